@@ -1,0 +1,3 @@
+from strooplab.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,79 @@
+"""The `strooplab` command. Only the chosen command's module is imported, so help is instant."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from strooplab import __version__
+from strooplab.errors import StrooplabError, nearest
+
+# Each has a module here with add_arguments(parser) and main(args) -> exit code.
+COMMANDS = {
+    "demo": "play all three tasks for two minutes, then see the report",
+    "variants": "list the variants, or explain one",
+    "run": "run a variant or a protocol in the PsychoPy window",
+    "simulate": "write the same rows from simulated people",
+    "analyze": "turn trial files into effects, tables and a report",
+    "export": "convert trial files for JASP, spreadsheets or BIDS",
+    "check": "test this machine's display and keyboard",
+    "power": "plan the participants and trials that a study needs",
+    "play": "play Confusion or Meschugge at one screen",
+    "classroom": "serve an experiment to a class's phones and laptops",
+    "track": "take the three-minute daily test",
+    "trend": "show the history of the daily test",
+    "score-audio": "score recordings of spoken answers",
+    "review": "listen to unsure spoken answers and correct them",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"strooplab: {message}\nSee '{self.prog} --help'.\n")
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    # No abbreviations: a flag added later would break scripts that relied on one.
+    parser = _Parser(
+        prog="strooplab",
+        description="Stroop, Confusion and Meschugge as reaction-time experiments.",
+        epilog="New here? Start with: strooplab demo",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"strooplab {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+    for name, summary in COMMANDS.items():
+        about = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(name, help=summary, description=about, allow_abbrev=False)
+        if name == chosen:
+            module = import_module(f"{__name__}.{name.replace('-', '_')}")
+            module.add_arguments(command)
+            command.set_defaults(main=module.main)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
+    try:
+        if not words[0].startswith("-") and words[0] not in COMMANDS:
+            raise StrooplabError(f"there is no command '{words[0]}'. {nearest(words[0], COMMANDS)}")
+        args = _parser(words[0]).parse_args(words)
+        code: int = args.main(args)
+        sys.stdout.flush()
+    except StrooplabError as error:
+        print(f"strooplab: {error}", file=sys.stderr)
+        return 1
+    except BrokenPipeError:
+        # The reader, such as `head`, has left. Python would complain again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        print(f"strooplab: {where}{error.strerror or error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("strooplab: interrupted", file=sys.stderr)
+        return 130
+    return code

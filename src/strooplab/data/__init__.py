@@ -1,0 +1,1 @@
+"""The trial record, its writer, readers and exports."""

@@ -1,0 +1,70 @@
+"""One row of the trial file, format 1. data/README.md describes each column."""
+
+from dataclasses import dataclass, fields
+
+FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Row:
+    """The fields are the file's columns, in order. Empty text and None are empty cells."""
+
+    participant: str
+    session: str
+    variant: str
+    phase: str  # practice or test
+    block: int  # block and trial count from 1 within a variant and phase
+    trial: int
+    word: str = ""
+    colour: str = ""
+    rule: str = ""
+    die_colour: str = ""
+    circle: bool | None = None
+    action: str = ""
+    action_colour: str = ""
+    hand: str = ""
+    condition: str
+    expected: str = ""
+    response: str = ""
+    called: bool = False
+    correct: bool | None  # None while a spoken answer is unsure
+    rt_ms: float | None
+    starter: str = ""
+    points: int | None = None
+    game: str  # stroop, confusion, meschugge or simple
+    kind: str = ""  # Confusion's incongruent trials: false-match or answer-shown
+    error: str = ""  # a value of strooplab.rules.base.Mistake; empty when right
+    shown: str = ""  # the text on the screen, in the session's language
+    call_ms: float | None = None  # onset to the call that went with the answer
+    bot: str = ""  # a bot's level in a game; empty for a person
+    source: str  # window, browser or simulated
+    input: str = ""  # keyboard, pointer, mouse, touch or voice
+    timestamp: str = ""  # what timed the response: psychtoolbox, poll, browser-event, audio-onset
+    planned_onset_ms: float | None = None  # both onsets count from the session's start
+    onset_ms: float | None = None
+    duration_ms: float | None = None  # how long the stimulus was shown
+    dropped_frames: int | None = None  # frames by which the onset came late
+    flags: str = ""  # joined by |: early-press, held-key, late-onset, no-vblank, page-hidden, ...
+    heard: str = ""  # the best guess at what was said aloud
+    confidence: float | None = None  # in that guess, 0 to 1
+    audio: str = ""  # the trial's recording, relative to the file
+    # Last, and never empty: a line without it was cut short.
+    format: int = FORMAT
+
+
+COLUMNS = tuple(field.name for field in fields(Row))
+
+
+def cells(row: Row) -> list[str]:
+    """The row as the file spells it."""
+    return [_cell(getattr(row, name)) for name in COLUMNS]
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(int(value))
+    if isinstance(value, float):
+        return f"{value:.3f}"
+    return str(value)

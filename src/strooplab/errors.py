@@ -1,0 +1,17 @@
+"""The one error that users see as a message, with no traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class StrooplabError(Exception):
+    """Bad input or an unfit machine. The message names the cause and what to change."""
+
+
+def nearest(name: str, valid: Iterable[str]) -> str:
+    """A sentence that offers the valid name closest to a wrong one."""
+    names = list(valid)
+    close = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
+    if close:
+        return f"Did you mean '{close[0]}'?"
+    return f"Choose from: {', '.join(names)}." if names else "There is nothing to choose from."

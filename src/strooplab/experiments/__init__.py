@@ -1,0 +1,1 @@
+"""Protocols, sequences, the session loop, the game table and simulated people."""

@@ -1,0 +1,1 @@
+"""The hardware: PsychoPy window, keys, microphone and markers."""

@@ -1,0 +1,1 @@
+"""Sound in, onset and answer out. Nothing here knows a microphone."""

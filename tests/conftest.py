@@ -1,0 +1,17 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    """Other people's data, which is not part of the project."""
+    folder = os.environ.get("STROOPLAB_REFERENCE_DATA", "")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("STROOPLAB_REFERENCE_DATA does not name the folder of reference data")
+    return Path(folder)
