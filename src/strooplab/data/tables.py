@@ -1,0 +1,65 @@
+"""Writes result tables as CSV that is safe in a spreadsheet and is never taken for trials."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+
+from strooplab.errors import StrooplabError
+
+# The last column of every table that we write. It holds the tables' format number.
+MARK = "strooplab_table"
+FORMAT = 1
+
+
+def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    """Write a table, without its index. It may replace one of our tables, and no other file."""
+    path = Path(path)
+    if path.exists() and not is_our_table(path):
+        raise StrooplabError(
+            f"{path} exists and is no table of strooplab's, so it is left as it is. "
+            "Choose another place with --out."
+        )
+    safe = frame.reset_index(drop=True)
+    for name in safe.columns:
+        if not pd.api.types.is_numeric_dtype(safe[name]):
+            safe[name] = safe[name].astype(object).map(_inert)
+    safe = safe.rename(columns=_inert).assign(**{MARK: FORMAT})
+    with replacing(path) as draft:
+        # Excel takes a file for UTF-8 only by its byte order mark, which plain ASCII can spare.
+        text = safe.to_csv(index=False, lineterminator="\r\n")
+        draft.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig"))
+
+
+def is_our_table(path: Path) -> bool:
+    """Whether the file's header ends in the mark."""
+    if not path.is_file():
+        return False
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.readline(1_000_000).rstrip().rstrip('"').endswith(MARK)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A hidden file to write, which takes the place of `path` only once it is whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{secrets.token_hex(4)}{path.suffix}")
+    try:
+        yield draft
+        draft.replace(path)
+    except OSError as error:
+        raise StrooplabError(f"cannot write {path}: {error.strerror or error}") from error
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def _inert(value: object) -> object:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    if isinstance(value, str) and (
+        value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))
+    ):
+        return f"'{value}"
+    return value
