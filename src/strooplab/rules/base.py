@@ -1,0 +1,167 @@
+"""What every game has in common: a stimulus, its right answers and a verdict on a response."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from enum import StrEnum
+from random import Random
+from typing import ClassVar, NamedTuple
+
+from strooplab.errors import StrooplabError
+
+CONDITIONS = ("congruent", "neutral", "incongruent", "action", "nogo", "contra", "simple")
+
+
+class Card(NamedTuple):
+    """A colour word printed in an ink, written `word:ink`."""
+
+    word: str
+    ink: str
+
+    def __str__(self) -> str:
+        return f"{self.word}:{self.ink}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Card":
+        word, _, ink = text.partition(":")
+        return cls(word, ink)
+
+
+@dataclass(frozen=True, slots=True)
+class Stimulus:
+    """All that one trial shows. The fields are the trial file's columns of the same names."""
+
+    word: str = ""  # empty for XXXX or an unrelated word
+    colour: str = ""  # empty for grey
+    rule: str = ""
+    die_colour: str = ""
+    circle: bool | None = None
+    action: str = ""
+    action_colour: str = ""
+    hand: tuple[Card, ...] = ()
+
+    @property
+    def relevant(self) -> str:
+        """The colour named by the feature that the rule says to use."""
+        return self.word if self.rule == "word" else self.colour
+
+    @property
+    def ignored(self) -> str:
+        return self.colour if self.rule == "word" else self.word
+
+
+class Mistake(StrEnum):
+    IGNORED_FEATURE = "ignored-feature"
+    OTHER_RULE = "other-rule"
+    CONTRA_CARD = "contra-card"
+    ACTED = "acted"
+    MISSED_ACTION = "missed-action"
+    WRONG_ACTION = "wrong-action"
+    FALSE_ALARM = "false-alarm"
+    FALSE_CALL = "false-call"
+    TOO_LATE = "too-late"
+    OTHER = "other"
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    correct: bool
+    kind: str
+    error: str
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """One way to fill a trial of an experiment, before `Game.deal` adds what is left to chance."""
+
+    condition: str
+    stream: str  # what switches or repeats between trials, usually the rule
+    factors: tuple[str, ...]  # each is balanced within the condition, the stream and those before
+    answers: tuple[str, ...]  # none may come more than three times in a row
+    stimulus: Stimulus
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(ABC):
+    """A game with its settings, which are its fields."""
+
+    name: ClassVar[str]
+    colours: tuple[str, ...] = ("red", "blue", "yellow", "green")
+    baseline: bool = True  # mix in the trials that interference is measured against
+
+    @property
+    def takes_calls(self) -> bool:
+        """Whether "contra" can be called."""
+        return False
+
+    @property
+    def always_switches(self) -> bool:
+        """Whether the stream changes on every trial, not on half of them."""
+        return False
+
+    @abstractmethod
+    def offered(self, stimulus: Stimulus) -> tuple[str, ...]:
+        """The answers that a player can give, from left to right."""
+
+    @abstractmethod
+    def expected(self, stimulus: Stimulus) -> tuple[str, ...]:
+        """The right answers on offer; none when the player must hold still."""
+
+    @abstractmethod
+    def condition(self, stimulus: Stimulus) -> str: ...
+
+    @abstractmethod
+    def mistake(self, stimulus: Stimulus, response: str) -> Mistake:
+        """The name of a wrong response."""
+
+    @abstractmethod
+    def shares(self) -> dict[str, float]:
+        """The default weight of each condition in an experiment."""
+
+    @abstractmethod
+    def cells(self) -> list[Cell]:
+        """Every way to fill a trial of an experiment."""
+
+    def deal(self, cell: Cell, rng: Random) -> Stimulus:
+        return cell.stimulus
+
+    def kind(self, stimulus: Stimulus) -> str:
+        """The kind of trial within its condition, in games that have several."""
+        return ""
+
+    def may_call(self, stimulus: Stimulus, response: str) -> bool:
+        return False
+
+    def judge(self, stimulus: Stimulus, response: str, called: bool = False) -> Verdict:
+        """The verdict on a response, which is empty if there was none."""
+        expected = self.expected(stimulus)
+        if not expected:
+            error = Mistake.FALSE_ALARM if response else ""
+        elif not response:
+            error = Mistake.TOO_LATE
+        else:
+            error = "" if response in expected else self.mistake(stimulus, response)
+        if not error and called and not self.may_call(stimulus, response):
+            error = Mistake.FALSE_CALL
+        return Verdict(not error, self.kind(stimulus), str(error))
+
+    def _need_colours(self, least: int, most: int) -> None:
+        if len(set(self.colours)) < len(self.colours):
+            raise StrooplabError("'colours' names a colour twice")
+        if not least <= len(self.colours) <= most:
+            count = str(least) if least == most else f"{least} to {most}"
+            raise StrooplabError(
+                f"'colours' must name {count} colours for {self.name.title()}, "
+                f"not {len(self.colours)}"
+            )
+
+
+def congruency(stimulus: Stimulus) -> str:
+    """How the ignored feature stands to the one that counts."""
+    if not stimulus.ignored:
+        return "neutral"
+    return "congruent" if stimulus.word == stimulus.colour else "incongruent"
+
+
+def features(rule: str, relevant: str, ignored: str) -> tuple[str, str]:
+    """The word and the colour, given which of them counts."""
+    return (relevant, ignored) if rule == "word" else (ignored, relevant)

@@ -1,0 +1,166 @@
+"""Meschugge: a die and a command card say which card of the hand to play."""
+
+from dataclasses import dataclass, replace
+from itertools import permutations, product
+from random import Random
+from typing import ClassVar, Literal
+
+from strooplab.rules.base import Card, Cell, Game, Mistake, Stimulus
+
+SMALL_HAND = 4
+
+
+def contra_card(stimulus: Stimulus) -> Card | None:
+    """The command with word and ink swapped. Only a mismatched command has one."""
+    if stimulus.word and stimulus.colour and stimulus.word != stimulus.colour:
+        return Card(stimulus.colour, stimulus.word)
+    return None
+
+
+def _obeys(card: Card, command: Stimulus, rule: str) -> bool:
+    return card.ink == command.word if rule == "colour" else card.word == command.colour
+
+
+@dataclass(frozen=True, kw_only=True)
+class Meschugge(Game):
+    name: ClassVar[str] = "meschugge"
+    edition: Literal[1988, 2009] = 2009
+    die: Literal["thrown", "colour", "word"] = "thrown"
+    junior: bool = False
+    hand: Literal["four", "full"] = "four"
+    nogo: bool = True  # Meschugge cards among an experiment's commands
+
+    def __post_init__(self) -> None:
+        self._need_colours(4, 4)
+
+    @property
+    def takes_calls(self) -> bool:
+        return self.edition == 1988 and not self.junior
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        """The faces that the die can show. The junior game has no die."""
+        if self.junior:
+            return ("",)
+        return ("colour", "word") if self.die == "thrown" else (self.die,)
+
+    def cards(self) -> tuple[Card, ...]:
+        """The full hand of 12."""
+        return tuple(Card(*pair) for pair in permutations(self.colours, 2))
+
+    def is_right(self, command: Stimulus, card: Card) -> bool:
+        if command.word == command.colour:
+            return False
+        if card == contra_card(command):
+            return self.junior or self.edition == 1988
+        return not self.junior and _obeys(card, command, command.rule)
+
+    def offered(self, stimulus: Stimulus) -> tuple[str, ...]:
+        return tuple(map(str, stimulus.hand))
+
+    def expected(self, stimulus: Stimulus) -> tuple[str, ...]:
+        return tuple(str(card) for card in stimulus.hand if self.is_right(stimulus, card))
+
+    def condition(self, stimulus: Stimulus) -> str:
+        if stimulus.word == stimulus.colour:
+            return "nogo"
+        if self.junior:
+            lure = Card(stimulus.word, stimulus.colour) in stimulus.hand
+            return "incongruent" if lure else "neutral"
+        if not stimulus.word or not stimulus.colour:
+            return "neutral"
+        dealt = len(stimulus.hand) == SMALL_HAND and contra_card(stimulus) in stimulus.hand
+        return "contra" if dealt else "incongruent"
+
+    def may_call(self, stimulus: Stimulus, response: str) -> bool:
+        return self.takes_calls and Card.parse(response) == contra_card(stimulus)
+
+    def mistake(self, stimulus: Stimulus, response: str) -> Mistake:
+        card = Card.parse(response)
+        if self.junior:
+            copied = card == (stimulus.word, stimulus.colour)
+            return Mistake.IGNORED_FEATURE if copied else Mistake.OTHER
+        if card == contra_card(stimulus):
+            return Mistake.CONTRA_CARD
+        on_colour = stimulus.rule == "colour"
+        if card.ink == stimulus.colour if on_colour else card.word == stimulus.word:
+            return Mistake.IGNORED_FEATURE
+        if self.die == "thrown" and _obeys(card, stimulus, "word" if on_colour else "colour"):
+            return Mistake.OTHER_RULE
+        return Mistake.OTHER
+
+    def shares(self) -> dict[str, float]:
+        small = self.hand == "four"
+        if self.junior:
+            return (
+                {"neutral": 1, "incongruent": 1} if small and self.baseline else {"incongruent": 1}
+            )
+        weights = {
+            "neutral": 3 * self.baseline,
+            "incongruent": 3,
+            "nogo": self.nogo,
+            "contra": small,
+        }
+        return {condition: float(weight) for condition, weight in weights.items() if weight}
+
+    def small_hands(self, command: Stimulus, *, contra: bool) -> list[tuple[Card, ...]]:
+        """Every hand of four with one right card (none on nogo), with or without the contra card.
+
+        Four different words in four different inks give nothing away. A forbidden contra card
+        replaces the lure that keeps its other feature unique.
+        """
+        swapped = contra_card(command)
+        hands = [
+            tuple(map(Card, self.colours, inks))
+            for inks in permutations(self.colours)
+            if all(word != ink for word, ink in zip(self.colours, inks, strict=True))
+        ]
+        without = [hand for hand in hands if swapped not in hand]
+        if swapped is None or not (contra or self.junior):
+            return without
+        if self.is_right(command, swapped):
+            return [hand for hand in hands if swapped in hand]
+        other = "word" if command.rule == "colour" else "colour"
+        return [
+            tuple(swapped if _obeys(card, command, other) else card for card in hand)
+            for hand in without
+        ]
+
+    def _commands(self, rule: str) -> list[Stimulus]:
+        faces: list[tuple[str, str]] = list(self.cards())
+        if not self.junior:
+            faces += [(c, c) for c in self.colours]
+            faces += [(c, "") if rule == "colour" else ("", c) for c in self.colours]
+        return [Stimulus(word, colour, rule) for word, colour in faces]
+
+    def cells(self) -> list[Cell]:
+        commands = [command for rule in self.rules for command in self._commands(rule)]
+        if self.hand == "full":
+            return [self._cell(replace(command, hand=self.cards())) for command in commands]
+        dealt = dict.fromkeys(
+            replace(command, hand=hand[turn:] + hand[:turn])
+            for command, contra in product(commands, (False, True))
+            for hand, turn in product(self.small_hands(command, contra=contra), range(SMALL_HAND))
+        )
+        return [self._cell(stimulus) for stimulus in dealt]
+
+    def _cell(self, stimulus: Stimulus) -> Cell:
+        right = self.expected(stimulus)
+        command = f"{stimulus.word}:{stimulus.colour}"
+        if not right:
+            answers: tuple[str, ...] = ("",)
+        elif self.hand == "full":
+            answers = (stimulus.word if stimulus.rule == "colour" else stimulus.colour,)
+        else:
+            answers = (str(self.offered(stimulus).index(right[0])), right[0])
+        return Cell(self.condition(stimulus), stimulus.rule, (*answers, command), answers, stimulus)
+
+    def deal(self, cell: Cell, rng: Random) -> Stimulus:
+        """Shuffle the lures around the right card, whose place is part of the design."""
+        stimulus = cell.stimulus
+        if self.hand == "full":
+            return stimulus
+        lures = [card for card in stimulus.hand if not self.is_right(stimulus, card)]
+        rng.shuffle(lures)
+        hand = (card if self.is_right(stimulus, card) else lures.pop() for card in stimulus.hand)
+        return replace(stimulus, hand=tuple(hand))

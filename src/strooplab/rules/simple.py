@@ -1,0 +1,32 @@
+"""Simple reaction: one signal and one key. The daily test begins with it."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from strooplab.rules.base import Cell, Game, Mistake, Stimulus
+
+GO = "go"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SimpleReaction(Game):
+    name: ClassVar[str] = "simple"
+    colours: tuple[str, ...] = ()
+
+    def offered(self, stimulus: Stimulus) -> tuple[str, ...]:
+        return (GO,)
+
+    def expected(self, stimulus: Stimulus) -> tuple[str, ...]:
+        return (GO,)
+
+    def condition(self, stimulus: Stimulus) -> str:
+        return "simple"
+
+    def mistake(self, stimulus: Stimulus, response: str) -> Mistake:
+        return Mistake.OTHER
+
+    def shares(self) -> dict[str, float]:
+        return {"simple": 1}
+
+    def cells(self) -> list[Cell]:
+        return [Cell("simple", "", (), (), Stimulus())]
