@@ -1,0 +1,156 @@
+"""What a reader must know before trusting the numbers, and why some are missing."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import pandas as pd
+
+from strooplab.analysis import columns, sessions
+from strooplab.analysis.columns import PERSON, counted, listed
+from strooplab.analysis.contrasts import EFFECTS, Contrast
+from strooplab.analysis.games import SCORES
+from strooplab.analysis.reliability import ADEQUATE
+from strooplab.analysis.trimming import TRIMMED
+
+LABELS = {contrast.name: contrast.label for contrast in (*EFFECTS, *SCORES)}
+MUCH_TRIMMED = 0.1
+
+
+def about_trials(marked: pd.DataFrame, steps: pd.DataFrame) -> Iterator[str]:
+    """Trials that were left out, and participants who are doubtful."""
+    count = defaultdict(int, steps.groupby("status", observed=True)["trials"].sum().to_dict())
+    if count["practice"] == len(marked):
+        yield "There are no test trials, so there is nothing to score."
+    if count["bot"]:
+        yield f"Left out {counted(count['bot'], 'trial')} played by bots. --include-bots keeps them."
+    if count["unsure"]:
+        spoken = columns.equals(marked, "status", "unsure") & ~columns.equals(
+            marked, "source", "imported"
+        )
+        advice = " Settle unsure spoken answers with 'strooplab review'." if spoken.any() else ""
+        yield (
+            f"Left out of all scores: {counted(count['unsure'], 'unsure answer')}, "
+            f"not known to be right or wrong.{advice}"
+        )
+    hidden = columns.flagged(marked, "page-hidden") & ~columns.equals(marked, "phase", "practice")
+    if hidden.any():
+        yield (
+            f"The page was hidden during {counted(int(hidden.sum()), 'trial')}. "
+            "They count toward accuracy, but their RTs are not used."
+        )
+    for variant, rows in steps.groupby("variant", observed=True):
+        trimmed = rows.loc[rows["status"].isin(TRIMMED), "trials"].sum()
+        timed = trimmed + rows.loc[rows["status"] == "kept", "trials"].sum()
+        if trimmed > MUCH_TRIMMED * timed:
+            yield (
+                f"{variant}: trimming removed {trimmed:,} of {timed:,} correct RTs. "
+                "Check --min-rt, --max-rt and the unit of the RTs."
+            )
+    yield from _about_people(marked)
+
+
+def _about_people(marked: pd.DataFrame) -> Iterator[str]:
+    excluded = columns.equals(marked, "status", "excluded")
+    if excluded.any():
+        names = marked["participant"][excluded].drop_duplicates().sort_values()
+        yield f"Excluded on request: {listed(names, 20)}."
+    doubtful = columns.filled(marked, "doubt") & columns.equals(marked, "status", "kept", "error")
+    people = marked.loc[doubtful, [*PERSON, "doubt"]].drop_duplicates().sort_values(PERSON)
+    if len(people):
+        cases = (f"{who} ({variant}: {why})" for variant, who, why in people.to_numpy())
+        yield f"Flagged but kept: {listed(cases, 4)}. --exclude-flagged leaves them out."
+
+
+def about_sessions(table: pd.DataFrame, scored: pd.DataFrame) -> Iterator[str]:
+    def named(rows: pd.DataFrame) -> str:
+        return f"{counted(len(rows), 'session')} ({listed(rows['participant'].unique())})"
+
+    if len(rows := table[table["finished"].eq(False).fillna(False)]):
+        yield f"{named(rows)} did not finish. The trials up to then are counted."
+    if len(rows := table[table["resumed"].astype(bool)]):
+        yield f"{named(rows)} stopped and {'was' if len(rows) == 1 else 'were'} resumed."
+    for problem in sessions.PROBLEMS.values():
+        if len(rows := table[table["problems"].str.contains(problem, regex=False)]):
+            yield f"Doubtful timing in {named(rows)}: {problem}."
+    for name, plural in (("source", "Sources"), ("input", "Inputs")):
+        values = sorted(set(columns.text(scored, name).unique()) - {""})
+        if len(values) > 1:
+            yield (
+                f"{plural} are mixed: {listed(values)}. Each adds its own delay, so RTs "
+                "cannot be compared across them; differences within a session suffer less."
+            )
+
+
+def about_reliability(effects: pd.DataFrame) -> Iterator[str]:
+    """Takes the rows of the headline effects."""
+    for name, method in (("split_half", "split-half"), ("retest_icc", "test-retest")):
+        if len(poor := effects[effects[name] < ADEQUATE]):
+            cases = (
+                f"{variant} ({LABELS[effect]} {value:.2f})"
+                for variant, effect, value in poor[["variant", "effect", name]].to_numpy()
+            )
+            yield (
+                f"One person's score means little here: {method} reliability is below {ADEQUATE} "
+                f"for {listed(cases, 10)}. That is no flaw in the group's mean, but do not rank "
+                "people by it."
+            )
+
+
+def about_missing_people(effects: pd.DataFrame, people: pd.DataFrame) -> Iterator[str]:
+    """Takes the rows of the headline effects, and the person cells."""
+    everyone = people.groupby("variant", observed=True)["participant"].nunique()
+    for variant, effect, n in effects[["variant", "effect", "participants"]].to_numpy():
+        if n < everyone[variant]:
+            yield (
+                f"{variant}: the {LABELS[effect]} rests on {n} of {everyone[variant]} participants."
+                " The others have no usable RT in one of its conditions."
+            )
+
+
+def gaps(conditions: pd.DataFrame, effects: pd.DataFrame, scored: pd.DataFrame) -> list[str]:
+    """Why each missing number is missing. Variants that share a reason share a line."""
+    played = set(scored["variant"][columns.filled(scored, "starter")].unique())
+    variants: dict[str, list[str]] = defaultdict(list)
+    for variant, rows in conditions.groupby("variant", observed=True):
+        usable = dict(zip(rows["condition"], rows["rt_trials"], strict=True))
+        own = effects[effects["variant"] == variant]
+        for reason in _reasons(usable, own, variant in played):
+            variants[reason].append(str(variant))
+    return [f"{listed(names, 12)}: {reason}" for reason, names in variants.items()]
+
+
+def _reasons(usable: dict[str, int], effects: pd.DataFrame, played: bool) -> Iterator[str]:
+    """`usable` counts the RTs of each condition that has trials."""
+
+    def needing(levels: list[str]) -> str:
+        lost: list[Contrast] = [effect for effect in EFFECTS if effect.weights.keys() & levels]
+        return _either([effect.label for effect in lost])
+
+    if set(usable) == {"simple"} and usable["simple"]:
+        return
+    absent = [name for name in ("congruent", "neutral", "incongruent") if name not in usable]
+    if absent and played and "neutral" in absent:
+        yield (
+            "a game uses only the printed dice and cards, with no baseline trials, so it gives no "
+            f"{needing(absent)}. 'strooplab run' mixes those trials in."
+        )
+    elif absent:
+        yield f"no {_either(absent)} trials, so no {needing(absent)}."
+    for name, count in usable.items():
+        if name == "nogo":
+            yield "a correct nogo trial has no response, so no RT."
+        elif not count:
+            lost = f" and no {needing([name])}" if needing([name]) else ""
+            yield f"no correct {name} trial has a usable RT, so no mean RT{lost}."
+    for row in effects.to_dict("records"):
+        label = LABELS[row["effect"]]
+        if row["participants"] and pd.isna(row["t"]):
+            yield f"no interval or test for {label}: too few RTs, or no spread among them."
+        elif not row["participants"] and all(usable.values()):
+            yield f"no {label}: nobody has usable RTs on both of its sides."
+    if (effects["participants"] == 1).any():
+        yield "with one participant, intervals come from their trials, and there is no SD or dz."
+
+
+def _either(names: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

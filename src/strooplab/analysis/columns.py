@@ -1,0 +1,110 @@
+"""Working with the trial table's columns, most of which are optional and categorical."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from datetime import UTC, datetime
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from strooplab.rules.base import CONDITIONS
+
+Mask = NDArray[np.bool_]
+
+PERSON = ["variant", "participant"]
+SESSION = [*PERSON, "session"]
+
+# What the analysis reads beside the columns that every table has.
+USED = (
+    *("word", "colour", "rule", "die_colour", "circle", "action", "hand", "expected"),
+    *("response", "called", "starter", "kind", "error", "bot", "input", "timestamp"),
+    *("planned_onset_ms", "onset_ms", "dropped_frames", "flags"),
+)
+
+
+def text(trials: pd.DataFrame, name: str) -> pd.Series:
+    """A categorical column, all empty if the table lacks it."""
+    if name in trials:
+        return trials[name]
+    return labelled(trials, {}, "")
+
+
+def numbers(trials: pd.DataFrame, name: str) -> pd.Series:
+    return trials[name] if name in trials else pd.Series(np.nan, index=trials.index)
+
+
+def where(column: pd.Series, test: Callable[[str], bool]) -> Mask:
+    """Which cells pass, testing each distinct text once."""
+    passes = np.array([test(value) for value in column.cat.categories], dtype=bool)
+    return passes[column.cat.codes.to_numpy()]
+
+
+def filled(trials: pd.DataFrame, name: str) -> Mask:
+    return where(text(trials, name), bool)
+
+
+def equals(trials: pd.DataFrame, name: str, *values: str) -> Mask:
+    return where(text(trials, name), lambda value: value in values)
+
+
+def flagged(trials: pd.DataFrame, flag: str) -> Mask:
+    return where(text(trials, "flags"), lambda flags: flag in flags.split("|"))
+
+
+def same_text(first: pd.Series, second: pd.Series) -> Mask:
+    """Row by row, for columns whose categories may differ."""
+    codes = first.cat.categories.get_indexer(second.cat.categories)
+    return np.asarray(first.cat.codes.to_numpy() == codes[second.cat.codes.to_numpy()])
+
+
+def labelled(trials: pd.DataFrame, cases: Mapping[str, Mask], otherwise: str | None) -> pd.Series:
+    """For each row, the name of the first case that holds."""
+    names = [*cases] if otherwise is None else [*cases, otherwise]
+    codes = np.full(len(trials), -1 if otherwise is None else len(cases), dtype=np.int8)
+    for code, mask in reversed(list(enumerate(cases.values()))):
+        codes[mask] = code
+    return pd.Series(pd.Categorical.from_codes(codes, pd.Index(names)), index=trials.index)
+
+
+def in_order(trials: pd.DataFrame) -> pd.DataFrame:
+    """Order the categories, and so every table: variants as met, sessions by time."""
+    met = list(trials["variant"].unique())
+    keys: dict[str, Callable[[str], object]] = {
+        "variant": lambda name: met.index(name) if name in met else len(met),
+        "participant": _natural,
+        "session": _chronological,
+        "condition": lambda name: (*CONDITIONS, name).index(name),
+    }
+    return trials.assign(
+        **{
+            name: trials[name].cat.reorder_categories(sorted(trials[name].cat.categories, key=key))
+            for name, key in keys.items()
+        }
+    )
+
+
+def _natural(name: str) -> list[tuple[int, str]]:
+    """Sorts p2 before p10."""
+    return [(len(run.lstrip("0")), run.lstrip("0")) if run.isdigit() else (-1, run)
+            for run in re.split(r"([0-9]+)", name)]  # fmt: skip
+
+
+def _chronological(session: str) -> tuple[float, list[tuple[int, str]]]:
+    try:
+        start = datetime.fromisoformat(session)
+    except ValueError:
+        return (0.0, _natural(session))
+    return (start.replace(tzinfo=start.tzinfo or UTC).timestamp(), [])
+
+
+def listed(names: Iterable[object], most: int = 6) -> str:
+    """Names for a sentence: "a, b and c", or the first few and how many more."""
+    words = [str(name) for name in names]
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

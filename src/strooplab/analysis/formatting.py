@@ -1,0 +1,50 @@
+"""Numbers as people read them, in the terminal and on the page. A missing one is a dash."""
+
+import math
+
+SIMULATED = "Simulated data: these results include trials that no person played."
+MISSING = "–"
+
+
+def number(value: float, digits: int = 0) -> str:
+    if not math.isfinite(value):
+        return MISSING
+    # Adding 0.0 turns a rounded -0.0 into 0.0.
+    return f"{round(value, digits) + 0.0:,.{digits}f}".replace("-", "−")
+
+
+def tenths(value: float) -> str:
+    return number(value, 1)
+
+
+def hundredths(value: float) -> str:
+    return number(value, 2)
+
+
+def percent(share: float) -> str:
+    return f"{number(100 * share, 1)}%" if math.isfinite(share) else MISSING
+
+
+def points(share: float) -> str:
+    """A difference of proportions, in percentage points."""
+    return number(100 * share, 1)
+
+
+def coefficient(value: float, digits: int = 2) -> str:
+    """APA style drops the leading zero of what cannot exceed 1."""
+    text = number(value, digits)
+    return text.replace("0.", ".", 1) if text.lstrip("−").startswith("0.") else text
+
+
+def p_value(p: float) -> str:
+    return "< .001" if p < 0.001 else coefficient(p, 3)
+
+
+def degrees(df: float) -> str:
+    return number(df, 0 if float(df).is_integer() else 1).replace(",", "")
+
+
+def interval(low: float, high: float, digits: int = 1) -> str:
+    if not (math.isfinite(low) and math.isfinite(high)):
+        return MISSING
+    return f"[{number(low, digits)}, {number(high, digits)}]".replace(",", "").replace(" ", ", ")

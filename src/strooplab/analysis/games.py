@@ -1,0 +1,184 @@
+"""What the games show beyond the three effects. It goes by columns, never by a variant's name."""
+
+import numpy as np
+import pandas as pd
+
+from strooplab.analysis import columns, contrasts, history
+from strooplab.analysis.columns import PERSON, Mask
+from strooplab.analysis.contrasts import difference
+from strooplab.analysis.stats import clustered_rate
+from strooplab.rules.rescore import rescore
+
+KINDS = (
+    difference("false_match", "false-match trials", "false-match", "neutral"),
+    difference("answer_shown", "answer-shown trials", "answer-shown", "neutral"),
+)
+SCORES = (
+    *KINDS,
+    difference("kind_difference", "between the two kinds", "false-match", "answer-shown"),
+    difference("switch_cost", "switch cost", "switch", "repeat"),
+    difference("rule_difference", "word against colour rule", "word rule", "colour rule"),
+    difference("action_cost", "action against card", "action", "neutral"),
+    difference("action_interference", "interference in actions", "printed action", "plain action"),
+    difference("contra_cost", "contra card in hand", "contra", "incongruent"),
+)
+RATES = {
+    "false_alarms": "false alarms, of no-go trials",
+    "contra_chosen": "contra card chosen, when in hand",
+    "contra_called": "“contra” called, when it was played",
+    "false_calls": "“contra” called on another card",
+}
+ERRORS = {
+    "ignored-feature": "took the ignored feature",
+    "other-rule": "used the other rule",
+    "contra-card": "played the contra card",
+    "acted": "acted in place of a card",
+    "missed-action": "played a card in place of an action",
+    "wrong-action": "did the wrong action",
+    "false-alarm": "played on a no-go trial",
+    "false-call": "called “contra” falsely",
+    "too-late": "too late",
+    "other": "another wrong answer",
+}
+
+
+def cells(scored: pd.DataFrame) -> pd.DataFrame:
+    """Each person's cells for the levels that the games add to the conditions."""
+    incongruent = columns.equals(scored, "condition", "incongruent")
+    factors = [
+        _kinds(scored, incongruent),
+        _action_faces(scored),
+        *_rule_factors(scored, incongruent),
+    ]
+    levels = [columns.labelled(scored, cases, None) for cases in factors]
+    found = [
+        contrasts.session_cells(scored, level).astype({"level": "str"})
+        for level in levels
+        if level is levels[0] or level.notna().any()
+    ]
+    return contrasts.person_cells(pd.concat(found, ignore_index=True))
+
+
+def _kinds(scored: pd.DataFrame, incongruent: Mask) -> dict[str, Mask]:
+    # From the dice, so that a file needs no `kind` column.
+    thrown = incongruent & columns.filled(scored, "die_colour")
+    die = columns.text(scored, "die_colour")
+    repeated = columns.same_text(die, columns.text(scored, "word"))
+    repeated |= columns.same_text(die, columns.text(scored, "colour"))
+    return {"false-match": thrown & repeated, "answer-shown": thrown & ~repeated}
+
+
+def _action_faces(scored: pd.DataFrame) -> dict[str, Mask]:
+    action = columns.equals(scored, "condition", "action")
+    word, colour = columns.filled(scored, "word"), columns.filled(scored, "colour")
+    return {
+        "printed action": action & _mismatched(scored),
+        "plain action": action & (word != colour),
+    }
+
+
+def _mismatched(scored: pd.DataFrame) -> Mask:
+    agree = columns.same_text(columns.text(scored, "word"), columns.text(scored, "colour"))
+    return columns.filled(scored, "word") & columns.filled(scored, "colour") & ~agree
+
+
+def _rule_factors(scored: pd.DataFrame, incongruent: Mask) -> list[dict[str, Mask]]:
+    word, colour = (columns.equals(scored, "rule", rule) for rule in ("word", "colour"))
+    both = set(scored["variant"][word].unique()) & set(scored["variant"][colour].unique())
+    if not both:
+        return []
+    counts = incongruent & columns.equals(scored, "variant", *both) & (word | colour)
+    before = history.previous(scored)
+    after_correct = history.came_after(
+        before, (scored["correct"].to_numpy() == 1) & (word | colour)
+    )
+    switch = word != word[before]
+    return [
+        {"switch": counts & after_correct & switch, "repeat": counts & after_correct & ~switch},
+        {"word rule": counts & word, "colour rule": counts & colour},
+    ]
+
+
+def rate_counts(scored: pd.DataFrame) -> pd.DataFrame:
+    """For each person and rate, how often it could happen and how often it did."""
+    answered = columns.filled(scored, "response")
+    if "response" not in scored:
+        answered = scored["correct"].to_numpy() == 0
+    called = columns.numbers(scored, "called").to_numpy() == 1
+    offered, chosen = _contra(scored)
+    # An edition takes calls if its contra card is right, or if anyone made one.
+    right = offered & (_holds_contra(scored, "expected"))
+    calling = columns.equals(scored, "variant", *scored["variant"][right | called].unique())
+    chances = {
+        "false_alarms": (columns.equals(scored, "condition", "nogo"), answered),
+        "contra_chosen": (offered, chosen),
+        "contra_called": (calling & chosen, called),
+        "false_calls": (calling & answered & ~chosen, called),
+    }
+    counts = [
+        scored.loc[could, PERSON].assign(rate=name, events=did[could])
+        for name, (could, did) in chances.items()
+    ]
+    trials = pd.concat(counts).astype({"rate": pd.CategoricalDtype(list(RATES))})
+    groups = trials.groupby([*PERSON, "rate"], observed=True)["events"]
+    return pd.DataFrame({"trials": groups.size(), "events": groups.sum()}).reset_index()
+
+
+def _contra(scored: pd.DataFrame) -> tuple[Mask, Mask]:
+    """Where the contra card was in hand, and where it was played.
+
+    Without a die, as in the junior game, it is simply the right answer and no choice.
+    """
+    offered = columns.equals(scored, "condition", "contra") | _holds_contra(scored, "hand")
+    offered &= columns.filled(scored, "rule") & ("response" in scored)
+    return offered, offered & _holds_contra(scored, "response")
+
+
+def _holds_contra(scored: pd.DataFrame, name: str) -> Mask:
+    """Whether a column of cards holds the command with its word and ink swapped."""
+    found = np.zeros(len(scored), dtype=bool)
+    texts = columns.text(scored, name)
+    places = np.flatnonzero(columns.where(texts, lambda cards: ":" in cards) & _mismatched(scored))
+    if len(places):
+        rows = scored[["word", "colour", name]].iloc[places]
+        groups = rows.groupby(["word", "colour", name], observed=True)
+        keys = groups.size().index
+        holds = np.array([f"{ink}:{word}" in cards.split("|") for word, ink, cards in keys])
+        found[places] = holds[groups.ngroup().to_numpy()]
+    return found
+
+
+def rates(counts: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    for (variant, name), people in counts.groupby(["variant", "rate"], observed=True):
+        events, trials = people["events"], people["trials"]
+        rate = clustered_rate(events.to_numpy(float), trials.to_numpy(float))
+        rows.append((variant, name, trials.sum(), events.sum(), rate.value, rate.low, rate.high))
+    names = ["variant", "rate", "trials", "events", "proportion", "ci_low", "ci_high"]
+    return pd.DataFrame(rows, columns=names)
+
+
+def named_errors(scored: pd.DataFrame) -> pd.DataFrame:
+    """How often each kind of error was made, where the file has what it takes to tell."""
+    wrong = scored[scored["correct"] == 0]
+    names = columns.text(wrong, "error").astype("str")
+    if {"word", "colour", "rule", "expected", "response"}.issubset(wrong.columns):
+        # Our format's fixed columns say enough to name an error that the file does not name.
+        ours = columns.filled(wrong, "rule") | columns.filled(wrong, "hand")
+        unnamed = wrong[(names == "") & ours]
+        needed = ["variant", "condition", *(name for name in columns.USED if name in wrong)]
+        names.loc[unnamed.index] = [
+            rescore({str(name): str(value) for name, value in row.items()}).error or "other"
+            for row in unnamed[needed].to_dict("records")
+        ]
+    table = (
+        wrong[["variant"]]
+        .assign(error=names)[names != ""]
+        .groupby(["variant", "error"], observed=True)
+        .size()
+        .reset_index(name="trials")
+        .sort_values(["variant", "trials"], ascending=[True, False])
+    )
+    return table.assign(
+        share=table["trials"] / table.groupby("variant", observed=True)["trials"].transform("sum")
+    )

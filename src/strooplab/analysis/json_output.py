@@ -1,0 +1,106 @@
+"""What `analyze --json` prints, format 1. docs/analysis.md describes it."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from strooplab.analysis import comparison
+from strooplab.analysis.contrasts import EFFECTS
+from strooplab.analysis.formatting import SIMULATED
+from strooplab.analysis.summary import Summary
+
+FORMAT = 1
+Record = Mapping[Any, Any]
+
+
+def as_json(summary: Summary) -> dict[str, Any]:
+    options = summary.options
+    comparisons = [
+        _plain(row, "variant", "versus", "effect", "measure", "participants", "difference")
+        | {"ci95": _interval(row["ci_low"], row["ci_high"])}
+        | _plain(row, "t", "df", "p", "p_holm", "dz")
+        for row in summary.comparisons.to_dict("records")
+    ]
+    return {
+        "format": FORMAT,
+        "simulated": summary.simulated,
+        "warnings": [
+            *([SIMULATED] if summary.simulated else []),
+            *summary.warnings,
+            *summary.gaps,
+            *([comparison.CAVEAT] if comparisons else []),
+        ],
+        "notes": list(summary.reading.notes),
+        "trim": {
+            "rule": options.trim,
+            "min_rt_ms": None if options.trim == "none" else options.low_ms,
+            "max_rt_ms": _value(options.high_ms),
+            "cutoff": options.spreads,
+        },
+        "variants": _variants(summary),
+        "comparisons": comparisons,
+    }
+
+
+def _variants(summary: Summary) -> dict[str, Any]:
+    people = summary.person_cells.groupby("variant", observed=True)["participant"].nunique()
+    simulated = set(summary.simulated_people["variant"])
+    effects = summary.effects.merge(
+        summary.reliability.drop(columns="participants"), on=["variant", "effect"], how="left"
+    )
+    variants: dict[str, dict[str, Any]] = {
+        name: {
+            "participants": int(people[name]),
+            "simulated": name in simulated,
+            "conditions": {},
+            **{effect.name: _effect({"participants": 0}) for effect in EFFECTS},
+            **{part: {} for part in ("scores", "rates", "errors", "trial_status")},
+        }
+        for name in summary.variants
+    }
+
+    def rows(table: pd.DataFrame) -> list[tuple[dict[str, Any], Record]]:
+        records = table.to_dict("records")
+        return [(variants[row["variant"]], row) for row in records if row["variant"] in variants]
+
+    for variant, row in rows(summary.conditions):
+        values = _plain(row, "trials", "accuracy", "mean_rt_ms", "rt_trials")
+        variant["conditions"][row["condition"]] = values
+    for variant, row in rows(effects):
+        home = variant if row["effect"] in variant else variant["scores"]
+        home[row["effect"]] = _effect(row)
+    for variant, row in rows(summary.rates):
+        interval = {"ci95": _interval(row["ci_low"], row["ci_high"])}
+        variant["rates"][row["rate"]] = _plain(row, "trials", "events", "proportion") | interval
+    for variant, row in rows(summary.errors):
+        variant["errors"][row["error"]] = row["trials"]
+    for variant, row in rows(summary.steps):
+        variant["trial_status"][row["status"]] = row["trials"]
+    return variants
+
+
+def _effect(row: Record) -> dict[str, Any]:
+    return (
+        _plain(row, "ms", "sd_ms")
+        | {"ci95_ms": _interval(row.get("ci_low_ms"), row.get("ci_high_ms"))}
+        | _plain(row, "t", "df", "p", "dz", "error_cost", "split_half", "retest_icc")
+        | _plain(row, "error_cost_retest_icc", "proportion", "participants")
+    )
+
+
+def _plain(row: Record, *keys: str) -> dict[str, Any]:
+    values = {key: _value(row.get(key)) for key in keys}
+    # Whole for a group, and a fraction only for Welch's test.
+    if values.get("df") is not None and float(values["df"]).is_integer():
+        values["df"] = int(values["df"])
+    return values
+
+
+def _interval(low: float | None, high: float | None) -> list[float | None] | None:
+    return None if _value(low) is None else [low, high]
+
+
+def _value(value: Any) -> Any:
+    return None if isinstance(value, float) and not math.isfinite(value) else value

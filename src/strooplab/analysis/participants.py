@@ -1,0 +1,54 @@
+"""A row per participant: for each variant, or with all variants side by side."""
+
+import re
+
+import pandas as pd
+
+from strooplab.analysis.columns import PERSON
+from strooplab.analysis.summary import Summary
+
+
+def by_variant(summary: Summary) -> pd.DataFrame:
+    """A row per variant and participant."""
+    rates = summary.rate_counts
+    doubts = summary.marked.groupby(PERSON, observed=True)["doubt"].first().astype("str")
+    overall = summary.person_overall.set_index(PERSON)
+    parts = [
+        summary.session_cells.groupby(PERSON, observed=True)["session"]
+        .nunique()
+        .rename("sessions"),
+        overall[["trials", "accuracy", "mean_rt_ms"]],
+        _spread(summary.person_cells, "level", ["trials", "accuracy", "mean_rt_ms"]),
+        _spread(summary.person_effects, "effect", ["ms", "ci_low_ms", "ci_high_ms", "error_cost"]),
+        _spread(rates.assign(rate_=rates["events"] / rates["trials"]), "rate", ["rate_"]),
+        doubts.rename("flags"),
+    ]
+    table = pd.concat([part.reindex(overall.index) for part in parts], axis=1)
+    return summary.published(table.dropna(axis=1, how="all" if len(table) else "any").reset_index())
+
+
+def _spread(table: pd.DataFrame, names: str, values: list[str]) -> pd.DataFrame:
+    """The values of each name in columns of their own, as NAME_VALUE."""
+    parts = [
+        rows.set_index(PERSON)[values].add_prefix(f"{name}_")
+        for name, rows in table.groupby(names, observed=True)
+    ]
+    spread = pd.concat(parts, axis=1) if parts else table.set_index(PERSON)[[]]
+    return spread.rename(columns=lambda name: name.rstrip("_"))
+
+
+def wide(summary: Summary) -> pd.DataFrame:
+    """A row per participant, with columns VARIANT_MEASURE that SPSS takes as names."""
+    long = by_variant(summary)
+    everyone = summary.scored["participant"].drop_duplicates().sort_values().astype("str")
+    table = pd.DataFrame(index=pd.Index(everyone, name="participant"))
+    for variant, rows in long.groupby("variant", sort=False):
+        own = rows.set_index("participant").drop(columns=["variant", "simulated"])
+        table = pd.concat([table, own.dropna(axis=1, how="all").add_prefix(f"{variant}_")], axis=1)
+    names: list[str] = []
+    for column in table.columns:
+        name = re.sub(r"^(?=[\d_])", "v", re.sub(r"\W+", "_", column))
+        while name in names:
+            name += "_2"
+        names.append(name)
+    return summary.published(table.set_axis(names, axis=1).reset_index())

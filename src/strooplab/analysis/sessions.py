@@ -1,0 +1,84 @@
+"""Each session's timing quality, and whether it ran to its end."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from strooplab.analysis import columns
+
+Sidecars = Mapping[str, Mapping[str, Any]]
+
+KEYS = ["participant", "session"]
+MAX_FAULTY_SHARE = 0.05
+LATE_MS = 20.0  # more than a frame at 60 Hz
+
+PROBLEMS = {
+    "late": f"over {MAX_FAULTY_SHARE:.0%} of onsets were late",
+    "hidden": f"the page was hidden in over {MAX_FAULTY_SHARE:.0%} of trials",
+    "no-vblank": "the display had no vertical blank",
+    "polled": "responses were timed by polling",
+}
+
+
+def quality(scored: pd.DataFrame, sidecars: Sidecars) -> pd.DataFrame:
+    """A row per participant and session, over their test trials."""
+    delay = columns.numbers(scored, "onset_ms") - columns.numbers(scored, "planned_onset_ms")
+    dropped = columns.numbers(scored, "dropped_frames")
+    groups = (
+        scored[KEYS]
+        .assign(
+            delay=delay,
+            dropped=dropped,
+            late=(delay > LATE_MS) | (dropped > 0) | columns.flagged(scored, "late-onset"),
+        )
+        .groupby(KEYS, observed=True)
+    )
+    session = groups.ngroup().to_numpy()
+    table = groups.size().reset_index(name="trials")
+    found = {
+        name: _tally(session, columns.text(scored, name), len(table))
+        for name in ("file", "source", "input", "timestamp", "flags")
+    }
+    notes = [[sidecars[file] for file in files if file in sidecars] for files in found["file"]]
+    table = table.assign(
+        **{name: [", ".join(values) for values in found[name]] for name in list(found)[:-1]},
+        finished=pd.array([_finished(note) for note in notes], dtype="boolean"),
+        resumed=[
+            "resumed" in flags or any(each.get("resumes") for each in note)
+            for note, flags in zip(notes, found["flags"], strict=True)
+        ],
+        onset_delay_mean_ms=groups["delay"].mean().to_numpy(),
+        onset_delay_max_ms=groups["delay"].max().to_numpy(),
+        late_onsets=groups["late"].sum().where(groups["delay"].count() > 0).to_numpy(),
+        dropped_frames=groups["dropped"].sum(min_count=1).to_numpy(),
+        flags=[", ".join(f"{k} × {n}" for k, n in flags.items()) for flags in found["flags"]],
+    )
+    hidden = np.array([flags.get("page-hidden", 0) for flags in found["flags"]])
+    faults = zip(
+        groups["late"].mean() > MAX_FAULTY_SHARE,
+        hidden / table["trials"] > MAX_FAULTY_SHARE,
+        ["no-vblank" in flags for flags in found["flags"]],
+        ["poll" in stamps for stamps in found["timestamp"]],
+        strict=True,
+    )
+    words = np.array(list(PROBLEMS.values()))
+    return table.assign(problems=pd.array(["; ".join(words[list(f)]) for f in faults], dtype="str"))
+
+
+def _tally(session: np.ndarray, column: pd.Series, sessions: int) -> list[dict[str, int]]:
+    """For each session, how many of its trials have each value. Flags are split at `|`."""
+    values = list(column.cat.categories)
+    pairs = pd.Series(session * len(values) + column.cat.codes.to_numpy()).value_counts(sort=False)
+    tallies: list[dict[str, int]] = [{} for _ in range(sessions)]
+    for pair, count in zip(pairs.index.tolist(), pairs.tolist(), strict=True):
+        tally, value = tallies[pair // len(values)], values[pair % len(values)]
+        for part in filter(None, value.split("|") if column.name == "flags" else [value]):
+            tally[part] = tally.get(part, 0) + count
+    return tallies
+
+
+def _finished(sidecars: list[Mapping[str, Any]]) -> bool | None:
+    known = [each["finished"] for each in sidecars if isinstance(each.get("finished"), bool)]
+    return all(known) if known else None

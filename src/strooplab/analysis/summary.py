@@ -1,0 +1,175 @@
+"""Everything that is quick to compute: what the terminal and the JSON show."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import pandas as pd
+
+from strooplab.analysis import (
+    caveats,
+    columns,
+    comparison,
+    contrasts,
+    games,
+    reliability,
+    sessions,
+    trimming,
+)
+from strooplab.analysis.contrasts import EFFECTS
+from strooplab.analysis.options import DEFAULTS, Options
+from strooplab.data.readers import Reading, normalise
+from strooplab.data.record import COLUMNS, Row
+
+Trials = Reading | pd.DataFrame | Iterable[Row]
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """Each table is computed when it is first asked for. docs/analysis.md lists their columns."""
+
+    reading: Reading
+    options: Options
+    marked: pd.DataFrame
+    resample: bool = False  # also compute split-half reliability
+
+    @cached_property
+    def scored(self) -> pd.DataFrame:
+        return trimming.scored(self.marked)
+
+    @cached_property
+    def variants(self) -> list[str]:
+        return list(self.conditions["variant"].unique())
+
+    @cached_property
+    def simulated_people(self) -> pd.DataFrame:
+        """Who, in which variant, is no real person."""
+        unreal = columns.equals(self.marked, "source", "simulated")
+        unreal |= columns.filled(self.marked, "bot")
+        unreal &= ~columns.equals(self.marked, "status", "bot")
+        return self.marked.loc[unreal, columns.PERSON].drop_duplicates()
+
+    @property
+    def simulated(self) -> bool:
+        return not self.simulated_people.empty
+
+    @cached_property
+    def session_cells(self) -> pd.DataFrame:
+        return contrasts.session_cells(self.scored, self.scored["condition"])
+
+    @cached_property
+    def person_cells(self) -> pd.DataFrame:
+        return contrasts.person_cells(self.session_cells)
+
+    @cached_property
+    def conditions(self) -> pd.DataFrame:
+        return contrasts.group_cells(self.person_cells).rename(columns={"level": "condition"})
+
+    @cached_property
+    def person_overall(self) -> pd.DataFrame:
+        """Each person's cell over all conditions."""
+        everything = columns.labelled(self.scored, {}, "all")
+        return contrasts.person_cells(contrasts.session_cells(self.scored, everything))
+
+    @cached_property
+    def game_cells(self) -> pd.DataFrame:
+        return games.cells(self.scored)
+
+    @cached_property
+    def person_effects(self) -> pd.DataFrame:
+        """The three effects and the games' scores."""
+        cells = pd.concat([self.person_cells.astype({"level": "str"}), self.game_cells])
+        return contrasts.person_effects(cells, (*EFFECTS, *games.SCORES))
+
+    @cached_property
+    def effects(self) -> pd.DataFrame:
+        return contrasts.group_effects(self.person_effects)
+
+    @cached_property
+    def headline(self) -> dict[str, str]:
+        return contrasts.headline(self.effects, self.conditions)
+
+    @cached_property
+    def reliability(self) -> pd.DataFrame:
+        """For the three effects. Split-half is NaN unless `resample` is set."""
+        keys = reliability.KEYS
+        three = self.effects["effect"].isin([effect.name for effect in EFFECTS])
+        halves = reliability.split_half(self.scored if self.resample else self.scored.iloc[:0])
+        return (
+            self.effects.loc[three, [*keys, "participants"]]
+            .astype(dict.fromkeys(keys, "str"))
+            .merge(halves, on=keys, how="left")
+            .merge(reliability.retest(self.session_cells), on=keys, how="left")
+        )
+
+    @cached_property
+    def comparisons(self) -> pd.DataFrame:
+        return comparison.compare(self.person_effects)
+
+    @cached_property
+    def rate_counts(self) -> pd.DataFrame:
+        return games.rate_counts(self.scored)
+
+    @cached_property
+    def rates(self) -> pd.DataFrame:
+        return games.rates(self.rate_counts)
+
+    @cached_property
+    def errors(self) -> pd.DataFrame:
+        return games.named_errors(self.scored)
+
+    @cached_property
+    def steps(self) -> pd.DataFrame:
+        return trimming.steps(self.marked)
+
+    @cached_property
+    def sessions(self) -> pd.DataFrame:
+        return sessions.quality(self.scored, self.reading.sidecars)
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        return [
+            *self.reading.warnings,
+            *caveats.about_trials(self.marked, self.steps),
+            *caveats.about_sessions(self.sessions, self.scored),
+            *caveats.about_missing_people(self.headline_rows(self.effects), self.person_cells),
+            *caveats.about_reliability(self.headline_rows(self.reliability)),
+        ]
+
+    @cached_property
+    def gaps(self) -> list[str]:
+        """Why each missing number is missing."""
+        return caveats.gaps(self.conditions, self.effects, self.scored)
+
+    def headline_rows(self, table: pd.DataFrame) -> pd.DataFrame:
+        return contrasts.headline_rows(table, self.headline)
+
+    def resampled(self) -> "Summary":
+        return self if self.resample else replace(self, resample=True)
+
+    def published(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table as users get it: plain text columns, and simulated rows marked."""
+        table = table.astype(dict.fromkeys(table.select_dtypes("category"), "str"))
+        table = table.reset_index(drop=True)
+        keys = [key for key in columns.PERSON if key in table]
+        unreal = pd.MultiIndex.from_frame(self.simulated_people[keys].astype("str"))
+        simulated = pd.MultiIndex.from_frame(table[keys]).isin(unreal)
+        if "versus" in table:
+            simulated |= table["versus"].isin(self.simulated_people["variant"]).to_numpy()
+        return table.assign(simulated=simulated)
+
+
+def summarise(trials: Trials, options: Options = DEFAULTS, *, resample: bool = False) -> Summary:
+    """Analyse what a reader read, a DataFrame, or rows of the trial file."""
+    if isinstance(trials, Reading):
+        reading = trials
+    elif isinstance(trials, pd.DataFrame):
+        reading = as_reading(normalise(trials))
+    else:
+        cells = [[getattr(row, name) for name in COLUMNS] for row in trials]
+        reading = as_reading(normalise(pd.DataFrame(cells, columns=list(COLUMNS))))
+    return Summary(reading, options, trimming.mark(reading.trials, options), resample)
+
+
+def as_reading(trials: pd.DataFrame) -> Reading:
+    return Reading(trials=trials, notes=(), warnings=(), sidecars={})

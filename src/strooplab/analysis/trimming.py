@@ -1,0 +1,138 @@
+"""Gives every trial a status: whether it counts at all, and whether its RT does."""
+
+import numpy as np
+import pandas as pd
+
+from strooplab.analysis import columns
+from strooplab.analysis.columns import PERSON, SESSION, Mask
+from strooplab.analysis.options import DEFAULTS, Options
+from strooplab.analysis.stats import MAD_TO_SD, NO_SPREAD
+from strooplab.errors import StrooplabError, nearest
+
+# In the order of the steps. The first that applies is a trial's status.
+STATUSES = {
+    "practice": "practice trials",
+    "bot": "played by bots",
+    "excluded": "of excluded participants",
+    "unsure": "not known to be right or wrong",
+    "error": "errors and misses",
+    "no-rt": "correct, with no RT",
+    "page-hidden": "page was hidden",
+    "too-fast": "below the lower limit",
+    "too-slow": "above the upper limit",
+    "outlier": "outliers",
+    "kept": "RTs kept",
+}
+UNSCORED = ("practice", "bot", "excluded", "unsure")
+TRIMMED = ("too-fast", "too-slow", "outlier")
+
+MAX_TRIMMED_SHARE = 0.2
+MIN_GROUP_FOR_NORMS = 10
+UNUSUAL_SPEED_SDS = 4.0
+
+
+def mark(trials: pd.DataFrame, options: Options = DEFAULTS) -> pd.DataFrame:
+    """A reader's trials, every one, with the columns `status` and `doubt`.
+
+    `doubt` says why the participant is flagged in this variant, and is mostly empty.
+    """
+    trials = columns.in_order(trials)
+    unwanted = _named(trials, options.exclude)
+    trials = trials.assign(status=status(trials, options, unwanted))
+    doubt = _doubts(trials, options)
+    if options.exclude_flagged:
+        unwanted = unwanted | columns.where(doubt, bool)
+        trials = trials.assign(status=status(trials, options, unwanted))
+    return trials.assign(doubt=doubt)
+
+
+def scored(marked: pd.DataFrame) -> pd.DataFrame:
+    """The trials that count, with `kept_ms`: the RT if it counts too, else NaN."""
+    trials = marked.assign(kept_ms=marked["rt_ms"].where(marked["status"] == "kept"))
+    unscored = columns.equals(marked, "status", *UNSCORED)
+    return trials[~unscored] if unscored.any() else trials
+
+
+def status(trials: pd.DataFrame, options: Options, excluded: Mask) -> pd.Series:
+    rt, correct = trials["rt_ms"].to_numpy(), trials["correct"].to_numpy()
+    cases = {
+        "practice": columns.equals(trials, "phase", "practice"),
+        "bot": columns.filled(trials, "bot") & (not options.include_bots),
+        "excluded": excluded,
+        "unsure": np.isnan(correct),
+        "error": correct == 0,
+        "no-rt": ~(rt > 0) | columns.equals(trials, "condition", "nogo"),
+        "page-hidden": columns.flagged(trials, "page-hidden"),
+        # The mad rule is Hedge, Powell and Sumner's, who drop an RT at the limit too.
+        "too-fast": rt <= options.low_ms if options.trim == "mad" else rt < options.low_ms,
+        "too-slow": rt > options.high_ms,
+    }
+    left = trials["rt_ms"].mask(np.logical_or.reduce(list(cases.values())))
+    return columns.labelled(trials, cases | {"outlier": _outliers(trials, left, options)}, "kept")
+
+
+def _outliers(trials: pd.DataFrame, rt: pd.Series, options: Options) -> Mask:
+    if options.spreads is None:
+        return np.zeros(len(trials), dtype=bool)
+    cell = trials.groupby([*SESSION, "condition"], observed=True).ngroup()
+    if options.trim == "sd":
+        spread = rt.groupby(cell).transform("std")
+        beyond = (rt - rt.groupby(cell).transform("mean")).abs() > options.spreads * spread
+    else:
+        above = rt - rt.groupby(cell).transform("median")
+        spread = MAD_TO_SD * above.abs().groupby(cell).transform("median")
+        beyond = above >= options.spreads * spread
+    # With no spread, as in a cell of one trial, the rule would remove everything.
+    return np.asarray(beyond & (spread > NO_SPREAD))
+
+
+def _named(trials: pd.DataFrame, participants: tuple[str, ...]) -> Mask:
+    known = trials["participant"].cat.categories
+    for name in participants:
+        if name not in known:
+            hint = nearest(name, known) if len(known) <= 30 else "Names are text: 1 is not 001."
+            raise StrooplabError(f"there is no participant '{name}' to exclude. {hint}")
+    return columns.equals(trials, "participant", *participants)
+
+
+def _doubts(marked: pd.DataFrame, options: Options) -> pd.Series:
+    kept = columns.equals(marked, "status", "kept")
+    groups = (
+        marked[PERSON]
+        .assign(
+            trials=~columns.equals(marked, "status", *UNSCORED),
+            errors=columns.equals(marked, "status", "error"),
+            trimmed=columns.equals(marked, "status", *TRIMMED),
+            kept=kept,
+            total_ms=marked["rt_ms"].where(kept, 0),
+        )
+        .groupby(PERSON, observed=True)
+    )
+    people = groups.sum()
+    trials = people["trials"].where(people["trials"] > 0)
+    trimmed = people["trimmed"] / (people["trimmed"] + people["kept"])
+    # On a log scale, as people's mean RTs are skewed too.
+    speed = (people["total_ms"] / people["kept"]).map(np.log)
+    offset = speed - speed.groupby("variant", observed=True).transform("median")
+    distances = offset.abs().groupby("variant", observed=True)
+    limit = UNUSUAL_SPEED_SDS * MAD_TO_SD * distances.transform("median")
+    limit = limit.where((distances.transform("count") >= MIN_GROUP_FOR_NORMS) & (limit > NO_SPREAD))
+    reasons = pd.DataFrame(
+        {
+            f"accuracy below {options.min_accuracy * 100:g}%": (
+                (trials - people["errors"]) / trials < options.min_accuracy
+            ),
+            f"over {MAX_TRIMMED_SHARE:.0%} of RTs trimmed": trimmed > MAX_TRIMMED_SHARE,
+            "far slower than the others": offset > limit,
+            "far faster than the others": -offset > limit,
+        }
+    )
+    names = np.array(reasons.columns)
+    doubts = pd.Categorical(["; ".join(names[row]) for row in reasons.to_numpy(dtype=bool)])
+    return pd.Series(doubts.take(groups.ngroup().to_numpy()), index=marked.index)
+
+
+def steps(marked: pd.DataFrame) -> pd.DataFrame:
+    """How many trials of each variant ended in each status."""
+    counts = marked.groupby(["variant", "status"], observed=True).size()
+    return counts.reset_index(name="trials")
