@@ -1,30 +1,94 @@
+"""A user's own DataFrame, brought to the shape that `read` gives."""
+
+import numpy as np
 import pandas as pd
 
+from strooplab.data.readers import labels, names
+from strooplab.data.readers.cells import Column, Numbers, clean
+from strooplab.data.readers.parts import (
+    ALWAYS,
+    DEFAULTS,
+    NEEDED,
+    NUMBERS,
+    as_counts,
+    as_numbers,
+    categorical,
+)
+from strooplab.data.readers.problems import quoted
+from strooplab.data.record import COLUMNS
 from strooplab.errors import StrooplabError
-
-TEXT = {
-    "participant": "",
-    "session": "",
-    "variant": "stroop",
-    "phase": "test",
-    "condition": "",
-    "source": "imported",
-    "file": "",
-}
-NUMBERS = "block trial correct rt_ms circle called points call_ms planned_onset_ms onset_ms duration_ms dropped_frames confidence format".split()
 
 
 def normalise(frame: pd.DataFrame) -> pd.DataFrame:
-    for name in ("participant", "condition", "correct", "rt_ms"):
-        if name not in frame:
-            raise StrooplabError(f"the table has no column '{name}'")
-    frame = frame.reset_index(drop=True)
-    frame = frame.assign(
-        **{k: v for k, v in (TEXT | {"block": None, "trial": None}).items() if k not in frame}
-    )
-    for name in frame:
-        if name in NUMBERS:
-            frame[name] = pd.to_numeric(frame[name]).astype(float)
-        else:
-            frame[name] = frame[name].astype("str").fillna("").astype("category")
-    return frame
+    """A copy in the readers' shape. Columns that format 1 lacks are kept as they are."""
+    if not isinstance(frame, pd.DataFrame):
+        raise StrooplabError(f"the trials must be a DataFrame, not a {type(frame).__name__}.")
+    if missing := [name for name in NEEDED if name not in frame]:
+        raise StrooplabError(
+            f"the column {quoted(missing)} is missing. Trials need {', '.join(NEEDED)}."
+        )
+    if frame.columns.has_duplicates:
+        twice = frame.columns[frame.columns.duplicated()]
+        raise StrooplabError(f"the column {quoted(map(str, twice))} is there twice.")
+    if frame.empty:
+        raise StrooplabError("there are no trials.")
+    result = frame.reset_index(drop=True)
+    for name in (*COLUMNS, "file"):
+        if name in frame:
+            result[name] = (_numbers if name in NUMBERS else _text)(name, result[name])
+        elif name in NUMBERS and name in ALWAYS:
+            result[name] = np.nan
+        elif name in ALWAYS:
+            result[name] = categorical([Column.constant(DEFAULTS.get(name, ""), len(frame))])
+    return result
+
+
+def _cells(series: pd.Series) -> Column:
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        codes, values = series.cat.codes.to_numpy(np.intp), series.cat.categories
+    else:
+        codes, values = pd.factorize(series)
+    # pandas makes whole numbers floats where a cell is empty.
+    texts = [
+        str(int(value)) if isinstance(value, float) and value.is_integer() else clean(str(value))
+        for value in values
+    ]
+    return Column(codes + 1, ["", *texts])
+
+
+def _text(name: str, series: pd.Series) -> pd.Categorical:
+    cells = _cells(series)
+    if name in NEEDED and not (filled := cells.where(bool)).all():
+        hint = " To keep a participant called NA, read with keep_default_na=False."
+        raise StrooplabError(
+            f"'{name}' is empty in row {np.argmin(filled)}.{hint if name == 'participant' else ''}"
+        )
+    if name == "condition":
+        found = cells.counts()
+        cells = cells.recode(lambda text: labels.condition_in(text) or text.lower())
+        if set(cells.counts()).isdisjoint(labels.CONDITIONS):
+            raise StrooplabError(
+                f"'condition' holds {quoted(found)}. Use congruent, incongruent and neutral."
+            )
+    elif name == "phase":
+        cells = cells.recode(lambda text: "practice" if names.says_practice(text) else "test")
+    return categorical([cells], DEFAULTS.get(name, ""))
+
+
+def _numbers(name: str, series: pd.Series) -> Numbers:
+    if pd.api.types.is_numeric_dtype(series):
+        numbers = series.to_numpy(float, na_value=np.nan)
+        unknown = np.zeros(len(numbers), bool)
+    else:
+        cells = _cells(series)
+        if name in ("block", "trial"):
+            return as_counts(cells, np.ones(len(series), bool))
+        numbers = cells.numbers(labels.score_of) if name == "correct" else as_numbers(cells)
+        unknown = np.isnan(numbers) & ~cells.where(labels.is_missing)
+    if name == "correct":
+        unknown |= (numbers != 0) & (numbers != 1) & ~np.isnan(numbers)
+    if name in NEEDED and (unknown := unknown | np.isinf(numbers)).any():
+        row = int(np.argmax(unknown))
+        due = "1 or 0" if name == "correct" else "a number of milliseconds"
+        raise StrooplabError(f"'{name}' is {quoted([str(series[row])])} in row {row}. Use {due}.")
+    return np.where(numbers > 0, numbers, np.nan) if name == "rt_ms" else numbers

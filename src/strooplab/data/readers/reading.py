@@ -1,35 +1,204 @@
+"""Files and folders to one table of trials, with an account of what was done."""
+
 import json
-from dataclasses import dataclass
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from strooplab.data.readers.frames import normalise
+from strooplab.data.readers import batches, repeats
+from strooplab.data.readers.cells import Column
+from strooplab.data.readers.finding import Found, find, printable
+from strooplab.data.readers.foreign import read_foreign
+from strooplab.data.readers.loading import load
 from strooplab.data.readers.options import ReadOptions
+from strooplab.data.readers.own import is_ours, read_own
+from strooplab.data.readers.parts import Part, assemble
+from strooplab.data.readers.problems import Ambiguous, NotData, counted, listed
+from strooplab.data.readers.worksheet import Worksheet
+from strooplab.errors import StrooplabError
+
+Progress = Callable[[int, int], None]
+_NO_OPTIONS = ReadOptions()
 
 
 @dataclass(frozen=True)
 class Reading:
     trials: pd.DataFrame
-    notes: tuple[str, ...]
+    notes: tuple[str, ...]  # what was taken for what, and which rows were left out
     warnings: tuple[str, ...]
-    sidecars: dict
+    sidecars: Mapping[str, dict[str, Any]]  # by the text in the trials' `file`
 
 
-def read(paths, options=ReadOptions(), *, columns=None, progress=None):
-    files = [f for p in map(Path, paths) for f in (sorted(p.rglob("*.csv")) if p.is_dir() else [p])]
-    frames, sidecars = [], {}
+@dataclass
+class _Account:
+    """What became of the files that gave no part."""
+
+    warnings: list[str]
+    failed: list[tuple[Found, StrooplabError]] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+
+    def fail(self, file: Found, error: StrooplabError, strict: bool) -> None:
+        if isinstance(error, NotData):
+            self.passed_over.append(f"{file.label}: {error}")
+        elif file.named or strict or isinstance(error, Ambiguous):
+            raise StrooplabError(f"{file.label}: {error}") from None
+        else:
+            self.failed.append((file, error))
+
+
+def read(
+    paths: Iterable[str | os.PathLike[str]] | str | os.PathLike[str],
+    options: ReadOptions = _NO_OPTIONS,
+    *,
+    columns: Collection[str] | None = None,
+    progress: Progress | None = None,
+) -> Reading:
+    """Read every trial file among the paths. `columns` limits the optional columns."""
+    places = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+    files, warnings = find(places)
+    account = _Account(warnings)
+    parts = list(_parts(_loaded(files, options, account, progress), options, columns, account))
+    warnings += _grouped((part.files, text) for part in parts for text in part.warnings)
+    if not any(map(len, parts)):
+        raise StrooplabError(_why_nothing(places, parts, account))
+    warnings += _grouped(([file.label], f"left out, as {why}") for file, why in account.failed)
+    notes, idle = _notes(parts, account)
+    parts = [part for part in parts if len(part)]
+    ours = {label for part in parts if part.ours for label in part.files}
+    foreign = {label for part in parts if not part.ours for label in part.files}
+    repeats.refuse_mixed_tasks([file for file in files if file.label in foreign], options)
+    if options.variant:
+        for part in parts:
+            part.columns.setdefault("variant", Column.constant(options.variant, len(part)))
+    trials, repeated = repeats.drop_repeats(assemble(parts), foreign)
+    ours &= set(trials["file"].cat.categories)
+    sidecars = _sidecars([file for file in files if file.label in ours], warnings)
+    return Reading(trials, tuple(notes), (*warnings, *idle, *repeated), sidecars)
+
+
+def _loaded(
+    files: Sequence[Found], options: ReadOptions, account: _Account, progress: Progress | None
+) -> Iterator[batches.Loaded]:
+    copies = repeats.Copies(options)
+    for done, file in enumerate(files, 1):
+        try:
+            data = file.read()
+            # Sessions that were stopped at once are alike, without being copies.
+            if data.count(b"\n", 0, 100_000) != 1 and data:
+                if original := copies.original(file, data):
+                    account.warnings.append(
+                        f"{file.label} is a copy of {original.label}, and is counted once."
+                    )
+                    continue
+        except StrooplabError as error:
+            account.fail(file, error, options.strict)
+            continue
+        yield file, data
+        if progress:
+            progress(done, len(files))
+
+
+def _parts(
+    loaded: Iterable[batches.Loaded],
+    options: ReadOptions,
+    columns: Collection[str] | None,
+    account: _Account,
+) -> Iterator[Part]:
+    plain = replace(options, strict=False, variant=None) == _NO_OPTIONS
+    for item in _in_batches(loaded, columns) if plain else loaded:
+        if isinstance(item, Part):
+            yield item
+            continue
+        try:
+            yield _read_file(*item, options, columns)
+        except StrooplabError as error:
+            account.fail(item[0], error, options.strict)
+
+
+def _in_batches(
+    loaded: Iterable[batches.Loaded], columns: Collection[str] | None
+) -> Iterator[Part | batches.Loaded]:
+    batch: list[batches.Loaded] = []
+    shared, size = b"", 0
+    for file, data in loaded:
+        header = None if _has_corrections(file) else batches.plain_header(data)
+        if batch and (header != shared or size > batches.BATCH_BYTES):
+            yield from batches.read_batch(shared, batch, columns)
+            batch, size = [], 0
+        if header:
+            batch.append((file, data))
+            shared, size = header, size + len(data)
+        else:
+            yield file, data
+    if batch:
+        yield from batches.read_batch(shared, batch, columns)
+
+
+def _has_corrections(file: Found) -> bool:
+    return file.path.with_suffix(".corrections.json").exists()
+
+
+def _read_file(
+    file: Found, data: bytes, options: ReadOptions, columns: Collection[str] | None
+) -> Part:
+    sheet = Worksheet(load(file, data, options), options)
+    if is_ours(sheet.table, options):
+        # A file with corrections always comes this way, its cells still text and all there.
+        part = read_own(sheet, file, columns)
+    else:
+        part = read_foreign(sheet, file, columns)
+    part.columns["file"] = Column.constant(file.label, len(part))
+    return part
+
+
+def _grouped(remarks: Iterable[tuple[Sequence[str], str]]) -> list[str]:
+    """Each remark once, after the files that it is about."""
+    about = defaultdict(list)
+    for files, text in remarks:
+        about[text] += files
+    return [f"{listed(files, 3)}: {text}" for text, files in about.items()]
+
+
+def _notes(parts: Sequence[Part], account: _Account) -> tuple[list[str], list[str]]:
+    """The notes, and warnings of filters that changed nothing."""
+    notes = _grouped((part.files, part.description) for part in parts if part.description)
+    left_out: Counter[str] = Counter()
+    for part in parts:
+        left_out.update(part.left_out)
+    if reasons := [f"{counted(count, 'row')} {why}" for why, count in left_out.items() if count]:
+        notes.append(f"Left out: {'; '.join(reasons)}.")
+    if account.passed_over:
+        notes.append(f"Passed over {counted(len(account.passed_over), 'file')} with no trials.")
+    return notes, [f"No row was left out {why}." for why, count in left_out.items() if not count]
+
+
+def _why_nothing(places: Sequence[Path], parts: Sequence[Part], account: _Account) -> str:
+    reasons = _grouped(([file.label], str(error)) for file, error in account.failed)
+    reasons += account.warnings
+    reasons += [note for note in _notes(parts, account)[0] if note.startswith("Left out")]
+    reasons = reasons or account.passed_over
+    where = listed(map(printable, places), 3)
+    if not reasons:
+        return f"there are no trial files in {where}."
+    return "\n".join([f"there are no trials to read in {where}.", *reasons[:5]])
+
+
+def _sidecars(files: Iterable[Found], warnings: list[str]) -> dict[str, dict[str, Any]]:
+    sidecars = {}
     for file in files:
-        frame = pd.read_csv(file, sep=None, engine="python", dtype={"participant": str})
-        frame = frame.rename(
-            columns={
-                "ID": "participant",
-                "congruency": "condition",
-                "RT": "rt_ms",
-                "accuracy": "correct",
-            }
-        )
-        frames.append(frame.assign(file=str(file)))
-        if file.with_suffix(".json").exists():
-            sidecars[str(file)] = json.loads(file.with_suffix(".json").read_text())
-    return Reading(normalise(pd.concat(frames)), (), (), sidecars)
+        path = file.path.with_suffix(".json")
+        try:
+            content = json.loads(path.read_bytes())
+        except FileNotFoundError:
+            continue
+        except (OSError, ValueError, RecursionError):
+            warnings.append(f"{printable(path)} cannot be read. Its trials count all the same.")
+            continue
+        if isinstance(content, dict) and "format" in content:
+            sidecars[file.label] = content
+    return sidecars

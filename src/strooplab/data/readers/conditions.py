@@ -1,0 +1,214 @@
+"""Which column holds the condition, and in which coding."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from strooplab.data.readers import labels, names
+from strooplab.data.readers.cells import Column
+from strooplab.data.readers.labels import CONGRUENT, INCONGRUENT, NEUTRAL
+from strooplab.data.readers.options import matcher
+from strooplab.data.readers.problems import Ambiguous, counted, listed, quoted
+from strooplab.data.readers.stimuli import Stimuli
+from strooplab.data.readers.worksheet import Worksheet
+from strooplab.errors import StrooplabError
+
+_NO_CONDITION = re.compile(
+    r"resp|answer|^key|corrans|file|path|^exp|title|^stimulus$|^word$|^text$"
+)
+_LEVEL_HELP = "Say what the values mean, as in --level congruent=VALUE --level incongruent=VALUE."
+
+
+@dataclass(frozen=True)
+class Conditions:
+    condition: Column  # empty where the row has none that we know
+    cells: Column  # as the file spells it
+    origin: str
+
+
+def find_conditions(sheet: Worksheet, stimuli: Stimuli | None) -> Conditions:
+    table, given = sheet.table, sheet.given("condition")
+    if given:
+        found = [_decode(sheet, name, stimuli, chosen=True) for name in given]
+        best = _merge(sheet, found)
+        if not best.condition.counts(sheet.rows):
+            raise _unknown_coding(sheet, given[0])
+        return _check(sheet, best, stimuli, chosen=True)
+    asked_for_words = given == [] or {"word", "colour"} <= sheet.options.columns.keys()
+    fitting = [] if asked_for_words else [name for name in table.names if _may_be_condition(name)]
+    decoded = {name: _decode(sheet, name, stimuli, chosen=False) for name in fitting}
+    levels = {name: len(each.condition.counts(sheet.rows)) for name, each in decoded.items()}
+    likely = sorted(filter(names.is_condition, fitting), key=lambda name: -levels[name])
+    exact = [name for name in likely if len(names.tokens(name)) == 1 or "type" in name.lower()]
+    others = [name for name in fitting if name not in likely]
+    for tier in (exact, likely, others):
+        if found := [decoded[name] for name in tier if levels[name] > 1]:
+            return _check(sheet, _merge(sheet, found), stimuli, chosen=False)
+    if stimuli:
+        return Conditions(stimuli.condition, stimuli.condition, stimuli.origin)
+    for name in likely:  # a file of one block may hold a single condition
+        known = decoded[name].condition.where(bool) | table[name].where(labels.is_missing)
+        if levels[name] and known[sheet.rows].all():
+            return decoded[name]
+    varied = [name for name in likely if len(table[name].counts(sheet.rows)) > 1]
+    if varied and any(map(names.time_in, table.names)):
+        raise _unknown_coding(sheet, min(varied, key=lambda name: "type" in name.lower()))
+    raise StrooplabError(
+        "no column gives the condition, and no pair gives word and ink. Name it with --column "
+        f"condition=NAME. The columns are {quoted(table.names, 12)}."
+    )
+
+
+def _may_be_condition(name: str) -> bool:
+    if names.is_derived(name) and names.key(name) != "running":  # E-Prime's list of trials
+        return False
+    if names.says_practice(name) or names.time_in(name):
+        return False
+    return names.is_condition(name) or not _NO_CONDITION.search(names.key(name))
+
+
+def _unknown_coding(sheet: Worksheet, name: str) -> Ambiguous:
+    return Ambiguous(
+        f"'{name}' may be the condition, but its values, "
+        f"{quoted(sorted(sheet.table[name].counts(sheet.rows)))}, do not say which is which. "
+        f"{_LEVEL_HELP} If it is another column, add --column condition=NAME."
+    )
+
+
+def by_levels(sheet: Worksheet) -> Callable[[str], str] | None:
+    """The user's own coding of the conditions, if they gave one."""
+    levels = sheet.options.levels
+    tests = {name: matcher(levels[name]) for name in labels.CONDITIONS if name in levels}
+
+    def decode(text: str) -> str:
+        hits = [name for name, test in tests.items() if test(text)]
+        if len(hits) > 1:
+            raise Ambiguous(f"--level makes {quoted([text])} both {' and '.join(hits)}.")
+        return hits[0] if hits else text if text in labels.CONDITIONS else ""
+
+    return decode if tests else None
+
+
+def _decode(sheet: Worksheet, name: str, stimuli: Stimuli | None, chosen: bool) -> Conditions:
+    cells = sheet.table[name]
+    likely = chosen or names.is_condition(name)
+    meaning: dict[str, str] = {}
+    if likely or len(cells.values) <= 200:
+        values = [text for text in cells.counts(sheet.rows) if not labels.is_missing(text)]
+        if decode := by_levels(sheet):
+            # Codes such as 0 and 1 fit many columns, so only a likely one may have them.
+            meaning = {text: decode(text) for text in values if likely or not text.isdecimal()}
+        else:
+            meaning = _by_words(values, likely) or _by_flag(name, values)
+            if not meaning and chosen and stimuli:
+                meaning = _by_stimuli(sheet, cells, stimuli)
+    pairs = [f"{text} = {level}" for text, level in sorted(meaning.items()) if level]
+    spelt = any(level and text.lower() != level for text, level in meaning.items())
+    origin = f"'{name}'" + (f" ({listed(pairs, 4)})" if spelt else "")
+    return Conditions(cells.recode(lambda text: meaning.get(text, "")), cells, origin)
+
+
+def _by_words(values: list[str], likely: bool) -> dict[str, str]:
+    meaning = {text: labels.condition_in(text) for text in values}
+    initials = {text: labels.INITIALS.get(text.lower(), "") for text in values}
+    if INCONGRUENT in initials.values() and (likely or all(initials.values())):
+        meaning = {text: meaning[text] or initials[text] for text in values}
+    return meaning if any(meaning.values()) else {}
+
+
+def _by_flag(name: str, values: list[str]) -> dict[str, str]:
+    """A yes or no, in a column whose name asks the question."""
+    asks = labels.condition_in(name)
+    truths = {text: labels.truth_in(text) for text in values}
+    # A stray cell, as in a row of totals, is reported later. A third code is another coding.
+    odd = [text for text, truth in truths.items() if math.isnan(truth)]
+    if asks not in (CONGRUENT, INCONGRUENT) or len(odd) > 1 or any(len(t) < 3 for t in odd):
+        return {}
+    # `congruent` = 1 is an answer. `congruency` = 1 is a code, and labs differ on it.
+    if re.search(r"(ency|ence|enz|ility|encia)$", names.key(name)) and {"0", "1"} & set(values):
+        return {}
+    other = INCONGRUENT if asks == CONGRUENT else CONGRUENT
+    return {text: asks if truth else other for text, truth in truths.items() if text not in odd}
+
+
+def _by_stimuli(sheet: Worksheet, cells: Column, stimuli: Stimuli) -> dict[str, str]:
+    """Codes that each go with one pairing of word and ink."""
+    meaning = {}
+    for text in list(cells.counts(sheet.rows))[:24]:
+        seen = stimuli.condition.counts(sheet.rows & cells.where(text.__eq__))
+        meaning[text] = next(iter(seen)) if len(seen) == 1 else ""
+    return meaning
+
+
+def _opposed(sheet: Worksheet, one: Column, other: Column) -> tuple[int, int]:
+    """In how many rows one says congruent and the other incongruent, and how many compare."""
+    sign = {CONGRUENT: 1.0, INCONGRUENT: -1.0}
+    first, second = (each.numbers(lambda text: sign.get(text, 0)) for each in (one, other))
+    product = (first * second)[sheet.rows]
+    return int((product < 0).sum()), int(np.count_nonzero(product))
+
+
+def _merge(sheet: Worksheet, found: list[Conditions]) -> Conditions:
+    """Columns that agree fill each other's gaps, as where each block has its own."""
+    best = found[0]
+    for other in found[1:]:
+        if _opposed(sheet, best.condition, other.condition)[0]:
+            raise Ambiguous(
+                f"{best.origin} and {other.origin} both look like the condition, and they "
+                "disagree. Choose with --column condition=NAME."
+            )
+        gaps = best.cells.where(labels.is_missing) & other.condition.where(bool) & sheet.rows
+        if gaps.any():
+            best = Conditions(
+                best.condition.replace(gaps, other.condition),
+                best.cells.replace(gaps, other.cells),
+                f"{best.origin} and {other.origin}",
+            )
+    return best
+
+
+def _check(
+    sheet: Worksheet, found: Conditions, stimuli: Stimuli | None, chosen: bool
+) -> Conditions:
+    """Hold the labels against word and ink."""
+    if stimuli is None:
+        return found
+    wrong, compared = _opposed(sheet, found.condition, stimuli.condition)
+    clash = f"{found.origin} disagrees with {stimuli.origin} in {counted(wrong, 'row')}."
+    if wrong > compared / 2 and not chosen and not by_levels(sheet):
+        raise Ambiguous(
+            f"{clash} Give --column condition=NAME to trust that column, or --column condition= "
+            "to go by word and ink."
+        )
+    if wrong:
+        sheet.warn(f"{clash} The label counts; --column condition= would go by word and ink.")
+    # A yes or no has no room for neutral trials.
+    hidden = stimuli.condition.where(NEUTRAL.__eq__) & found.cells.where(
+        lambda text: labels.truth_in(text) == 0
+    )
+    if (hidden & sheet.rows).any() and not by_levels(sheet):
+        return replace(
+            found,
+            condition=found.condition.replace(hidden, stimuli.condition),
+            origin=f"{found.origin}, and neutral by {stimuli.origin}",
+        )
+    return found
+
+
+def leave_out_unknown(sheet: Worksheet, found: Conditions) -> None:
+    """Trials remain whose condition is empty or unknown. They are named, never guessed."""
+    lacking = sheet.rows & ~found.condition.where(bool)
+    unknown = lacking & ~found.cells.where(labels.is_missing)
+    if unknown.any():
+        values = quoted(sorted(found.cells.counts(unknown)))
+        if INCONGRUENT not in found.condition.counts(sheet.rows) and not by_levels(sheet):
+            raise Ambiguous(f"it is unclear which condition {values} is. {_LEVEL_HELP}")
+        sheet.warn(
+            f"{counted(int(unknown.sum()), 'trial')} with the unknown condition {values} left out. "
+            "--level can say what a value means."
+        )
+    sheet.leave_out(unknown, "with an unknown condition")
+    sheet.leave_out(lacking, "with no condition")

@@ -1,0 +1,66 @@
+"""E-Prime's text log: a frame of `Name: value` lines for each run of a procedure."""
+
+import re
+
+from strooplab.data.readers.cells import Table
+
+# What a block's own screens recorded is no property of the trials inside it.
+_RESPONSE = re.compile(r"\.(RT|ACC|RESP|CRESP)$")
+
+
+def is_log(text: str) -> bool:
+    return text.lstrip().startswith("*** Header Start ***")
+
+
+def read_log(text: str) -> Table:
+    """A row per frame. A frame comes after those nested in it, which inherit its attributes."""
+    header: dict[str, str] = {}
+    level_names: list[str] = []
+    frames: list[tuple[int, int, dict[str, str]]] = []
+    current, level, start = None, 1, 0
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        name, colon, value = (part.strip() for part in line.partition(":"))
+        if line == "*** Header Start ***":
+            current = header = {}
+        elif line == "*** LogFrame Start ***":
+            current, start = {}, number
+        elif line == "*** LogFrame End ***" and current is not None:
+            _hand_down(current, level, level_names, frames)
+            frames.append((level, start, _identity(header) | current))
+            current = None
+        elif line == "*** Header End ***":
+            current = None
+        elif name == "LevelName":
+            level_names.append(value)
+        elif current is not None and colon:
+            current[name] = value
+        elif name == "Level" and value.isdecimal():
+            level = int(value)
+    records = [frame for _, _, frame in frames]
+    lines = (line for _, line, _ in frames)
+    table = Table.of_records(records, lines, "log frames", "the frame at line")
+    table.tool = "E-Prime"
+    if current is not None and start:
+        table.warnings.append(f"the last frame, at line {start}, was cut short and is skipped.")
+    return table
+
+
+def _identity(header: dict[str, str]) -> dict[str, str]:
+    """A session that was aborted has no closing frame to hand these down."""
+    return {name: header[name] for name in ("Subject", "Session") if name in header}
+
+
+def _hand_down(
+    parent: dict[str, str],
+    level: int,
+    level_names: list[str],
+    frames: list[tuple[int, int, dict[str, str]]],
+) -> None:
+    label = level_names[level - 1] if 0 < level <= len(level_names) else f"LogLevel{level}"
+    attributes = [(name, value) for name, value in parent.items() if not _RESPONSE.search(name)]
+    for depth, _, child in reversed(frames):
+        if depth <= level:
+            break
+        for name, value in attributes:
+            if child.setdefault(name, value) != value:
+                child[f"{name}[{label}]"] = value

@@ -1,0 +1,114 @@
+"""Paths to the files that may hold trials."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from strooplab.errors import StrooplabError
+
+MOST_FILES = 200_000
+MOST_BYTES = 2_000_000_000
+_ENDINGS = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".json", ".jsonl", ".ndjson"),
+    *(".xpd", ".iqdat", ".xlsx", ".xlsm", ".xls", ".ods"),
+)
+_BIDS_TRIALS = ("_events.tsv", "_beh.tsv")
+_HIDDEN = (".", "~$", "__MACOSX", "__pycache__")
+
+
+@dataclass(frozen=True)
+class Found:
+    path: Path
+    named: bool  # by the user, and not just lying in a folder
+    person: str = ""  # who it is taken to be from, if nothing in it says so
+
+    @property
+    def label(self) -> str:
+        return printable(self.path)
+
+    def read(self) -> bytes:
+        try:
+            if self.path.stat().st_size > MOST_BYTES:
+                raise StrooplabError(f"it is larger than {MOST_BYTES / 1e9:g} GB. Split it.")
+            return self.path.read_bytes()
+        except OSError as error:
+            raise StrooplabError(f"it cannot be opened: {error.strerror}.") from None
+
+
+def printable(path: Path | str) -> str:
+    """A name as valid text, even where the system's encoding is not the name's."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def find(paths: Iterable[Path]) -> tuple[list[Found], list[str]]:
+    """Each file once, and warnings."""
+    found: dict[str, Found] = {}
+    warnings: list[str] = []
+    again = 0
+    for path in paths:
+        if not path.exists():
+            raise StrooplabError(f"there is no file or folder {printable(path)}.")
+        if not path.is_dir() and not path.is_file():
+            raise StrooplabError(f"{printable(path)} is neither a plain file nor a folder.")
+        for file in _search(path, warnings) if path.is_dir() else [Found(path, named=True)]:
+            again += found.setdefault(os.path.abspath(file.path), file) is not file  # noqa: PTH100
+            if len(found) > MOST_FILES:
+                raise StrooplabError(f"there are more than {MOST_FILES:,} files. Name fewer.")
+    if again:
+        warnings.append(f"{again:,} of the files were given twice, and each is counted once.")
+    return _with_people(list(found.values())), warnings
+
+
+def _search(root: Path, warnings: list[str]) -> Iterator[Found]:
+    def complain(error: OSError) -> None:
+        warnings.append(f"{printable(error.filename)} is left out: {error.strerror}.")
+
+    for folder, folders, files in os.walk(root, onerror=complain):
+        here = Path(folder)
+        if "dataset_description.json" in files:
+            folders.clear()
+            if here == root or not is_bids_export(here):
+                events = (path for path in here.glob("sub-*/**/*.tsv") if _is_events(path))
+                yield from (Found(path, named=False) for path in sorted(events, key=_order))
+            continue
+        folders[:] = sorted((name for name in folders if not name.startswith(_HIDDEN)), key=_order)
+        stems = {name[:-4] for name in files if name.lower().endswith((".csv", ".tsv"))}
+        for name in sorted(filter(_may_hold_trials, files), key=_order):
+            # JSON beside a table of the same name describes that table.
+            described = name.endswith(".json") and name[:-5].removesuffix(".corrections") in stems
+            if not described and (here / name).is_file():
+                yield Found(here / name, named=False)
+
+
+def _may_hold_trials(name: str) -> bool:
+    return name.lower().endswith(_ENDINGS) and not name.startswith(_HIDDEN)
+
+
+def _is_events(path: Path) -> bool:
+    return path.name.endswith(_BIDS_TRIALS) and not path.name.startswith(_HIDDEN)
+
+
+def is_bids_export(folder: Path) -> bool:
+    description = folder / "dataset_description.json"
+    return description.is_file() and b'"Name": "strooplab"' in description.read_bytes()
+
+
+def _order(name: Path | str) -> list[str]:
+    """P2 before P10, and a file before its copy `NAME (1)`."""
+    stem, _, ending = str(name).rpartition(".")
+    return [re.sub(r"\d+", lambda digits: digits[0].zfill(12), stem or ending), str(name)]
+
+
+def _with_people(files: list[Found]) -> list[Found]:
+    """A file's name stands for its participant, with its folder where names repeat."""
+    places = Counter(stem for stem, _ in {(file.path.stem, file.path.parent) for file in files})
+    return [
+        replace(
+            file, person=printable(path.stem if places[path.stem] == 1 else path.with_suffix(""))
+        )
+        for file in files
+        for path in [file.path]
+    ]

@@ -1,0 +1,131 @@
+"""Another tool's table to trials, saying what was taken for what."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from strooplab.data.readers import dialects, labels, names, own, screening
+from strooplab.data.readers.cells import Column, Mask, Numbers
+from strooplab.data.readers.conditions import Conditions, find_conditions, leave_out_unknown
+from strooplab.data.readers.dialects import Dialect
+from strooplab.data.readers.finding import Found
+from strooplab.data.readers.identity import find_identity, refuse_nameless
+from strooplab.data.readers.parts import Columns, Part, as_counts, is_wanted, take
+from strooplab.data.readers.problems import Ambiguous, counted, listed
+from strooplab.data.readers.responses import Response, find_responses, refuse_unknown_scores
+from strooplab.data.readers.stimuli import find_stimuli
+from strooplab.data.readers.times import UNIT_NAMES, read_times
+from strooplab.data.readers.worksheet import Worksheet
+from strooplab.errors import StrooplabError
+
+
+def read_foreign(sheet: Worksheet, file: Found, wanted: Collection[str] | None) -> Part:
+    table = sheet.table
+    dialect = dialects.recognise(table, file.path.name)
+    if len(table):
+        sheet.skip_filler(table.names[0])
+    if not sheet.rows.any():
+        raise StrooplabError("it has a header but no rows.")
+    identity = find_identity(sheet, dialect, file)
+    sheet.apply_filters()
+    columns: Columns = {"rt_ms": np.zeros(len(table))}
+    if sheet.rows.any():
+        columns = {**identity, **_trials(sheet, dialect)}
+        refuse_nameless(sheet, identity["participant"])
+    columns = {name: column for name, column in columns.items() if is_wanted(name, wanted)}
+    taken = "; ".join(f"{role} from {origin}" for role, origin in sheet.taken.items())
+    description = f"read as {dialect.tool} ({table.layout}): {taken}."
+    return Part(
+        take(columns, sheet.rows), [file.label], description, sheet.left_out, table.warnings
+    )
+
+
+def _trials(sheet: Worksheet, dialect: Dialect) -> Columns:
+    screening.leave_out_practice(sheet)
+    if not sheet.rows.any():
+        raise StrooplabError(
+            f"it holds only rows {listed(sheet.left_out)}. --column phase= counts them as test trials."
+        )
+    stimuli = find_stimuli(sheet)
+    conditions = find_conditions(sheet, stimuli)
+    sheet.taken["condition"] = conditions.origin
+    responses = _responses(sheet, dialect, conditions)
+    correct, rt_ms = _answers(sheet, dialect, responses, conditions)
+    screening.check_pooling(sheet)
+    columns: Columns = {"condition": conditions.condition, "correct": correct, "rt_ms": rt_ms}
+    if stimuli:
+        columns |= {"word": stimuli.word, "colour": stimuli.colour}
+    # Simulated rows stay marked as such, whatever a user has done to the file.
+    if (name := sheet.table.find("source")) and own.SIMULATED in sheet.table[name].values:
+        columns["source"] = sheet.table[name]
+    return columns | _counts(sheet)
+
+
+def _responses(sheet: Worksheet, dialect: Dialect, conditions: Conditions) -> list[Response]:
+    try:
+        return find_responses(sheet, dialect, sheet.rows & conditions.condition.where(bool))
+    except Ambiguous:
+        raise
+    except StrooplabError as error:
+        counts = conditions.condition.counts(sheet.rows)
+        found = " and ".join(f"{count:,} {name}" for name, count in sorted(counts.items()))
+        raise StrooplabError(f"it has {found} trials, but {error}") from None
+
+
+def _answers(
+    sheet: Worksheet, dialect: Dialect, responses: list[Response], conditions: Conditions
+) -> tuple[Numbers, Numbers]:
+    """Correctness and time per row. Rows that turn out to be no trials are left out."""
+    table, first = sheet.table, responses[0]
+    correct, cells, recorded = first.score.correct, table[first.time.name], first.recorded
+    for other in responses[1:]:
+        rows = other.recorded & cells.where(labels.is_missing)
+        rows &= np.isnan(correct) | ~table[other.time.name].where(labels.is_missing)
+        correct = np.where(rows, other.score.correct, correct)
+        cells, recorded = cells.replace(rows, table[other.time.name]), recorded | rows
+    answered = cells.where(lambda text: not labels.says_no_answer(text) and text[0] != "-")
+    scored, labelled = ~np.isnan(correct), conditions.condition.where(bool)
+    sheet.leave_out(~labelled & ~(scored & recorded), "that are no trials")
+    screening.leave_out_screens(sheet, dialect, answered & scored, correct == 1)
+    if dialect is not dialects.JSPSYCH and (dialect.logs_screens or first.time.stem):
+        sheet.leave_out(~recorded, "with no response recorded, not even a miss")
+    leave_out_unknown(sheet, conditions)
+    for response in responses:
+        refuse_unknown_scores(sheet, response.score, sheet.rows & response.recorded)
+    _leave_out_unscored(sheet, dialect, answered & ~scored & cells.where(lambda t: t.strip("0.")))
+    if not sheet.rows.any():
+        raise StrooplabError("it holds no row with a condition and an answer.")
+
+    name = first.time.name
+    # A script's own column need not be in the unit of the tool's.
+    is_tools = name.lower().endswith(".rt") or dialect is not dialects.PSYCHOPY
+    rt_ms, unit = read_times(
+        sheet, cells, name, first.time.unit, dialect.unit if is_tools else None
+    )
+    sheet.taken["correct"] = " and ".join(dict.fromkeys(each.score.origin for each in responses))
+    times = " and ".join(f"'{each.time.name}'" for each in responses)
+    sheet.taken["RT"] = f"{times}, in {UNIT_NAMES[unit]}"
+    return np.nan_to_num(correct), rt_ms  # what is still unscored is a miss
+
+
+def _leave_out_unscored(sheet: Worksheet, dialect: Dialect, rows: Mask) -> None:
+    count = int((rows & sheet.rows).sum())
+    if count and dialect is not dialects.JSPSYCH:
+        sheet.warn(f"{counted(count, 'trial')} with a time but no correctness left out.")
+    sheet.leave_out(rows, "with a time but no correctness")
+
+
+def _counts(sheet: Worksheet) -> dict[str, Column | Numbers]:
+    found: Columns = {}
+    for role, usual in (("block", names.BLOCK), ("trial", names.TRIAL)):
+        if name := sheet.column_for(role, *usual):
+            numbers = as_counts(sheet.table[name], sheet.rows)
+            # A counter that also counts fixation crosses would make every trial look isolated.
+            steps = np.diff(numbers[sheet.rows])
+            if (
+                role == "block"
+                or role in sheet.options.columns
+                or 2 * (steps == 1).sum() >= len(steps)
+            ):
+                found[role], sheet.taken[role] = numbers, f"'{name}'"
+    return found

@@ -1,0 +1,120 @@
+"""Whose trials a file holds, and of which session and task: from its name or its columns."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from strooplab.data.readers import dialects, names
+from strooplab.data.readers.cells import Column, clean
+from strooplab.data.readers.dialects import Dialect
+from strooplab.data.readers.finding import Found, printable
+from strooplab.data.readers.options import ReadOptions, name_regex
+from strooplab.data.readers.problems import quoted
+from strooplab.data.readers.worksheet import Worksheet
+from strooplab.errors import StrooplabError
+
+_ENTITIES = {"sub": "participant", "ses": "session", "task": "task", "run": "run"}
+_OUR_GAMES = ("stroop", "confusion", "meschugge", "simple-rt")
+
+
+def in_name(path: Path, options: ReadOptions) -> dict[str, str]:
+    """What the user's pattern, or else BIDS's, finds in a file's name."""
+    if options.name_pattern:
+        regex, whole = name_regex(options.name_pattern), path.absolute()
+        for form in (whole.with_suffix(""), whole):
+            if found := regex.search(clean(printable(form.as_posix()))):
+                return found.groupdict()
+        return {}
+    pairs = re.findall(r"(?:^|_)(sub|ses|task|run)-([a-zA-Z0-9+]+)", path.stem)
+    return {_ENTITIES[entity]: label for entity, label in pairs}
+
+
+def add_name_parts(sheet: Worksheet, file: Found) -> dict[str, Column]:
+    """Make the parts of the name columns, so that filters see them. A pattern's replace others."""
+    table, pattern = sheet.table, sheet.options.name_pattern
+    parts = in_name(file.path, sheet.options)
+    if pattern and not parts:
+        raise StrooplabError(f"its name does not fit --name-pattern {quoted([pattern])}.")
+    columns = {role: Column.constant(text, len(table)) for role, text in parts.items()}
+    for role, column in columns.items():
+        if pattern or (role in ("task", "run") and not table.find(role)):
+            table.cells[table.find(role) or role] = column
+    return columns
+
+
+def find_identity(sheet: Worksheet, dialect: Dialect, file: Found) -> dict[str, Column]:
+    table, options = sheet.table, sheet.options
+    named = add_name_parts(sheet, file)
+    found = {}
+    for role, name in (
+        ("participant", _participant_column(sheet, dialect)),
+        ("session", _session_column(sheet)),
+        ("variant", _variant_column(sheet, dialect)),
+    ):
+        first = options.name_pattern or (dialect is dialects.BIDS and role not in options.columns)
+        if role in named and (first or not name):
+            found[role], sheet.taken[role] = named[role], "the file's name"
+        elif name:
+            found[role], sheet.taken[role] = _filled(table[name]), f"'{name}'"
+    if "participant" not in found:
+        found["participant"] = Column.constant(file.person, len(table))
+        sheet.taken["participant"] = "the file's name"
+        if dialect is dialects.PLAIN and "participant" not in options.columns:
+            sheet.warn(
+                "no column names the participant, so each file is taken as one person. "
+                "--column participant=NAME changes that."
+            )
+    for role, column in found.items():
+        if not table.find(role):
+            table.cells[role] = column
+    return found
+
+
+def _participant_column(sheet: Worksheet, dialect: Dialect) -> str | None:
+    if (given := sheet.given("participant")) is not None:
+        return next(iter(given), None)
+    table = sheet.table
+    by_key = {names.key(name): name for name in reversed(table.names)}
+    for name in (by_key[key] for key in names.PARTICIPANT if key in by_key):
+        if table[name].counts():
+            return name
+    for name in (by_key[key] for key in names.MAYBE_PARTICIPANT if key in by_key):
+        column = table[name]
+        people = len(column.counts())
+        changes = np.count_nonzero(column.codes[1:] != column.codes[:-1])
+        # A person has several rows, and in a tool's own file they stand together.
+        together = changes <= people + 1
+        plain = dialect is dialects.PLAIN and names.key(name) == "id"
+        if 0 < people <= len(table) / 2 and (together or plain):
+            return name
+    return None
+
+
+def _session_column(sheet: Worksheet) -> str | None:
+    name = sheet.column_for("session", *names.SESSION)
+    return name if name and sheet.table[name].counts() else None
+
+
+def _variant_column(sheet: Worksheet, dialect: Dialect) -> str | None:
+    name = sheet.column_for("variant", "variant")
+    if not name or "variant" in sheet.options.columns or dialect in (dialects.PLAIN, dialects.BIDS):
+        return name
+    # In another tool's file it is more often the name of a counterbalancing list.
+    ours = all(text.startswith(_OUR_GAMES) for text in sheet.table[name].counts())
+    return name if ours else None
+
+
+def _filled(column: Column) -> Column:
+    """Online studies often record the participant in one row only."""
+    values = column.counts()
+    return Column.constant(next(iter(values)), len(column.codes)) if len(values) == 1 else column
+
+
+def refuse_nameless(sheet: Worksheet, participant: Column) -> None:
+    nameless = np.flatnonzero(sheet.rows & ~participant.where(bool))
+    if len(nameless):
+        raise StrooplabError(
+            f"the trial in {sheet.table.place} {sheet.table.lines[nameless[0]]} has no participant "
+            f"({len(nameless):,} in all). Fill them in, or leave them out with --drop participant=."
+        )

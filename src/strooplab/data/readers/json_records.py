@@ -1,0 +1,81 @@
+"""Trials as JSON: jsPsych's array, a record per line, or several results one after another."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from strooplab.data.readers.cells import Table
+from strooplab.data.readers.problems import NotData
+from strooplab.errors import StrooplabError
+
+_GAP = re.compile(r"[\s,]*")
+
+
+def is_json(text: str) -> bool:
+    return bool(re.match(r'\s*(\[\s*[\[{\]]|\{\s*["}])', text[:1000]))
+
+
+def read_json(text: str) -> Table:
+    try:
+        documents = list(_documents(text))
+        if len(documents) == 1 and isinstance(documents[0], dict) and "format" in documents[0]:
+            raise NotData("it describes a session or a result. The trials are in the CSV file.")
+        results = [list(_records(document)) for document in documents]
+    except json.JSONDecodeError as error:
+        raise StrooplabError(f"it is no valid JSON at line {error.lineno}: {error.msg}.") from None
+    except (RecursionError, ValueError):
+        raise StrooplabError("its JSON is nested too deeply or holds an endless number.") from None
+    records = [record for result in results for record in result]
+    if len(records) < 2:
+        raise NotData("it holds no list of trials.")
+    return Table.of_records(records, range(1, len(records) + 1), "JSON", "record")
+
+
+def _documents(text: str) -> Iterator[Any]:
+    """JATOS writes one array per participant into a single file."""
+    decoder, place = json.JSONDecoder(), 0
+    while (gap := _GAP.match(text, place)) and gap.end() < len(text):
+        document, place = decoder.raw_decode(text, gap.end())
+        yield document
+
+
+def _records(value: Any) -> Iterator[dict[str, str]]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _records(item)
+    elif isinstance(value, dict):
+        flat = _flat(value)
+        inner = _trials_within(value)
+        if inner is None:
+            yield flat
+        else:
+            shared = {name: text for name, text in flat.items() if not text.startswith("[")}
+            yield from (shared | record for record in _records(inner))
+
+
+def _trials_within(record: dict[str, Any]) -> list[Any] | None:
+    """The list that a wrapper such as {"subject": 1, "trials": [...]} holds."""
+    if "rt" in record or "trial_type" in record:
+        return None
+    lists = [
+        json.loads(value) if isinstance(value, str) and is_json(value) else value
+        for value in record.values()
+        if isinstance(value, list) or (isinstance(value, str) and value.startswith('[{"'))
+    ]
+    lists = [items for items in lists if items and isinstance(items[0], dict)]
+    return max(lists, key=len, default=None)
+
+
+def _flat(record: dict[str, Any]) -> dict[str, str]:
+    flat: dict[str, str] = {}
+    for name, value in record.items():
+        if isinstance(value, dict):
+            prefix = "" if name in ("data", "trialdata") else f"{name}."
+            flat |= {f"{prefix}{inner}": text for inner, text in _flat(value).items()}
+        elif isinstance(value, str) and not value.startswith('[{"'):
+            # JSON can spell half of a character, which no other encoding can hold.
+            flat[name] = value.encode(errors="replace").decode()
+        elif not isinstance(value, str):
+            flat[name] = json.dumps(value)
+    return flat

@@ -1,0 +1,93 @@
+"""The usual ways to write a condition, a yes or no, and a missing value."""
+
+import math
+import re
+from functools import lru_cache
+
+from strooplab.data.readers.names import key, tokens, words
+
+CONGRUENT, INCONGRUENT, NEUTRAL = "congruent", "incongruent", "neutral"
+CONDITIONS = (CONGRUENT, INCONGRUENT, NEUTRAL, "action", "nogo", "contra", "simple")
+
+_MISSING = frozenset(words("na n/a nan none null undefined nil missing - -- . ? [] #n/a <na>"))
+
+_AGREE = r"(?:[ck]ongru[a-z]*|[ck]ompatib[a-z]*|consistent|match(?:ed|ing)?|[ck]ong?r?|comp|same)"
+_WORDS = (
+    (re.compile(rf"(?:in|non|not|no|un|mis){_AGREE}|inc|conflict|different|diff"), INCONGRUENT),
+    (re.compile(_AGREE), CONGRUENT),
+    (re.compile(r"neutr[a-z]*|neut?|ntr|control|ctrl|kontrolle"), NEUTRAL),
+)
+# Inquisit's trial codes run words together, as in `redincongruent`.
+_RUN_TOGETHER = (
+    (re.compile(r"(?:in|non)[ck]ongru|incompatib|不一致"), INCONGRUENT),
+    (re.compile(r"[ck]ongru|compatib|一致"), CONGRUENT),
+    (re.compile(r"neutral|control$|中性"), NEUTRAL),
+)
+INITIALS = {"c": CONGRUENT, "k": CONGRUENT, "i": INCONGRUENT, "ic": INCONGRUENT, "n": NEUTRAL}
+
+_YES = frozenset(words("true t yes y wahr ja vrai oui verdadero si waar"))
+_NO = frozenset(words("false f no n falsch nein faux non falso onwaar nee"))
+_RIGHT = frozenset(words("correct corr right hit ok success richtig korrekt correcto goed juist"))
+_WRONG = frozenset(
+    words("""
+    incorrect incorr wrong error err miss missed fail failure timeout timedout tooslow toolate slow
+    noresponse noresp omission fehler inkorrekt incorrecto fout
+    """)
+)
+_NO_ANSWER = frozenset(words("timeout timedout tooslow toolate miss missed noresponse noresp"))
+_NO_TRIAL = frozenset(
+    words("""
+    fixation fix fixcross cross feedback instruction instructions instr iti isi blank cue rest break
+    pause welcome debrief
+    """)
+)
+
+
+def is_missing(text: str) -> bool:
+    return not text or text.casefold() in _MISSING
+
+
+def says_no_answer(text: str) -> bool:
+    return is_missing(text) or (text[0].isalpha() and key(text) in _NO_ANSWER)
+
+
+def says_no_trial(text: str) -> bool:
+    parts = tokens(text)
+    return not _NO_TRIAL.isdisjoint(parts) and {"no", "with", "without"}.isdisjoint(parts)
+
+
+@lru_cache(maxsize=65536)
+def condition_in(text: str) -> str:
+    """The condition that a label names, alone or among other words; empty if none or several."""
+    if len(text) > 80 or not any(map(str.isalpha, text)):
+        return ""
+    spaced = " ".join(tokens(text))
+    if re.search(r"\b(mostly|mainly)", spaced):  # a kind of block, not of trial
+        return ""
+    parts = re.sub(r"\b(in|non|not|no|un|mis) ", r"\1", spaced).split()
+    named = {
+        next((name for pattern, name in _WORDS if pattern.fullmatch(part)), "")
+        or next((name for pattern, name in _RUN_TOGETHER if pattern.search(part)), "")
+        for part in parts
+    } - {""}
+    return named.pop() if len(named) == 1 else ""
+
+
+def truth_in(text: str) -> float:
+    """1 for yes, 0 for no, NaN for anything else."""
+    try:
+        number = float(text.replace(",", "."))
+    except ValueError:
+        word = key(text)
+        return 1.0 if word in _YES else 0.0 if word in _NO else math.nan
+    return number if number in (0, 1) else math.nan
+
+
+def score_of(text: str) -> float:
+    """1 for a right answer, 0 for a wrong one or none, NaN for anything else."""
+    text = text.strip("[]")
+    if key(text) in _RIGHT:
+        return 1.0
+    if key(text) in _WRONG or text in ("-1", "-1.0"):
+        return 0.0
+    return truth_in(text)

@@ -1,0 +1,44 @@
+"""A file's bytes to a table of text. The contents decide how, not the file's ending."""
+
+from strooplab.data.readers import eprime, json_records
+from strooplab.data.readers.cells import Table
+from strooplab.data.readers.decoding import decode
+from strooplab.data.readers.delimited import read_delimited
+from strooplab.data.readers.finding import Found
+from strooplab.data.readers.options import ReadOptions
+from strooplab.data.readers.workbooks import read_workbook
+from strooplab.errors import StrooplabError
+
+_CLOSED_FORMATS = {
+    ".psydat": "Give the CSV file that PsychoPy saved beside it.",
+    ".xpe": "Give the .xpd file from Expyriment's data folder.",
+    **dict.fromkeys(
+        (".edat", ".edat2", ".edat3", ".emrg", ".emrg2", ".emrg3"),
+        "Give the .txt log beside it, or export it from E-DataAid as text.",
+    ),
+    **dict.fromkeys((".xls", ".ods", ".numbers", ".sav"), "Save it as xlsx or CSV."),
+    **dict.fromkeys((".zip", ".gz"), "Unpack it first."),
+}
+
+
+def load(file: Found, data: bytes, options: ReadOptions) -> Table:
+    suffix = file.path.suffix.lower()
+    # Some tools give plain text the ending .xls so that Excel opens it.
+    if suffix in _CLOSED_FORMATS and (suffix != ".xls" or data.startswith(b"\xd0\xcf")):
+        raise StrooplabError(f"strooplab does not read {suffix} files. {_CLOSED_FORMATS[suffix]}")
+    if data.startswith(b"PK\x03\x04"):
+        return read_workbook(data, options, named=file.named)
+    text, encoding = decode(data, options.encoding)
+    if not text or text.isspace():
+        raise StrooplabError("it is empty.")
+    if eprime.is_log(text):
+        table = eprime.read_log(text)
+    elif suffix == ".json" or json_records.is_json(text):
+        table = json_records.read_json(text)
+    else:
+        table = read_delimited(text, options)
+    if encoding != "UTF-8":
+        table.layout += f", {encoding}"
+    if data.endswith(b"\0\0\0\0") and not table.warnings:
+        table.warnings.append("the last line was cut short, leaving empty bytes, and is skipped.")
+    return table

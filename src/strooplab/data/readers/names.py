@@ -1,0 +1,150 @@
+"""What a column's name says about its contents."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+
+# E-Prime adds the log level to a name, and Inquisit the kind of variable.
+_DECORATION = re.compile(
+    r"\[(session|block|trial|subtrial|loglevel\d+)\]$|^(values|expressions|script)\.", re.I
+)
+_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+
+
+@lru_cache(maxsize=65536)
+def tokens(text: str) -> tuple[str, ...]:
+    """The words of a name or label, in lower case and without accents."""
+    text = unicodedata.normalize("NFKD", _DECORATION.sub("", text.strip()))
+    text = "".join(letter for letter in text if not unicodedata.combining(letter))
+    text = re.sub(r"(RT|ID)(s|ms|sec)\b", lambda found: found[0].capitalize(), text)
+    return tuple(re.findall(r"[^\W\d_]+|\d+", _BOUNDARY.sub(" ", text).casefold()))
+
+
+@lru_cache(maxsize=65536)
+def key(text: str) -> str:
+    return "".join(tokens(text))
+
+
+def words(text: str) -> tuple[str, ...]:
+    """A vocabulary, written as running text."""
+    return tuple(text.split())
+
+
+# Each in order of preference.
+PARTICIPANT = words("""
+    participant participantid participantcode participantnumber participantnr participantno
+    subject subjectid subjectnr subjectnumber subjectnum subjectno subjectcode subj subjid subjnum
+    sub subid subno subnum ppt pptid ppid pp ppn ppnr pid sid vp vpn vpnr vpnum vpcode
+    versuchsperson proband teilnehmer proefpersoon deelnemer sujet sujeto participante
+    participantprivateid participantpublicid prolificpid prolificid workerid person personid
+    userid student studentid pupil
+""")
+# These may as well number trials or stimuli.
+MAYBE_PARTICIPANT = words("id runid uniqueid jatosstudyresultid user username name code")
+SESSION = words("""
+    session sessionnr sessionnumber sessionnum sessionno sessionid sess ses sitzung sesion sessie
+    visit timepoint
+""")
+BLOCK = words("""
+    block blocknum blocknumber blocknr blockno blockn blockindex blockid blk trialblock bloc bloque
+    blok
+""")
+TRIAL = words("trial trialnum trialnumber trialnr trialno trialn trl durchgang essai ensayo")
+RESPONSE = words("""
+    response resp keys key keypress keypressed pressedkey responsekey respkey answer givenanswer
+    userresponse participantresponse buttonpressed antwort reponse respuesta
+""")
+EXPECTED = words("""
+    correctresponse corrans correctans correctanswer correctkey corrresp correctresp corrkey cresp
+    expected expectedresponse expectedkey rightanswer
+""")
+
+_CONDITION = re.compile(
+    r"[ck]ongru|compatib|^cond|^cong$|condition|bedingung|^(trial|stim|stimulus|item|stroop)?type$"
+    r"|^trialcode$|^match$"
+)
+_STAGE = frozenset(
+    words("""
+    phase stage part block blockcode blocktype blockname task type procedure proc running trial
+    trialcode trialtype condition section sender screen display mode event tag list routine
+    """)
+)
+# A column about other trials, or about many, says nothing about this one.
+_DERIVED = frozenset(
+    words("""
+    avg average mean median total sum sd std log ln z min max limit deadline timeout window cutoff
+    prev previous last next lag pre prior cumulative running count percent pct prop proportion rate
+    """)
+)
+_UNITS = {
+    **dict.fromkeys(words("ms msec msecs millis millisecond milliseconds"), "ms"),
+    **dict.fromkeys(words("s sec secs second seconds sek sekunden"), "s"),
+    **dict.fromkeys(words("us μs microseconds"), "us"),
+}
+_RT = re.compile(
+    r"\b(?:rt(?! ?time)s?|latency|latenz|(?:response|reaction|resp|react) ?(?:times?|latency)"
+    r"|reaktionszeit|antwortzeit|reactietijd|temps (?:de )?(?:reaction|reponse)|^tr$|^rz$"
+    r"|tiempo (?:de )?(?:reaccion|respuesta)|(?<=^mouse )time|反应时间?)(ms|sec)?\b"
+)
+_SCORE = re.compile(
+    r"\b(?:(?:is |was )?(?:correct|corr|correctness|iscorrect|acc|accuracy|accurate|korrekt"
+    r"|richtig|correcto|correcta|acierto|juist|goed|正确)|^(?:hit|success|score|cor|outcome|result)$"
+    r"|(?P<inverse>(?:is )?(?:errors?|err|incorrect|fehler|erreur|fout)))\b"
+)
+_PRACTICE = re.compile(
+    r"^(prac|prakti|train|warmup|ubung|uebung|oefen|entrain|entren|tutorial|练习)"
+)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A column of times or scores. The stem is the rest of its name: `key_resp` in `key_resp.rt`."""
+
+    name: str
+    stem: tuple[str, ...]
+    unit: str | None = None
+    inverse: bool = False  # it marks errors
+
+
+def time_in(name: str) -> Measure | None:
+    text = " ".join(tokens(name))
+    if not (found := _last(_RT, text)):
+        return None
+    rest = f"{text[: found.start()]} {found[1] or ''} {text[found.end() :]}".split()
+    unit = next((_UNITS[word] for word in rest if word in _UNITS), None)
+    stem = tuple(word for word in rest if word not in _UNITS and not (unit and word == "in"))
+    return None if is_derived(name) else Measure(name, stem, unit)
+
+
+def score_in(name: str) -> Measure | None:
+    text = " ".join(tokens(name))
+    if not (found := _last(_SCORE, text)) or key(name) in EXPECTED or is_derived(name):
+        return None
+    stem = tuple(f"{text[: found.start()]} {text[found.end() :]}".split())
+    return Measure(name, stem, inverse=bool(found["inverse"]))
+
+
+def _last(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+    found = list(pattern.finditer(text))
+    return found[-1] if found else None
+
+
+def is_derived(name: str) -> bool:
+    return not _DERIVED.isdisjoint(tokens(name))
+
+
+def is_condition(name: str) -> bool:
+    return bool(_CONDITION.search(key(name)))
+
+
+def is_stage(name: str) -> bool:
+    """Whether a column of this name may say which part of the session a row is from."""
+    return not _STAGE.isdisjoint(tokens(name))
+
+
+def says_practice(text: str) -> bool:
+    parts = tokens(text)
+    if not {"no", "non", "not", "post", "after"}.isdisjoint(parts):
+        return False
+    return any(map(_PRACTICE.match, parts)) or key(text).endswith(("practice", "warmup"))

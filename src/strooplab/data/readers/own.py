@@ -1,0 +1,153 @@
+"""Our own trial files, read with care: torn, edited or saved again by a spreadsheet."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+
+from strooplab.data.readers import dialects, labels, names
+from strooplab.data.readers.cells import Column, Table
+from strooplab.data.readers.conditions import Conditions, by_levels, leave_out_unknown
+from strooplab.data.readers.finding import Found
+from strooplab.data.readers.identity import add_name_parts, refuse_nameless
+from strooplab.data.readers.options import ReadOptions
+from strooplab.data.readers.parts import (
+    NEEDED,
+    NUMBERS,
+    Columns,
+    Part,
+    as_counts,
+    as_numbers,
+    is_wanted,
+    take,
+)
+from strooplab.data.readers.problems import counted, listed
+from strooplab.data.readers.responses import Score, refuse_unknown_scores, scoring
+from strooplab.data.readers.times import UNIT_NAMES, read_times
+from strooplab.data.readers.worksheet import Worksheet
+from strooplab.data.record import COLUMNS, FORMAT
+from strooplab.errors import StrooplabError
+
+SIMULATED = "simulated"
+# What `export --to bids` calls the columns that BIDS has names of its own for.
+BIDS_NAMES = {"condition": "trial_type", "rt_ms": "response_time"}
+_KEYWORDS = ("variant", "source")
+
+
+def is_ours(table: Table, options: ReadOptions) -> bool:
+    """Whether the table is in format 1, or uses its names alone and its conditions."""
+    found = {name for name in COLUMNS if table.find(name)}
+    if {"variant", "phase"} <= found and (len(found) >= 12 or found >= set(NEEDED)):
+        return not options.columns or "format" in found
+    if {"variant", "phase", "source"} <= found and table.find("response_time"):
+        return True
+    if options.columns or not found >= set(NEEDED) or len(found) < len(table.names):
+        return False
+    return all(text in labels.CONDITIONS for text in table[table.named("condition", "")].counts())
+
+
+def read_own(sheet: Worksheet, file: Found, wanted: Collection[str] | None) -> Part:
+    table, options = sheet.table, sheet.options
+    bids = not table.find("rt_ms") and table.names[:2] == ["onset", "duration"]
+    if options.name_pattern or bids:
+        for role, column in add_name_parts(sheet, file).items():
+            table.cells.setdefault(role, column)
+    spelt = {name: BIDS_NAMES.get(name, name) if bids else name for name in COLUMNS}
+    cells = {name: table[found] for name in COLUMNS if (found := table.find(spelt[name]))}
+    if missing := [name for name in NEEDED if name not in cells]:
+        raise StrooplabError(f"the column {listed(map(repr, missing))} is missing.")
+    if bids:
+        cells = {name: _without_gaps(name, column) for name, column in cells.items()}
+    sheet.skip_filler(table.named(spelt["condition"], ""))
+    if "format" in cells:
+        _check_format(sheet, cells["format"])
+    if not sheet.rows.any():
+        sheet.warn("it holds no trials: the session was stopped before its first.")
+    sheet.apply_filters()
+    unit = dialects.BIDS.unit if bids else "ms"
+    columns = _measures(sheet, cells, spelt["rt_ms"], unit)
+    refuse_nameless(sheet, cells["participant"])
+    for name, column in cells.items():
+        if name not in columns and is_wanted(name, wanted):
+            columns[name] = _convert(sheet, name, column)
+    how = f"{table.layout}; RT in {sheet.taken['RT']}"
+    return Part(
+        take(columns, sheet.rows),
+        [file.label],
+        "" if how == "commas between cells; RT in milliseconds" else f"read as our own ({how}).",
+        sheet.left_out,
+        table.warnings,
+        ours=True,
+    )
+
+
+def _without_gaps(name: str, column: Column) -> Column:
+    return column if name == "participant" else column.recode(lambda t: "" if t == "n/a" else t)
+
+
+def _check_format(sheet: Worksheet, cells: Column) -> None:
+    """The last column is never empty, so a line without it was cut short."""
+    versions = as_numbers(cells)
+    known = sheet.rows & (versions == FORMAT)
+    newer = sheet.rows & (versions > FORMAT)
+    if newer.any() and not known.any():
+        raise StrooplabError(
+            f"it is in format {versions[newer][0]:g}, and this release reads format {FORMAT}. "
+            "Update strooplab."
+        )
+    torn = sheet.rows & ~known
+    if torn.any():
+        lines = listed(map(str, sheet.table.lines[torn]))
+        sheet.warn(
+            f"{counted(int(torn.sum()), sheet.table.place)} cut short or not a trial, and skipped: "
+            f"{sheet.table.place} {lines}."
+        )
+        sheet.rows = sheet.rows & known
+
+
+def _measures(sheet: Worksheet, cells: dict[str, Column], rt: str, unit: str | None) -> Columns:
+    recode = by_levels(sheet) if "format" not in cells else None
+    # A game that a later release adds may have conditions of its own.
+    open_ended = "format" in cells
+
+    def condition_of(text: str) -> str:
+        if names.key(text) in labels.CONDITIONS:
+            return names.key(text)
+        known = recode(text) if recode else labels.condition_in(text)
+        return known or (text if open_ended and re.fullmatch("[a-z-]+", text) else "")
+
+    condition = cells["condition"].recode(condition_of)
+    blank = sheet.rows & ~cells["condition"].where(bool)
+    if blank.any():
+        lines = listed(map(str, sheet.table.lines[blank]))
+        sheet.warn(f"{sheet.table.place} {lines} has no condition, and is left out.")
+    leave_out_unknown(sheet, Conditions(condition, cells["condition"], "'condition'"))
+    score = labels.score_of if open_ended else scoring(sheet)
+    correct = Score(cells["correct"].numbers(score), cells["correct"], "'correct'")
+    refuse_unknown_scores(sheet, correct, sheet.rows)
+    if open_ended and sheet.options.unit:  # the option is meant for the other files
+        sheet.options = ReadOptions(decimal=sheet.options.decimal)
+    rt_ms, unit = read_times(sheet, cells["rt_ms"], rt, unit, unit)
+    sheet.taken["RT"] = UNIT_NAMES[unit]
+    return {"condition": condition, "correct": correct.correct, "rt_ms": rt_ms}
+
+
+def _convert(sheet: Worksheet, name: str, column: Column) -> Column | np.ndarray:
+    if name in ("block", "trial"):
+        return as_counts(column, sheet.rows)
+    if name in NUMBERS:
+        return as_numbers(column)
+    if name == "phase":
+        return column.recode(lambda text: "practice" if names.says_practice(text) else "test")
+    return column.recode(keyword) if name in _KEYWORDS else column
+
+
+def keyword(text: str) -> str:
+    """One of our own words, as it was before a spreadsheet's autocorrection or a typist."""
+    return "-".join(names.tokens(text)) if _is_restyled(text) else text
+
+
+def _is_restyled(text: str) -> bool:
+    return names.key(text).startswith(("stroop", "confusion", "meschugge", SIMULATED)) and (
+        text[0].isupper() or text.endswith(".") or not text.isascii()
+    )

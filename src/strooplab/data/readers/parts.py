@@ -1,0 +1,102 @@
+"""Trials from one or more files, and how such parts become one DataFrame."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, fields
+
+import numpy as np
+import pandas as pd
+
+from strooplab.data.readers.cells import Column, Mask, Numbers
+from strooplab.data.readers.labels import truth_in
+from strooplab.data.readers.times import read_numbers
+from strooplab.data.record import COLUMNS, Row
+
+NEEDED = ("participant", "condition", "correct", "rt_ms")
+ALWAYS = (*NEEDED, "session", "variant", "phase", "block", "trial", "source", "file")
+NUMBERS = frozenset(column.name for column in fields(Row) if column.type is not str)
+DEFAULTS = {"variant": "stroop", "phase": "test", "source": "imported"}
+
+Columns = dict[str, Column | Numbers]
+
+
+@dataclass
+class Part:
+    columns: Columns
+    files: Sequence[str]
+    description: str = ""  # what was taken for what; empty for our own files as we write them
+    left_out: Counter[str] = field(default_factory=Counter)
+    warnings: list[str] = field(default_factory=list)
+    ours: bool = False
+
+    def __len__(self) -> int:
+        times = self.columns["rt_ms"]
+        return len(times.codes if isinstance(times, Column) else times)
+
+
+def is_wanted(name: str, columns: Collection[str] | None) -> bool:
+    return columns is None or name in ALWAYS or name in columns
+
+
+def take(columns: Columns, rows: Mask | slice) -> Columns:
+    return {
+        name: column.take(rows) if isinstance(column, Column) else column[rows]
+        for name, column in columns.items()
+    }
+
+
+def as_numbers(column: Column) -> Numbers:
+    """Counts and flags, in whatever form a spreadsheet left them. NaN for anything else."""
+    values = read_numbers(filter(None, column.values))
+    return column.numbers(
+        lambda text: truth_in(text) if math.isnan(values.get(text, math.nan)) else values[text]
+    )
+
+
+def as_counts(column: Column, rows: Mask) -> Numbers:
+    """Blocks or trials as numbers. Those with names count from 1 in order of appearance."""
+    numbers = as_numbers(column)
+    if not np.isnan(numbers[rows]).all():
+        return numbers
+    order = {text: place for place, text in enumerate(column.counts(rows), 1)}
+    return column.numbers(lambda text: order.get(text, math.nan))
+
+
+def assemble(parts: Sequence[Part]) -> pd.DataFrame:
+    """The parts give up their columns as it goes, so that the trials are never held twice."""
+    lengths = [len(part) for part in parts]
+    present = {*ALWAYS, *(name for part in parts for name in part.columns)}
+    data: dict[str, pd.Categorical | Numbers] = {}
+    for name in filter(present.__contains__, (*COLUMNS, "file")):
+        pieces = [
+            part.columns.pop(name) if name in part.columns else _absent(name, length)
+            for part, length in zip(parts, lengths, strict=True)
+        ]
+        texts = [piece for piece in pieces if isinstance(piece, Column)]
+        numbers = [piece for piece in pieces if not isinstance(piece, Column)]
+        data[name] = (
+            categorical(texts, DEFAULTS.get(name, "")) if texts else np.concatenate(numbers)
+        )
+    return pd.DataFrame(data, copy=False)
+
+
+def _absent(name: str, length: int) -> Column | Numbers:
+    return np.full(length, np.nan) if name in NUMBERS else Column.constant("", length)
+
+
+def categorical(pieces: Sequence[Column], default: str = "") -> pd.Categorical:
+    """The pieces end to end. The categories are the texts that occur, sorted."""
+    pieces = [piece.recode(lambda text: text or default) for piece in pieces]
+    used = {
+        piece.values[code]
+        for piece in pieces
+        for code in np.flatnonzero(np.bincount(piece.codes)).tolist()
+    }
+    place = {text: code for code, text in enumerate(sorted(used))}
+    kind = np.min_scalar_type(-len(place) - 1)
+    codes = [
+        np.array([place.get(text, 0) for text in piece.values], kind)[piece.codes]
+        for piece in pieces
+    ]
+    return pd.Categorical.from_codes(np.concatenate(codes), pd.Index(list(place), dtype="str"))

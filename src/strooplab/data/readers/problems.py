@@ -1,0 +1,29 @@
+"""The ways a file can fail, which differ in what becomes of the rest of its folder."""
+
+from collections.abc import Iterable
+
+from strooplab.errors import StrooplabError
+
+
+class Ambiguous(StrooplabError):
+    """The file can be read in several ways. Reading stops until an option settles it."""
+
+
+class NotData(StrooplabError):
+    """A file that was never meant to hold trials. In a folder it is passed over quietly."""
+
+
+def listed(items: Iterable[str], most: int = 6) -> str:
+    """The first few items, for a message."""
+    every = list(items)
+    more = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return ", ".join(every[:most]) + more
+
+
+def quoted(texts: Iterable[str], most: int = 6) -> str:
+    """Users' text for a message: shortened, and with no control character."""
+    return listed((repr(text if len(text) <= 40 else f"{text[:39]}…") for text in texts), most)
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"

@@ -1,0 +1,260 @@
+"""Which columns hold the answer's time and whether it was right."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from strooplab.data.readers import dialects, labels, names
+from strooplab.data.readers.cells import Column, Mask, Numbers
+from strooplab.data.readers.dialects import Dialect
+from strooplab.data.readers.names import Measure
+from strooplab.data.readers.options import matcher
+from strooplab.data.readers.problems import Ambiguous, listed, quoted
+from strooplab.data.readers.worksheet import Worksheet
+from strooplab.errors import StrooplabError
+
+_SCORE_HELP = "Say which values mean a right answer, as in --level correct=VALUE."
+
+
+@dataclass(frozen=True)
+class Score:
+    correct: Numbers  # NaN where the cell is empty or unknown
+    cells: Column
+    origin: str
+
+
+@dataclass(frozen=True)
+class Response:
+    """One way of answering, such as one of PsychoPy's keyboard components."""
+
+    time: Measure
+    score: Score
+    recorded: Mask  # the rows in which it has a time or a score
+
+
+def find_responses(sheet: Worksheet, dialect: Dialect, trials: Mask) -> list[Response]:
+    """The responses that go with these rows. Several never share a row."""
+    given = sheet.given("rt")
+    if given:
+        times = [names.time_in(name) or Measure(name, ()) for name in given]
+    else:
+        times = _times(sheet, trials)
+    found, doubts = [], []
+    for tier in [times] if given else _tiers(times, dialect):
+        for time in tier:
+            try:
+                found.append(_response(sheet, dialect, time, trials, alone=len(tier) == 1))
+            except StrooplabError as doubt:
+                if given:
+                    raise
+                doubts.append(doubt)
+        if found:
+            return found if given else _choose(sheet, found, trials)
+    raise next((doubt for doubt in doubts if isinstance(doubt, Ambiguous)), doubts[0])
+
+
+def _times(sheet: Worksheet, trials: Mask) -> list[Measure]:
+    table = sheet.table
+    named = [time for time in map(names.time_in, table.names) if time]
+    times = [time for time in named if not names.says_practice(time.name)]
+    filled = [time for time in times if any(map(_is_time, table[time.name].counts(trials)))]
+    if filled or len(times) == 1:
+        return filled or times
+    if named:
+        raise StrooplabError(
+            f"no trial has a time in {quoted(time.name for time in named)}, apart from practice. "
+            "If the times are elsewhere, give --column rt=NAME."
+        )
+    scored = any(_column_score(sheet, each, trials) for each in _scores(sheet))
+    raise StrooplabError(
+        f"it holds no response times (rt_ms){'' if scored else ' and no accuracy'}. If a column has "
+        f"them, name it with --column rt=NAME. The columns are {quoted(table.names, 12)}."
+    )
+
+
+def _is_time(text: str) -> bool:
+    return not labels.says_no_answer(text) and text[0] != "-" and text.strip("0.") != ""
+
+
+def _tiers(times: list[Measure], dialect: Dialect) -> list[list[Measure]]:
+    """The tool's own column, then those called just RT, then those of named components."""
+    own = [time for time in times if time.name.lower() == dialect.rt]
+    plain = [time for time in times if not time.stem and time not in own]
+    return [own, plain, [time for time in times if time.stem]]
+
+
+def _scores(sheet: Worksheet) -> list[Measure]:
+    return [score for score in map(names.score_in, sheet.table.names) if score]
+
+
+def _response(
+    sheet: Worksheet, dialect: Dialect, time: Measure, trials: Mask, alone: bool
+) -> Response:
+    timed = ~sheet.table[time.name].where(labels.is_missing)
+    score = _score(sheet, dialect, time, trials, alone)
+    if score is None:
+        raise StrooplabError(
+            "no column says whether an answer was correct. Name it with --column correct=NAME, or "
+            "give --column correct= to take every answer as right. The columns are "
+            f"{quoted(sheet.table.names, 12)}."
+        )
+    return Response(time, score, timed | ~np.isnan(score.correct))
+
+
+def _score(
+    sheet: Worksheet, dialect: Dialect, time: Measure, trials: Mask, alone: bool
+) -> Score | None:
+    given = sheet.given("correct")
+    if given == []:
+        cells = sheet.table[time.name]
+        right = cells.numbers(lambda text: float(_is_time(text)) if text else math.nan)
+        return Score(right, cells, "nothing, so every answer counts as right")
+    if given:
+        times = sheet.given("rt") or []
+        name = given[times.index(time.name)] if len(given) == len(times) else given[0]
+        measure = names.score_in(name) or Measure(name, ())
+        return _column_score(sheet, measure, trials) or _refuse(sheet, name, trials)
+    if {"response", "expected"} & sheet.options.columns.keys():
+        return _by_comparison(sheet, time, trials)
+    scores = _scores(sheet)
+    if dialect is dialects.OPENSESAME:  # these two are running totals
+        scores = [each for each in scores if each.name not in ("acc", "accuracy")]
+    paired = [each for each in scores if each.stem == time.stem]
+    # OpenSesame scores every keyboard item, so an item with no score of its own is no trial.
+    spare = alone or dialect is not dialects.OPENSESAME
+    loose = [each for each in scores if spare and not paired and _is_general(each, time)]
+    for group in (paired, loose):
+        if found := [s for each in group if (s := _column_score(sheet, each, trials))]:
+            return _agreed(found, trials)
+    if score := _by_comparison(sheet, time, trials):
+        return score
+    for each in paired or loose:
+        if not all(map(labels.is_missing, sheet.table[each.name].counts(trials))):
+            _refuse(sheet, each.name, trials)
+    return None
+
+
+def _is_general(score: Measure, time: Measure) -> bool:
+    """Whether this score belongs to no other component than the time's."""
+    general = set(score.stem) <= {"response", "resp", "answer", "trial", "key", *time.stem}
+    return general or not (time.stem or names.says_practice(score.name) or score.inverse)
+
+
+def scoring(sheet: Worksheet) -> Callable[[str], float]:
+    """The user's own coding of correctness, or else the usual ones."""
+    levels = sheet.options.levels
+    if not {"correct", "error"} & levels.keys():
+        return labels.score_of
+    right, wrong = matcher(levels.get("correct", ())), matcher(levels.get("error", ()))
+    rest = 0.0 if "error" not in levels else 1.0 if "correct" not in levels else math.nan
+    return lambda text: (
+        1.0
+        if right(text)
+        else 0.0
+        if wrong(text)
+        else math.nan
+        if labels.is_missing(text)
+        else rest
+    )
+
+
+def _column_score(sheet: Worksheet, measure: Measure, trials: Mask) -> Score | None:
+    cells, score = sheet.table[measure.name], scoring(sheet)
+    counts = {text: n for text, n in cells.counts(trials).items() if not labels.is_missing(text)}
+    unknown = [text for text in counts if math.isnan(score(text))]
+    # A few stray cells are named later. Many mean that the column is something else.
+    if len(unknown) == len(counts) or sum(map(counts.__getitem__, unknown)) > trials.sum() / 4:
+        return None
+    correct = cells.numbers(score)
+    if measure.inverse and score is labels.score_of:
+        flag = ~np.isnan(cells.numbers(labels.truth_in))
+        return Score(np.where(flag, 1 - correct, correct), cells, f"'{measure.name}', reversed")
+    return Score(correct, cells, f"'{measure.name}'")
+
+
+def _refuse(sheet: Worksheet, name: str, trials: Mask) -> Score:
+    values = quoted(sorted(sheet.table[name].counts(trials))) or "nothing"
+    raise Ambiguous(
+        f"'{name}' holds {values}, which does not say whether an answer was correct. {_SCORE_HELP} "
+        "If that is another column, give --column correct=NAME."
+    )
+
+
+def _agreed(found: list[Score], trials: Mask) -> Score:
+    # A column of errors may mark only some kinds of them.
+    found = [score for score in found if not score.origin.endswith("reversed")] or found
+    for one, other in combinations(found, 2):
+        if (np.abs(one.correct - other.correct)[trials] == 1).any():
+            raise Ambiguous(
+                f"{one.origin} and {other.origin} both look like correctness, and they disagree. "
+                "Choose with --column correct=NAME."
+            )
+    return found[0]
+
+
+def _by_comparison(sheet: Worksheet, time: Measure, trials: Mask) -> Score | None:
+    stem = " ".join(time.stem)
+    spellings = [f"{stem} {word}" for word in names.RESPONSE]
+    given = sheet.column_for("response", *spellings, *(f"{word} {stem}" for word in names.RESPONSE))
+    due = sheet.column_for("expected", f"{stem} cresp", *names.EXPECTED)
+    if not given or not due:
+        return None
+    cells = sheet.table[given]
+    pressed, expected = (
+        sheet.table[name].recode(lambda text: text.strip("[]'").casefold().removesuffix(".0"))
+        for name in (given, due)
+    )
+    asked = ~expected.where(labels.is_missing) & (cells.where(bool) | (not time.stem))
+    correct = np.where(asked, pressed.texts() == expected.texts(), np.nan).astype(float)
+    # With no match at all, the two are in different codes, such as keys and colours.
+    if not (correct[trials] == 1).any():
+        return None
+    return Score(correct, Column.constant("", len(correct)), f"'{given}' = '{due}'")
+
+
+def _choose(sheet: Worksheet, found: list[Response], trials: Mask) -> list[Response]:
+    # A screen that only waits for a key is never answered correctly.
+    found = [each for each in found if (each.score.correct[trials] == 1).any()] or found
+    distinct: list[Response] = []
+    for each in sorted(found, key=lambda each: each.time.unit != "ms"):
+        if not any(_same_times(sheet, each, other, trials) for other in distinct):
+            distinct.append(each)
+    sizes = [int((each.recorded & trials).sum()) for each in distinct]
+    overlap = (np.sum([each.recorded & trials for each in distinct], axis=0) > 1).any()
+    # Equal parts are blocks. A shorter one may be practice, or another task.
+    if not overlap and len(set(sizes)) == 1:
+        return distinct
+    columns = [each.time.name for each in distinct]
+    sized = listed(f"'{name}' ({size} rows)" for name, size in zip(columns, sizes, strict=True))
+    together = "" if overlap else f", or pool them with --column rt={','.join(columns)}"
+    raise Ambiguous(
+        f"several columns may be the response time: {sized}. Choose with --column rt=NAME{together}."
+    )
+
+
+def _same_times(sheet: Worksheet, one: Response, other: Response, trials: Mask) -> bool:
+    """Whether one is the other again, perhaps rounded or in another unit."""
+    first, second = (sheet.table[each.time.name].numbers(_float)[trials] for each in (one, other))
+    return bool((first > 0).any()) and any(
+        np.allclose(first, second * factor, rtol=0.005, atol=0, equal_nan=True)
+        for factor in (1, 1000, 0.001)
+    )
+
+
+def _float(text: str) -> float:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return math.nan
+
+
+def refuse_unknown_scores(sheet: Worksheet, score: Score, rows: Mask) -> None:
+    unknown = rows & np.isnan(score.correct) & ~score.cells.where(labels.is_missing)
+    if unknown.any():
+        raise StrooplabError(
+            f"{score.origin} says neither right nor wrong: {sheet.table.cite(score.cells, unknown)}. "
+            f"{_SCORE_HELP}"
+        )

@@ -1,0 +1,134 @@
+"""Rows of another tool's file that are no test trials of this task."""
+
+import math
+import re
+
+import numpy as np
+
+from strooplab.data.readers import dialects, labels, names
+from strooplab.data.readers.cells import Mask
+from strooplab.data.readers.dialects import Dialect
+from strooplab.data.readers.options import matcher
+from strooplab.data.readers.problems import Ambiguous, listed, quoted
+from strooplab.data.readers.stimuli import visible_text
+from strooplab.data.readers.worksheet import Worksheet
+
+_LOOP = re.compile(r"(.+)\.(thisN|thisTrialN|thisRepN)", re.I)
+_FLAG_WORDS = {"is", "trial", "trials", "block", "mode", "phase", "flag"}
+_OTHER_TASKS = re.compile(r"flanker|simon|nback|gonogo|stopsignal|^ant$", re.I)
+_SCREEN_TEXT = re.compile(r"^\W?$|\b(in)?correct\b|\bwrong\b|too slow|faster", re.I)
+
+
+def leave_out_practice(sheet: Worksheet) -> None:
+    table, given = sheet.table, sheet.given("phase")
+    own = sheet.options.levels.get("practice")
+    for name in table.names if given is None else given:
+        stage = given is not None or names.is_stage(name)
+        if own is not None:
+            rows = table[name].where(matcher(own)) if stage else None
+        elif loop := _LOOP.fullmatch(name):
+            if names.says_practice(loop[1]):
+                rows = ~table[name].where(labels.is_missing)
+                sheet.leave_out(rows, f"of practice (the loop '{loop[1]}')")
+            continue
+        elif _is_practice_flag(name):
+            rows = table[name].where(lambda t: labels.truth_in(t) == 1 or names.says_practice(t))
+        else:
+            few = stage and len(table[name].values) <= 500
+            rows = table[name].where(_says_practice) if few else None
+        if rows is not None:
+            sheet.leave_out(rows, f"of practice (by '{name}')")
+
+
+def _says_practice(text: str) -> bool:
+    return len(text) < 60 and names.says_practice(text)
+
+
+def _is_practice_flag(name: str) -> bool:
+    rest = [word for word in names.tokens(name) if word not in _FLAG_WORDS]
+    return len(rest) == 1 and names.says_practice(rest[0]) and not rest[0].endswith("list")
+
+
+def leave_out_screens(sheet: Worksheet, dialect: Dialect, answered: Mask, correct: Mask) -> None:
+    """Fixation crosses and feedback often carry their trial's condition, and even its score."""
+    table = sheet.table
+    for name in filter(names.is_stage, table.names):
+        if len(table[name].values) > 500:
+            continue
+        rows = table[name].where(labels.says_no_trial)
+        # Inquisit times and scores every screen. Elsewhere, `feedback` with answers is a block.
+        if names.key(name) == "trialcode":
+            rows &= ~table[name].where(lambda text: names.key(text).endswith(("trial", "test")))
+        elif (rows & answered & sheet.rows).any():
+            for text in table[name].counts(rows & answered & sheet.rows):
+                rows &= ~table[name].where(text.__eq__)
+        sheet.leave_out(rows, f"that are no trials (by '{name}')")
+    if dialect is dialects.JSPSYCH and (answered & sheet.rows).any():
+        sheet.leave_out(
+            ~answered & (correct | ~_like_trials(sheet, answered)), "that are no trials"
+        )
+
+
+def _like_trials(sheet: Worksheet, answered: Mask) -> Mask:
+    """Rows from the same plug-in and with the same fields as the answered ones: the misses."""
+    table, trials = sheet.table, answered & sheet.rows
+    alike = np.ones(len(table), bool)
+    for name in table.names:
+        column = table[name]
+        if name == "trial_type":
+            alike &= column.where(column.counts(trials).__contains__)
+        elif name == "stimulus":
+            seen = column.counts(trials)
+            screens = {t for t in column.values if _SCREEN_TEXT.search(visible_text(t))}
+            images = {text for text in screens if "<img" in text}
+            if seen:
+                alike &= ~column.where((screens - images - set(seen)).__contains__)
+        elif not (names.time_in(name) or names.score_in(name) or _is_answer(name)):
+            filled = column.where(bool)
+            if filled[trials].all():
+                alike &= filled
+    return alike
+
+
+def _is_answer(name: str) -> bool:
+    return bool(re.search("resp|key|button|answer|choice", name, re.I)) and "corr" not in name
+
+
+def check_pooling(sheet: Worksheet) -> None:
+    """Say so where the remaining rows may be of more than one task."""
+    table = sheet.table
+    filtered = {table.find(name) for name in (*sheet.options.keep, *sheet.options.drop)}
+    for name in table.names:
+        if name in filtered or names.key(name) not in _TASK_COLUMNS:
+            continue
+        counts = table[name].counts(sheet.rows)
+        if len(counts) < 2 or any(map(labels.condition_in, counts)):
+            continue
+        if any(_OTHER_TASKS.search(names.key(text)) for text in counts):
+            raise Ambiguous(
+                f"'{name}' names several tasks: {quoted(counts)}. Choose with --keep {name}=VALUE."
+            )
+        if len({re.sub(r"[\d.]", "", text) for text in counts}) > 1:
+            parts = listed(f"{quoted([text])} ({count})" for text, count in counts.items())
+            sheet.warn(f"the trials of {parts} are pooled. --keep {name}=VALUE takes one alone.")
+    _check_loops(sheet)
+
+
+_TASK_COLUMNS = names.words("""
+    task taskname expid expname experiment block blockcode blocktype blockname phase expstage running
+""")
+
+
+def _check_loops(sheet: Worksheet) -> None:
+    sizes = {
+        name: int((sheet.rows & ~sheet.table[name].where(labels.is_missing)).sum())
+        for name in sheet.table.names
+        if name.endswith(".thisN")
+    }
+    largest = max(sizes.values(), default=math.inf)
+    for name, size in sizes.items():
+        if 0 < size < largest / 2 and largest < sheet.rows.sum():
+            sheet.warn(
+                f"the short loop '{name.removesuffix('.thisN')}' ({size} trials) counts as test "
+                f"trials. If it was practice, give --drop '{name}=*'."
+            )

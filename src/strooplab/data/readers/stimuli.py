@@ -1,0 +1,98 @@
+"""The word and its ink, and the condition that follows from them."""
+
+import re
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from strooplab.data.readers.cells import Column, Mask
+from strooplab.data.readers.colours import colour_in
+from strooplab.data.readers.labels import CONGRUENT, INCONGRUENT, NEUTRAL, is_missing
+from strooplab.data.readers.names import is_derived, key, says_practice
+from strooplab.data.readers.worksheet import Worksheet
+
+_WORD = re.compile(r"word|text|stim|meaning|name|item|wort|^mot|palabra|woord|parola")
+_INK = re.compile(r"colou?r|ink|^col$|font|hue|farbe|couleur|kleur|^cor$")
+_NEITHER = re.compile(r"resp|ans|corr|key|press|choice|chosen|button|background|expected|feedback")
+_STYLE = re.compile(r"(?<![-\w])color\s*[:=]\s*['\"]?\s*(rgb\([^)]*\)|#?\w+)", re.I)
+
+
+@dataclass(frozen=True)
+class Stimuli:
+    word: Column  # English colour names, empty for any other word
+    colour: Column
+    condition: Column
+    origin: str
+
+
+def find_stimuli(sheet: Worksheet) -> Stimuli | None:
+    """None unless exactly one reading of the columns makes a Stroop task."""
+    table = sheet.table
+    fitting = [
+        name
+        for name in table.names
+        if not (_NEITHER.search(key(name)) or is_derived(name) or says_practice(name))
+    ]
+    words = sheet.given("word")
+    inks = sheet.given("colour")
+    given = bool(words and inks)
+    words = [name for name in fitting if _WORD.search(key(name))] if words is None else words
+    inks = [name for name in fitting if _INK.search(key(name))] if inks is None else inks
+    # `wordColor` is an ink where there is also a `word`.
+    words.sort(key=lambda name: (bool(_INK.search(key(name))), len(name)))
+    inks.sort(key=len)
+    found = [
+        stimuli
+        for word in words
+        for ink in inks
+        if word != ink
+        if (
+            stimuli := _compare(table[word], table[ink], sheet.rows, f"'{word}' and '{ink}'", given)
+        )
+    ]
+    if not found and (name := table.find("stimulus")):
+        word, ink = table[name].recode(visible_text), table[name].recode(_ink_in_html)
+        return _compare(word, ink, sheet.rows, f"the HTML in '{name}'", given=False)
+    for one, other in permutations(found, 2):
+        first, second = (stimuli.condition.texts()[sheet.rows] for stimuli in (one, other))
+        if ((first != second) & (first != "") & (second != "")).any():
+            return None
+    return found[0] if found else None
+
+
+def visible_text(html: str) -> str:
+    return re.sub(r"<[^<>]*>", "", html).strip()
+
+
+def _ink_in_html(html: str) -> str:
+    inks = _STYLE.findall(html)
+    # Instructions and feedback may be coloured too, but are more than one word.
+    return str(inks[0]) if len(inks) == 1 and len(visible_text(html).split()) == 1 else ""
+
+
+def _compare(word: Column, ink: Column, rows: Mask, origin: str, given: bool) -> Stimuli | None:
+    shown = ~word.where(is_missing) & ~ink.where(is_missing)
+    words, inks = word.counts(rows & shown), ink.counts(rows & shown)
+    if not inks or len(inks) > 24 or (len(inks) < 2 and not given):
+        return None
+
+    def meaning(text: str) -> str:
+        return colour_in(text) or key(text)
+
+    said, printed = set(map(meaning, words)), set(map(meaning, inks))
+    # A word is neutral only if every ink has its word. Else it may be a colour in a language
+    # that we lack.
+    others = [text for text in words if not colour_in(text) and meaning(text) not in printed]
+    strings = all(len(set(text.casefold())) == 1 for text in others)  # XXXX, ####
+    named = all(colour_in(text) and not re.search(r"\d", text) for text in inks)
+    if not (printed <= said or (named and strings and any(map(colour_in, words)))):
+        return None
+    if len(printed) < len({text.casefold() for text in inks}):  # two shades, one name
+        return None
+    same = word.recode(meaning).texts() == ink.recode(meaning).texts()
+    if not given and same[rows & shown].all():  # the same thing, spelt twice
+        return None
+    codes = np.select([~shown, same, word.where(set(others).__contains__)], [0, 1, 2], 3)
+    condition = Column(codes, ["", CONGRUENT, NEUTRAL, INCONGRUENT])
+    return Stimuli(word.recode(colour_in), ink.recode(colour_in), condition, origin)

@@ -1,0 +1,150 @@
+"""Response times as people and spreadsheets spell them, to milliseconds."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import numpy as np
+
+from strooplab.data.readers.cells import Column, Mask, Numbers
+from strooplab.data.readers.labels import says_no_answer
+from strooplab.data.readers.options import UNITS
+from strooplab.data.readers.problems import Ambiguous, counted
+from strooplab.data.readers.worksheet import Worksheet
+from strooplab.errors import StrooplabError
+
+# A time that loses the point before its three decimals is at least this long.
+LONGEST_MS = 100_000
+# No person's typical time is below this many milliseconds, or above this many seconds.
+SHORTEST_MS = 10
+UNIT_NAMES = {"ms": "milliseconds", "s": "seconds", "us": "microseconds"}
+
+_GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1.234 may be a thousand or one and a bit
+_BOTH_MARKS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?!\1)[.,]\d+")
+_PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.I)
+_UNIT = re.compile(r"(?<=\d)\s*(ms|msec|s|sec)\.?$", re.I)
+
+
+def read_times(
+    sheet: Worksheet, cells: Column, name: str, stated: str | None, usual: str | None
+) -> tuple[Numbers, str]:
+    """The times in ms, NaN for none, and the unit that they were in.
+
+    `stated` is the unit in the column's name, and `usual` the one that the tool writes.
+    """
+    present = [text for text in cells.counts(sheet.rows) if not says_no_answer(text)]
+    values = read_numbers(present, sheet.options.decimal)
+    raw = cells.numbers(lambda text: values.get(text, math.nan))
+    mangled = sheet.rows & np.isnan(raw) & cells.where(values.__contains__)
+    raw[~sheet.rows | (raw <= 0)] = np.nan  # 0 and -1 are how tools write a miss
+    if typed := {found[1][0].lower() for text in present if (found := _unit_in(text))}:
+        if len(typed) > 1:
+            raise StrooplabError(f"'{name}' holds both seconds and milliseconds. Use one unit.")
+        stated = "ms" if typed == {"m"} else "s"
+    unit = sheet.options.unit or _unit(sheet, raw, name, stated, usual)
+    times = raw * UNITS[unit] if unit == "ms" else np.round(raw * UNITS[unit], 9)
+    mangled |= times >= LONGEST_MS
+    if unit == "ms":
+        mangled |= _seconds_among_ms(times)
+    if mangled.any():
+        _report(sheet, cells, name, mangled, np.count_nonzero(mangled | (times > 0)))
+        times[mangled] = np.nan
+    return times, unit
+
+
+def _unit_in(text: str) -> re.Match[str] | None:
+    return None if text[-1].isdigit() else _UNIT.search(text)
+
+
+def read_numbers(texts: Iterable[str], decimal: str | None = None) -> dict[str, float]:
+    """Each text's value, or NaN. Those that show the decimal mark decide for those that do not."""
+    bare = {text: _bare(text) for text in texts}
+    doubtful = {text for text in bare.values() if len(text) < 8 and _GROUPED.fullmatch(text)}
+    thousands = ""
+    if doubtful:
+        sure = [text for text in bare.values() if text not in doubtful]
+        thousands = {".": ",", ",": "."}[decimal] if decimal else _thousands_mark(sure, doubtful)
+    return {
+        text: _number(spelt.replace(thousands, "") if spelt in doubtful else spelt)
+        for text, spelt in bare.items()
+    }
+
+
+def _bare(text: str) -> str:
+    if text.isascii() and text.replace(".", "", 1).isdigit():
+        return text
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").lstrip("'")
+    if text.startswith("["):  # PsychoPy's list of presses, of which the first is the answer
+        text = text.strip("[]").split(",")[0].strip()
+    return re.sub(r"(?<=\d)[ '’](?=\d{3}\b)", "", _UNIT.sub("", text))
+
+
+def _thousands_mark(sure: list[str], doubtful: set[str]) -> str:
+    decimals = {
+        max(".,", key=text.rfind)
+        for text in sure
+        if not text.isdigit() and (_PLAIN.fullmatch(text) or _BOTH_MARKS.fullmatch(text))
+        if "." in text or "," in text
+    }
+    # 512.250 is no 512 seconds, whatever the other cells say.
+    if len(decimals) > 1 or any(len(text) == 7 for text in doubtful):
+        return ""
+    if decimals:
+        return "," if decimals == {"."} else "."
+    # Beside 734, the time 1.234 can only be 1234.
+    return min(doubtful)[-4] if any(text.isdigit() and len(text) == 3 for text in sure) else ""
+
+
+def _number(text: str) -> float:
+    if "," in text and (both := _BOTH_MARKS.fullmatch(text)):
+        text = text.replace(both[1], "")
+    value = float(text.replace(",", ".")) if _PLAIN.fullmatch(text) else math.nan
+    return value if math.isfinite(value) else math.nan
+
+
+def _unit(sheet: Worksheet, raw: Numbers, name: str, stated: str | None, usual: str | None) -> str:
+    known = raw[raw > 0]
+    if not len(known):
+        return stated or usual or "ms"
+    median = float(np.median(known))
+    by_size = "s" if median < SHORTEST_MS else "ms" if 100 <= median < 30_000 else None
+    expected = stated or usual
+    whole = bool((known % 1 == 0).all())
+    if expected and median * UNITS[expected] < LONGEST_MS:
+        # Someone who hammers the keys can have a median of 5 ms, but not of 0.6.
+        if median * UNITS[expected] >= SHORTEST_MS or (whole and usual == "ms"):
+            return expected
+    if by_size and not stated:
+        if usual:
+            sheet.warn(
+                f"the times in '{name}' are taken as {UNIT_NAMES[by_size]}, since their median is "
+                f"{median:g}, though this tool writes {UNIT_NAMES[usual]}. --unit overrides that."
+            )
+        return by_size
+    if median >= LONGEST_MS:
+        raise Ambiguous(
+            f"the times in '{name}' are huge, such as {median:.0f}. If a spreadsheet took their "
+            "decimal points away, use the original file. If they are microseconds, give --unit us."
+        )
+    raise Ambiguous(
+        f"the times in '{name}' have a median of {median:g}, which leaves their unit in doubt. "
+        "Give --unit ms or --unit s."
+    )
+
+
+def _seconds_among_ms(times: Numbers) -> Mask:
+    """A spreadsheet that turns 1.234 s into 1234 leaves 0.567 as it is."""
+    small: Mask = (times < SHORTEST_MS) & (times % 1 > 0)
+    usual = np.count_nonzero(times >= 100)
+    return small & bool(usual > small.sum() / 2 and small.sum() > max(2, usual / 20))
+
+
+def _report(sheet: Worksheet, cells: Column, name: str, mangled: Mask, total: int) -> None:
+    count = int(mangled.sum())
+    what = f"'{name}' has {counted(count, 'value')} that cannot be a response time"
+    what += f": {sheet.table.cite(cells, mangled)}."
+    # Spreadsheets mangle the long times and spare the short, so what is left would be biased.
+    if count > max(2, total / 20) or count == total:
+        raise StrooplabError(f"{what} A spreadsheet may have changed them: use the original file.")
+    sheet.warn(f"{what} Such a trial counts for accuracy only.")

@@ -1,0 +1,58 @@
+"""One file while it is being read: which rows are still in, and what the user must be told."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from strooplab.data.readers.cells import Mask, Table
+from strooplab.data.readers.options import ReadOptions, matcher
+
+
+@dataclass
+class Worksheet:
+    table: Table
+    options: ReadOptions
+    rows: Mask = field(init=False)
+    taken: dict[str, str] = field(default_factory=dict)  # role -> what was taken for it
+    left_out: Counter[str] = field(default_factory=Counter)  # reason -> rows
+
+    def __post_init__(self) -> None:
+        self.rows = np.ones(len(self.table), bool)
+
+    def warn(self, text: str) -> None:
+        self.table.warnings.append(text)
+
+    def leave_out(self, rows: Mask, reason: str) -> None:
+        if count := int((rows & self.rows).sum()):
+            self.left_out[reason] += count
+            self.rows = self.rows & ~rows
+
+    def given(self, role: str) -> list[str] | None:
+        """The columns that the user named for a role; None if they left it to us."""
+        if role not in self.options.columns:
+            return None
+        return [self.table.named(name, "--column") for name in self.options.columns[role]]
+
+    def column_for(self, role: str, *usual: str) -> str | None:
+        given = self.given(role)
+        return self.table.find(*usual) if given is None else next(iter(given), None)
+
+    def apply_filters(self) -> None:
+        for flag, filters in (("--keep", self.options.keep), ("--drop", self.options.drop)):
+            for name, values in filters.items():
+                hit = self.table[self.table.named(name, flag)].where(matcher(values))
+                reason = f"by {flag} {name}={','.join(values)}"
+                self.left_out[reason] += 0  # a filter that never bites is worth a warning
+                self.leave_out(~hit if flag == "--keep" else hit, reason)
+
+    def skip_filler(self, name: str) -> None:
+        """Leave out empty rows, and the headers of files that were joined end to end."""
+        column = self.table[name]
+        self.leave_out(column.where(name.__eq__), "that repeat the header")
+        empty = column.where("".__eq__)
+        for other in self.table.names:
+            if not empty.any():
+                break
+            empty &= self.table[other].where("".__eq__)
+        self.rows = self.rows & ~empty
