@@ -1,0 +1,83 @@
+"""A person's examples of each answer: whether they will do, and their folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from strooplab.errors import StrooplabError
+from strooplab.speech.features import LONGEST_S
+from strooplab.speech.onset import find_sounds
+from strooplab.speech.recogniser import MARGIN, Recogniser
+from strooplab.speech.sound import SUFFIXES, Sound, read_sound
+
+TAKES = 3
+MAX_ANSWERS, MAX_TAKES = 50, 30
+_QUIETEST = 10 ** (-50 / 10)  # of full scale
+_OVER_ROOM = 10 ** (20 / 10)
+_CLIPPED_S = 0.003  # a clap may touch full scale for a moment
+
+
+def take_fault(take: Sound) -> str:
+    """Why a take should be given again: too-quiet, clipped, too-long or several-sounds."""
+    spans = find_sounds(take)
+    if not spans or max(s.power for s in spans) < max(_QUIETEST, spans[0].background * _OVER_ROOM):
+        return "too-quiet"
+    if np.count_nonzero(np.abs(take.samples) > 0.98) > _CLIPPED_S * take.rate:
+        return "clipped"
+    if len(spans) > 1:
+        return "several-sounds"
+    return "too-long" if spans[0].end - spans[0].start > LONGEST_S else ""
+
+
+@dataclass(frozen=True)
+class Clash:
+    """An answer's takes that lie as near to another answer as to their own."""
+
+    answer: str
+    other: str
+    takes: tuple[int, ...]
+
+
+def clashes(recogniser: Recogniser) -> list[Clash]:
+    """The worst first. One take is a slip; more mean that two answers are too much alike."""
+    found = []
+    for index, (answer, distances) in enumerate(recogniser.among_examples.items()):
+        for other, name in enumerate(recogniser.answers):
+            leads = distances[:, other] - distances[:, index]
+            # Where the two are alike throughout, no take is to blame.
+            takes = np.flatnonzero((leads < 0) | (np.median(leads) < MARGIN))
+            if other != index and len(takes):
+                found.append(Clash(answer, name, tuple(takes.tolist())))
+    return sorted(found, key=lambda clash: -len(clash.takes))
+
+
+def read_examples(folder: Path) -> dict[str, list[Sound]]:
+    """A folder of takes per answer. Hidden files, and files that are not sound, are passed over."""
+    layout = "It needs a folder of takes per answer, such as red/1.wav."
+    if not folder.is_dir():
+        raise StrooplabError(f"{folder}: there is no such folder of examples. {layout}")
+    answers = [path for path in _visible(folder) if path.is_dir()]
+    if not answers:
+        raise StrooplabError(f"{folder}: it holds no examples. {layout}")
+    if len(answers) > MAX_ANSWERS:
+        raise StrooplabError(f"{folder}: it holds more than {MAX_ANSWERS} answers.")
+    return {answer.name: _read_takes(answer) for answer in answers}
+
+
+def _read_takes(folder: Path) -> list[Sound]:
+    paths = [path for path in _visible(folder) if path.suffix.lower() in SUFFIXES]
+    if not 1 <= len(paths) <= MAX_TAKES:
+        raise StrooplabError(
+            f"{folder}: it holds {len(paths)} sound files. "
+            f"An answer needs 1 to {MAX_TAKES} takes, and {TAKES} are usual."
+        )
+    takes = [read_sound(path) for path in paths]
+    for path, take in zip(paths, takes, strict=True):
+        if not find_sounds(take):
+            raise StrooplabError(f"{path}: this example is silent. Record it again, or remove it.")
+    return takes
+
+
+def _visible(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX")))

@@ -1,0 +1,145 @@
+"""Where a sound begins and ends. docs/voice.md gives the method and its measured error."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage, signal
+
+from strooplab.speech.sound import Floats, Sound
+
+# Each band is held against its own background, so that hum cannot hide an "s", nor hiss an "m".
+_BAND_EDGES_HZ = (100, 700, 2000, 4000, 10_000)
+_STEP_S = 0.005
+_WINDOW_STEPS = 4
+_OVER_BACKGROUND = 4.0  # in power: 6 dB
+_FLOOR = 10 ** (-42 / 10)  # of the loudest 20 ms; a fainter trace is never a beginning
+_LEAD_S, _FAINT = 0.08, 10 ** (-26 / 10)  # what a background before the sound must be
+_CLEAR = 10 ** (15 / 10)  # over the background: a sound, not a stir in the noise
+_MINOR = 10 ** (-18 / 10)  # of the loudest sound: a breath, a lip smack, the next room
+_SILENCE = 10 ** (-80 / 10)  # of full scale
+PAUSE_S = 0.25  # a longer quiet ends a sound; the closures inside a word are shorter
+_CLOSURE_S = 0.05  # a faint trace belongs to the word if it comes this close before it
+
+
+@dataclass(frozen=True)
+class Span:
+    start: float  # seconds into the recording
+    end: float
+    power: float  # of its loudest 20 ms; full scale is 1
+    background: float  # power; 0 if the recording is trimmed and shows none
+
+
+def find_sounds(sound: Sound) -> list[Span]:
+    """The recording's sounds in order, without those far fainter than its loudest."""
+    step = round(_STEP_S * sound.rate)
+    steps = len(sound.samples) // step
+    if steps < _WINDOW_STEPS:
+        return []
+    power = _bands(sound) ** 2
+    frames = power[:, : steps * step].reshape(len(power), steps, step).mean(axis=2)
+    smooth = ndimage.uniform_filter1d(frames, _WINDOW_STEPS, mode="reflect").clip(0)
+    if smooth.sum(axis=0).max() < _SILENCE:
+        return []
+    background = _background(smooth)
+    threshold, extents = _extents(smooth, background)
+    if extents:
+        # A noise gate that opens, or a clip spliced in, brings a background of its own.
+        inner = smooth[:, extents[0][0] + _WINDOW_STEPS : extents[0][1] - _WINDOW_STEPS]
+        background = np.maximum(background, _background(inner, lead_only=True))
+        threshold, extents = _extents(smooth, background)
+    return [
+        Span(
+            start=_first_sample(power, threshold, first, step) / sound.rate,
+            end=last * step / sound.rate,
+            power=float(smooth[:, first:last].sum(axis=0).max()),
+            background=float(background.sum()),
+        )
+        for first, last in extents
+    ]
+
+
+def _extents(smooth: Floats, background: Floats) -> tuple[Floats, list[tuple[int, int]]]:
+    """Each band's threshold, and the first and last frame of each sound."""
+    total = smooth.sum(axis=0)
+    floor = total.max() * _FLOOR
+    threshold = np.maximum(background * _OVER_BACKGROUND, floor)[:, None]
+    clear = (smooth > np.maximum(background * _CLEAR, floor)[:, None]).any(axis=0)
+    major = clear & (total >= total[clear].max(initial=0) * _MINOR)
+    return threshold, _gather(_runs((smooth > threshold).any(axis=0)), major)
+
+
+@cache
+def _filters(rate: int) -> list[Floats]:
+    lows = [low for low in _BAND_EDGES_HZ[:-1] if low < 0.4 * rate]
+    return [
+        signal.butter(2, (low, high), "bandpass", fs=rate, output="sos")
+        if high < 0.45 * rate
+        else signal.butter(2, low, "highpass", fs=rate, output="sos")
+        for low, high in zip(lows, _BAND_EDGES_HZ[1:], strict=False)
+    ]
+
+
+def _bands(sound: Sound) -> Floats:
+    # Forwards only: a zero-phase filter would smear a clap back in time.
+    centred = sound.samples - sound.samples[: sound.rate // 50].mean()
+    return np.array([signal.sosfilt(sos, centred) for sos in _filters(sound.rate)])
+
+
+def _background(smooth: Floats, lead_only: bool = False) -> Floats:
+    """Each band's power where nothing happens, or zeros for a recording trimmed to its sound."""
+    none = np.zeros(len(smooth))
+    span = round(0.05 / _STEP_S)
+    if smooth.shape[1] <= span:
+        return none
+    total = smooth.sum(axis=0)
+    # Editors and noise gates pad with digital silence, which says nothing of the room.
+    padding = ndimage.minimum_filter1d(total, 2 * span) < 1e-14
+    live = smooth[:, ~padding]
+    if live.shape[1] <= span:
+        return none
+    lowest = ndimage.uniform_filter1d(live, span, mode="reflect").min(axis=1, keepdims=True)
+    quiet = (live <= lowest * _OVER_BACKGROUND).all(axis=0)
+    if not quiet.any() or (padding.any() and quiet.mean() > 0.9):
+        return none
+    background: Floats = live[:, quiet].mean(axis=1)
+    # A steady lead may as well be the "s" of a trimmed word, unless it is long and faint.
+    if quiet[: round(_LEAD_S / _STEP_S)].all() and background.sum() < total.max() * _FAINT:
+        return background
+    return none if lead_only or quiet.sum() * _STEP_S < PAUSE_S else background
+
+
+def _runs(active: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    edges = np.flatnonzero(np.diff(active, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _gather(runs: list[tuple[int, int]], major: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    """Join runs into sounds. Faint runs count only as the edges of a louder one."""
+    sounds: list[tuple[int, int]] = []
+    for first, last in _join(runs, _CLOSURE_S):
+        if major[first:last].any():
+            sounds.append((first, last))
+        elif sounds and (first - sounds[-1][1]) * _STEP_S < PAUSE_S / 2:
+            sounds[-1] = (sounds[-1][0], last)  # the release of a final "t"
+    return _join(sounds, PAUSE_S)
+
+
+def _join(runs: list[tuple[int, int]], gap_s: float) -> list[tuple[int, int]]:
+    joined: list[tuple[int, int]] = []
+    for first, last in runs:
+        if joined and (first - joined[-1][1]) * _STEP_S <= gap_s:
+            joined[-1] = (joined[-1][0], last)
+        else:
+            joined.append((first, last))
+    return joined
+
+
+def _first_sample(power: Floats, threshold: Floats, frame: int, step: int) -> int:
+    """The change point near a frame: from there on, the samples speak for sound over quiet."""
+    low = max(0, (frame - 2 * _WINDOW_STEPS) * step)
+    high = (frame + _WINDOW_STEPS) * step
+    # Capped, so that one stray sample of noise cannot outweigh the quiet after it.
+    evidence = (power[:, low:high] / threshold).max(axis=0).clip(0, 20) - 1
+    return low + int(np.concatenate([[0], evidence.cumsum()]).argmin())

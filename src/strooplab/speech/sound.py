@@ -1,0 +1,68 @@
+"""A stretch of mono audio, and its files."""
+
+from __future__ import annotations
+
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from numpy.typing import NDArray
+
+from strooplab.errors import StrooplabError
+
+Floats = NDArray[np.float64]
+
+MIN_RATE, MAX_RATE = 8_000, 384_000
+MAX_SECONDS = 120
+SUFFIXES = (".wav", ".flac", ".ogg", ".aiff", ".aif", ".mp3")
+
+
+@dataclass(frozen=True, eq=False)
+class Sound:
+    samples: Floats  # full scale is 1
+    rate: int
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.rate
+
+    def between(self, start: float, end: float) -> Sound:
+        first, last = (max(0, round(at * self.rate)) for at in (start, end))
+        return Sound(self.samples[first:last], self.rate)
+
+
+def mono(channels: Floats) -> Floats:
+    """The liveliest channel. A mix would cancel a microphone that is wired in opposite phases."""
+    return channels[:, int(channels.var(axis=0).argmax())] if len(channels) else channels[:, 0]
+
+
+def read_sound(path: Path) -> Sound:
+    # Opened here, so that a missing file is named as such and not as a "System error".
+    try:
+        with path.open("rb") as raw, soundfile.SoundFile(raw) as file:
+            rate = int(file.samplerate)
+            if not MIN_RATE <= rate <= MAX_RATE:
+                raise StrooplabError(
+                    f"{path}: its sample rate is {rate:,} Hz. Use {MIN_RATE:,} to {MAX_RATE:,} Hz."
+                )
+            if file.frames > MAX_SECONDS * rate:
+                raise StrooplabError(
+                    f"{path}: it is longer than {MAX_SECONDS} s. Give one file per answer."
+                )
+            samples = mono(file.read(dtype="float64", always_2d=True))
+    except soundfile.SoundFileError:
+        raise StrooplabError(f"{path}: this is no sound file, or it is damaged.") from None
+    except OSError as error:
+        raise StrooplabError(f"{path}: {error.strerror}.") from None
+    if not np.isfinite(samples).all():
+        raise StrooplabError(f"{path}: it is damaged: some samples are not numbers.")
+    return Sound(samples, rate)
+
+
+def wav_bytes(sound: Sound) -> bytes:
+    """16-bit PCM, which every player and browser reads."""
+    buffer = io.BytesIO()
+    soundfile.write(buffer, sound.samples.clip(-1, 1), sound.rate, "PCM_16", format="WAV")
+    return buffer.getvalue()
