@@ -142,12 +142,11 @@ def _reasons(usable: dict[str, int], effects: pd.DataFrame, played: bool) -> Ite
         elif not count:
             lost = f" and no {needing([name])}" if needing([name]) else ""
             yield f"no correct {name} trial has a usable RT, so no mean RT{lost}."
-    for row in effects.to_dict("records"):
-        label = LABELS[row["effect"]]
-        if row["participants"] and pd.isna(row["t"]):
-            yield f"no interval or test for {label}: too few RTs, or no spread among them."
-        elif not row["participants"] and all(usable.values()):
-            yield f"no {label}: nobody has usable RTs on both of its sides."
+    labels = effects["effect"].astype("str").map(LABELS)
+    if len(untested := labels[(effects["participants"] > 0) & effects["t"].isna()]):
+        yield f"too few RTs, or no spread among them, for an interval on: {'; '.join(untested)}."
+    if len(unscored := labels[effects["participants"] == 0]) and any(usable.values()):
+        yield f"nobody has usable RTs on both sides of: {'; '.join(unscored)}."
     if (effects["participants"] == 1).any():
         yield "with one participant, intervals come from their trials, and there is no SD or dz."
 

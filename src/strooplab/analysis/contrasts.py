@@ -30,6 +30,7 @@ EFFECTS = (
     difference("stroop_effect", "Stroop effect", "incongruent", "congruent"),
     difference("facilitation", "facilitation", "neutral", "congruent"),
 )
+IN_MS = {"mean": "ms", "sd": "sd_ms", "ci_low": "ci_low_ms", "ci_high": "ci_high_ms"}
 
 
 def session_cells(scored: pd.DataFrame, level: pd.Series) -> pd.DataFrame:
@@ -125,8 +126,7 @@ def group_effects(effects: pd.DataFrame) -> pd.DataFrame:
     by = ["variant", "effect"]
     tests = one_sample(effects, by, "ms")
     errors = one_sample(effects[[*by, "error_cost"]], by, "error_cost")
-    names = {"mean": "ms", "sd": "sd_ms", "ci_low": "ci_low_ms", "ci_high": "ci_high_ms"}
-    return tests.rename(columns=names).assign(
+    return tests.rename(columns=IN_MS).assign(
         proportion=effects.groupby(by, observed=True)["proportion"].mean().to_numpy(),
         error_cost=errors["mean"],
         error_cost_ci_low=errors["ci_low"],

@@ -15,7 +15,9 @@ KINDS = (
 )
 SCORES = (
     *KINDS,
-    difference("kind_difference", "between the two kinds", "false-match", "answer-shown"),
+    difference(
+        "kind_difference", "false-match against answer-shown", "false-match", "answer-shown"
+    ),
     difference("switch_cost", "switch cost", "switch", "repeat"),
     difference("rule_difference", "word against colour rule", "word rule", "colour rule"),
     difference("action_cost", "action against card", "action", "neutral"),

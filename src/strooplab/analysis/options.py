@@ -1,7 +1,7 @@
 """The choices that decide which trials count. Light to import, for the command line."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from strooplab.errors import StrooplabError, nearest
 
@@ -59,6 +59,15 @@ class Options:
     def spreads(self) -> float | None:
         """How many SDs, plain or robust, make an outlier."""
         return self.cutoff or CUTOFFS.get(self.trim)
+
+    def under(self, rule: str) -> "Options":
+        """The same choices with another trimming rule, as far as that rule takes them."""
+        if rule == self.trim:
+            return self
+        low, high = (None, None) if rule == "none" else (self.min_rt, self.max_rt)
+        if rule == "fixed" and high is None and self.low_ms >= MAX_RT_MS:
+            high = math.inf
+        return replace(self, trim=rule, min_rt=low, max_rt=high, cutoff=None)
 
     def describe(self) -> str:
         """The trimming rule, to follow "RTs were"."""

@@ -24,7 +24,12 @@ def by_variant(summary: Summary) -> pd.DataFrame:
         doubts.rename("flags"),
     ]
     table = pd.concat([part.reindex(overall.index) for part in parts], axis=1)
-    return summary.published(table.dropna(axis=1, how="all" if len(table) else "any").reset_index())
+    return _index_first(table)
+
+
+def _index_first(table: pd.DataFrame) -> pd.DataFrame:
+    """Like reset_index, which warns about a table of a hundred parts."""
+    return pd.concat([table.index.to_frame(), table], axis=1).reset_index(drop=True)
 
 
 def _spread(table: pd.DataFrame, names: str, values: list[str]) -> pd.DataFrame:
@@ -39,11 +44,11 @@ def _spread(table: pd.DataFrame, names: str, values: list[str]) -> pd.DataFrame:
 
 def wide(summary: Summary) -> pd.DataFrame:
     """A row per participant, with columns VARIANT_MEASURE that SPSS takes as names."""
-    long = by_variant(summary)
+    long = by_variant(summary).astype(dict.fromkeys(PERSON, "str"))
     everyone = summary.scored["participant"].drop_duplicates().sort_values().astype("str")
     table = pd.DataFrame(index=pd.Index(everyone, name="participant"))
     for variant, rows in long.groupby("variant", sort=False):
-        own = rows.set_index("participant").drop(columns=["variant", "simulated"])
+        own = rows.set_index("participant").drop(columns="variant")
         table = pd.concat([table, own.dropna(axis=1, how="all").add_prefix(f"{variant}_")], axis=1)
     names: list[str] = []
     for column in table.columns:
@@ -51,4 +56,4 @@ def wide(summary: Summary) -> pd.DataFrame:
         while name in names:
             name += "_2"
         names.append(name)
-    return summary.published(table.set_axis(names, axis=1).reset_index())
+    return summary.published(_index_first(table.set_axis(names, axis=1)))

@@ -15,15 +15,22 @@ SHUFFLED_TRIALS = 100_000_000  # large studies need fewer splits, and would wait
 KEYS = ["variant", "effect"]
 
 
-def retest(session_cells: pd.DataFrame) -> pd.DataFrame:
-    """ICC(2,1) between each person's first two sessions that give the effect."""
+def session_pairs(session_cells: pd.DataFrame) -> pd.DataFrame:
+    """Each person's effects in the first two sessions that give them, as columns _x and _y."""
     sessions = session_cells.groupby(PERSON, observed=True)["session"].transform("nunique")
     cells = contrasts.person_cells(session_cells[sessions > 1], SESSION)
-    effects = contrasts.person_effects(cells, EFFECTS, SESSION).dropna(subset="ms")
-    effects["turn"] = effects.groupby([*PERSON, "effect"], observed=True).cumcount()
+    keys = [*PERSON, "effect"]
+    effects = contrasts.person_effects(cells, EFFECTS, SESSION)[
+        [*keys, "ms", "error_cost"]
+    ].dropna()
+    turn = effects.groupby(keys, observed=True).cumcount()
+    return effects[turn == 0].merge(effects[turn == 1], on=keys)
+
+
+def retest(session_cells: pd.DataFrame) -> pd.DataFrame:
+    """ICC(2,1) between two sessions."""
     rows = []
-    for key, group in effects.groupby(KEYS, observed=True):
-        pairs = group[group["turn"] == 0].merge(group[group["turn"] == 1], on="participant")
+    for key, pairs in session_pairs(session_cells).groupby(KEYS, observed=True):
         rt = icc(pairs[["ms_x", "ms_y"]].to_numpy(float))
         errors = icc(pairs[["error_cost_x", "error_cost_y"]].to_numpy(float))
         rows.append((*key, len(pairs), rt.value, rt.low, rt.high, errors.value))

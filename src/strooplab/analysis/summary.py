@@ -156,7 +156,7 @@ class Summary:
         simulated = pd.MultiIndex.from_frame(table[keys]).isin(unreal)
         if "versus" in table:
             simulated |= table["versus"].isin(self.simulated_people["variant"]).to_numpy()
-        return table.assign(simulated=simulated)
+        return pd.concat([table, pd.Series(simulated, name="simulated")], axis=1)
 
 
 def summarise(trials: Trials, options: Options = DEFAULTS, *, resample: bool = False) -> Summary:

@@ -1,6 +1,7 @@
 """The summary as tables in the terminal."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from rich import box
 from rich.console import Console
@@ -15,6 +16,7 @@ from strooplab.analysis.summary import Summary
 from strooplab.analysis.trimming import TRIMMED
 
 MAX_COMPARISONS = 10
+MINOR_SCORES = ("action_cost", "action_interference", "contra_cost")  # in the JSON and the report
 
 
 def plain_console() -> Console:
@@ -22,12 +24,13 @@ def plain_console() -> Console:
     return Console(markup=False, highlight=False, emoji=False)
 
 
+def print_line(console: Console, line: str, style: str = "") -> None:
+    console.print(Text(_printable(line, console), style), soft_wrap=True)
+
+
 def print_summary(summary: Summary, console: Console | None = None) -> None:
     console = console or plain_console()
-
-    def say(line: str, style: str = "") -> None:
-        console.print(Text(_printable(line, console), style), soft_wrap=True)
-
+    say = partial(print_line, console)
     for note in summary.reading.notes:
         say(note, "dim")
     if summary.simulated:
@@ -55,7 +58,8 @@ def print_summary(summary: Summary, console: Console | None = None) -> None:
         say(comparison.CAVEAT, "dim")
     trimmed = summary.steps.loc[summary.steps["status"].isin(TRIMMED), "trials"].sum()
     removed = "" if summary.options.trim == "none" else f", which removed {trimmed:,}"
-    say(f"\nRTs of correct trials were {summary.options.describe()}{removed}.", "dim")
+    if summary.variants:
+        say(f"\nRTs of correct trials were {summary.options.describe()}{removed}.", "dim")
     for gap in summary.gaps:
         say(gap, "dim")
     for warning in summary.warnings:
@@ -67,6 +71,9 @@ def _variant_tables(summary: Summary, variant: str) -> Iterable[tuple[list[str],
         table[table["variant"] == variant].to_dict("records")
         for table in (summary.conditions, summary.effects, summary.rates)
     )
+    # The two kinds are compared with each other only where there is no baseline for either.
+    baseline = any(row["condition"] == "neutral" for row in conditions)
+    minor = {*MINOR_SCORES, *(["kind_difference"] if baseline else [])}
     yield (
         ["condition", "trials", "accuracy", "mean RT, ms"],
         [
@@ -92,6 +99,7 @@ def _variant_tables(summary: Summary, variant: str) -> Iterable[tuple[list[str],
                 f.percent(row["error_cost"]),
             ]
             for row in effects
+            if row["effect"] not in minor
         ],
     )
     yield (

@@ -1,0 +1,120 @@
+"""How many participants and trials a study needs.
+
+A person's measured effect varies by true_sd² + 2 × trial_sd² / trials, with `trials` in each of
+the two conditions. Power follows from the noncentral t distribution.
+"""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from scipy import special
+
+from strooplab.analysis.caveats import LABELS
+from strooplab.analysis.columns import listed
+from strooplab.analysis.contrasts import EFFECTS
+from strooplab.analysis.summary import Summary
+from strooplab.errors import StrooplabError, nearest
+
+MOST = 1_000_000  # participants or trials; beyond it, a goal counts as out of reach
+
+
+def power(dz: float, participants: int, alpha: float) -> float:
+    """Of a two-sided paired t test."""
+    df, shift = participants - 1, abs(dz) * math.sqrt(participants)
+    critical = special.stdtrit(df, 1 - alpha / 2)
+    # t² is a noncentral F, which covers both tails at once. It gives NaN far out in the tail.
+    missed = float(special.ncfdtr(1, df, shift**2, critical**2))
+    return 1.0 if math.isnan(missed) else 1 - missed
+
+
+def _fewest(enough: Callable[[int], bool], least: int) -> int | None:
+    counts = range(least, MOST + 1)
+    place = bisect_left(counts, True, key=enough)
+    return counts[place] if place < len(counts) else None
+
+
+def participants_needed(dz: float, goal: float, alpha: float) -> int | None:
+    return _fewest(lambda n: power(dz, n, alpha) >= goal, 2)
+
+
+@dataclass(frozen=True)
+class Noise:
+    true_sd_ms: float  # of people's true effects
+    trial_sd_ms: float  # of one person's RTs within a condition
+
+    def effect_sd(self, trials: int) -> float:
+        return math.sqrt(self.true_sd_ms**2 + 2 * self.trial_sd_ms**2 / trials)
+
+    def reliability(self, trials: int) -> float:
+        return (self.true_sd_ms / self.effect_sd(trials)) ** 2
+
+    def trials_for_reliability(self, goal: float) -> int | None:
+        return _fewest(lambda trials: self.reliability(trials) >= goal - 1e-12, 1)
+
+    def trials_for_power(
+        self, effect_ms: float, participants: int, goal: float, alpha: float
+    ) -> int | None:
+        return _fewest(
+            lambda n: power(effect_ms / self.effect_sd(n), participants, alpha) >= goal, 1
+        )
+
+
+@dataclass(frozen=True)
+class Pilot:
+    variant: str
+    effect: str
+    participants: int
+    trials: int
+    effect_ms: float
+    cautious_effect_ms: float | None  # the end of its 60% interval that is nearer to zero
+    true_sd_ms: float | None  # None with one participant
+    trial_sd_ms: float
+    simulated: bool
+
+
+def pilot(summary: Summary, variant: str | None, effect: str | None) -> Pilot:
+    """Split the spread of a pilot's effects into real differences and trial noise."""
+    variant = _variant(summary, variant)
+    effect = effect or summary.headline[variant]
+    own = summary.person_effects
+    own = own[(own["variant"] == variant) & (own["effect"] == effect)].dropna(subset=["ms", "se"])
+    if not (own["se"] > 0).any():
+        raise StrooplabError(f"the pilot has too few RTs for the {LABELS[effect]} in {variant}")
+    (levels,) = (list(each.weights) for each in EFFECTS if each.name == effect)
+    cells = summary.person_cells
+    cells = cells[(cells["variant"] == variant) & cells["level"].isin(levels)]
+    cells = cells[cells["participant"].isin(own["participant"])]
+    # Trials as run, not as kept, so that the plan allows for errors and trimming.
+    trials = 1 / (1 / cells["trials"]).mean()
+    noise, people, mean = (own["se"] ** 2).mean(), len(own), float(own["ms"].mean())
+    true_sd = cautious = None
+    if people > 1:
+        spread = float(own["ms"].std())
+        true_sd = math.sqrt(max(spread**2 - noise, 0))
+        margin = float(special.stdtrit(people - 1, 0.8)) * spread / math.sqrt(people)
+        cautious = math.copysign(max(abs(mean) - margin, 0), mean)
+    return Pilot(
+        variant=variant,
+        effect=effect,
+        participants=people,
+        trials=round(trials),
+        effect_ms=mean,
+        cautious_effect_ms=cautious,
+        true_sd_ms=true_sd,
+        trial_sd_ms=math.sqrt(noise * trials / 2),
+        simulated=variant in set(summary.simulated_people["variant"]),
+    )
+
+
+def _variant(summary: Summary, name: str | None) -> str:
+    known = list(summary.headline)
+    if not known:
+        reasons = " ".join([*summary.gaps, *summary.warnings])
+        raise StrooplabError(f"the pilot gives no effect to plan from. {reasons}")
+    if name is None and len(known) > 1:
+        raise StrooplabError(f"the pilot has {listed(known, 12)}. Choose one with --variant.")
+    if name is not None and name not in known:
+        raise StrooplabError(f"the pilot has no effect for '{name}'. {nearest(name, known)}")
+    return name or known[0]

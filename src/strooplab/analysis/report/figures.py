@@ -1,0 +1,114 @@
+"""The look of every figure, and how one is saved. Knows nothing of what is drawn."""
+
+import io
+import math
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from strooplab.analysis.report.folder import GENERATOR
+
+WIDTH_INCHES = 7.2  # two columns of a journal
+INK, MUTED, FAINT = "#1c2330", "#667085", "#e4e7ec"
+# Okabe and Ito's colours, which the common colour deficiencies keep apart.
+BLUE, VERMILION, GREEN, ORANGE, PURPLE = "#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7"
+
+_STYLE: dict[Any, Any] = {
+    "font.family": "sans-serif",
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],
+    "font.size": 8.5,
+    "text.color": INK,
+    "text.parse_math": False,  # a $ in a user's name is a $
+    "axes.edgecolor": MUTED,
+    "axes.labelcolor": INK,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 9,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": FAINT,
+    "grid.linewidth": 0.6,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "legend.frameon": False,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 4,
+    # Text stays text, for editors and for journals' checks.
+    "svg.fonttype": "none",
+    "svg.hashsalt": "strooplab",
+    "pdf.fonttype": 42,
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw and save inside this. It overrides the user's own matplotlibrc."""
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_STYLE)
+        # The browser has the letters that our font lacks.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        warnings.filterwarnings("ignore", "Matplotlib currently does not support")
+        yield
+
+
+def new_figure(height: float, *, simulated: bool) -> Figure:
+    figure = Figure(figsize=(WIDTH_INCHES, height + 0.2 * simulated), layout="constrained")
+    if simulated:
+        figure.suptitle(
+            "SIMULATED DATA", x=0.995, ha="right", color="#a3337f", weight="bold", size=8
+        )
+    return figure
+
+
+def panels(
+    titles: Sequence[str], *, simulated: bool, height: float = 2.2, share_y: bool = False
+) -> tuple[Figure, list[Axes]]:
+    """A titled panel for each name, up to three in a row."""
+    across = 2 if len(titles) == 4 else min(len(titles), 3)
+    down = math.ceil(len(titles) / across)
+    figure = new_figure(down * height + 0.5, simulated=simulated)
+    grid = list(figure.subplots(down, across, squeeze=False, sharey=share_y).flat)
+    for axes in grid[len(titles) :]:
+        axes.remove()
+    for axes, title in zip(grid, titles, strict=False):
+        axes.set_title(short(title))
+    return figure, grid[: len(titles)]
+
+
+def short(name: str, most: int = 28) -> str:
+    name = "".join(letter if letter.isprintable() else " " for letter in name)
+    return name if len(name) <= most else f"{name[: most - 1]}…"
+
+
+def saved(figure: Figure, suffix: str) -> bytes:
+    """The figure as `svg` or `pdf`. It holds no date, so the same data give the same bytes."""
+    file = io.BytesIO()
+    date = "Date" if suffix == "svg" else "CreationDate"
+    figure.savefig(file, format=suffix, metadata={"Creator": GENERATOR, date: None})
+    # Laid out once, which is half the work of saving.
+    figure.set_layout_engine("none")
+    return file.getvalue()
+
+
+def inline(svg: bytes, name: str) -> str:
+    """An SVG file as an element of a page, with ids that no other figure has."""
+    text = svg.decode()
+    text = re.sub(r"<metadata>.*?</metadata>", "", text[text.index("<svg") :], flags=re.DOTALL)
+
+    def own_ids(tag: re.Match[str]) -> str:
+        unnamed = re.sub(r' xmlns(:\w+)?="[^"]*"', "", tag[0])
+        return re.sub(r'( id="|href="#|url\(#)', rf"\1{name}-", unnamed)
+
+    return re.sub(r"<[^>]+>", own_ids, text)

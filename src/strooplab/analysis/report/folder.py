@@ -1,0 +1,68 @@
+"""The output folder. We replace what we wrote before, and nothing else."""
+
+import tempfile
+from pathlib import Path
+
+from strooplab.analysis.tables import TABLES
+from strooplab.data.tables import is_our_table
+from strooplab.errors import StrooplabError
+
+# In the head of every page, and the metadata of every figure, that we write.
+GENERATOR = "strooplab report"
+FIGURES = (
+    *("effects", "conditions", "participants", "retest"),
+    *("delta_plot", "conditional_accuracy", "timing"),
+)
+FIGURE_FORMATS = ("svg", "pdf")
+_SEARCHED_BYTES = 65_536
+
+
+def report_path(folder: Path) -> Path:
+    return folder / "report.html"
+
+
+def table_path(folder: Path, name: str) -> Path:
+    return folder / f"{name}.csv"
+
+
+def figure_path(folder: Path, name: str, suffix: str) -> Path:
+    return folder / "figures" / f"{name}.{suffix}"
+
+
+def outputs(folder: Path) -> list[Path]:
+    """Every file that a report may consist of."""
+    return [
+        report_path(folder),
+        *(table_path(folder, name) for name in TABLES),
+        *(figure_path(folder, name, suffix) for name in FIGURES for suffix in FIGURE_FORMATS),
+    ]
+
+
+def check(folder: Path) -> None:
+    """Fail now, not after the work, if the report cannot be written here. Leaves nothing behind."""
+    for place in (folder, folder / "figures"):
+        try:
+            existing = next(path for path in (place, *place.parents) if path.exists())
+            if not existing.is_dir():
+                raise StrooplabError(f"cannot write the report to {place}: {existing} is a file")
+            tempfile.TemporaryFile(dir=existing).close()
+        except OSError as error:
+            raise StrooplabError(
+                f"cannot write the report to {place}: {error.strerror or error}"
+            ) from error
+    for path in outputs(folder):
+        if path.exists() and not is_ours(path):
+            raise StrooplabError(
+                f"the report would replace {path}, which strooplab did not write. "
+                "Choose another folder with --out."
+            )
+
+
+def is_ours(path: Path) -> bool:
+    if path.suffix == ".csv" or not path.is_file():
+        return is_our_table(path)
+    with path.open("rb") as file:
+        head = file.read(_SEARCHED_BYTES)
+        # A PDF has its metadata near the end.
+        file.seek(max(path.stat().st_size - _SEARCHED_BYTES, 0))
+        return GENERATOR.encode() in head + file.read()

@@ -1,0 +1,92 @@
+"""A methods paragraph, from the data and from the protocol saved beside them."""
+
+from collections.abc import Iterator
+
+from strooplab import __version__
+from strooplab.analysis import columns
+from strooplab.analysis import formatting as f
+from strooplab.analysis.columns import SESSION, counted, listed
+from strooplab.analysis.report.procedure import procedure
+from strooplab.analysis.summary import Summary
+from strooplab.analysis.trimming import TRIMMED
+
+
+def methods(summary: Summary) -> list[str]:
+    """Two paragraphs: what was done, and how it was analysed."""
+    if not summary.variants:
+        return []
+    done = [*_sample(summary), *procedure(summary.reading.sidecars.values())]
+    return [" ".join(done), " ".join([*_selection(summary), *_tests(summary)])]
+
+
+def _sample(summary: Summary) -> Iterator[str]:
+    if summary.simulated:
+        yield f.SIMULATED
+    people = summary.sessions.groupby("participant", observed=True).size()
+    sessions = (
+        "one session" if people.max() == 1 else f"{_span(people.min(), people.max())} sessions"
+    )
+    each = " each" if len(people) > 1 else ""
+    yield f"The data are from {counted(len(people), 'participant')}, with {sessions}{each}."
+    per_session = summary.session_cells.groupby(SESSION, observed=True)["trials"].sum()
+    designs: dict[str, list[str]] = {}
+    for variant, rows in summary.conditions.groupby("variant", observed=True):
+        trials = per_session.loc[variant]
+        shares = rows["trials"] / rows["trials"].sum()
+        mix = ", ".join(f"{s:.0%} {c}" for s, c in zip(shares, rows["condition"], strict=True))
+        design = f"{_span(trials.min(), trials.max())} test trials ({mix})"
+        designs.setdefault(design, []).append(str(variant))
+    for design, variants in designs.items():
+        yield f"A session of {listed(variants, 12)} had {design}."
+
+
+def _span(low: int, high: int) -> str:
+    return f"{low:,}" if low == high else f"{low:,} to {high:,}"
+
+
+def _selection(summary: Summary) -> Iterator[str]:
+    count = summary.steps.groupby("status", observed=False)["trials"].sum()
+    left_out = {
+        "practice": "practice trial",
+        "bot": "bot trial",
+        "unsure": "unsure answer",
+    }
+    if dropped := [counted(count[key], noun) for key, noun in left_out.items() if count[key]]:
+        yield f"We left out {listed(dropped)}."
+    excluded = summary.marked["participant"][columns.equals(summary.marked, "status", "excluded")]
+    if len(excluded):
+        doubts = summary.marked["doubt"][excluded.index].unique()
+        reasons = sorted({reason for doubt in doubts for reason in doubt.split("; ") if reason})
+        why = f" (flagged for: {'; '.join(reasons)})" if reasons else ""
+        yield f"We excluded data of {counted(excluded.nunique(), 'participant')}{why}."
+    else:
+        yield "No participant was excluded."
+    yield "Accuracy counts all test trials, and a miss is an error."
+    if count["page-hidden"]:
+        yield f"We discarded {counted(count['page-hidden'], 'RT')} recorded on a hidden page."
+    trimmed = count[list(TRIMMED)].sum()
+    share = f.percent(trimmed / max(trimmed + count["kept"], 1))
+    removed = "" if summary.options.trim == "none" else f", which removed {trimmed:,} ({share})"
+    yield f"RTs of correct trials were {summary.options.describe()}{removed}."
+    yield "They were averaged per session, per participant and over participants, in that order."
+
+
+def _tests(summary: Summary) -> Iterator[str]:
+    people = summary.effects["participants"]
+    if (people > 1).any():
+        yield "Effects were tested by two-sided paired t tests, with 95% intervals and Cohen’s dz."
+    if (people == 1).any():
+        yield "An effect of one participant was tested by Welch’s t test on their trials."
+    if len(summary.comparisons):
+        yield (
+            "Variants were compared within participants, in ms and in proportion to the baseline "
+            "RT, with Holm’s correction over the pairs."
+        )
+    if (splits := summary.reliability["splits"].max()) > 0:
+        yield (
+            f"Split-half reliability is the mean correlation over {splits:,.0f} random splits, "
+            "with the Spearman-Brown correction."
+        )
+    if summary.reliability["retest_icc"].notna().any():
+        yield "Test-retest reliability is ICC(2,1) between each participant’s first two sessions."
+    yield f"The analysis used strooplab {__version__}."

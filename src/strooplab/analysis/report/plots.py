@@ -1,0 +1,204 @@
+"""The report's figures. Each function gives None if the data have nothing to draw."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from strooplab.analysis import formatting as f
+from strooplab.analysis import games, reliability
+from strooplab.analysis.caveats import LABELS
+from strooplab.analysis.contrasts import EFFECTS
+from strooplab.analysis.report import figures
+from strooplab.analysis.report.figures import BLUE, FAINT, GREEN, INK, MUTED, VERMILION
+from strooplab.analysis.sessions import LATE_MS
+from strooplab.analysis.summary import Summary
+
+Tables = Mapping[str, pd.DataFrame]
+
+MAX_PANELS = 12
+MAX_DOTS = 300
+MAX_NAMED = 16
+CONDITIONS = {"congruent": (GREEN, "o"), "neutral": (MUTED, "s"), "incongruent": (VERMILION, "^")}
+
+
+def effects(summary: Summary, tables: Tables) -> Figure | None:
+    """A row per variant, or per effect if there is one variant, with a dot for each person."""
+    rows = _effect_rows(summary, tables["effects"].dropna(subset="ms"))
+    if not rows:
+        return None
+    figure = figures.new_figure(0.75 + 0.36 * len(rows), simulated=summary.simulated)
+    axes = figure.subplots()
+    people, rng = tables["participant_effects"], np.random.default_rng(0)
+    for y, (_, row, main) in enumerate(rows):
+        own = people[(people["variant"] == row["variant"]) & (people["effect"] == row["effect"])]
+        if row["participants"] > 1:
+            dots = _thinned(own.dropna(subset="ms").sort_values("ms"))["ms"]
+            jitter = rng.uniform(-0.26, 0.26, len(dots))
+            axes.plot(dots, y + jitter, "o", ms=3, mew=0, color=BLUE if main else MUTED, alpha=0.3)
+        colour = INK if main else MUTED
+        axes.plot(
+            [row["ci_low_ms"], row["ci_high_ms"]], [y, y], color=colour, lw=2 if main else 1.2
+        )
+        face = VERMILION if main else MUTED
+        axes.plot(row["ms"], y, "o", ms=8 if main else 6, color=face, mec="white", mew=0.8)
+        value = f"{f.number(row['ms'])} ms  {f.interval(row['ci_low_ms'], row['ci_high_ms'], 0)}"
+        place = axes.get_yaxis_transform()
+        axes.text(1.02, y, value.rstrip(f.MISSING), transform=place, va="center", color=colour)
+    axes.set_yticks(range(len(rows)), [label for label, _, _ in rows])
+    for tick, (_, _, main) in zip(axes.get_yticklabels(), rows, strict=True):
+        tick.set(color=INK if main else MUTED, weight="bold" if main else "normal")
+    axes.axvline(0, color=MUTED, lw=0.8, zorder=1)
+    axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=f"{_effect_axis(summary)}, ms")
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+    axes.grid(axis="x")
+    return figure
+
+
+def _effect_axis(summary: Summary) -> str:
+    shown = set(summary.headline.values())
+    return LABELS[shown.pop()] if len(shown) == 1 and len(summary.headline) > 1 else "effect"
+
+
+def _effect_rows(
+    summary: Summary, table: pd.DataFrame
+) -> list[tuple[str, Mapping[Any, Any], bool]]:
+    """Each row's label, its numbers, and whether it is a headline."""
+    found = {(row["variant"], row["effect"]): row for row in table.to_dict("records")}
+    several, mixed = len(summary.headline) > 1, len(set(summary.headline.values())) > 1
+    rows: list[tuple[str, Mapping[Any, Any], bool]] = []
+    for variant, chosen in list(summary.headline.items())[: 2 * MAX_PANELS]:
+        label = figures.short(variant) + (f" ({LABELS[chosen]})" if mixed else "")
+        rows.append((label if several else LABELS[chosen], found[variant, chosen], True))
+        beside = [*games.KINDS, *([] if several else EFFECTS)]
+        rows += [
+            (other.label, found[variant, other.name], False)
+            for other in beside
+            if other.name != chosen and (variant, other.name) in found
+        ]
+    return rows
+
+
+def _thinned(rows: pd.DataFrame) -> pd.DataFrame:
+    """Evenly spaced rows, with the first and the last, if all would be too many to draw."""
+    return rows.iloc[np.linspace(0, len(rows) - 1, min(len(rows), MAX_DOTS)).round().astype(int)]
+
+
+def _by_variant(
+    summary: Summary,
+    table: pd.DataFrame,
+    draw: Callable[[Axes, pd.DataFrame], None],
+    labels: tuple[str, str],
+    *,
+    share_y: bool = False,
+) -> Figure | None:
+    groups = list(table.groupby("variant", observed=True, sort=False))[:MAX_PANELS]
+    if not groups:
+        return None
+    titles = [str(variant) for variant, _ in groups]
+    figure, panels = figures.panels(titles, simulated=summary.simulated, share_y=share_y)
+    for axes, (_, rows) in zip(panels, groups, strict=True):
+        axes.xaxis.set_major_locator(MaxNLocator(4 if len(groups) > 2 else 8))
+        axes.yaxis.set_major_locator(MaxNLocator(5))
+        axes.grid(axis="y")
+        draw(axes, rows)
+    figure.supxlabel(labels[0], size=8.5)
+    figure.supylabel(labels[1], size=8.5)
+    return figure
+
+
+def conditions(summary: Summary, tables: Tables) -> Figure | None:
+    def draw(axes: Axes, rows: pd.DataFrame) -> None:
+        for x, row in enumerate(rows.to_dict("records")):
+            colour, marker = CONDITIONS.get(row["condition"], (BLUE, "D"))
+            axes.plot([x, x], [row["ci_low_ms"], row["ci_high_ms"]], color=colour)
+            axes.plot(x, row["mean_rt_ms"], marker, color=colour, ms=6)
+        names = [figures.short(name, 14) for name in rows["condition"]]
+        slant: dict[str, Any] = {"rotation": 25, "ha": "right", "rotation_mode": "anchor"}
+        axes.set_xticks(range(len(rows)), names, **(slant if len(summary.variants) > 1 else {}))
+        axes.set_xlim(-0.6, len(rows) - 0.4)
+
+    timed = tables["conditions"].dropna(subset="mean_rt_ms")
+    return _by_variant(summary, timed, draw, ("", "mean RT, ms"))
+
+
+def participants(summary: Summary, tables: Tables) -> Figure | None:
+    def draw(axes: Axes, rows: pd.DataFrame) -> None:
+        rows = _thinned(rows.sort_values("ms"))
+        x = np.arange(len(rows))
+        colours = np.where((rows["ci_low_ms"] > 0) | (rows["ci_high_ms"] < 0), BLUE, "#98a2b3")
+        few = len(rows) <= 40
+        axes.vlines(x, rows["ci_low_ms"], rows["ci_high_ms"], list(colours), lw=1.2 if few else 0.7)
+        axes.plot(x, rows["ms"], "o", color=INK, ms=3 if few else 1.6, mew=0)
+        axes.axhline(0, color=INK, lw=0.8)
+        names = [figures.short(name, 10) for name in rows["participant"]]
+        named = len(rows) <= MAX_NAMED * (2 if len(summary.headline) == 1 else 0.75)
+        axes.set_xticks(x if named else [], names if named else [], rotation=90, size=7)
+
+    own = summary.headline_rows(tables["participant_effects"]).dropna(subset="ms")
+    own = own[own.groupby("variant")["ms"].transform("size") > 1]
+    return _by_variant(summary, own, draw, ("participants, in order of effect", "effect, ms"))
+
+
+def retest(summary: Summary, tables: Tables) -> Figure | None:
+    def draw(axes: Axes, rows: pd.DataFrame) -> None:
+        rows = _thinned(rows)
+        centre = rows["ms_x"].mean()
+        axes.axline((centre, centre), slope=1, color=MUTED, lw=0.8)
+        axes.plot(rows["ms_x"], rows["ms_y"], "o", color=BLUE, alpha=0.6, mew=0, ms=4.5)
+
+    pairs = summary.headline_rows(reliability.session_pairs(summary.session_cells))
+    pairs = pairs[pairs.groupby("variant", observed=True)["ms_x"].transform("size") > 2]
+    return _by_variant(summary, pairs, draw, ("effect in session 1, ms", "in session 2, ms"))
+
+
+def delta_plot(summary: Summary, tables: Tables) -> Figure | None:
+    def draw(axes: Axes, rows: pd.DataFrame) -> None:
+        low, high = rows["ci_low_ms"], rows["ci_high_ms"]
+        axes.fill_between(rows["rt_ms"], low, high, color=BLUE, alpha=0.15, lw=0)
+        axes.plot(rows["rt_ms"], rows["ms"], "o-", color=BLUE)
+        axes.axhline(0, color=MUTED, lw=0.8)
+
+    return _by_variant(summary, tables["delta_plot"], draw, ("RT, ms", "effect, ms"), share_y=True)
+
+
+def conditional_accuracy(summary: Summary, tables: Tables) -> Figure | None:
+    lines = {}
+
+    def draw(axes: Axes, rows: pd.DataFrame) -> None:
+        for name, bins in rows.groupby("condition", sort=False):
+            colour, marker = CONDITIONS[str(name)]
+            (lines[name],) = axes.plot(bins["rt_ms"], bins["accuracy"], marker=marker, color=colour)
+        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+    table = tables["conditional_accuracy"]
+    figure = _by_variant(summary, table, draw, ("RT, ms", "accuracy"), share_y=True)
+    if figure:
+        figure.axes[0].legend(lines.values(), lines.keys(), loc="lower right", fontsize=7.5)
+    return figure
+
+
+def timing(summary: Summary, tables: Tables) -> Figure | None:
+    if not {"onset_ms", "planned_onset_ms"}.issubset(summary.scored.columns):
+        return None
+    delay = (summary.scored["onset_ms"] - summary.scored["planned_onset_ms"]).dropna()
+    if not delay.abs().max() > 0:
+        return None
+    figure = figures.new_figure(1.9, simulated=summary.simulated)
+    axes = figure.subplots()
+    edges = np.linspace(-LATE_MS / 2, 2 * LATE_MS, 101)
+    counts, _ = np.histogram(delay.clip(edges[0], edges[-1]), edges)
+    axes.axvspan(LATE_MS, edges[-1], color=FAINT, lw=0)
+    axes.stairs(counts, edges, fill=True, color=BLUE)
+    axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    axes.set(xlabel="real − planned onset, ms", ylabel="trials", xlim=edges[[0, -1]])
+    return figure
+
+
+PLOTS = (effects, conditions, participants, retest, delta_plot, conditional_accuracy, timing)

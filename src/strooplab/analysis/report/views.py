@@ -1,0 +1,187 @@
+"""The report's tables as a reader sees them: which columns, how named and how rounded."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from strooplab.analysis import formatting as f
+from strooplab.analysis import games, speed_accuracy
+from strooplab.analysis.contrasts import EFFECTS
+from strooplab.analysis.report.page import Column, Record, Table, figure, table, words
+from strooplab.analysis.sequence import SEQUENCE
+from strooplab.analysis.summary import Summary
+from strooplab.analysis.trimming import STATUSES
+
+_CONTRASTS = (*EFFECTS, *games.SCORES, *SEQUENCE)
+_EFFECT = words("Effect", "effect", {c.name: c.label for c in _CONTRASTS})
+_PEOPLE = figure("N", "participants")
+
+
+def _interval(low: str = "ci_low_ms", high: str = "ci_high_ms", digits: int = 1) -> Column:
+    return Column("95% CI", lambda row: f.interval(row[low], row[high], digits))
+
+
+_T = [figure("t", "t", f.hundredths), figure("df", "df", f.degrees), figure("p", "p", f.p_value)]
+_DZ = figure("dz", "dz", f.hundredths)
+_TEST = [figure("ms", "ms", f.tenths), _interval(), *_T, _DZ]
+_ERROR_COST = figure("Error cost", "error_cost", f.percent)
+_CELLS = [
+    words("Condition", "condition"),
+    figure("Trials", "trials"),
+    figure("Accuracy", "accuracy", f.percent),
+    figure("RTs used", "rt_trials"),
+    figure("Mean RT, ms", "mean_rt_ms", f.tenths),
+    _interval(),
+]
+
+
+def views(summary: Summary, tables: Mapping[str, pd.DataFrame]) -> dict[str, Table]:
+    effects = tables["effects"]
+    main = effects["effect"].isin([c.name for c in (*EFFECTS, *games.KINDS)])
+    own = summary.headline_rows(tables["participant_effects"])
+    people = tables["participants"].merge(own, on=["variant", "participant"], how="left")
+    fits = tables["ex_gaussian"].groupby(["variant", "condition"], sort=False)
+    measures = {k.removesuffix("_ms"): label for k, label in speed_accuracy.MEASURES.items()}
+    return {
+        "effects": table(effects[main], [_EFFECT, _PEOPLE, *_TEST, _ERROR_COST]),
+        "conditions": table(tables["conditions"], _CELLS),
+        "scores": table(effects[~main], [_EFFECT, _PEOPLE, *_TEST, _ERROR_COST]),
+        "game_conditions": table(tables["game_conditions"], _CELLS),
+        "rates": table(tables["rates"], _RATES),
+        "errors": table(tables["errors"], _ERRORS),
+        **_comparisons(tables["comparisons"]),
+        "participants": table(people, _PARTICIPANTS),
+        "reliability": table(
+            tables["reliability"].dropna(subset=["split_half", "retest_icc"], how="all"),
+            _RELIABILITY,
+        ),
+        "trial_status": _statuses(tables["trial_status"]),
+        "trimming_rules": table(
+            tables["trimming_rules"], [words("Rule", "trim"), figure("Removed", "removed"), *_TEST]
+        ),
+        "speed_accuracy": table(
+            summary.headline_rows(tables["speed_accuracy"]),
+            [words("Measure", "measure", measures), *_TEST],
+        ),
+        "ex_gaussian": table(
+            fits.mean(numeric_only=True).assign(participants=fits.size()).reset_index(), _FITS
+        ),
+        "sequence": table(tables["sequence"], [_EFFECT, _PEOPLE, *_TEST]),
+        # Doubtful sessions come first, since a long table is cut short.
+        "sessions": table(
+            tables["sessions"].sort_values("problems", key=lambda p: p == "", kind="stable"),
+            _SESSIONS,
+            by=None,
+        ),
+    }
+
+
+def definitions(effects: pd.DataFrame) -> list[tuple[str, str]]:
+    """The label and formula of each game score in the table."""
+    return [(c.label, c.formula) for c in games.SCORES if c.name in set(effects["effect"])]
+
+
+def _comparisons(pairs: pd.DataFrame) -> dict[str, Table]:
+    pair = Column("Pair", lambda row: f"{row['variant']} − {row['versus']}", numeric=False)
+    rest = [*_T, figure("p, Holm", "p_holm", f.p_value), _DZ]
+    found = {}
+    for measure, title, scale in (("ms", "ms", 1), ("proportion", "Points", 100)):
+        rows = pairs[pairs["measure"] == measure]
+        rows[["difference", "ci_low", "ci_high"]] *= scale
+        size = [figure(title, "difference", f.tenths), _interval("ci_low", "ci_high")]
+        found[f"comparisons_{measure}"] = table(rows, [pair, _PEOPLE, *size, *rest], by=None)
+    return found
+
+
+def _statuses(steps: pd.DataFrame) -> Table:
+    """A row per variant, and a column for each step that removed anything."""
+    met = [status for status in STATUSES if status in set(steps["status"])]
+    counts = steps.pivot(index="variant", columns="status", values="trials").fillna(0)
+    counts = counts.reindex(steps["variant"].unique())
+    columns = [figure(STATUSES[status][0].upper() + STATUSES[status][1:], status) for status in met]
+    frame = counts.assign(read=counts.sum(axis=1)).reset_index(names="variant")
+    return table(frame, [words("Variant", "variant"), figure("Read", "read"), *columns], by=None)
+
+
+def _coefficients(title: str, low: str, high: str) -> Column:
+    def cell(row: Record) -> str:
+        ends = (f.coefficient(row[low]), f.coefficient(row[high]))
+        return f.MISSING if f.MISSING in ends else "[{}, {}]".format(*ends)
+
+    return Column(title, cell)
+
+
+def _who(row: Record) -> str:
+    simulated = row.get("simulated", row.get("simulated_x"))
+    return f"{row['participant']}{' (simulated)' if simulated else ''}"
+
+
+def _course(row: Record) -> str:
+    ended = {True: "finished", False: "did not finish"}.get(row["finished"], "")
+    return ", ".join(filter(None, ["resumed" if row["resumed"] else "", ended]))
+
+
+def _timed_by(row: Record) -> str:
+    return ", ".join(filter(None, (row["source"], row["input"], row["timestamp"])))
+
+
+def _delay(row: Record) -> str:
+    mean, most = f.tenths(row["onset_delay_mean_ms"]), f.tenths(row["onset_delay_max_ms"])
+    return mean if mean == f.MISSING else f"{mean} / {most}"
+
+
+def _verdict(row: Record) -> str:
+    verdict = f"⚠ {row['problems']}" if row["problems"] else ""
+    return "; ".join(filter(None, [verdict, _course(row), row["flags"]]))
+
+
+_RATES = [
+    words("Rate", "rate", games.RATES),
+    Column("Count", lambda row: f"{row['events']:,} of {row['trials']:,}"),
+    figure("Share", "proportion", f.percent),
+    Column("95% CI, %", lambda row: f.interval(100 * row["ci_low"], 100 * row["ci_high"])),
+]
+_ERRORS = [
+    words("Error", "error", games.ERRORS),
+    figure("Trials", "trials"),
+    figure("Share of errors", "share", f.percent),
+]
+_PARTICIPANTS = [
+    Column("Participant", _who, numeric=False),
+    figure("Trials", "trials"),
+    figure("Accuracy", "accuracy", f.percent),
+    figure("Mean RT, ms", "mean_rt_ms"),
+    figure("Effect, ms", "ms"),
+    _interval(digits=0),
+    Column("Flags", lambda row: row["flags"] and f"⚠ {row['flags']}", numeric=False),
+]
+_RELIABILITY = [
+    _EFFECT,
+    figure("Split-half", "split_half", f.coefficient),
+    _coefficients("95% of splits", "split_half_low", "split_half_high"),
+    figure("Retest ICC(2,1)", "retest_icc", f.coefficient),
+    _coefficients("95% CI", "retest_ci_low", "retest_ci_high"),
+    figure("ICC of error cost", "error_cost_retest_icc", f.coefficient),
+]
+_FITS = [
+    words("Condition", "condition"),
+    _PEOPLE,
+    figure("μ, ms", "mu_ms", f.tenths),
+    figure("σ, ms", "sigma_ms", f.tenths),
+    figure("τ, ms", "tau_ms", f.tenths),
+]
+_SESSIONS = [
+    words("Participant", "participant"),
+    Column("Session", lambda row: _session(row["session"]), numeric=False),
+    Column("Source, input, time stamp", _timed_by, numeric=False),
+    figure("Trials", "trials"),
+    Column("Onset delay, mean / max ms", _delay),
+    figure("Late onsets", "late_onsets"),
+    figure("Dropped frames", "dropped_frames"),
+    Column("Remarks", _verdict, numeric=False),
+]
+
+
+def _session(name: str) -> str:
+    """An ISO time to the minute, or any other name as it is."""
+    return f"{name[:10]} {name[11:16]}" if name[10:11] == "T" and name[:4].isdigit() else name

@@ -1,0 +1,121 @@
+"""Puts the report together, as a page or as a folder."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+from markupsafe import Markup, escape
+
+from strooplab.analysis import comparison, distributions, formatting, tables
+from strooplab.analysis.caveats import LABELS
+from strooplab.analysis.columns import USED, counted
+from strooplab.analysis.options import DEFAULTS, Options
+from strooplab.analysis.report import figures, finding, folder, methods, page, plots, views
+from strooplab.analysis.summary import Summary, summarise
+from strooplab.data.readers import read
+from strooplab.data.tables import replacing, write_csv
+
+# Told what comes next, how many steps are done, and how many there are.
+Progress = Callable[[str, int, int], None]
+
+
+@dataclass(frozen=True)
+class _Report:
+    html: str
+    tables: dict[str, pd.DataFrame]
+    figures: dict[tuple[str, str], bytes]  # by name and format
+
+
+def analyse_files(paths: Iterable[Path], out: Path, options: Options = DEFAULTS) -> Summary:
+    """Read trial files, and write their report into the folder `out`."""
+    folder.check(out)
+    summary = summarise(read(list(paths), columns=USED), options, resample=True)
+    write_report(summary, out)
+    return summary
+
+
+def report_html(summary: Summary) -> str:
+    return _build(summary, ("svg",), None).html
+
+
+def write_report(summary: Summary, out: Path, progress: Progress | None = None) -> Path:
+    """Write the page, the tables and the figures, and return the page's path."""
+    folder.check(out)
+    report = _build(summary, folder.FIGURE_FORMATS, progress)
+    frames = {folder.table_path(out, name): t for name, t in report.tables.items() if len(t)}
+    files = {folder.figure_path(out, *key): content for key, content in report.figures.items()}
+    files[folder.report_path(out)] = report.html.encode()
+    for path, frame in frames.items():
+        write_csv(frame, path)
+    for path, content in files.items():
+        with replacing(path) as draft:
+            draft.write_bytes(content)
+    # What an earlier report left would pass for part of this one.
+    for path in set(folder.outputs(out)) - frames.keys() - files.keys():
+        if folder.is_ours(path):
+            path.unlink()
+    return folder.report_path(out)
+
+
+def _build(summary: Summary, formats: Sequence[str], progress: Progress | None) -> _Report:
+    summary = summary.resampled()
+    steps = len(tables.TABLES) + len(plots.PLOTS)
+    tell = progress or (lambda *_: None)
+    frames, drawn = {}, {}
+    for done, name in enumerate(tables.TABLES):
+        tell(name, done, steps)
+        frames[name] = tables.table(summary, name)
+    with figures.styled():
+        for done, plot in enumerate(plots.PLOTS, len(frames)):
+            tell("figures", done, steps)
+            if figure := plot(summary, frames):
+                drawn |= {(plot.__name__, kind): figures.saved(figure, kind) for kind in formats}
+    inline = {
+        name: Markup(figures.inline(content, name))
+        for (name, kind), content in drawn.items()
+        if kind == "svg"
+    }
+    return _Report(_page(summary, frames, inline), frames, drawn)
+
+
+def _page(summary: Summary, frames: dict[str, pd.DataFrame], inline: dict[str, Markup]) -> str:
+    people = summary.sessions["participant"].nunique()
+    own = summary.headline_rows(summary.effects)
+    pairs = summary.comparisons
+    return page.render(
+        "report.html",
+        simulated=formatting.SIMULATED if summary.simulated else "",
+        scope=[
+            counted(people, "participant"),
+            counted(len(summary.variants), "variant"),
+            counted(len(summary.scored), "test trial"),
+        ],
+        finding=finding.finding(summary),
+        group=bool((summary.effects["participants"] > 1).any()),
+        several=len(own) > 1,
+        headline=" or ".join(dict.fromkeys(LABELS[name] for name in own["effect"])) or "effect",
+        compared=LABELS[pairs["effect"].iloc[0]] if len(pairs) else "",
+        caveat=comparison.CAVEAT,
+        warnings=summary.warnings,
+        gaps=summary.gaps,
+        notes=summary.reading.notes,
+        trimming=summary.options.describe(),
+        bad_sessions=int((summary.sessions["problems"] != "").sum()),
+        timed=bool(summary.sessions["onset_delay_mean_ms"].notna().any()),
+        least={"quantiles": distributions.MIN_FOR_QUANTILES, "fit": distributions.MIN_FOR_FIT},
+        definitions=views.definitions(frames["effects"]),
+        methods=[_typeset(paragraph) for paragraph in methods.methods(summary)],
+        results=_typeset(" ".join(finding.apa_results(summary))),
+        tables=views.views(summary, frames),
+        figures=inline,
+    )
+
+
+def _typeset(text: str) -> Markup:
+    """Statistical symbols in italics, as APA style has them."""
+    symbols = r"\b(M|SD|p|dz)(?= (?:=|&lt;))|\bt(?=\(\d| test)"
+    return Markup(
+        re.sub(symbols, r"<i>\g<0></i>", escape(text)).replace("dz</i>", "d<sub>z</sub></i>")
+    )

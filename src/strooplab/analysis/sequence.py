@@ -1,0 +1,62 @@
+"""How a trial depends on the one before: the congruency sequence effect and post-error slowing."""
+
+import numpy as np
+import pandas as pd
+
+from strooplab.analysis import columns, contrasts, history
+from strooplab.analysis.columns import SESSION
+from strooplab.analysis.contrasts import Contrast, difference
+
+
+def _sequence_effect(name: str, label: str, baseline: str) -> Contrast:
+    weights = {
+        f"incongruent after {baseline}": 1,
+        f"{baseline} after {baseline}": -1,
+        "incongruent after incongruent": -1,
+        f"{baseline} after incongruent": 1,
+    }
+    formula = f"the effect after {baseline} − after incongruent"
+    return Contrast(name, label, formula, weights)
+
+
+SEQUENCE = (
+    _sequence_effect("congruency_sequence", "congruency sequence effect", "congruent"),
+    _sequence_effect("neutral_sequence", "sequence effect on interference", "neutral"),
+    difference("post_error_slowing", "post-error slowing", "after error", "after correct"),
+    difference("post_error_robust", "post-error slowing, robust", "just after", "just before"),
+)
+
+
+def effects(scored: pd.DataFrame) -> pd.DataFrame:
+    before = history.previous(scored)
+    right = scored["correct"].to_numpy() == 1
+    after_right, after_error = history.came_after(before, right), history.came_after(before, ~right)
+    now = {
+        name: columns.equals(scored, "condition", name)
+        for name in ("congruent", "neutral", "incongruent")
+    }
+    pairs = {
+        f"{this} after {last}": now[this] & after_right & history.came_after(before, now[last])
+        for this in now
+        for last in now
+    }
+    factors = [pairs, {"after error": after_error, "after correct": after_right}]
+    cells = [contrasts.session_cells(scored, columns.labelled(scored, f, None)) for f in factors]
+    cells.append(_around_errors(scored, before, after_error))
+    people = contrasts.person_cells(pd.concat(cell.astype({"level": "str"}) for cell in cells))
+    table = contrasts.group_effects(contrasts.person_effects(people, SEQUENCE))
+    # A share of the baseline has no meaning for four cells, nor an error cost for RTs around errors.
+    return table.loc[table["participants"] > 0, :"dz"]
+
+
+def _around_errors(
+    scored: pd.DataFrame, before: history.Places, after_error: columns.Mask
+) -> pd.DataFrame:
+    """The two neighbours of each error, where both have an RT that counts."""
+    kept = scored["kept_ms"].notna().to_numpy()
+    after = np.flatnonzero(after_error & kept)
+    ahead = before[before[after]]
+    whole = (ahead >= 0) & kept[ahead]
+    trials = scored[[*SESSION, "correct", "kept_ms"]].iloc[np.r_[after[whole], ahead[whole]]]
+    side = pd.Series(np.repeat(["just after", "just before"], whole.sum()))
+    return contrasts.session_cells(trials.reset_index(drop=True), side)

@@ -1,0 +1,83 @@
+"""Every table that the report writes, by name. docs/analysis.md lists their columns."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from strooplab.analysis import (
+    columns,
+    contrasts,
+    distributions,
+    participants,
+    sequence,
+    speed_accuracy,
+    trimming,
+)
+from strooplab.analysis.options import TRIM_RULES
+from strooplab.analysis.summary import Summary
+
+
+def _participant_conditions(summary: Summary) -> pd.DataFrame:
+    cells = speed_accuracy.with_scores(summary.person_cells, summary.scored)
+    return cells.drop(columns=["correct", "error", "welch"]).rename(columns={"level": "condition"})
+
+
+def _session_conditions(summary: Summary) -> pd.DataFrame:
+    cells = summary.session_cells.rename(columns={"level": "condition"})
+    return cells[[*columns.SESSION, "condition", "trials", "rt_trials", "mean_rt_ms"]].assign(
+        sd_ms=cells["variance"] ** 0.5, accuracy=cells["correct"] / cells["trials"]
+    )
+
+
+def _game_conditions(summary: Summary) -> pd.DataFrame:
+    return contrasts.group_cells(summary.game_cells).rename(columns={"level": "condition"})
+
+
+def _under_each_rule(summary: Summary) -> pd.DataFrame:
+    """The headline effects of the same participants, under each trimming rule."""
+    excluded = columns.equals(summary.marked, "status", "excluded")
+    tables = []
+    for rule in TRIM_RULES:
+        options = summary.options.under(rule)
+        status = trimming.status(summary.marked, options, excluded)
+        other = Summary(summary.reading, options, summary.marked.assign(status=status))
+        effects = contrasts.person_effects(other.person_cells, contrasts.EFFECTS)
+        rows = summary.headline_rows(contrasts.group_effects(effects)).loc[:, :"dz"]
+        removed = (
+            status.isin(trimming.TRIMMED).groupby(other.marked["variant"], observed=True).sum()
+        )
+        rows.insert(2, "trim", rule)
+        rows.insert(3, "removed", removed.reindex(rows["variant"]).to_numpy())
+        tables.append(rows.assign(rule=options.describe()))
+    return pd.concat(tables).sort_values("variant", kind="stable")
+
+
+TABLES: dict[str, Callable[[Summary], pd.DataFrame]] = {
+    "conditions": lambda s: s.conditions,
+    "effects": lambda s: s.effects,
+    "comparisons": lambda s: s.comparisons,
+    "participants": participants.by_variant,
+    "participant_conditions": _participant_conditions,
+    "participant_effects": lambda s: s.person_effects.drop(columns="proportion_se").rename(
+        columns={"se": "se_ms"}
+    ),
+    "session_conditions": _session_conditions,
+    "sessions": lambda s: s.sessions,
+    "game_conditions": _game_conditions,
+    "rates": lambda s: s.rates,
+    "errors": lambda s: s.errors,
+    "reliability": lambda s: s.resampled().reliability,
+    "trial_status": lambda s: s.steps,
+    "trimming_rules": _under_each_rule,
+    "speed_accuracy": lambda s: speed_accuracy.effects(
+        speed_accuracy.with_scores(s.person_cells, s.scored)
+    ),
+    "delta_plot": lambda s: distributions.delta_plot(s.scored, s.headline),
+    "conditional_accuracy": lambda s: distributions.conditional_accuracy(s.scored),
+    "ex_gaussian": lambda s: distributions.ex_gaussian(s.scored),
+    "sequence": lambda s: sequence.effects(s.scored),
+}
+
+
+def table(summary: Summary, name: str) -> pd.DataFrame:
+    return summary.published(TABLES[name](summary))
