@@ -28,7 +28,7 @@ class Card(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Stimulus:
-    """All that one trial shows. The fields are the trial file's columns of the same names."""
+    """All that one trial shows. But for `filler`, the fields are columns of the trial file."""
 
     word: str = ""  # empty for XXXX or an unrelated word
     colour: str = ""  # empty for grey
@@ -38,6 +38,7 @@ class Stimulus:
     action: str = ""
     action_colour: str = ""
     hand: tuple[Card, ...] = ()
+    filler: int = 0  # which unrelated word stands in for XXXX, where those are used
 
     @property
     def relevant(self) -> str:

@@ -1,0 +1,30 @@
+"""What a game's module in this package supplies, and how that module is found."""
+
+from importlib import import_module
+from typing import Any, Protocol, cast
+
+from strooplab.rules.base import Game, Stimulus
+from strooplab.stimuli.look import Look
+from strooplab.stimuli.scene import Picture
+
+
+class Art(Protocol):
+    """The functions of a module named after its game. `game` is that game's own class."""
+
+    def before(self, game: Any, stimulus: Stimulus, look: Look, /) -> Picture:
+        """What stands in the stimulus's place until its onset."""
+
+    def shown(self, game: Any, stimulus: Stimulus, look: Look, /) -> Picture: ...
+
+    def answers(self, game: Any, stimulus: Stimulus, look: Look, /) -> Picture:
+        """The legend or the hand, with a target for each answer."""
+
+    def word_size(self, game: Any, look: Look, /) -> float:
+        """The size of the stimulus word in `shown`."""
+
+    def why(self, game: Any, stimulus: Stimulus, look: Look, /) -> str:
+        """The right answer and its reason, in a sentence."""
+
+
+def art_of(game: Game) -> Art:
+    return cast("Art", import_module(f"strooplab.stimuli.{game.name}"))

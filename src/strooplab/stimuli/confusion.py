@@ -1,0 +1,73 @@
+"""A Confusion trial: three dice, above three cards and four actions."""
+
+from strooplab.rules.base import Stimulus
+from strooplab.rules.confusion import ACTIONS, Confusion
+from strooplab.stimuli.lettering import choice, label
+from strooplab.stimuli.look import Look
+from strooplab.stimuli.palette import CARD, MUTED, PANEL, TEXT
+from strooplab.stimuli.pieces import DIE, card, cross, die, symbol
+from strooplab.stimuli.scene import Box, Picture, column, overlay, place, row
+
+
+def before(game: Confusion, stimulus: Stimulus, look: Look) -> Picture:
+    return cross()
+
+
+def word_size(game: Confusion, look: Look) -> float:
+    return look.word_size(game.colours, 66, DIE - 44)
+
+
+def dice(game: Confusion, stimulus: Stimulus, look: Look) -> list[Picture]:
+    """The colour die, the word die and the action die."""
+    ring = (Box(0, 0, 150, 150, "", 75, CARD, 28), Box(0, 0, 138, 138, "", 69, TEXT, 16))
+    word = label(look, look.shown(stimulus), word_size(game, look), bold=True, outline=CARD)
+    return [
+        die(look.ink(stimulus.die_colour), Picture(ring if stimulus.circle else ())),
+        die(look.ink(stimulus.colour), word),
+        die(look.ink(stimulus.action_colour), symbol(stimulus.action, 170, TEXT, CARD)),
+    ]
+
+
+def shown(game: Confusion, stimulus: Stimulus, look: Look) -> Picture:
+    return row(dice(game, stimulus, look), 10 if look.portrait else 50)
+
+
+def action_name(game: Confusion, action: str, look: Look) -> str:
+    """What the players call the action. Their own words are shown as they gave them."""
+    name = game.actions[ACTIONS.index(action)] if game.actions else action
+    return look.language.texts.get(f"actions.{name}", name)
+
+
+def face(game: Confusion, answer: str, look: Look) -> Picture:
+    """A colour's card, or an action's tile."""
+    if answer in ACTIONS:
+        name = label(look, action_name(game, answer, look), 25, room=146)
+        tile = Picture((Box(0, 0, 164, 189, PANEL, 16, MUTED, 2),), (), 164, 189)
+        return overlay(tile, place(symbol(answer, 104), 0, -22), place(name, 0, 64))
+    if look.word_legend:
+        word = label(look, look.word(answer), 48, bold=True, room=170)
+        return place(card(PANEL, word), 0, 0, 0.7)
+    return place(card(look.ink(answer)), 0, 0, 0.7)
+
+
+def answers(game: Confusion, stimulus: Stimulus, look: Look) -> Picture:
+    choices = [
+        choice(look, face(game, answer, look), answer, look.key(place))
+        for place, answer in enumerate([*look.arranged(game.colours), *look.arranged(ACTIONS)])
+    ]
+    cards, actions = row(choices[:3], 24), row(choices[3:], 20)
+    if look.portrait:
+        return column((place(cards, 0, 0, 1.35), actions), 36)
+    return row((cards, actions), 110)
+
+
+def why(game: Confusion, stimulus: Stimulus, look: Look) -> str:
+    (answer,) = game.expected(stimulus)
+    names = {"die": look.word(stimulus.die_colour), "other": look.word(stimulus.relevant)}
+    if answer in ACTIONS:
+        reason = look.say("why.confusion_same", **names, answer=action_name(game, answer, look))
+    else:
+        reason = look.say("why.confusion_third", **names, answer=look.word(answer))
+    if game.professional:
+        return f"{look.say(f'why.confusion_{stimulus.rule}')}\n{reason}"
+    return reason

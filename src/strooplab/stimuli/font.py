@@ -1,0 +1,70 @@
+"""The typeface: its files, the width of a text, and the letters that it lacks."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import freetype
+from PIL import ImageFont
+
+from strooplab.errors import StrooplabError
+
+_MEASURED_AT = 200
+
+
+@dataclass(frozen=True)
+class Font:
+    regular: Path
+    bold: Path
+
+    def face(self, size: float, bold: bool) -> ImageFont.FreeTypeFont:
+        return _face(self.bold if bold else self.regular, size)
+
+    def width(self, text: str, size: float, bold: bool = False) -> float:
+        return _width(self, text, bold) * size
+
+    @property
+    def cap_height(self) -> float:
+        """The height of a capital letter, as a share of the size."""
+        return _cap_height(self)
+
+    def missing(self, text: str) -> list[str]:
+        """The characters that would show as boxes."""
+        faces = [freetype.Face(str(path)) for path in {self.regular, self.bold}]
+        return sorted(
+            char
+            for char in set(text)
+            if not char.isspace() and not all(face.get_char_index(ord(char)) for face in faces)
+        )
+
+
+@cache
+def load_font(path: str = "") -> Font:
+    """A font file of the user's, or DejaVu Sans, which comes with matplotlib on every system."""
+    if path:
+        try:
+            _face(Path(path), _MEASURED_AT)
+        except OSError:
+            raise StrooplabError(f"the font {path} is missing, or is no font file") from None
+        return Font(Path(path), Path(path))
+    spec = find_spec("matplotlib")
+    if spec is None or spec.origin is None:
+        raise StrooplabError("matplotlib, which brings the font, is not installed")
+    folder = Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf"
+    return Font(folder / "DejaVuSans.ttf", folder / "DejaVuSans-Bold.ttf")
+
+
+@lru_cache(maxsize=64)
+def _face(path: Path, size: float) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(path, size)
+
+
+@lru_cache(maxsize=4096)
+def _width(font: Font, text: str, bold: bool) -> float:
+    return font.face(_MEASURED_AT, bold).getlength(text) / _MEASURED_AT
+
+
+@cache
+def _cap_height(font: Font) -> float:
+    return -font.face(_MEASURED_AT, True).getbbox("H", anchor="ls")[1] / _MEASURED_AT

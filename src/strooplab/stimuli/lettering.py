@@ -1,0 +1,88 @@
+"""Text as pictures: labels, wrapped paragraphs, key caps and buttons."""
+
+from strooplab.stimuli.look import Look
+from strooplab.stimuli.palette import BACKGROUND, MUTED, PANEL, TEXT
+from strooplab.stimuli.scene import Box, Picture, Target, Text, column, overlay
+
+
+def label(
+    look: Look,
+    text: str,
+    size: float,
+    fill: str = TEXT,
+    *,
+    bold: bool = False,
+    room: float | None = None,
+    outline: str = "",
+) -> Picture:
+    """One line with its capitals centred on the origin, shrunk to `room` if it is wider."""
+    height, width = size * 1.3, look.font.width(text, size, bold)
+    if room is not None and width > room:
+        size, width = size * room / width, room
+    baseline = size * look.font.cap_height / 2
+    shape = Text(0, baseline, text, size, fill, bold, outline, size / 14 if outline else 0)
+    return Picture((shape,) if text else (), (), width, height)
+
+
+def paragraph(
+    look: Look, text: str, size: float, width: float, fill: str = TEXT, *, bold: bool = False
+) -> Picture:
+    """Text wrapped to a width. Line breaks in it are kept."""
+    parts = text.split("\n") if text else []
+    lines = [line for part in parts for line in _evenly(look, part, size, width, bold)]
+    return column((label(look, line, size, fill, bold=bold) for line in lines), size * 0.06)
+
+
+def _evenly(look: Look, text: str, size: float, width: float, bold: bool) -> list[str]:
+    """As few lines as fit, of similar length, so that no word stands alone on the last."""
+    lines = wrap(look, text, size, width, bold=bold)
+    even = look.font.width(text, size, bold) / len(lines) + 3 * size
+    shorter = wrap(look, text, size, min(even, width), bold=bold)
+    return shorter if len(shorter) == len(lines) else lines
+
+
+def wrap(look: Look, text: str, size: float, width: float, *, bold: bool = False) -> list[str]:
+    lines = []
+    for part in text.split("\n"):
+        line = ""
+        for word in part.split(" "):
+            longer = f"{line} {word}".strip(" ")
+            if line and look.font.width(longer, size, bold) > width:
+                lines.append(line)
+                longer = word
+            # An address, or a script without spaces, breaks wherever it must.
+            while look.font.width(longer, size, bold) > width and len(longer) > 1:
+                cut = max(1, int(len(longer) * width / look.font.width(longer, size, bold)))
+                lines.append(longer[:cut])
+                longer = longer[cut:]
+            line = longer
+        lines.append(line)
+    return lines
+
+
+def key_cap(look: Look, key: str) -> Picture:
+    if not key or look.touch:
+        return Picture()
+    name = label(look, look.key_label(key), 32, bold=True)
+    width = max(60, name.width + 36)
+    return overlay(Picture((Box(0, 0, width, 58, PANEL, 10, MUTED, 2),), (), width, 58), name)
+
+
+def choice(look: Look, face: Picture, answer: str, key: str, *below: Picture) -> Picture:
+    """A face that can be clicked, with the key that does the same beneath it."""
+    whole = column((face, *below, key_cap(look, key)), 14)
+    target = Target(answer, 0, 0, whole.width, whole.height, key)
+    return overlay(whole, Picture(targets=(target,)))
+
+
+def button(look: Look, text: str, answer: str, key: str = "", *, plain: bool = False) -> Picture:
+    """A button that names its key."""
+    if key and not look.touch:
+        text = f"{text}  [{look.key_label(key)}]"
+    size, height = (40, 110) if look.portrait else (32, 76)
+    name = label(look, text, size, TEXT if plain else BACKGROUND, bold=True, room=look.width - 140)
+    width = name.width + 80
+    box = Box(0, 0, width, height, PANEL if plain else "#cfd4de", height / 2)
+    return overlay(
+        Picture((box,), (Target(answer, 0, 0, width, height, key),), width, height), name
+    )

@@ -1,0 +1,95 @@
+"""How one participant sees one task: language, colours, keys and the shape of the screen."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from strooplab.rules.base import Stimulus
+from strooplab.stimuli.font import Font
+from strooplab.stimuli.language import Language
+from strooplab.stimuli.palette import BACKGROUND
+from strooplab.stimuli.scene import Picture, Scene, overlay
+
+LANDSCAPE = (1600, 1000)
+PORTRAIT = (800, 1400)
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Look:
+    language: Language
+    palette: Mapping[str, str]
+    font: Font
+    keys: tuple[str, ...] = ()  # the answer keys from left to right, by their place on a US layout
+    key_labels: Mapping[str, str] = field(default_factory=dict)  # where this keyboard's differ
+    mapping: int = 0  # which arrangement of the answers on the keys
+    word_legend: bool = False
+    fillers: tuple[str, ...] = ("XXXX",)
+    portrait: bool = False
+    touch: bool = False  # no keyboard: key caps are left out
+    letter_height: float | None = None  # of the stimulus word's capitals, in scene units
+
+    @property
+    def width(self) -> float:
+        return (PORTRAIT if self.portrait else LANDSCAPE)[0]
+
+    @property
+    def height(self) -> float:
+        return (PORTRAIT if self.portrait else LANDSCAPE)[1]
+
+    def say(self, name: str, /, **values: object) -> str:
+        return self.language.say(name, **values)
+
+    def word(self, colour: str) -> str:
+        return self.say(f"words.{colour}")
+
+    def shown(self, stimulus: Stimulus) -> str:
+        """The stimulus's text: its colour word, or what stands in for one."""
+        if stimulus.word:
+            return self.word(stimulus.word)
+        return self.fillers[stimulus.filler % len(self.fillers)] if stimulus.colour else ""
+
+    def ink(self, colour: str) -> str:
+        return self.palette[colour or "grey"]
+
+    def key(self, place: int) -> str:
+        return self.keys[place] if place < len(self.keys) else ""
+
+    def key_label(self, key: str) -> str:
+        if key == "space":
+            return self.say("session.space")
+        return self.key_labels.get(key) or KEY_SIGNS.get(key) or key.upper()
+
+    def arranged(self, answers: Sequence[T]) -> list[T]:
+        """The answers from left to right. Over all mappings each comes on each key equally."""
+        turn = self.mapping % len(answers)
+        return [*answers[turn:], *answers[:turn]]
+
+    def word_size(self, colours: Sequence[str], largest: float, room: float) -> float:
+        """One size for all of a task's words, so that size tells nothing about the word."""
+        words = (*map(self.word, colours), *self.fillers)
+        return min(largest, room / max(self.font.width(word, 1, bold=True) for word in words))
+
+    def scene(self, name: str, *pictures: Picture) -> Scene:
+        whole = overlay(*pictures)
+        return Scene(name, self.width, self.height, BACKGROUND, whole.shapes, whole.targets)
+
+
+KEY_SIGNS = {
+    "left": "←",
+    "right": "→",
+    "up": "↑",
+    "down": "↓",
+    "comma": ",",
+    "period": ".",
+    "slash": "/",
+    "semicolon": ";",
+    "apostrophe": "'",
+    "bracketleft": "[",
+    "bracketright": "]",
+    "minus": "-",
+    "equal": "=",
+    "return": "↵",
+}
+# Escape stops a session. Shift and Caps Lock must not matter, so they cannot be answers.
+ANSWER_KEYS = (*"abcdefghijklmnopqrstuvwxyz0123456789", *KEY_SIGNS, "space")
