@@ -1,0 +1,80 @@
+"""Participant names and codes, and the register that numbers them within a folder."""
+
+import hashlib
+import re
+import unicodedata
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from strooplab.data.writer import file_part, writable_folder
+from strooplab.errors import StrooplabError
+
+MAX_NAME = 64
+# One small file per number. It outlives a withdrawn participant's data, so no code is used twice.
+REGISTER = ".participants"
+
+
+def checked_name(name: str) -> str:
+    """The name, if it stays text in a spreadsheet."""
+    name = unicodedata.normalize("NFC", name.strip())
+    if not name or len(name) > MAX_NAME or not name.isprintable():
+        raise StrooplabError(
+            f"a name must have 1 to {MAX_NAME} printable characters: {name[:80]!r}"
+        )
+    if name[0] in "=+-@":
+        raise StrooplabError(
+            f"the name {name!r} begins with '{name[0]}', so a spreadsheet would run it as a formula"
+        )
+    return name
+
+
+def claim(folder: Path, name: str | None) -> tuple[str, int]:
+    """The participant's name and number. With no name, the next free code: P001, P002, ...
+
+    A name that ends in digits has that number. Any other gets the next, and keeps it.
+    """
+    name = None if name is None else checked_name(name)
+    register = writable_folder(writable_folder(folder) / REGISTER)
+    if name and (digits := re.search(r"[0-9]{1,9}$", name)):
+        _take(register, int(digits[0]), name)
+        return name, int(digits[0])
+    taken = _numbers(register)
+    if name and (own := [number for number, mark in taken.items() if mark == _mark(name)]):
+        return name, own[0]
+    # Files may have been copied here without the register.
+    codes = [re.match(r"P([0-9]{3,9})_", path.name) for path in folder.glob("P*_*.csv")]
+    used = {*taken, *(int(code[1]) for code in codes if code)}
+    return next(
+        (name or f"P{number:03}", number)
+        for number in count(1)
+        if number not in used and _take(register, number, name or f"P{number:03}")
+    )
+
+
+def release(folder: Path, name: str) -> None:
+    """Free the number of someone who has no session in the folder."""
+    if not any(folder.glob(f"{file_part(name)}_*.csv")):
+        for number, mark in _numbers(folder / REGISTER).items():
+            if mark == _mark(name):
+                (folder / REGISTER / str(number)).unlink(missing_ok=True)
+        with suppress(OSError):
+            (folder / REGISTER).rmdir()
+
+
+def _mark(name: str) -> str:
+    return hashlib.sha256(name.encode()).hexdigest()[:12]
+
+
+def _numbers(register: Path) -> dict[int, str]:
+    return {int(path.name): path.read_text() for path in register.glob("*") if path.name.isdigit()}
+
+
+def _take(register: Path, number: int, name: str) -> bool:
+    # Exclusive creation settles it when two sessions start at once.
+    try:
+        with (register / str(number)).open("x") as stream:
+            stream.write(_mark(name))
+    except FileExistsError:
+        return False
+    return True

@@ -1,0 +1,18 @@
+"""What is marked for EEG and eye trackers, and with which codes."""
+
+from typing import Protocol
+
+from strooplab.rules.base import CONDITIONS
+
+IDLE = 0  # sent with each fixation, so that a trigger box's lines are low before the onset
+PRACTICE = 10  # added to an onset's code
+RIGHT, WRONG, NO_RESPONSE = 101, 102, 103
+
+
+class Markers(Protocol):
+    def send(self, code: int, label: str, time: float) -> None:
+        """Mark an event that happened at `time` on the stage's clock. This must not block."""
+
+
+def onset_code(condition: str, phase: str) -> int:
+    return CONDITIONS.index(condition) + 1 + PRACTICE * (phase == "practice")

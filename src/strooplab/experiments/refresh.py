@@ -1,0 +1,55 @@
+"""Find a display's refresh rate, and whether flips really wait for its vertical blank."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+_SLOWEST_S, _FASTEST_S = 1 / 23, 1 / 520
+
+
+@dataclass(frozen=True)
+class Refresh:
+    frame_s: float | None  # None without a vertical blank: then the clock times everything
+    jitter_ms: float | None = None  # robust SD of the time between flips
+    dropped_share: float | None = None
+
+    @property
+    def hz(self) -> float | None:
+        return 1 / self.frame_s if self.frame_s else None
+
+    def seconds(self, ms: float) -> float:
+        """A duration, rounded to whole frames where there are any. It takes at least one."""
+        if not self.frame_s:
+            return ms / 1000
+        return max(round(ms / 1000 / self.frame_s), 1) * self.frame_s
+
+    def frames_late(self, late_s: float) -> int | None:
+        return max(round(late_s / self.frame_s), 0) if self.frame_s else None
+
+
+def measure(flip: Callable[[], float], sleep: Callable[[float], None], frames: int = 40) -> Refresh:
+    """Flip repeatedly, dawdling before every other flip.
+
+    A steady rate alone proves nothing, since software drawing is steady too. But only a vertical
+    blank makes a flip that was asked for late arrive on the same beat as the others.
+    """
+    times = [flip() for _ in range(12)][3:]
+    rough = median(b - a for a, b in pairwise(times))
+    if not _FASTEST_S < rough < _SLOWEST_S:
+        return Refresh(None)
+    times = [flip()]
+    for i in range(frames):
+        if i % 2:
+            sleep(rough * 0.4)
+        times.append(flip())
+    gaps = [b - a for a, b in pairwise(times)]
+    plain, late = median(gaps[::2]), median(gaps[1::2])
+    on_beat = [gap for gap in gaps if abs(gap - plain) < 0.2 * plain]
+    if abs(late - plain) > 0.08 * plain or len(on_beat) < 0.7 * len(gaps):
+        return Refresh(None)
+    # Over the whole run, the error of single stamps cancels.
+    beats = [max(round(gap / plain), 1) for gap in gaps]
+    frame_s = (times[-1] - times[0]) / sum(beats)
+    jitter_ms = 1482.6 * median(abs(gap - frame_s) for gap in gaps)
+    return Refresh(frame_s, jitter_ms, sum(beat > 1 for beat in beats) / len(beats))
