@@ -15,3 +15,12 @@ def reference_data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("STROOPLAB_REFERENCE_DATA does not name the folder of reference data")
     return Path(folder)
+
+
+@pytest.fixture
+def screen():
+    """A virtual screen of this test's own."""
+    from support.screen import private_screen
+
+    with private_screen() as screen:
+        yield screen

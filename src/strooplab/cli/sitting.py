@@ -1,0 +1,94 @@
+"""One sitting at the window, for `run`, `demo` and `track`: open, run, show the result, close."""
+
+import shlex
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+
+from strooplab.errors import StrooplabError
+from strooplab.experiments.intake import Declined
+from strooplab.experiments.looks import base_look
+from strooplab.experiments.recording import Recording
+from strooplab.experiments.responder import KeysAndPointer, Responder
+from strooplab.experiments.session import run_session, stage_look
+from strooplab.experiments.stage import Stage, Stopped, choose, show
+from strooplab.lab.marker_ports import open_markers
+from strooplab.lab.opening import WindowOptions, open_window
+from strooplab.stimuli.look import Look
+from strooplab.stimuli.scene import Scene
+from strooplab.stimuli.screens import Score, closing
+
+# Who answers. Given the open stage, it yields the stage to run on and the responder.
+Player = Callable[[Stage], AbstractContextManager[tuple[Stage, Responder]]]
+
+
+def at_the_keys(stage: Stage) -> AbstractContextManager[tuple[Stage, Responder]]:
+    return nullcontext((stage, KeysAndPointer()))
+
+
+def own_result(recording: Recording, look: Look) -> Scene:
+    """The closing screen, from the same analysis as `strooplab analyze`."""
+    simulated = recording.who.source == "simulated"
+    note = look.say("session.code", code=recording.who.participant)
+    if look.font.missing(note) or simulated:
+        note = look.say("session.simulated") if simulated else ""
+    if not recording.plan.study.protocol.show_result:
+        return closing(look, [], note)
+
+    from strooplab.analysis.results import results
+    from strooplab.data.readers import read
+
+    found, scores = results(read([recording.file.path])), []
+    for name, task in {task.variant.name: task for task in recording.plan.tasks}.items():
+        if result := found.get(name):
+            shares, effect = task.design.shares, ""
+            if shares.get("incongruent") and (shares.get("neutral") or shares.get("congruent")):
+                effect = "interference" if shares.get("neutral") else "stroop_effect"
+            value = result.effects.get(effect)
+            size, interval = (value.ms, value.ci95_ms) if value else (None, None)
+            title = task.variant.title
+            scores.append(Score(title, result.accuracy, result.mean_rt_ms, effect, size, interval))
+    return closing(look, scores, note)
+
+
+def sit(
+    recording: Recording,
+    options: WindowOptions,
+    player: Player = at_the_keys,
+    last_screen: Callable[[Recording, Look], Scene] = own_result,
+) -> bool:
+    """Run the recording's session and close its file. Returns whether the session finished."""
+    protocol = recording.plan.study.protocol
+    with recording.file, ExitStack() as stack:
+        try:
+            markers = stack.enter_context(open_markers(protocol.markers, recording.who.participant))
+            window = stack.enter_context(open_window(options, base_look(protocol).font))
+            stage, responder = stack.enter_context(player(window))
+            if markers:
+                markers.clock = stage.now
+            run_session(stage, recording, responder, markers)
+        except Declined:
+            recording.discard()
+            print("Consent was not given. Nothing was saved.")
+            return False
+        except Stopped:
+            print(_stopped(recording))
+            return False
+        except (StrooplabError, OSError, KeyboardInterrupt):
+            if recording.correct:
+                print(_stopped(recording), file=sys.stderr)
+            recording.discard()
+            raise
+        look = stage_look(stage, protocol)
+        with suppress(Stopped):
+            show(stage, look.scene("gap"))
+            choose(stage, last_screen(recording, look))
+    return True
+
+
+def _stopped(recording: Recording) -> str:
+    path = shlex.quote(str(recording.file.path))
+    return (
+        f"Stopped after {len(recording.correct)} trials, which are saved in {path}\n"
+        f"To go on: strooplab run --resume {path}"
+    )

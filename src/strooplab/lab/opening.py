@@ -1,0 +1,95 @@
+"""Open and close the window. PsychoPy is imported only here and now, as it takes seconds."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from strooplab.lab.display import no_opengl, require_display
+from strooplab.lab.keyboard import Keyboard, QueueKeyboard, WindowKeyboard
+from strooplab.stimuli.font import Font
+from strooplab.stimuli.palette import BACKGROUND
+
+if TYPE_CHECKING:
+    from strooplab.lab.window import Window
+
+
+@dataclass(frozen=True)
+class WindowOptions:
+    windowed: bool = False
+    size: tuple[int, int] | None = None  # of a window; by default most of the screen
+    screen: int = 0
+    sync_patch: bool = False
+    keyboard: str = "psychtoolbox"
+
+
+@contextmanager
+def open_window(options: WindowOptions, font: Font) -> Iterator["Window"]:
+    require_display()
+    try:
+        window = _psychopy_window(options)
+    except Exception as error:  # pyglet and the drivers raise all kinds
+        raise no_opengl(error) from None
+
+    from strooplab.lab.painter import Painter
+    from strooplab.lab.window import Window
+
+    with ExitStack() as closing:
+        closing.callback(_quietly, window.close)
+        painter = Painter(window, font, sync_patch=options.sync_patch)
+        closing.callback(_quietly, painter.close)
+        keyboard = _keyboard(window, options)
+        closing.callback(keyboard.close)
+        yield Window(window, painter, keyboard, full_screen=bool(window.fullscr))
+
+
+def _psychopy_window(options: WindowOptions) -> Any:
+    from psychopy import logging
+
+    logging.console.setLevel(logging.CRITICAL)
+    import pyglet
+    from psychopy import visual
+
+    screens = pyglet.canvas.get_display().get_screens()
+    screen = screens[min(options.screen, len(screens) - 1)]
+    windowed = options.windowed or options.size is not None
+    size = (screen.width, screen.height)
+    if windowed:
+        size = options.size or (min(screen.width, 1280), min(screen.height, 800))
+    window = visual.Window(
+        size,
+        fullscr=not windowed,
+        screen=screens.index(screen),
+        color=BACKGROUND,
+        units="norm",
+        title="strooplab",
+        allowGUI=windowed,
+        checkTiming=False,  # it cannot tell whether there is a vertical blank; refresh.py can
+        autoLog=False,
+    )
+    window.mouseVisible = True
+    return window
+
+
+def _keyboard(window: Any, options: WindowOptions) -> Keyboard:
+    from psychopy import clock
+
+    cause = "as asked"
+    if options.keyboard != "window":
+        try:
+            return QueueKeyboard()
+        except Exception as error:  # Psychtoolbox raises plain exceptions
+            cause = f"since Psychtoolbox's queue does not work here: {error}"
+    print(
+        f"Warning: keys come from the window, {cause}. They are stamped when polled, and go by "
+        "their letter, not their place. The rows say timestamp=poll.",
+        file=sys.stderr,
+    )
+    return WindowKeyboard(window.winHandle, clock.getTime)
+
+
+def _quietly(close: Any) -> None:
+    """The data is safe by now, and a window that was destroyed cannot be closed."""
+    with suppress(Exception):
+        close()

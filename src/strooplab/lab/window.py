@@ -1,0 +1,176 @@
+"""The PsychoPy window as a session's stage."""
+
+import sys
+import time
+from bisect import insort
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from psychopy import clock
+from pyglet import gl
+
+from strooplab.experiments.key_test import withheld_keys
+from strooplab.experiments.refresh import Refresh, measure
+from strooplab.experiments.stage import Press, Stopped
+from strooplab.lab.keyboard import Keyboard, key_labels
+from strooplab.lab.painter import Painter
+from strooplab.stimuli.scene import Scene
+
+# Between polls. Keys bring their own time stamps; this bounds the error of the pointer's.
+_POLL_S = 0.0005
+_QUEUE_SILENCE_S = 2
+_CLOCK_STEP_S = 0.005
+
+
+class Window:
+    def __init__(
+        self, window: Any, painter: Painter, keyboard: Keyboard, full_screen: bool
+    ) -> None:
+        self._window, self._painter, self._keyboard = window, painter, keyboard
+        self._handle, self._full_screen = window.winHandle, full_screen
+        self.key_labels: Mapping[str, str] = key_labels() if keyboard.name != "window" else {}
+        self.any_key_seen = False
+        self._drawn: Scene | None = None
+        self._shown: Scene | None = None
+        self._presses: list[Press] = []
+        self._held: set[str] = set()
+        self._stopped_at: float | None = None
+        self._window_saw_key_at: float | None = None
+        self._faults: set[str] = set()
+        self._clock_offset = self._offset()
+        self._refresh: Refresh | None = None
+        self._handle.push_handlers(
+            on_mouse_press=self._on_click,
+            on_key_press=self._on_key,
+            on_close=self._on_close,
+            on_deactivate=lambda: self._faults.add("focus-lost"),
+        )
+        if sys.platform == "linux":
+            from pyglet.libs.x11 import xlib
+
+            # Keys would still arrive after the window was destroyed, and answer unseen trials.
+            self._handle._event_handlers[xlib.DestroyNotify] = lambda event: self._on_close()
+
+    @property
+    def size_px(self) -> tuple[int, int]:
+        return self._painter.size_px
+
+    @property
+    def screen_width_px(self) -> int:
+        return round(int(self._handle.screen.width) * self._density)
+
+    @property
+    def _density(self) -> float:
+        """Pixels per point of the system's coordinates: 2 on a Retina display."""
+        return self.size_px[0] / int(self._handle.width)
+
+    def now(self) -> float:
+        return float(clock.getTime())
+
+    def load(self, scenes: Iterable[Scene]) -> None:
+        for scene in scenes:
+            self._painter.load(scene)
+
+    def draw(self, scene: Scene) -> None:
+        self._drawn = scene
+        if self._stopped_at is None:
+            self._painter.draw(scene)
+
+    def flip(self) -> float:
+        if self._stopped_at is not None:
+            return self.now()
+        # PsychoPy waits for the blank, then stamps. Clearing is left to `draw`, since it
+        # would come between the two.
+        stamp = self._window.flip(clearBuffer=False) + clock.monotonicClock.getLastResetTime()
+        self._shown = self._drawn
+        return float(stamp)
+
+    def next_press(self, until: float) -> Press | None:
+        while True:
+            # Read first, so that the last poll comes after the deadline and misses nothing.
+            left = until - self.now()
+            self._poll()
+            due = self._presses and self._presses[0].time <= min(until, self._stopped_at or until)
+            if due:
+                return self._presses.pop(0)
+            if self._stopped_at is not None:
+                raise Stopped
+            if left <= 0:
+                return None
+            time.sleep(min(left, _POLL_S))
+
+    def held(self) -> frozenset[str]:
+        return frozenset(self._held)
+
+    def faults(self) -> frozenset[str]:
+        offset = self._offset()
+        if abs(offset - self._clock_offset) > _CLOCK_STEP_S:
+            self._faults.add("clock-step")
+        faults, self._faults, self._clock_offset = frozenset(self._faults), set(), offset
+        return faults
+
+    def _offset(self) -> float:
+        """On Linux, Psychtoolbox's clock is the time of day, which the system may set anew."""
+        readings = [(time.perf_counter(), self.now(), time.perf_counter()) for _ in range(3)]
+        before, now, _ = min(readings, key=lambda reading: reading[2] - reading[0])
+        return now - before
+
+    def refresh(self, frames: int = 40) -> Refresh:
+        if self._refresh is None:
+            scene = self._shown
+            for _ in range(3):  # every buffer of the swap chain must hold the same picture
+                if scene is not None:
+                    self.draw(scene)
+                self.flip()
+            self._refresh = measure(self.flip, time.sleep, frames)
+        return self._refresh
+
+    def facts(self) -> dict[str, Any]:
+        refresh, (width, height) = self.refresh(), self.size_px
+        display = {
+            "width_px": width,
+            "height_px": height,
+            "full_screen": self._full_screen,
+            "vblank": refresh.frame_s is not None,
+            "refresh_hz": refresh.hz and round(refresh.hz, 2),
+            "jitter_ms": refresh.jitter_ms and round(refresh.jitter_ms, 3),
+            "renderer": gl.gl_info.get_renderer(),
+        }
+        return {"display": display, "keyboard": self._keyboard.name}
+
+    def _poll(self) -> None:
+        self._handle.dispatch_events()
+        for event in self._keyboard.events():
+            if not event.down:
+                self._held.discard(event.key)
+                continue
+            self.any_key_seen = True
+            if event.key == "escape":
+                self._stopped_at = self._stopped_at or event.time
+            elif event.key not in self._held:  # a held key's repeats are no presses
+                self._add(Press(event.time, self._keyboard.timestamp, event.key))
+            self._held.add(event.key)
+        seen = self._window_saw_key_at
+        if seen and not self.any_key_seen and self.now() - seen > _QUEUE_SILENCE_S:
+            raise withheld_keys()
+
+    def _add(self, press: Press) -> None:
+        insort(self._presses, press, key=lambda press: press.time)
+
+    def _on_click(self, x: int, y: int, button: int, modifiers: int) -> bool:
+        press = Press(self.now(), "poll")
+        if self._shown is not None:
+            pixel = (x * self._density, self.size_px[1] - y * self._density)
+            at = self._painter.viewport(self._shown).unit(*pixel)
+            self._add(replace(press, x=at[0], y=at[1]))
+        return True
+
+    def _on_key(self, symbol: int, modifiers: int) -> bool:
+        self._window_saw_key_at = self._window_saw_key_at or self.now()
+        # The fallback keyboard listens further down. PsychoPy's own buffer would only grow.
+        return self._keyboard.name != "window"
+
+    def _on_close(self) -> bool:
+        self._stopped_at = self._stopped_at or self.now()
+        return True
