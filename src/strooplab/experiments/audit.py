@@ -1,6 +1,7 @@
 """Count what a dealt sequence holds, for the dry run: cells, contingency and repetitions."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -53,7 +54,7 @@ def audit(task: Task, blocks: list[list[Trial]]) -> Audit:
     for block in blocks:
         firsts.add(max(firsts) + len(block))
     steps = [(a, b) for a, b in pairwise(range(len(stimuli))) if b not in firsts]
-    features = {
+    features: dict[str, Sequence[object]] = {
         "stimulus": [(s.word, s.colour, s.die_colour) for s in stimuli],
         "word": [s.word or None for s in stimuli],
         "colour": [s.colour or None for s in stimuli],

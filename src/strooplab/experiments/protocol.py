@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from strooplab.errors import nearest
 from strooplab.experiments.design import Count, Design, Number
 from strooplab.experiments.toml_file import Table
+from strooplab.experiments.voice_settings import VoiceSettings
 
 # The ready questions, and their choices. Age is typed.
 QUESTIONS = {
@@ -89,4 +90,5 @@ class Protocol(Design):
     texts: dict[str, Annotated[str, Field(max_length=1000)]] = {}
     screen: Screen | None = None
     markers: MarkerSettings = MarkerSettings()
+    voice: VoiceSettings | None = None
     part: tuple[Part, ...] = Field(min_length=1, max_length=30)
