@@ -64,10 +64,12 @@ class Screen:
         return self.pixel(20, 20) == WHITE
 
     def key(self, name, down):
-        """`name` is an X key symbol's, such as d, space, Escape or Shift_L."""
+        """`name` is an X key symbol's, such as d, space or Escape. Returns when it was sent."""
         code = self._codes[XK.string_to_keysym(name)]
         xtest.fake_input(self.server, X.KeyPress if down else X.KeyRelease, code)
+        sent = time.perf_counter()
         self.server.flush()
+        return sent
 
     def tap(self, name, seconds=0.005):
         self.key(name, True)
