@@ -108,3 +108,12 @@ def _answer(game, stimulus, rng):
 
 def frame_of(rows):
     return pd.DataFrame(map(asdict, rows))
+
+
+# How to read and trim the files of Hedge, Powell and Sumner (2018), Study 1.
+HEDGE_FLAGS = [
+    *("--header", "block,trial,unused,condition,correct,rt"),
+    *("--level", "congruent=0", "--level", "neutral=1", "--level", "incongruent=2"),
+    *("--name-pattern", "Study1_P{participant}Stroop{session}"),
+    *("--trim", "mad", "--min-rt", "100"),
+]

@@ -1,1 +1,35 @@
-"""Trials to tables."""
+"""From trials to effects, on DataFrames. docs/python-api.md describes each name.
+
+    from strooplab import analysis
+
+    trials = analysis.read_trials("data/sample")
+    print(analysis.effects(trials, analysis.Options(trim="mad")))
+
+Only the names in `__all__` are public. The modules in this package are not.
+"""
+
+from strooplab.analysis.api import (
+    compare_variants,
+    condition_means,
+    effects,
+    mark_trials,
+    participant_effects,
+    read_trials,
+    report_table,
+)
+from strooplab.analysis.options import Options
+from strooplab.data.readers import ReadOptions
+from strooplab.errors import StrooplabError
+
+__all__ = [
+    "Options",
+    "ReadOptions",
+    "StrooplabError",
+    "compare_variants",
+    "condition_means",
+    "effects",
+    "mark_trials",
+    "participant_effects",
+    "read_trials",
+    "report_table",
+]

@@ -8,6 +8,7 @@ import pandas as pd
 from strooplab.analysis import columns, sessions
 from strooplab.analysis.columns import PERSON, counted, listed
 from strooplab.analysis.contrasts import EFFECTS, Contrast
+from strooplab.analysis.formatting import coefficient
 from strooplab.analysis.games import SCORES
 from strooplab.analysis.reliability import ADEQUATE
 from strooplab.analysis.trimming import TRIMMED
@@ -22,7 +23,7 @@ def about_trials(marked: pd.DataFrame, steps: pd.DataFrame) -> Iterator[str]:
     if count["practice"] == len(marked):
         yield "There are no test trials, so there is nothing to score."
     if count["bot"]:
-        yield f"Left out {counted(count['bot'], 'trial')} played by bots. --include-bots keeps them."
+        yield f"Left out {counted(count['bot'], 'trial')} by bots. --include-bots keeps them."
     if count["unsure"]:
         spoken = columns.equals(marked, "status", "unsure") & ~columns.equals(
             marked, "source", "imported"
@@ -86,13 +87,13 @@ def about_reliability(effects: pd.DataFrame) -> Iterator[str]:
     for name, method in (("split_half", "split-half"), ("retest_icc", "test-retest")):
         if len(poor := effects[effects[name] < ADEQUATE]):
             cases = (
-                f"{variant} ({LABELS[effect]} {value:.2f})"
+                f"{variant} ({LABELS[effect]} {coefficient(value)})"
                 for variant, effect, value in poor[["variant", "effect", name]].to_numpy()
             )
             yield (
-                f"One person's score means little here: {method} reliability is below {ADEQUATE} "
-                f"for {listed(cases, 10)}. That is no flaw in the group's mean, but do not rank "
-                "people by it."
+                f"One person's score means little here: {method} reliability is below "
+                f"{coefficient(ADEQUATE)} for {listed(cases, 10)}. That is no flaw in the group's "
+                "mean, but do not rank people by it."
             )
 
 

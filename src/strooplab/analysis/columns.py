@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ SESSION = [*PERSON, "session"]
 # What the analysis reads beside the columns that every table has.
 USED = (
     *("word", "colour", "rule", "die_colour", "circle", "action", "hand", "expected"),
-    *("response", "called", "starter", "kind", "error", "bot", "input", "timestamp"),
+    *("response", "called", "starter", "error", "bot", "input", "timestamp"),
     *("planned_onset_ms", "onset_ms", "dropped_frames", "flags"),
 )
 
@@ -70,7 +71,7 @@ def labelled(trials: pd.DataFrame, cases: Mapping[str, Mask], otherwise: str | N
 def in_order(trials: pd.DataFrame) -> pd.DataFrame:
     """Order the categories, and so every table: variants as met, sessions by time."""
     met = list(trials["variant"].unique())
-    keys: dict[str, Callable[[str], object]] = {
+    keys: dict[str, Callable[[str], Any]] = {
         "variant": lambda name: met.index(name) if name in met else len(met),
         "participant": _natural,
         "session": _chronological,

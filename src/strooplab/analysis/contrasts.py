@@ -17,12 +17,11 @@ from strooplab.analysis.stats import one_sample, t_test
 class Contrast:
     name: str
     label: str
-    formula: str
     weights: Mapping[str, int]  # by level; the level weighted -1 is the baseline
 
 
 def difference(name: str, label: str, level: str, baseline: str) -> Contrast:
-    return Contrast(name, label, f"{level} − {baseline}", {level: 1, baseline: -1})
+    return Contrast(name, label, {level: 1, baseline: -1})
 
 
 EFFECTS = (
@@ -155,4 +154,4 @@ def headline(effects: pd.DataFrame, conditions: pd.DataFrame) -> dict[str, str]:
 
 def headline_rows(table: pd.DataFrame, chosen: Mapping[str, str]) -> pd.DataFrame:
     wanted = table["variant"].astype("str").map(chosen)
-    return table[table["effect"].astype("str").to_numpy() == wanted.to_numpy()]
+    return table[table["effect"].astype("str") == wanted.astype("str")]

@@ -1,5 +1,8 @@
 """What the games show beyond the three effects. It goes by columns, never by a variant's name."""
 
+from contextlib import suppress
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
@@ -7,6 +10,7 @@ from strooplab.analysis import columns, contrasts, history
 from strooplab.analysis.columns import PERSON, Mask
 from strooplab.analysis.contrasts import difference
 from strooplab.analysis.stats import clustered_rate
+from strooplab.errors import StrooplabError
 from strooplab.rules.rescore import rescore
 
 KINDS = (
@@ -39,9 +43,17 @@ ERRORS = {
     "wrong-action": "did the wrong action",
     "false-alarm": "played on a no-go trial",
     "false-call": "called “contra” falsely",
+    "wrong-call": "called the wrong colour",
+    "missed-call": "played the card with no call",
+    "missed-card": "called with no card",
+    "not-silent": "made a sound where none is due",
     "too-late": "too late",
     "other": "another wrong answer",
 }
+_JUDGED_BY = (
+    *("variant", "condition", "word", "colour", "rule", "die_colour", "circle", "action"),
+    *("hand", "expected", "response", "called"),
+)
 
 
 def cells(scored: pd.DataFrame) -> pd.DataFrame:
@@ -167,12 +179,8 @@ def named_errors(scored: pd.DataFrame) -> pd.DataFrame:
     if {"word", "colour", "rule", "expected", "response"}.issubset(wrong.columns):
         # Our format's fixed columns say enough to name an error that the file does not name.
         ours = columns.filled(wrong, "rule") | columns.filled(wrong, "hand")
-        unnamed = wrong[(names == "") & ours]
-        needed = ["variant", "condition", *(name for name in columns.USED if name in wrong)]
-        names.loc[unnamed.index] = [
-            rescore({str(name): str(value) for name, value in row.items()}).error or "other"
-            for row in unnamed[needed].to_dict("records")
-        ]
+        unnamed = (names == "") & ours
+        names[unnamed] = np.array(_judged(wrong[unnamed]), dtype=object)
     table = (
         wrong[["variant"]]
         .assign(error=names)[names != ""]
@@ -184,3 +192,17 @@ def named_errors(scored: pd.DataFrame) -> pd.DataFrame:
     return table.assign(
         share=table["trials"] / table.groupby("variant", observed=True)["trials"].transform("sum")
     )
+
+
+def _judged(wrong: pd.DataFrame) -> list[str]:
+    """Each row's error by the rules. Equal rows are judged once."""
+    needed = [name for name in _JUDGED_BY if name in wrong]
+
+    @cache
+    def name(*cells: str) -> str:
+        # Another tool's table may have these columns, and stimuli that our rules do not know.
+        with suppress(StrooplabError, StopIteration):
+            return rescore(dict(zip(needed, cells, strict=True))).error or "other"
+        return "other"
+
+    return [name(*map(str, cells)) for cells in wrong[needed].to_numpy(dtype=object)]

@@ -1,6 +1,7 @@
-"""The choices that decide which trials count. Light to import, for the command line."""
+"""The choices that decide which trials count."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from strooplab.errors import StrooplabError, nearest
@@ -18,12 +19,15 @@ class Options:
     min_rt: float | None = None
     max_rt: float | None = None
     cutoff: float | None = None
-    exclude: tuple[str, ...] = ()
+    exclude: Sequence[str] = ()
     exclude_flagged: bool = False
     min_accuracy: float = 0.7
     include_bots: bool = False
 
     def __post_init__(self) -> None:
+        # A lone name is one participant, not a row of letters.
+        names = [self.exclude] if isinstance(self.exclude, str) else self.exclude
+        object.__setattr__(self, "exclude", tuple(map(str, names)))
         if self.trim not in TRIM_RULES:
             raise StrooplabError(
                 f"there is no trimming rule '{self.trim}'. {nearest(self.trim, TRIM_RULES)}"

@@ -13,7 +13,7 @@ def by_variant(summary: Summary) -> pd.DataFrame:
     rates = summary.rate_counts
     doubts = summary.marked.groupby(PERSON, observed=True)["doubt"].first().astype("str")
     overall = summary.person_overall.set_index(PERSON)
-    parts = [
+    parts: list[pd.Series | pd.DataFrame] = [
         summary.session_cells.groupby(PERSON, observed=True)["session"]
         .nunique()
         .rename("sessions"),

@@ -1,5 +1,8 @@
 """How well a person's effect would be measured again."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -70,8 +73,9 @@ def _half_means(
     """For each person and condition, a 2 × splits array. Each session is halved on its own."""
     rts = trials["kept_ms"].to_numpy()
     sessions: dict[object, dict[str, list[Floats]]] = {}
-    cells = trials.groupby(["participant", "condition", "session"], observed=True).indices
-    for (participant, condition, _), places in cells.items():  # type: ignore[misc]
+    keys = ["participant", "condition", "session"]
+    cells: dict[Any, Any] = trials.groupby(keys, observed=True).indices
+    for (participant, condition, _), places in cells.items():
         if (n := len(places)) >= 2:
             first = rng.permuted(np.tile(rts[places], (splits, 1)), axis=1)[:, : n // 2].sum(axis=1)
             means = np.array([first / (n // 2), (rts[places].sum() - first) / (n - n // 2)])
@@ -91,9 +95,9 @@ def _correlations(scores: Floats) -> Floats:
 
 def _stepped_up(r: Floats) -> Floats:
     # The absolute value keeps a negative correlation above -1.
-    return 2 * r / (1 + np.abs(r))
+    return 2 * r / (1 + abs(r))
 
 
-def _table(rows: list[tuple[object, ...]], values: list[str]) -> pd.DataFrame:
+def _table(rows: Sequence[tuple[object, ...]], values: list[str]) -> pd.DataFrame:
     types = dict.fromkeys(KEYS, "str") | dict.fromkeys(values, "float")
     return pd.DataFrame(rows, columns=[*KEYS, *values]).astype(types)

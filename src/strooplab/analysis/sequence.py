@@ -15,8 +15,7 @@ def _sequence_effect(name: str, label: str, baseline: str) -> Contrast:
         "incongruent after incongruent": -1,
         f"{baseline} after incongruent": 1,
     }
-    formula = f"the effect after {baseline} − after incongruent"
-    return Contrast(name, label, formula, weights)
+    return Contrast(name, label, weights)
 
 
 SEQUENCE = (
@@ -45,8 +44,11 @@ def effects(scored: pd.DataFrame) -> pd.DataFrame:
     cells.append(_around_errors(scored, before, after_error))
     people = contrasts.person_cells(pd.concat(cell.astype({"level": "str"}) for cell in cells))
     table = contrasts.group_effects(contrasts.person_effects(people, SEQUENCE))
-    # A share of the baseline has no meaning for four cells, nor an error cost for RTs around errors.
-    return table.loc[table["participants"] > 0, :"dz"]
+    table = table[table["participants"] > 0]
+    # Neutral trials are the baseline only where there are no congruent ones.
+    classic = table.loc[table["effect"] == "congruency_sequence", "variant"]
+    table = table[~(table["variant"].isin(classic) & (table["effect"] == "neutral_sequence"))]
+    return table.loc[:, :"dz"]
 
 
 def _around_errors(
@@ -57,6 +59,8 @@ def _around_errors(
     after = np.flatnonzero(after_error & kept)
     ahead = before[before[after]]
     whole = (ahead >= 0) & kept[ahead]
-    trials = scored[[*SESSION, "correct", "kept_ms"]].iloc[np.r_[after[whole], ahead[whole]]]
+    trials = scored[[*SESSION, "correct", "kept_ms"]].take(
+        np.concatenate([after[whole], ahead[whole]])
+    )
     side = pd.Series(np.repeat(["just after", "just before"], whole.sum()))
     return contrasts.session_cells(trials.reset_index(drop=True), side)

@@ -39,7 +39,7 @@ def one_sample(frame: pd.DataFrame, keys: list[str], value: str) -> pd.DataFrame
     frame.loc[frame[value].isna(), ["se", "df"]] = np.nan
     groups = frame.groupby(keys, observed=True)
     n, mean, sd = groups[value].count(), groups[value].mean(), groups[value].std()
-    se = (sd / np.sqrt(n)).where(n > 1, groups["se"].first())
+    se = (sd / n**0.5).where(n > 1, groups["se"].first())
     df = (n - 1).where(n > 1, groups["df"].first())
     table = pd.DataFrame({"participants": n, "mean": mean, "sd": sd, **t_test(mean, se, df)})
     return table.assign(dz=mean / sd.where(sd > NO_SPREAD)).reset_index()
@@ -51,7 +51,7 @@ def holm(p: ArrayLike) -> Floats:
     order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
     corrected = np.full(len(p), np.nan)
     corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1))
-    return np.minimum(corrected, 1)
+    return corrected.clip(max=1)
 
 
 @dataclass(frozen=True)

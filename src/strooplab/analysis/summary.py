@@ -161,15 +161,16 @@ class Summary:
 
 def summarise(trials: Trials, options: Options = DEFAULTS, *, resample: bool = False) -> Summary:
     """Analyse what a reader read, a DataFrame, or rows of the trial file."""
-    if isinstance(trials, Reading):
-        reading = trials
-    elif isinstance(trials, pd.DataFrame):
-        reading = as_reading(normalise(trials))
-    else:
-        cells = [[getattr(row, name) for name in COLUMNS] for row in trials]
-        reading = as_reading(normalise(pd.DataFrame(cells, columns=list(COLUMNS))))
-    return Summary(reading, options, trimming.mark(reading.trials, options), resample)
+    if not isinstance(trials, Reading):
+        frame = normalise(trials) if isinstance(trials, pd.DataFrame) else _frame_of(trials)
+        trials = Reading(trials=frame, notes=(), warnings=(), sidecars={})
+    return Summary(trials, options, trimming.mark(trials.trials, options), resample)
 
 
-def as_reading(trials: pd.DataFrame) -> Reading:
-    return Reading(trials=trials, notes=(), warnings=(), sidecars={})
+def _frame_of(rows: Iterable[Row]) -> pd.DataFrame:
+    cells = [[getattr(row, name) for name in COLUMNS] for row in rows]
+    if not cells:
+        # A session that ended before its first trial still needs the columns.
+        blank = {"participant": "-", "condition": "neutral", "correct": 1, "rt_ms": 1}
+        return normalise(pd.DataFrame([blank])).iloc[:0]
+    return normalise(pd.DataFrame(cells, columns=list(COLUMNS)))

@@ -1,5 +1,7 @@
 """Gives every trial a status: whether it counts at all, and whether its RT does."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -86,7 +88,7 @@ def _outliers(trials: pd.DataFrame, rt: pd.Series, options: Options) -> Mask:
     return np.asarray(beyond & (spread > NO_SPREAD))
 
 
-def _named(trials: pd.DataFrame, participants: tuple[str, ...]) -> Mask:
+def _named(trials: pd.DataFrame, participants: Sequence[str]) -> Mask:
     known = trials["participant"].cat.categories
     for name in participants:
         if name not in known:

@@ -3,12 +3,8 @@
 import argparse
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from strooplab.cli import reading, trimming
-
-if TYPE_CHECKING:
-    from strooplab.analysis.summary import Summary
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +32,12 @@ def main(args: argparse.Namespace) -> int:
         folder.check(args.out)
     resample = args.split_half or args.out is not None
     summary = summarise(reading.read(args, columns=USED), options, resample=resample)
-    report = _write_report(summary, args.out) if args.out else None
+    report = None
+    if args.out:
+        from strooplab.analysis.report.writing import write_report
+
+        with reading.progress_bar("Making the report") as progress:
+            report = write_report(summary, args.out, progress)
     if args.json:
         from strooplab.analysis.json_output import as_json
 
@@ -48,19 +49,3 @@ def main(args: argparse.Namespace) -> int:
         if report:
             print(f"\nReport: {report}")
     return 0
-
-
-def _write_report(summary: "Summary", out: Path) -> Path:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from strooplab.analysis.report.writing import write_report
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Report")
-
-        def show(step: str, done: int, total: int) -> None:
-            bar.update(task, description=f"Report: {step:20}", completed=done, total=total)
-
-        return write_report(summary, out, show)

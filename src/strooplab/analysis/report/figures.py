@@ -94,11 +94,13 @@ def short(name: str, most: int = 28) -> str:
 
 def saved(figure: Figure, suffix: str) -> bytes:
     """The figure as `svg` or `pdf`. It holds no date, so the same data give the same bytes."""
+    if engine := figure.get_layout_engine():
+        # Left to savefig, the layout would cost a whole extra drawing for each format.
+        engine.execute(figure)
+        figure.set_layout_engine(None)
     file = io.BytesIO()
     date = "Date" if suffix == "svg" else "CreationDate"
     figure.savefig(file, format=suffix, metadata={"Creator": GENERATOR, date: None})
-    # Laid out once, which is half the work of saving.
-    figure.set_layout_engine("none")
     return file.getvalue()
 
 

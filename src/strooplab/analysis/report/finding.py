@@ -1,6 +1,7 @@
 """The result in words: a plain sentence for anyone, and APA sentences for a paper."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -61,7 +62,7 @@ def _one_variant(row: Record) -> Finding:
     )
 
 
-def _several(rows: list[Record], comparisons: pd.DataFrame) -> Finding:
+def _several(rows: Sequence[Record], comparisons: pd.DataFrame) -> Finding:
     rows = sorted(rows, key=lambda row: -row["ms"])
     sizes = [f"{f.number(row['ms'])} ms in {row['variant']}" for row in rows]
     costs = listed(sizes) if len(rows) <= 3 else f"between {sizes[-1]} and {sizes[0]}"
@@ -96,7 +97,8 @@ def apa_results(summary: Summary) -> list[str]:
     differences = [
         f"{LABELS[row['effect']][0].upper()}{LABELS[row['effect']][1:]} was "
         f"{f.tenths(abs(row['difference']))} ms {'larger' if row['difference'] > 0 else 'smaller'} "
-        f"in {row['variant']} than in {row['versus']}, {_t(row)}, Holm-corrected {_p(row['p_holm'])}."
+        f"in {row['variant']} than in {row['versus']}, {_t(row)}, "
+        f"Holm-corrected {_p(row['p_holm'])}."
         for row in pairs[pairs["p_holm"] < ALPHA].to_dict("records")
     ]
     if len(differences) > 6:

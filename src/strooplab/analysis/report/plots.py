@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 
 from strooplab.analysis import formatting as f
 from strooplab.analysis import games, reliability
@@ -168,19 +169,21 @@ def delta_plot(summary: Summary, tables: Tables) -> Figure | None:
 
 
 def conditional_accuracy(summary: Summary, tables: Tables) -> Figure | None:
-    lines = {}
+    lines: dict[str, Line2D] = {}
 
     def draw(axes: Axes, rows: pd.DataFrame) -> None:
         for name, bins in rows.groupby("condition", sort=False):
             colour, marker = CONDITIONS[str(name)]
-            (lines[name],) = axes.plot(bins["rt_ms"], bins["accuracy"], marker=marker, color=colour)
+            (lines[str(name)],) = axes.plot(
+                bins["rt_ms"], bins["accuracy"], marker=marker, color=colour
+            )
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
 
     table = tables["conditional_accuracy"]
     figure = _by_variant(summary, table, draw, ("RT, ms", "accuracy"), share_y=True)
     if figure:
-        figure.axes[0].legend(lines.values(), lines.keys(), loc="lower right", fontsize=7.5)
+        figure.legend(lines.values(), lines.keys(), loc="outside right upper", handlelength=1.4)
     return figure
 
 

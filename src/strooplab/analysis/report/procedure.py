@@ -1,8 +1,124 @@
-"""Sentences on apparatus and procedure, from the JSON files saved beside the sessions."""
+"""Sentences on apparatus and procedure, from the JSON files saved beside the sessions.
 
-from collections.abc import Iterable, Iterator, Mapping
+Any key may be absent or, in a file that was edited, of another type. Its sentence is then left out.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
+from strooplab.analysis.columns import counted, listed
 
-def procedure(sidecars: Iterable[Mapping[str, Any]]) -> Iterator[str]:
-    yield from ()
+Facts = Mapping[str, Any]
+
+LANGUAGES = {"en": "English", "de": "German", "fr": "French", "es": "Spanish", "nl": "Dutch"}
+MAX_VERSIONS = 3  # of one sentence, where sessions differ
+
+
+def procedure(sidecars: Iterable[Facts]) -> list[str]:
+    """What holds for only some sessions says for how many."""
+    sessions = list(sidecars)
+    sentences = []
+    for write in (_software, _display, _language, _size, _order, _parts):
+        versions = Counter(_attempt(write, facts) for facts in sessions)
+        for text, count in versions.most_common(MAX_VERSIONS):
+            some = f"In {count:,} of {len(sessions):,} sessions, {text[:1].lower()}{text[1:]}"
+            sentences += [text if count == len(sessions) else some] if text else []
+    return sentences
+
+
+def _attempt(write: Callable[[Facts], str], facts: Facts) -> str:
+    with suppress(LookupError, TypeError, ValueError, AttributeError):
+        return write(facts)
+    return ""
+
+
+def _software(facts: Facts) -> str:
+    versions = facts["versions"]
+    ours = f"strooplab {versions['strooplab']}"
+    if facts["source"] == "simulated":
+        return f"The trials were simulated by {ours}."
+    if facts["source"] == "browser":
+        return f"The task was run by {ours} in the participant’s browser."
+    return f"The task was run by {ours} in PsychoPy {versions['psychopy']}."
+
+
+def _display(facts: Facts) -> str:
+    display = facts["display"]
+    size = f"{display['width_px']} × {display['height_px']} pixels"
+    where = "full screen" if display["full_screen"] else "in a window"
+    rate = f" and {display['refresh_hz']:.0f} Hz" if display.get("refresh_hz") else ""
+    blank = "" if display["vblank"] else ", without a vertical blank"
+    return f"Stimuli were shown {where} at {size}{rate}{blank}."
+
+
+def _language(facts: Facts) -> str:
+    code = facts["protocol"]["language"]
+    return f"Words and instructions were in {LANGUAGES.get(code, code)}."
+
+
+def _size(facts: Facts) -> str:
+    screen = facts["protocol"]["screen"]
+    return (
+        f"Letters were {screen['letter_height_deg']:g}° high at a viewing distance of "
+        f"{screen['viewing_distance_cm']:g} cm."
+    )
+
+
+def _order(facts: Facts) -> str:
+    names = {"order": "the order of the variants", "keys": "the assignment of keys"}
+    balanced = [names[what] for what in facts["protocol"]["counterbalance"]]
+    return f"We counterbalanced {listed(balanced)} over participants." if balanced else ""
+
+
+def _parts(facts: Facts) -> str:
+    """Variants that ran alike share their sentences."""
+    protocol = facts["protocol"]
+    alike: dict[str, list[str]] = {}
+    for part in protocol["part"]:
+        text = " ".join(filter(None, [_attempt(_course, part), _attempt(_trial, part)]))
+        alike.setdefault(text, []).append(part["variant"])
+    spoken = ["Answers were spoken, and timed from the onset of the sound."]
+    sentences = [
+        f"Participants played {listed(dict.fromkeys(variants), 12)} {text}"
+        for text, variants in alike.items()
+        if text.startswith("in blocks")
+    ]
+    return " ".join(sentences + (spoken if protocol.get("voice") else []))
+
+
+def _course(part: Facts) -> str:
+    text = f"in blocks of {min(part['block_size'], part['trials'])} trials"
+    if part["practice"]:
+        text += f", after {counted(part['practice'], 'practice trial')}"
+        if part["feedback"] == "practice":
+            text += " with feedback"
+        if part["practice_criterion"]:
+            text += (
+                f", run up to {counted(part['practice_rounds'], 'time')} until "
+                f"{part['practice_criterion']:.0%} were right"
+            )
+    return text + (". Feedback was given throughout." if part["feedback"] == "always" else ".")
+
+
+def _trial(part: Facts) -> str:
+    text = (
+        f"The stimulus came {_span(part['fixation_ms'])} ms into a trial, the deadline was "
+        f"{part['deadline_ms']:,.0f} ms"
+    )
+    if part["shares"].get("nogo"):
+        text += f" ({part['nogo_ms']:,.0f} ms on no-go trials)"
+    text += f", and the gap between trials {_span(part['gap_ms'])} ms."
+    if part["keys"] and len(part["shares"]) > 1:
+        legend = "colour patches" if part["legend"] == "patches" else "words"
+        keys = listed((key.upper() for key in part["keys"]), 8)
+        text += f" The keys were {keys}, shown in a legend of {legend}."
+    if part["shares"].get("neutral") and part["neutral"] == "words":
+        text += " Unrelated words took the place of XXXX on neutral trials."
+    return text
+
+
+def _span(limits: list[float]) -> str:
+    low, high = limits
+    return f"{low:,.0f}" if low == high else f"{low:,.0f}–{high:,.0f}"

@@ -14,6 +14,17 @@ from strooplab.analysis.trimming import STATUSES
 
 _CONTRASTS = (*EFFECTS, *games.SCORES, *SEQUENCE)
 _EFFECT = words("Effect", "effect", {c.name: c.label for c in _CONTRASTS})
+_DEFINITIONS = {
+    "kind_difference": "On a false-match trial the ignored feature repeats the colour die; on an "
+    "answer-shown trial it is the answer.",
+    "switch_cost": "The switch cost is the RT after a change of rule minus that after a repeat, "
+    "on incongruent trials that follow a correct answer.",
+    "rule_difference": "Word against colour rule compares the incongruent trials of each rule.",
+    "action_cost": "Action against card is action trials minus neutral card trials.",
+    "action_interference": "Interference in actions is action trials with a printed face minus "
+    "those with a neutral one.",
+    "contra_cost": "Contra card in hand is contra trials minus other incongruent ones.",
+}
 _PEOPLE = figure("N", "participants")
 
 
@@ -41,9 +52,13 @@ def views(summary: Summary, tables: Mapping[str, pd.DataFrame]) -> dict[str, Tab
     own = summary.headline_rows(tables["participant_effects"])
     people = tables["participants"].merge(own, on=["variant", "participant"], how="left")
     fits = tables["ex_gaussian"].groupby(["variant", "condition"], sort=False)
+    share = figure("Of baseline", "proportion", f.percent)
+    sessions = tables["sessions"]
+    remarkable = (sessions["problems"] != "") | sessions["resumed"].astype(bool)
+    remarkable |= sessions["finished"].eq(False).fillna(False)
     measures = {k.removesuffix("_ms"): label for k, label in speed_accuracy.MEASURES.items()}
     return {
-        "effects": table(effects[main], [_EFFECT, _PEOPLE, *_TEST, _ERROR_COST]),
+        "effects": table(effects[main], [_EFFECT, _PEOPLE, *_TEST, share, _ERROR_COST]),
         "conditions": table(tables["conditions"], _CELLS),
         "scores": table(effects[~main], [_EFFECT, _PEOPLE, *_TEST, _ERROR_COST]),
         "game_conditions": table(tables["game_conditions"], _CELLS),
@@ -67,18 +82,13 @@ def views(summary: Summary, tables: Mapping[str, pd.DataFrame]) -> dict[str, Tab
             fits.mean(numeric_only=True).assign(participants=fits.size()).reset_index(), _FITS
         ),
         "sequence": table(tables["sequence"], [_EFFECT, _PEOPLE, *_TEST]),
-        # Doubtful sessions come first, since a long table is cut short.
-        "sessions": table(
-            tables["sessions"].sort_values("problems", key=lambda p: p == "", kind="stable"),
-            _SESSIONS,
-            by=None,
-        ),
+        "doubtful_sessions": table(sessions[remarkable], _SESSIONS, by=None),
+        "sessions": table(sessions[~remarkable], _SESSIONS, by=None),
     }
 
 
-def definitions(effects: pd.DataFrame) -> list[tuple[str, str]]:
-    """The label and formula of each game score in the table."""
-    return [(c.label, c.formula) for c in games.SCORES if c.name in set(effects["effect"])]
+def definitions(effects: pd.DataFrame) -> list[str]:
+    return [text for name, text in _DEFINITIONS.items() if name in set(effects["effect"])]
 
 
 def _comparisons(pairs: pd.DataFrame) -> dict[str, Table]:

@@ -17,8 +17,7 @@ from strooplab.analysis.summary import Summary, summarise
 from strooplab.data.readers import read
 from strooplab.data.tables import replacing, write_csv
 
-# Told what comes next, how many steps are done, and how many there are.
-Progress = Callable[[str, int, int], None]
+Progress = Callable[[int, int], None]  # steps done, and how many there are
 
 
 @dataclass(frozen=True)
@@ -63,13 +62,14 @@ def _build(summary: Summary, formats: Sequence[str], progress: Progress | None) 
     summary = summary.resampled()
     steps = len(tables.TABLES) + len(plots.PLOTS)
     tell = progress or (lambda *_: None)
-    frames, drawn = {}, {}
+    frames = {}
+    drawn: dict[tuple[str, str], bytes] = {}
     for done, name in enumerate(tables.TABLES):
-        tell(name, done, steps)
+        tell(done, steps)
         frames[name] = tables.table(summary, name)
     with figures.styled():
         for done, plot in enumerate(plots.PLOTS, len(frames)):
-            tell("figures", done, steps)
+            tell(done, steps)
             if figure := plot(summary, frames):
                 drawn |= {(plot.__name__, kind): figures.saved(figure, kind) for kind in formats}
     inline = {
