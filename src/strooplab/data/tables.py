@@ -25,8 +25,8 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
     safe = frame.reset_index(drop=True)
     for name in safe.columns:
         if not pd.api.types.is_numeric_dtype(safe[name]):
-            safe[name] = safe[name].astype(object).map(_inert)
-    safe = safe.rename(columns=_inert).assign(**{MARK: FORMAT})
+            safe[name] = safe[name].astype(object).map(inert)
+    safe = safe.rename(columns=inert).assign(**{MARK: FORMAT})
     with replacing(path) as draft:
         # Excel takes a file for UTF-8 only by its byte order mark, which plain ASCII can spare.
         text = safe.to_csv(index=False, lineterminator="\r\n")
@@ -56,7 +56,7 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink()
 
 
-def _inert(value: object) -> object:
+def inert(value: object) -> object:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     if isinstance(value, str) and (
         value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))

@@ -53,16 +53,16 @@ class Column:
         return Column(self.codes[rows], self.values)
 
     def where(self, test: Callable[[str], object]) -> Mask:
-        return np.array([bool(test(text)) for text in self.values], bool)[self.codes]
+        return np.array([bool(test(text)) for text in self.values], bool).take(self.codes)
 
     def numbers(self, convert: Callable[[str], float]) -> Numbers:
-        return np.array([convert(text) for text in self.values], float)[self.codes]
+        return np.array([convert(text) for text in self.values], float).take(self.codes)
 
     def recode(self, convert: Callable[[str], str]) -> "Column":
         return Column(self.codes, [convert(text) for text in self.values])
 
     def texts(self) -> NDArray[np.object_]:
-        return np.array(self.values, object)[self.codes]
+        return np.array(self.values, object).take(self.codes)
 
     def counts(self, rows: Mask | None = None) -> dict[str, int]:
         """How often each text but the empty one occurs."""

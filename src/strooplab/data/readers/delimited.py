@@ -49,7 +49,7 @@ def _read(text: str, skipped: int, options: ReadOptions) -> Table:
         return table
     rows = list(_rows(body, separator))
     torn = None
-    if rows and not body.endswith("\n") and "".join(rows[-1][1]).strip():
+    if rows and body[body.rfind("\n") + 1 :].strip():
         expected = len(rows[-2][1]) if len(rows) > 1 else len(header)
         if len(rows[-1][1]) < min(expected, len(header)):
             torn = above + rows.pop()[0]

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -45,7 +45,7 @@ def printable(path: Path | str) -> str:
 
 def find(paths: Iterable[Path]) -> tuple[list[Found], list[str]]:
     """Each file once, and warnings."""
-    found: dict[str, Found] = {}
+    found: dict[Path, Found] = {}
     warnings: list[str] = []
     again = 0
     for path in paths:
@@ -54,7 +54,10 @@ def find(paths: Iterable[Path]) -> tuple[list[Found], list[str]]:
         if not path.is_dir() and not path.is_file():
             raise StrooplabError(f"{printable(path)} is neither a plain file nor a folder.")
         for file in _search(path, warnings) if path.is_dir() else [Found(path, named=True)]:
-            again += found.setdefault(os.path.abspath(file.path), file) is not file  # noqa: PTH100
+            place = file.path.absolute()
+            again += place in found
+            if file.named or place not in found:
+                found[place] = file
             if len(found) > MOST_FILES:
                 raise StrooplabError(f"there are more than {MOST_FILES:,} files. Name fewer.")
     if again:
@@ -103,12 +106,19 @@ def _order(name: Path | str) -> list[str]:
 
 
 def _with_people(files: list[Found]) -> list[Found]:
-    """A file's name stands for its participant, with its folder where names repeat."""
-    places = Counter(stem for stem, _ in {(file.path.stem, file.path.parent) for file in files})
-    return [
-        replace(
-            file, person=printable(path.stem if places[path.stem] == 1 else path.with_suffix(""))
-        )
-        for file in files
-        for path in [file.path]
-    ]
+    """A file's name stands for its participant, with its folders where the name repeats."""
+    namesakes: dict[str, set[Path]] = defaultdict(set)
+    for file in files:
+        namesakes[file.path.stem].add(file.path.parent)
+    roots = {
+        stem: os.path.commonpath([folder.absolute() for folder in folders])
+        for stem, folders in namesakes.items()
+        if len(folders) > 1
+    }
+
+    def person(path: Path) -> str:
+        if path.stem not in roots:
+            return path.stem
+        return path.absolute().relative_to(roots[path.stem]).with_suffix("").as_posix()
+
+    return [replace(file, person=printable(person(file.path))) for file in files]

@@ -36,7 +36,12 @@ def read_foreign(sheet: Worksheet, file: Found, wanted: Collection[str] | None) 
     taken = "; ".join(f"{role} from {origin}" for role, origin in sheet.taken.items())
     description = f"read as {dialect.tool} ({table.layout}): {taken}."
     return Part(
-        take(columns, sheet.rows), [file.label], description, sheet.left_out, table.warnings
+        take(columns, sheet.rows),
+        [file.label],
+        description,
+        sheet.left_out,
+        table.warnings,
+        nameless=identity["participant"].values == [file.person],
     )
 
 
@@ -44,7 +49,8 @@ def _trials(sheet: Worksheet, dialect: Dialect) -> Columns:
     screening.leave_out_practice(sheet)
     if not sheet.rows.any():
         raise StrooplabError(
-            f"it holds only rows {listed(sheet.left_out)}. --column phase= counts them as test trials."
+            f"it holds only rows {listed(sheet.left_out)}. "
+            "--column phase= counts them as test trials."
         )
     stimuli = find_stimuli(sheet)
     conditions = find_conditions(sheet, stimuli)
@@ -85,7 +91,7 @@ def _answers(
         cells, recorded = cells.replace(rows, table[other.time.name]), recorded | rows
     answered = cells.where(lambda text: not labels.says_no_answer(text) and text[0] != "-")
     scored, labelled = ~np.isnan(correct), conditions.condition.where(bool)
-    sheet.leave_out(~labelled & ~(scored & recorded), "that are no trials")
+    sheet.leave_out(~labelled & ~(scored & recorded), "of other screens")
     screening.leave_out_screens(sheet, dialect, answered & scored, correct == 1)
     if dialect is not dialects.JSPSYCH and (dialect.logs_screens or first.time.stem):
         sheet.leave_out(~recorded, "with no response recorded, not even a miss")

@@ -1,4 +1,4 @@
-"""Rows of cells, from text or a worksheet, to a table: which row is the header, and which fit it."""
+"""Rows of cells, from text or a workbook, to a table: finding the header, fitting the rows."""
 
 import re
 from collections import Counter
@@ -16,6 +16,7 @@ from strooplab.errors import StrooplabError
 Row = Sequence[str]
 # Titles and export details may stand above the header, in at most this many rows.
 HEADER_WITHIN = 200
+_TUPLE = re.compile(r"[(\[][^()\[\]]{1,200}[)\]]")
 
 
 def header_score(row: Row, options: ReadOptions) -> int:
@@ -84,7 +85,7 @@ def tabulate(
         filled = [(line, row[1:]) for line, row in filled]
     fitted = []
     for line, row in filled:
-        if "".join(row[width:]).strip():
+        if len(row) != width:
             row = _rejoin_brackets(row)
         if "".join(row[width:]).strip():
             raise StrooplabError(
@@ -106,10 +107,5 @@ def _has_row_names(rows: Sequence[Row], width: int) -> bool:
 
 def _rejoin_brackets(row: Row) -> Row:
     """Scripts often write a colour such as (255, 0, 0) without quotes."""
-    cells: list[str] = []
-    for cell in row:
-        if cells and sum(map(cells[-1].count, "([")) > sum(map(cells[-1].count, ")]")):
-            cells[-1] += f",{cell}"
-        else:
-            cells.append(cell)
-    return cells
+    line = "\0".join(cell.replace("\0", "") for cell in row)
+    return _TUPLE.sub(lambda found: found[0].replace("\0", ","), line).split("\0")

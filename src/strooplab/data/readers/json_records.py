@@ -58,13 +58,13 @@ def _trials_within(record: dict[str, Any]) -> list[Any] | None:
     """The list that a wrapper such as {"subject": 1, "trials": [...]} holds."""
     if "rt" in record or "trial_type" in record:
         return None
-    lists = [
+    lists: list[Any] = [
         json.loads(value) if isinstance(value, str) and is_json(value) else value
         for value in record.values()
         if isinstance(value, list) or (isinstance(value, str) and value.startswith('[{"'))
     ]
-    lists = [items for items in lists if items and isinstance(items[0], dict)]
-    return max(lists, key=len, default=None)
+    nested = [list(items) for items in lists if items and isinstance(items[0], dict)]
+    return max(nested, key=len, default=None)
 
 
 def _flat(record: dict[str, Any]) -> dict[str, str]:

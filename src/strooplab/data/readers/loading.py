@@ -39,6 +39,7 @@ def load(file: Found, data: bytes, options: ReadOptions) -> Table:
         table = read_delimited(text, options)
     if encoding != "UTF-8":
         table.layout += f", {encoding}"
-    if data.endswith(b"\0\0\0\0") and not table.warnings:
-        table.warnings.append("the last line was cut short, leaving empty bytes, and is skipped.")
+    # Decoding drops what a power cut leaves of a line: NULs, or part of its first character.
+    if encoding == "UTF-8" and text.endswith("\n") and data[-1] not in b"\r\n\x1a":
+        table.warnings.append("the last line was cut short and is skipped.")
     return table

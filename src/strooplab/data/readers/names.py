@@ -99,7 +99,7 @@ _PRACTICE = re.compile(
 
 @dataclass(frozen=True)
 class Measure:
-    """A column of times or scores. The stem is the rest of its name: `key_resp` in `key_resp.rt`."""
+    """A column of times or scores. The stem is the rest of its name: `resp` in `resp.rt`."""
 
     name: str
     stem: tuple[str, ...]

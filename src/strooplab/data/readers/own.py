@@ -29,8 +29,15 @@ from strooplab.data.record import COLUMNS, FORMAT
 from strooplab.errors import StrooplabError
 
 SIMULATED = "simulated"
-# What `export --to bids` calls the columns that BIDS has names of its own for.
-BIDS_NAMES = {"condition": "trial_type", "rt_ms": "response_time"}
+# What `export --to bids` calls the columns that BIDS names, or that are in seconds there.
+BIDS_NAMES = {
+    "condition": "trial_type",
+    "rt_ms": "response_time",
+    "onset_ms": "onset",
+    "duration_ms": "duration",
+    "call_ms": "call_time",
+    "planned_onset_ms": "planned_onset",
+}
 _KEYWORDS = ("variant", "source")
 
 
@@ -39,16 +46,20 @@ def is_ours(table: Table, options: ReadOptions) -> bool:
     found = {name for name in COLUMNS if table.find(name)}
     if {"variant", "phase"} <= found and (len(found) >= 12 or found >= set(NEEDED)):
         return not options.columns or "format" in found
-    if {"variant", "phase", "source"} <= found and table.find("response_time"):
+    if {"variant", "phase", "source"} <= found and _is_bids(table):
         return True
     if options.columns or not found >= set(NEEDED) or len(found) < len(table.names):
         return False
     return all(text in labels.CONDITIONS for text in table[table.named("condition", "")].counts())
 
 
+def _is_bids(table: Table) -> bool:
+    return table.names[:4] == ["onset", "duration", "trial_type", "response_time"]
+
+
 def read_own(sheet: Worksheet, file: Found, wanted: Collection[str] | None) -> Part:
     table, options = sheet.table, sheet.options
-    bids = not table.find("rt_ms") and table.names[:2] == ["onset", "duration"]
+    bids = _is_bids(table)
     if options.name_pattern or bids:
         for role, column in add_name_parts(sheet, file).items():
             table.cells.setdefault(role, column)
@@ -69,7 +80,10 @@ def read_own(sheet: Worksheet, file: Found, wanted: Collection[str] | None) -> P
     refuse_nameless(sheet, cells["participant"])
     for name, column in cells.items():
         if name not in columns and is_wanted(name, wanted):
-            columns[name] = _convert(sheet, name, column)
+            in_seconds = bids and name.endswith("_ms")
+            columns[name] = (
+                as_numbers(column) * 1000 if in_seconds else _convert(sheet, name, column)
+            )
     how = f"{table.layout}; RT in {sheet.taken['RT']}"
     return Part(
         take(columns, sheet.rows),

@@ -29,6 +29,7 @@ class Part:
     left_out: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
     ours: bool = False
+    nameless: bool = False  # the file's whole name stands in for a participant
 
     def __len__(self) -> int:
         times = self.columns["rt_ms"]

@@ -40,11 +40,12 @@ class _Account:
 
     warnings: list[str]
     failed: list[tuple[Found, StrooplabError]] = field(default_factory=list)
-    passed_over: list[str] = field(default_factory=list)
+    passed_over: dict[str, str] = field(default_factory=dict)  # file -> why
+    copies: dict[str, str] = field(default_factory=dict)  # file -> its original
 
     def fail(self, file: Found, error: StrooplabError, strict: bool) -> None:
         if isinstance(error, NotData):
-            self.passed_over.append(f"{file.label}: {error}")
+            self.passed_over[file.label] = str(error)
         elif file.named or strict or isinstance(error, Ambiguous):
             raise StrooplabError(f"{file.label}: {error}") from None
         else:
@@ -67,6 +68,12 @@ def read(
     if not any(map(len, parts)):
         raise StrooplabError(_why_nothing(places, parts, account))
     warnings += _grouped(([file.label], f"left out, as {why}") for file, why in account.failed)
+    parts = repeats.drop_nameless_copies(parts, account.copies)
+    warnings += [
+        f"{file} is a copy of {original}, and is counted once."
+        for file, original in account.copies.items()
+        if original not in account.passed_over
+    ]
     notes, idle = _notes(parts, account)
     parts = [part for part in parts if len(part)]
     ours = {label for part in parts if part.ours for label in part.files}
@@ -89,16 +96,15 @@ def _loaded(
         try:
             data = file.read()
             # Sessions that were stopped at once are alike, without being copies.
-            if data.count(b"\n", 0, 100_000) != 1 and data:
-                if original := copies.original(file, data):
-                    account.warnings.append(
-                        f"{file.label} is a copy of {original.label}, and is counted once."
-                    )
-                    continue
+            has_rows = data.find(b"\n") < len(data) - 1
+            original = copies.original(file, data) if has_rows else None
         except StrooplabError as error:
             account.fail(file, error, options.strict)
-            continue
-        yield file, data
+        else:
+            if original:
+                account.copies[file.label] = original.label
+            else:
+                yield file, data
         if progress:
             progress(done, len(files))
 
@@ -158,7 +164,7 @@ def _read_file(
 
 def _grouped(remarks: Iterable[tuple[Sequence[str], str]]) -> list[str]:
     """Each remark once, after the files that it is about."""
-    about = defaultdict(list)
+    about: dict[str, list[str]] = defaultdict(list)
     for files, text in remarks:
         about[text] += files
     return [f"{listed(files, 3)}: {text}" for text, files in about.items()]
@@ -181,7 +187,7 @@ def _why_nothing(places: Sequence[Path], parts: Sequence[Part], account: _Accoun
     reasons = _grouped(([file.label], str(error)) for file, error in account.failed)
     reasons += account.warnings
     reasons += [note for note in _notes(parts, account)[0] if note.startswith("Left out")]
-    reasons = reasons or account.passed_over
+    reasons = reasons or [f"{file}: {why}" for file, why in account.passed_over.items()]
     where = listed(map(printable, places), 3)
     if not reasons:
         return f"there are no trial files in {where}."

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from strooplab.data.readers.cells import Column
 from strooplab.data.readers.finding import Found
 from strooplab.data.readers.identity import in_name
 from strooplab.data.readers.options import ReadOptions
+from strooplab.data.readers.parts import Part
 from strooplab.data.readers.problems import Ambiguous, counted, listed, quoted
 
 
@@ -29,6 +31,21 @@ class Copies:
                 return other
         alike.append(file)
         return None
+
+
+def drop_nameless_copies(parts: list[Part], copies: dict[str, str]) -> list[Part]:
+    """Where the file's name is the participant, a copy in another form would be another person."""
+    seen: dict[bytes, str] = {}
+    kept = []
+    for part in parts:
+        times, file = part.columns["rt_ms"], part.files[0]
+        if part.nameless and not isinstance(times, Column) and np.unique(times).size > 5:
+            original = seen.setdefault(np.nan_to_num(times).round().tobytes(), file)
+            if original != file:
+                copies[file] = original
+                continue
+        kept.append(part)
+    return kept
 
 
 def drop_repeats(trials: pd.DataFrame, foreign: Collection[str]) -> tuple[pd.DataFrame, list[str]]:
@@ -84,8 +101,8 @@ def _without(trials: pd.DataFrame, keep: np.ndarray) -> pd.DataFrame:
 def refuse_mixed_tasks(files: Collection[Found], options: ReadOptions) -> None:
     """A BIDS data set may hold a flanker task too, with conditions of the same names."""
     tasks = sorted({in_name(file.path, options).get("task", "") for file in files} - {""})
-    if len(tasks) > 1 and "task" not in options.keep:
-        if not all("stroop" in task.lower() for task in tasks):
-            raise Ambiguous(
-                f"the files are of several tasks: {quoted(tasks)}. Choose with --keep task=NAME."
-            )
+    mixed = len(tasks) > 1 and not all("stroop" in task.lower() for task in tasks)
+    if mixed and "task" not in options.keep:
+        raise Ambiguous(
+            f"the files are of several tasks: {quoted(tasks)}. Choose with --keep task=NAME."
+        )

@@ -70,8 +70,9 @@ def _times(sheet: Worksheet, trials: Mask) -> list[Measure]:
         )
     scored = any(_column_score(sheet, each, trials) for each in _scores(sheet))
     raise StrooplabError(
-        f"it holds no response times (rt_ms){'' if scored else ' and no accuracy'}. If a column has "
-        f"them, name it with --column rt=NAME. The columns are {quoted(table.names, 12)}."
+        f"it holds no response times (rt_ms){'' if scored else ' and no accuracy'}. "
+        "If a column has them, name it with --column rt=NAME. "
+        f"The columns are {quoted(table.names, 12)}."
     )
 
 
@@ -129,7 +130,7 @@ def _score(
     for group in (paired, loose):
         if found := [s for each in group if (s := _column_score(sheet, each, trials))]:
             return _agreed(found, trials)
-    if score := _by_comparison(sheet, time, trials):
+    if score := _by_comparison(sheet, time, trials) or _in_label(sheet, trials):
         return score
     for each in paired or loose:
         if not all(map(labels.is_missing, sheet.table[each.name].counts(trials))):
@@ -215,6 +216,21 @@ def _by_comparison(sheet: Worksheet, time: Measure, trials: Mask) -> Score | Non
     return Score(correct, Column.constant("", len(correct)), f"'{given}' = '{due}'")
 
 
+def _in_label(sheet: Worksheet, trials: Mask) -> Score | None:
+    """Imaging studies label events as `incongruent_correct`."""
+
+    def score(text: str) -> float:
+        scores = (labels.score_of(word) for word in names.tokens(text) if len(word) > 3)
+        return next((value for value in scores if not math.isnan(value)), math.nan)
+
+    if name := sheet.table.find("trial_type"):
+        correct = sheet.table[name].numbers(score)
+        said = any("correct" in names.tokens(text) for text in sheet.table[name].values)
+        if said and not np.isnan(correct[trials]).any():
+            return Score(correct, sheet.table[name], f"'{name}'")
+    return None
+
+
 def _choose(sheet: Worksheet, found: list[Response], trials: Mask) -> list[Response]:
     # A screen that only waits for a key is never answered correctly.
     found = [each for each in found if (each.score.correct[trials] == 1).any()] or found
@@ -231,7 +247,8 @@ def _choose(sheet: Worksheet, found: list[Response], trials: Mask) -> list[Respo
     sized = listed(f"'{name}' ({size} rows)" for name, size in zip(columns, sizes, strict=True))
     together = "" if overlap else f", or pool them with --column rt={','.join(columns)}"
     raise Ambiguous(
-        f"several columns may be the response time: {sized}. Choose with --column rt=NAME{together}."
+        f"several columns may be the response time: {sized}. "
+        f"Choose with --column rt=NAME{together}."
     )
 
 
@@ -255,6 +272,6 @@ def refuse_unknown_scores(sheet: Worksheet, score: Score, rows: Mask) -> None:
     unknown = rows & np.isnan(score.correct) & ~score.cells.where(labels.is_missing)
     if unknown.any():
         raise StrooplabError(
-            f"{score.origin} says neither right nor wrong: {sheet.table.cite(score.cells, unknown)}. "
-            f"{_SCORE_HELP}"
+            f"{score.origin} says neither right nor wrong: "
+            f"{sheet.table.cite(score.cells, unknown)}. {_SCORE_HELP}"
         )

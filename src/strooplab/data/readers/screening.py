@@ -15,6 +15,10 @@ from strooplab.data.readers.worksheet import Worksheet
 
 _LOOP = re.compile(r"(.+)\.(thisN|thisTrialN|thisRepN)", re.I)
 _FLAG_WORDS = {"is", "trial", "trials", "block", "mode", "phase", "flag"}
+_TASK_COLUMNS = names.words("""
+    task taskname expid expname experiment block blockcode blocktype blockname phase expstage
+    running
+""")
 _OTHER_TASKS = re.compile(r"flanker|simon|nback|gonogo|stopsignal|^ant$", re.I)
 _SCREEN_TEXT = re.compile(r"^\W?$|\b(in)?correct\b|\bwrong\b|too slow|faster", re.I)
 
@@ -62,11 +66,9 @@ def leave_out_screens(sheet: Worksheet, dialect: Dialect, answered: Mask, correc
         elif (rows & answered & sheet.rows).any():
             for text in table[name].counts(rows & answered & sheet.rows):
                 rows &= ~table[name].where(text.__eq__)
-        sheet.leave_out(rows, f"that are no trials (by '{name}')")
+        sheet.leave_out(rows, f"of other screens (by '{name}')")
     if dialect is dialects.JSPSYCH and (answered & sheet.rows).any():
-        sheet.leave_out(
-            ~answered & (correct | ~_like_trials(sheet, answered)), "that are no trials"
-        )
+        sheet.leave_out(~answered & (correct | ~_like_trials(sheet, answered)), "of other screens")
 
 
 def _like_trials(sheet: Worksheet, answered: Mask) -> Mask:
@@ -112,11 +114,6 @@ def check_pooling(sheet: Worksheet) -> None:
             parts = listed(f"{quoted([text])} ({count})" for text, count in counts.items())
             sheet.warn(f"the trials of {parts} are pooled. --keep {name}=VALUE takes one alone.")
     _check_loops(sheet)
-
-
-_TASK_COLUMNS = names.words("""
-    task taskname expid expname experiment block blockcode blocktype blockname phase expstage running
-""")
 
 
 def _check_loops(sheet: Worksheet) -> None:

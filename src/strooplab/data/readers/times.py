@@ -48,7 +48,7 @@ def read_times(
     if unit == "ms":
         mangled |= _seconds_among_ms(times)
     if mangled.any():
-        _report(sheet, cells, name, mangled, np.count_nonzero(mangled | (times > 0)))
+        _report(sheet, cells, name, mangled, int((mangled | (times > 0)).sum()))
         times[mangled] = np.nan
     return times, unit
 
@@ -111,10 +111,10 @@ def _unit(sheet: Worksheet, raw: Numbers, name: str, stated: str | None, usual: 
     by_size = "s" if median < SHORTEST_MS else "ms" if 100 <= median < 30_000 else None
     expected = stated or usual
     whole = bool((known % 1 == 0).all())
-    if expected and median * UNITS[expected] < LONGEST_MS:
-        # Someone who hammers the keys can have a median of 5 ms, but not of 0.6.
-        if median * UNITS[expected] >= SHORTEST_MS or (whole and usual == "ms"):
-            return expected
+    # Someone who hammers the keys can have a median of 5 ms, but not of 0.6.
+    shortest = 0 if whole and usual == "ms" else SHORTEST_MS
+    if expected and shortest <= median * UNITS[expected] < LONGEST_MS:
+        return expected
     if by_size and not stated:
         if usual:
             sheet.warn(

@@ -49,7 +49,7 @@ class Worksheet:
     def skip_filler(self, name: str) -> None:
         """Leave out empty rows, and the headers of files that were joined end to end."""
         column = self.table[name]
-        self.leave_out(column.where(name.__eq__), "that repeat the header")
+        self.leave_out(column.where(name.__eq__), "of repeated headers")
         empty = column.where("".__eq__)
         for other in self.table.names:
             if not empty.any():

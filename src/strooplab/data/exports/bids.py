@@ -1,0 +1,160 @@
+"""A BIDS data set of behavioural events files."""
+
+import json
+import math
+import re
+import secrets
+import shutil
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from strooplab import __version__
+from strooplab.data.exports import bids_columns
+from strooplab.data.readers.own import BIDS_NAMES, SIMULATED
+from strooplab.data.tables import inert
+from strooplab.errors import StrooplabError
+
+BIDS_VERSION = "1.10.0"
+_REQUIRED = ("onset_ms", "duration_ms", "condition", "rt_ms", "correct")
+
+
+def check_place(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise StrooplabError(f"{folder} exists, and is left as it is. Give --out a new folder.")
+
+
+def write_bids(
+    trials: pd.DataFrame, folder: Path, progress: Callable[[int, int], None] | None = None
+) -> None:
+    """The folder is filled only once the data set is whole."""
+    check_place(folder)
+    draft = folder / f".{secrets.token_hex(4)}"
+    try:
+        draft.mkdir(parents=True)
+        _write(trials, draft, progress)
+        for entry in list(draft.iterdir()):
+            entry.rename(folder / entry.name)
+    except OSError as error:
+        raise StrooplabError(f"cannot write {folder}: {error.strerror or error}") from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def labels(names: Iterable[str]) -> dict[str, str]:
+    """A label of letters and digits for each name, distinct even where case is ignored."""
+    result: dict[str, str] = {}
+    used: set[str] = set()
+    # A name that is a label already has the first claim to it.
+    for name in sorted(names, key=lambda name: not (name.isascii() and name.isalnum())):
+        stem = re.sub("[^a-zA-Z0-9]", "", unicodedata.normalize("NFKD", name))[:40]
+        label, number = stem or "x1", 1
+        while label.lower() in used:
+            number += 1
+            label = f"{stem}x{number}"
+        result[name] = label
+        used.add(label.lower())
+    return result
+
+
+def _write(trials: pd.DataFrame, root: Path, progress: Callable[[int, int], None] | None) -> None:
+    people, tasks = (labels(trials[name].unique()) for name in ("participant", "variant"))
+    trials = trials.assign(**{name: math.nan for name in _REQUIRED if name not in trials})
+    names = [name for name in bids_columns.ORDER if name in trials]
+    has_sessions = bool((trials["session"] != "").any())
+    rows = []
+    for done, (code, own) in enumerate(trials.groupby("participant", observed=True), 1):
+        subject = f"sub-{people[str(code)]}"
+        _write_person(own, root / subject, tasks, names, has_sessions)
+        rows.append((subject, _text(str(code)), str(int((own["source"] == SIMULATED).any()))))
+        if progress:
+            progress(done, len(people))
+    _write_tsv(root / "participants.tsv", ("participant_id", "code", "simulated"), sorted(rows))
+    about = {
+        "code": {"Description": "The participant's code as it was recorded."},
+        "simulated": {"Description": "1 if the trials are simulated, and of no real person."},
+    }
+    _write_json(root / "participants.json", about)
+    for variant, task in tasks.items():
+        content = {"TaskName": variant, **bids_columns.describe(names)}
+        _write_json(root / f"task-{task}_events.json", content)
+    _describe(root, trials, list(tasks))
+
+
+def _write_person(
+    trials: pd.DataFrame, home: Path, tasks: Mapping[str, str], names: list[str], sessions: bool
+) -> None:
+    starts = {session: _start(session) for session in trials["session"].unique()}
+    if dated := {session: start for session, start in starts.items() if start}:
+        order = sorted(dated, key=lambda name: dated[name].astimezone(UTC))
+        order += [session for session in starts if session not in dated]
+        visits = {session: str(number) for number, session in enumerate(order, 1)}
+    else:
+        visits = labels(starts)
+    for (session, variant), task in trials.groupby(["session", "variant"], observed=True):
+        visit = [f"ses-{visits[str(session)]}"] if sessions else []
+        runs = task.groupby("file", observed=True, sort=False)
+        for number, (_, run) in enumerate(runs, 1):
+            parts = [home.name, *visit, f"task-{tasks[str(variant)]}"]
+            parts += [f"run-{number}"] if len(runs) > 1 else []
+            path = home.joinpath(*visit, "beh", "_".join([*parts, "events.tsv"]))
+            cells = zip(*(_cells(name, run[name]) for name in names), strict=True)
+            _write_tsv(path, [BIDS_NAMES.get(name, name) for name in names], cells)
+    if dated:
+        times = {session: start.isoformat(timespec="seconds") for session, start in dated.items()}
+        rows = [(f"ses-{label}", times.get(session, "n/a")) for session, label in visits.items()]
+        _write_tsv(home / f"{home.name}_sessions.tsv", ("session_id", "acq_time"), rows)
+
+
+def _start(session: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(session) if "T" in session else None
+    except ValueError:
+        return None
+
+
+def _cells(name: str, column: pd.Series) -> list[str]:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        texts = {text: _text(text) for text in column.unique()}
+        return [texts[text] for text in column.tolist()]
+    values = (column / 1000 if name.endswith("_ms") else column).tolist()
+    return [f"{v:.9f}".rstrip("0").rstrip(".") if math.isfinite(v) else "n/a" for v in values]
+
+
+def _text(text: str) -> str:
+    """BIDS tables have no quoting that every reader honours, so a cell gets no need for it."""
+    return str(inert(re.sub(r"[\0-\x1f\x85\u2028\u2029]", " ", text).replace('"', "”"))) or "n/a"
+
+
+def _describe(root: Path, trials: pd.DataFrame, variants: list[str]) -> None:
+    simulated = int((trials["source"] == SIMULATED).sum())
+    name = f"{'SIMULATED response' if simulated else 'Response'} times in {', '.join(variants)}"
+    description = {
+        "Name": name,
+        "BIDSVersion": BIDS_VERSION,
+        "DatasetType": "raw",
+        "GeneratedBy": [{"Name": "strooplab", "Version": __version__}],
+    }
+    _write_json(root / "dataset_description.json", description)
+    paragraphs = [
+        name,
+        *[f"{simulated:,} of the trials are simulated, and of no real person."] * bool(simulated),
+        f"Participants: {trials['participant'].nunique():,}. Trials: {len(trials):,}.",
+        "Each events file has a row per trial, untrimmed. Times are in seconds, and n/a marks a "
+        "missing value. Rows whose phase is 'practice' are no test trials. The files "
+        "task-*_events.json describe the columns.",
+    ]
+    (root / "README").write_bytes(("\n\n".join(paragraphs) + "\n").encode())
+
+
+def _write_tsv(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes("".join("\t".join(row) + "\n" for row in (header, *rows)).encode())
+
+
+def _write_json(path: Path, content: Mapping[str, Any]) -> None:
+    path.write_bytes((json.dumps(content, indent=2, ensure_ascii=False) + "\n").encode())
