@@ -1,0 +1,3 @@
+from support.browser import chromium, devices
+
+__all__ = ["chromium", "devices"]
