@@ -64,8 +64,14 @@ def test_limits(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     "again",
-    [own_text(), own_text(separator=";"), own_text(own_rows()[:6]), own_text(own_rows(slower=0.4))],
-    ids=["copy", "saved again", "backup in mid-session", "rounded"],
+    [
+        own_text(),
+        own_text(separator=";"),
+        own_text(own_rows()[:6]),
+        own_text(own_rows(slower=0.4)),
+        own_text(own_rows()[:2:-1]),
+    ],
+    ids=["copy", "saved again", "backup in mid-session", "rounded", "sorted and shortened"],
 )
 def test_the_same_session_in_two_files_counts_once(tmp_path, again):
     save(tmp_path / "s.csv", own_text())
@@ -132,3 +138,12 @@ def test_progress_reaches_the_end(tmp_path):
     calls = []
     read([tmp_path], progress=lambda *call: calls.append(call))
     assert calls == [(1, 3), (2, 3), (3, 3)]
+
+
+def test_linked_folders_are_searched_once(tmp_path):
+    save(tmp_path / "elsewhere/s.csv", own_text())
+    (tmp_path / "study").mkdir()
+    (tmp_path / "study/link").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "study/loop").symlink_to(tmp_path / "study")
+    reading = read([tmp_path / "study"])
+    assert (answer(reading), reading.warnings) == (ANSWER, ())

@@ -1,7 +1,9 @@
 """Our own files: whole, torn, reduced and saved again."""
 
+import csv
 import json
 import re
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 from strooplab.data.readers import ReadOptions, batches, read
 from strooplab.data.record import COLUMNS
 from strooplab.errors import StrooplabError
+from support.command import ROOT
 from support.trial_files import ANSWER, answer, own_rows, own_text, save
 
 CORE = COLUMNS[: COLUMNS.index("points") + 1]
@@ -149,3 +152,24 @@ def test_batches_give_what_careful_reading_gives(tmp_path_factory, files):
     fast, careful = read([folder]), read([folder], CAREFULLY)
     pd.testing.assert_frame_equal(fast.trials, careful.trials)
     assert fast.warnings == careful.warnings
+
+
+@pytest.mark.parametrize("rt_ms", [3.25, 180_000.125])
+def test_an_extreme_time_of_ours_is_believed(read_file, rt_ms):
+    reading = read_file(own_text([replace(own_rows()[2], rt_ms=rt_ms)]))
+    assert (list(reading.trials["rt_ms"]), reading.warnings) == ([rt_ms], ())
+
+
+def test_the_frozen_session_opens():
+    reading = read([ROOT / "tests/frozen/session-1.csv"])
+    with (ROOT / "tests/frozen/session-1.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    assert len(rows) == len(reading.trials) == 42
+    for name in rows[0]:
+        column = reading.trials[name]
+        cells = [row[name] for row in rows]
+        if column.dtype == float:
+            cells = pytest.approx([float(cell or "nan") for cell in cells], nan_ok=True)
+        assert list(column) == cells, name
+    assert (reading.notes, reading.warnings) == ((), ())
+    assert [facts["source"] for facts in reading.sidecars.values()] == ["simulated"]

@@ -349,3 +349,16 @@ def test_headerless_file_with_spaces_and_status_codes(read_file):
     assert answer(read_file(text, "p1.txt", header=header, levels={"correct": "1"})) == ANSWER
     with pytest.raises(StrooplabError, match="names 5 columns, but the file has 6"):
         read_file(text, "p1.txt", header=header[1:])
+
+
+def test_a_servers_joined_results_are_several_people(read_file):
+    reading = read_file(json.dumps(jspsych()) + "\n" + json.dumps(jspsych()), "results.txt")
+    assert reading.trials["participant"].value_counts().to_dict() == {
+        "results-1": 8,
+        "results-2": 8,
+    }
+    results = [
+        {"data": [row | {"jatosStudyResultId": n} for row in opensesame()]} for n in (31, 32)
+    ]
+    reading = read_file("\n".join(map(json.dumps, results)), "results.txt")
+    assert reading.trials["participant"].value_counts().to_dict() == {"31": 8, "32": 8}

@@ -48,6 +48,10 @@ def _read(text: str, skipped: int, options: ReadOptions) -> Table:
     if table := _regular(body, separator, header, above, layout):
         return table
     rows = list(_rows(body, separator))
+    # A quote that is never closed would silently swallow the rows after it.
+    if rows and "\n" in "".join(rows[-1][1][-1:]).rstrip() and body.count('"') % 2:
+        line = above + (rows[-2][0] if len(rows) > 1 else 0) + 1
+        raise StrooplabError(f"a quote in line {line} is never closed.")
     torn = None
     if rows and body[body.rfind("\n") + 1 :].strip():
         expected = len(rows[-2][1]) if len(rows) > 1 else len(header)
@@ -64,12 +68,6 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each row, with the number of the line on which it ends."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     for row in reader:
-        # A quote that is never closed would silently swallow the rows after it.
-        if row and row[-1].count("\n") > 1 and reader.line_num >= text.count("\n"):
-            whole = len(text) != 1_000_000
-            if whole and text.count('"') % 2:
-                line = reader.line_num - row[-1].count("\n") + 1
-                raise csv.Error(f"a quote near row {line} is never closed")
         yield reader.line_num, row
 
 

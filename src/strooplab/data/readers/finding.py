@@ -16,6 +16,7 @@ _ENDINGS = (
     *(".xpd", ".iqdat", ".xlsx", ".xlsm", ".xls", ".ods"),
 )
 _BIDS_TRIALS = ("_events.tsv", "_beh.tsv")
+_BIDS_LISTS = ("_sessions.tsv", "_scans.tsv", "_channels.tsv", "_electrodes.tsv")
 _HIDDEN = (".", "~$", "__MACOSX", "__pycache__")
 
 
@@ -69,9 +70,14 @@ def _search(root: Path, warnings: list[str]) -> Iterator[Found]:
     def complain(error: OSError) -> None:
         warnings.append(f"{printable(error.filename)} is left out: {error.strerror}.")
 
-    for folder, folders, files in os.walk(root, onerror=complain):
+    visited = set()
+    for folder, folders, files in os.walk(root, onerror=complain, followlinks=True):
         here = Path(folder)
-        if "dataset_description.json" in files:
+        if here.resolve() in visited:  # a link has led back
+            folders.clear()
+            continue
+        visited.add(here.resolve())
+        if "dataset_description.json" in files and any(name[:4] == "sub-" for name in folders):
             folders.clear()
             if here == root or not is_bids_export(here):
                 events = (path for path in here.glob("sub-*/**/*.tsv") if _is_events(path))
@@ -87,7 +93,8 @@ def _search(root: Path, warnings: list[str]) -> Iterator[Found]:
 
 
 def _may_hold_trials(name: str) -> bool:
-    return name.lower().endswith(_ENDINGS) and not name.startswith(_HIDDEN)
+    wanted = name.lower().endswith(_ENDINGS) and not name.endswith(_BIDS_LISTS)
+    return wanted and not name.startswith(_HIDDEN)
 
 
 def _is_events(path: Path) -> bool:

@@ -105,9 +105,8 @@ def _answers(
     name = first.time.name
     # A script's own column need not be in the unit of the tool's.
     is_tools = name.lower().endswith(".rt") or dialect is not dialects.PSYCHOPY
-    rt_ms, unit = read_times(
-        sheet, cells, name, first.time.unit, dialect.unit if is_tools else None
-    )
+    usual = dialect.unit if is_tools else None
+    rt_ms, unit = read_times(sheet, cells, name, stated=first.time.unit, usual=usual)
     sheet.taken["correct"] = " and ".join(dict.fromkeys(each.score.origin for each in responses))
     times = " and ".join(f"'{each.time.name}'" for each in responses)
     sheet.taken["RT"] = f"{times}, in {UNIT_NAMES[unit]}"

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from strooplab.data.readers import dialects, names
-from strooplab.data.readers.cells import Column, clean
+from strooplab.data.readers.cells import Column, Table, clean
 from strooplab.data.readers.dialects import Dialect
 from strooplab.data.readers.finding import Found, printable
 from strooplab.data.readers.options import ReadOptions, name_regex
@@ -15,6 +15,7 @@ from strooplab.data.readers.worksheet import Worksheet
 from strooplab.errors import StrooplabError
 
 _ENTITIES = {"sub": "participant", "ses": "session", "task": "task", "run": "run"}
+_SERVED = re.compile("prolific|worker|jatos")
 _OUR_GAMES = ("stroop", "confusion", "meschugge", "simple-rt")
 
 
@@ -58,13 +59,7 @@ def find_identity(sheet: Worksheet, dialect: Dialect, file: Found) -> dict[str, 
         elif name:
             found[role], sheet.taken[role] = _filled(table[name]), f"'{name}'"
     if "participant" not in found:
-        found["participant"] = Column.constant(file.person, len(table))
-        sheet.taken["participant"] = "the file's name"
-        if dialect is dialects.PLAIN and "participant" not in options.columns:
-            sheet.warn(
-                "no column names the participant, so each file is taken as one person. "
-                "--column participant=NAME changes that."
-            )
+        found["participant"] = _by_file_name(sheet, dialect, file)
     for role, column in found.items():
         if not table.find(role):
             table.cells[role] = column
@@ -76,19 +71,42 @@ def _participant_column(sheet: Worksheet, dialect: Dialect) -> str | None:
         return next(iter(given), None)
     table = sheet.table
     by_key = {names.key(name): name for name in reversed(table.names)}
-    for name in (by_key[key] for key in names.PARTICIPANT if key in by_key):
-        if table[name].counts():
-            return name
-    for name in (by_key[key] for key in names.MAYBE_PARTICIPANT if key in by_key):
-        column = table[name]
-        people = len(column.counts())
-        changes = np.count_nonzero(column.codes[1:] != column.codes[:-1])
-        # A person has several rows, and in a tool's own file they stand together.
-        together = changes <= people + 1
-        plain = dialect is dialects.PLAIN and names.key(name) == "id"
-        if 0 < people <= len(table) / 2 and (together or plain):
-            return name
-    return None
+    sure, maybe = (
+        [by_key[key] for key in keys if key in by_key and table[by_key[key]].counts()]
+        for keys in (names.PARTICIPANT, names.MAYBE_PARTICIPANT)
+    )
+    if sure and len(table[sure[0]].counts()) == 1:
+        # Run online, a study may give everyone the number 0, beside the server's own code.
+        served = (name for name in sure + maybe if _SERVED.search(names.key(name)))
+        return next((name for name in served if len(table[name].counts()) > 1), sure[0])
+    return next(iter(sure or [name for name in maybe if _groups_rows(table, name, dialect)]), None)
+
+
+def _groups_rows(table: Table, name: str, dialect: Dialect) -> bool:
+    """A person has several rows, and in a tool's own file they stand together."""
+    codes, people = table[name].codes, len(table[name].counts())
+    together = np.count_nonzero(codes[1:] != codes[:-1]) <= people + 1
+    shuffled = dialect is dialects.PLAIN and names.key(name) == "id"
+    return people <= len(table) / 2 and bool(together or shuffled)
+
+
+def _by_file_name(sheet: Worksheet, dialect: Dialect, file: Found) -> Column:
+    table = sheet.table
+    sheet.taken["participant"] = "the file's name"
+    if "participant" in sheet.options.columns:
+        return Column.constant(file.person, len(table))
+    if dialect is dialects.JSPSYCH and (index := table.find("trial_index")):
+        # A server joins everyone's results into one file.
+        runs = np.cumsum(table[index].where("0".__eq__).astype(np.int64))
+        if runs[-1] > 1:
+            sheet.taken["participant"] += f", and a new one wherever '{index}' is 0"
+            return Column(runs, [f"{file.person}-{run}" for run in range(runs[-1] + 1)])
+    if dialect is dialects.PLAIN:
+        sheet.warn(
+            "no column names the participant, so each file is taken as one person. "
+            "--column participant=NAME changes that."
+        )
+    return Column.constant(file.person, len(table))
 
 
 def _session_column(sheet: Worksheet) -> str | None:

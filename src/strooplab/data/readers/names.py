@@ -68,6 +68,7 @@ _STAGE = frozenset(
     words("""
     phase stage part block blockcode blocktype blockname task type procedure proc running trial
     trialcode trialtype condition section sender screen display mode event tag list routine
+    session run round
     """)
 )
 # A column about other trials, or about many, says nothing about this one.
@@ -77,6 +78,7 @@ _DERIVED = frozenset(
     prev previous last next lag pre prior cumulative running count percent pct prop proportion rate
     """)
 )
+_OTHER_PROPERTIES = words(".keys .corr .started .stopped .duration .acc resp onsettime")
 _UNITS = {
     **dict.fromkeys(words("ms msec msecs millis millisecond milliseconds"), "ms"),
     **dict.fromkeys(words("s sec secs second seconds sek sekunden"), "s"),
@@ -114,7 +116,9 @@ def time_in(name: str) -> Measure | None:
     rest = f"{text[: found.start()]} {found[1] or ''} {text[found.end() :]}".split()
     unit = next((_UNITS[word] for word in rest if word in _UNITS), None)
     stem = tuple(word for word in rest if word not in _UNITS and not (unit and word == "in"))
-    return None if is_derived(name) else Measure(name, stem, unit)
+    # A component may itself be called `resp_time`, and `resp_time.keys` is no time.
+    other = bool(stem) and name.lower().endswith(_OTHER_PROPERTIES)
+    return None if other or is_derived(name) else Measure(name, stem, unit)
 
 
 def score_in(name: str) -> Measure | None:
@@ -140,7 +144,7 @@ def is_condition(name: str) -> bool:
 
 def is_stage(name: str) -> bool:
     """Whether a column of this name may say which part of the session a row is from."""
-    return not _STAGE.isdisjoint(tokens(name))
+    return not _STAGE.isdisjoint(tokens(name)) or key(name).endswith(("phase", "stage", "part"))
 
 
 def says_practice(text: str) -> bool:

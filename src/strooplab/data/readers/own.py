@@ -3,13 +3,11 @@
 import re
 from collections.abc import Collection
 
-import numpy as np
-
 from strooplab.data.readers import dialects, labels, names
-from strooplab.data.readers.cells import Column, Table
+from strooplab.data.readers.cells import Column, Numbers, Table
 from strooplab.data.readers.conditions import Conditions, by_levels, leave_out_unknown
 from strooplab.data.readers.finding import Found
-from strooplab.data.readers.identity import add_name_parts, refuse_nameless
+from strooplab.data.readers.identity import add_name_parts, in_name, refuse_nameless
 from strooplab.data.readers.options import ReadOptions
 from strooplab.data.readers.parts import (
     NEEDED,
@@ -59,8 +57,8 @@ def _is_bids(table: Table) -> bool:
 
 def read_own(sheet: Worksheet, file: Found, wanted: Collection[str] | None) -> Part:
     table, options = sheet.table, sheet.options
-    bids = _is_bids(table)
-    if options.name_pattern or bids:
+    bids, named = _is_bids(table), in_name(file.path, options)
+    if bids or (options.name_pattern and (named or not table.find("format"))):
         for role, column in add_name_parts(sheet, file).items():
             table.cells.setdefault(role, column)
     spelt = {name: BIDS_NAMES.get(name, name) if bids else name for name in COLUMNS}
@@ -85,6 +83,8 @@ def read_own(sheet: Worksheet, file: Found, wanted: Collection[str] | None) -> P
                 as_numbers(column) * 1000 if in_seconds else _convert(sheet, name, column)
             )
     how = f"{table.layout}; RT in {sheet.taken['RT']}"
+    if options.name_pattern and named:
+        how += f"; {' and '.join(named)} from the file's name"
     return Part(
         take(columns, sheet.rows),
         [file.label],
@@ -139,14 +139,13 @@ def _measures(sheet: Worksheet, cells: dict[str, Column], rt: str, unit: str | N
     score = labels.score_of if open_ended else scoring(sheet)
     correct = Score(cells["correct"].numbers(score), cells["correct"], "'correct'")
     refuse_unknown_scores(sheet, correct, sheet.rows)
-    if open_ended and sheet.options.unit:  # the option is meant for the other files
-        sheet.options = ReadOptions(decimal=sheet.options.decimal)
-    rt_ms, unit = read_times(sheet, cells["rt_ms"], rt, unit, unit)
+    certain = unit if "source" in cells and "phase" in cells else None
+    rt_ms, unit = read_times(sheet, cells["rt_ms"], rt, certain=certain, stated=unit, usual=unit)
     sheet.taken["RT"] = UNIT_NAMES[unit]
     return {"condition": condition, "correct": correct.correct, "rt_ms": rt_ms}
 
 
-def _convert(sheet: Worksheet, name: str, column: Column) -> Column | np.ndarray:
+def _convert(sheet: Worksheet, name: str, column: Column) -> Column | Numbers:
     if name in ("block", "trial"):
         return as_counts(column, sheet.rows)
     if name in NUMBERS:

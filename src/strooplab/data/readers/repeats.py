@@ -1,18 +1,20 @@
 """The same trials met twice: a copied file, or one session saved in two forms."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from strooplab.data.readers.cells import Column
+from strooplab.data.readers.cells import Column, Mask
 from strooplab.data.readers.finding import Found
 from strooplab.data.readers.identity import in_name
 from strooplab.data.readers.options import ReadOptions
 from strooplab.data.readers.parts import Part
 from strooplab.data.readers.problems import Ambiguous, counted, listed, quoted
+
+_PLACE = ["phase", "block", "trial"]
 
 
 @dataclass
@@ -49,28 +51,22 @@ def drop_nameless_copies(parts: list[Part], copies: dict[str, str]) -> list[Part
 
 
 def drop_repeats(trials: pd.DataFrame, foreign: Collection[str]) -> tuple[pd.DataFrame, list[str]]:
-    """Where a session in one file is the whole or the start of that in another, keep the longer."""
-    key = np.zeros(len(trials), np.int64)
-    for name in ("participant", "session", "variant"):
-        key = key * len(trials[name].cat.categories) + trials[name].cat.codes.to_numpy()
-    files = trials["file"].cat.codes.to_numpy()
-    starts = np.flatnonzero(np.r_[True, (key[1:] != key[:-1]) | (files[1:] != files[:-1])])
-    runs = pd.DataFrame({"key": key[starts], "file": files[starts]}).drop_duplicates()
-    shared = np.flatnonzero(np.isin(key, runs["key"][runs["key"].duplicated()]))
+    """Where one session is in several files, count each trial once, as the longest file has it."""
     keep = np.ones(len(trials), bool)
-    repeated: dict[tuple[str, str], int] = defaultdict(int)
+    repeated: Counter[tuple[str, str]] = Counter()
     pooled: dict[str, list[str]] = {}
-    sessions = trials.iloc[shared][["participant", "file", "condition", "rt_ms"]]
-    for _, session in sessions.groupby(key[shared], sort=False):
+    for session in _sessions_in_several_files(trials):
         kept: dict[str, pd.DataFrame] = {}
         by_file = session.groupby("file", sort=False, observed=True)
         for file, rows in sorted(by_file, key=lambda item: -len(item[1])):
-            if whole := next((name for name in kept if _starts(kept[name], rows)), None):
-                keep[rows.index] = False
-                repeated[str(file), whole] += len(rows)
+            for name, whole in kept.items():
+                if (again := _repeated_rows(whole, rows)).any():
+                    keep[rows.index[again]] = False
+                    repeated[str(file), name] += int(again.sum())
+                    break
             else:
                 kept[str(file)] = rows
-        if len(kept) > 1 and any(file in foreign and "_run-" not in file for file in kept):
+        if len(kept) > 1 and _pooling_is_doubtful(kept, foreign):
             pooled[str(session["participant"].iloc[0])] = list(kept)
     warnings = [
         f"{file} repeats {counted(count, 'trial')} of {whole}, which are counted once."
@@ -85,14 +81,45 @@ def drop_repeats(trials: pd.DataFrame, foreign: Collection[str]) -> tuple[pd.Dat
     return trials if keep.all() else _without(trials, keep), warnings
 
 
-def _starts(whole: pd.DataFrame, rows: pd.DataFrame) -> bool:
-    """A spreadsheet may have rounded the times."""
-    start = whole.iloc[: len(rows)]
-    same = (start["condition"].to_numpy() == rows["condition"].to_numpy()).all()
-    return bool(same) and np.allclose(start["rt_ms"], rows["rt_ms"], 0, 0.501, equal_nan=True)
+def _sessions_in_several_files(trials: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    key = np.zeros(len(trials), np.int64)
+    for name in ("participant", "session", "variant"):
+        key = key * len(trials[name].cat.categories) + trials[name].cat.codes.to_numpy()
+    files = trials["file"].cat.codes.to_numpy()
+    starts = np.flatnonzero(np.r_[True, (key[1:] != key[:-1]) | (files[1:] != files[:-1])])
+    runs = pd.DataFrame({"key": key[starts], "file": files[starts]}).drop_duplicates()
+    shared = np.flatnonzero(np.isin(key, runs["key"][runs["key"].duplicated()]))
+    rows = trials[["participant", "file", "condition", "rt_ms", *_PLACE]].iloc[shared]
+    return (session for _, session in rows.groupby(key[shared], sort=False))
 
 
-def _without(trials: pd.DataFrame, keep: np.ndarray) -> pd.DataFrame:
+def _repeated_rows(whole: pd.DataFrame, rows: pd.DataFrame) -> Mask:
+    """Rows that the whole has too. A spreadsheet may have rounded their times."""
+    times, others = rows["rt_ms"].to_numpy(), whole["rt_ms"].to_numpy()
+    if np.allclose(others[: len(rows)], times, 0, 0.501, equal_nan=True):
+        start = whole["condition"].to_numpy()[: len(rows)]
+        return np.full(len(rows), (start == rows["condition"].to_numpy()).all())
+    if np.isin(times.round(), others.round()).mean() <= 0.5:
+        return np.zeros(len(rows), bool)
+    # A copy may also have been sorted, shortened or corrected.
+    place = _PLACE if rows["trial"].notna().all() else ["condition", "rt_ms"]
+    paired = rows.merge(whole.drop_duplicates(place), "left", place, indicator=True)
+    found: Mask = (paired["_merge"] == "both").to_numpy()
+    if place is _PLACE:
+        same = np.isclose(paired["rt_ms_x"], paired["rt_ms_y"], 0, 0.501).mean() > 0.5
+    else:  # whole milliseconds often agree by chance, but not all of them
+        same = found.all() and np.unique(times).size > 5
+    return found & bool(same)
+
+
+def _pooling_is_doubtful(files: dict[str, pd.DataFrame], foreign: Collection[str]) -> bool:
+    if all("_run-" in file for file in files):  # BIDS's runs belong together
+        return False
+    places = pd.concat(rows[_PLACE] for rows in files.values())
+    return any(file in foreign for file in files) or bool(places.duplicated().any())
+
+
+def _without(trials: pd.DataFrame, keep: Mask) -> pd.DataFrame:
     kept = trials[keep].reset_index(drop=True)
     kept["file"] = kept["file"].cat.remove_unused_categories()
     return kept

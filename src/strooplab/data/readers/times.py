@@ -27,11 +27,17 @@ _UNIT = re.compile(r"(?<=\d)\s*(ms|msec|s|sec)\.?$", re.I)
 
 
 def read_times(
-    sheet: Worksheet, cells: Column, name: str, stated: str | None, usual: str | None
+    sheet: Worksheet,
+    cells: Column,
+    name: str,
+    *,
+    certain: str | None = None,
+    stated: str | None = None,
+    usual: str | None = None,
 ) -> tuple[Numbers, str]:
     """The times in ms, NaN for none, and the unit that they were in.
 
-    `stated` is the unit in the column's name, and `usual` the one that the tool writes.
+    The unit is `certain` in our own format, `stated` in a column's name, or `usual` for a tool.
     """
     present = [text for text in cells.counts(sheet.rows) if not says_no_answer(text)]
     values = read_numbers(present, sheet.options.decimal)
@@ -42,10 +48,10 @@ def read_times(
         if len(typed) > 1:
             raise StrooplabError(f"'{name}' holds both seconds and milliseconds. Use one unit.")
         stated = "ms" if typed == {"m"} else "s"
-    unit = sheet.options.unit or _unit(sheet, raw, name, stated, usual)
+    unit = certain or sheet.options.unit or _unit(sheet, raw, name, stated, usual)
     times = raw * UNITS[unit] if unit == "ms" else np.round(raw * UNITS[unit], 9)
-    mangled |= times >= LONGEST_MS
-    if unit == "ms":
+    mangled |= (times >= LONGEST_MS) & (raw % 1 == 0)
+    if unit == "ms" and not certain:
         mangled |= _seconds_among_ms(times)
     if mangled.any():
         _report(sheet, cells, name, mangled, int((mangled | (times > 0)).sum()))

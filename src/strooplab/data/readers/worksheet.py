@@ -32,7 +32,10 @@ class Worksheet:
         """The columns that the user named for a role; None if they left it to us."""
         if role not in self.options.columns:
             return None
-        return [self.table.named(name, "--column") for name in self.options.columns[role]]
+        names = self.options.columns[role]
+        # Of several, an aborted session may lack the later ones.
+        present = [name for name in names if self.table.find(name)]
+        return [self.table.named(name, "--column") for name in present or names]
 
     def column_for(self, role: str, *usual: str) -> str | None:
         given = self.given(role)
