@@ -2,6 +2,7 @@
 
 import io
 import subprocess
+from functools import cache
 
 import numpy as np
 import soundfile
@@ -12,6 +13,7 @@ from strooplab.speech.sound import Sound
 RATE = 22_050  # espeak-ng's own
 
 
+@cache
 def say(text, voice="en", speed=160, pitch=50):
     """A word that begins at its first sample."""
     command = ["espeak-ng", "--stdout", "-z", "-v", voice, "-s", str(speed), "-p", str(pitch), text]
@@ -83,3 +85,26 @@ def in_noise(sound, rng, delay=0.3, below_db=40, tail=0.3):
     samples = np.concatenate([before, sound.samples, after])
     level = sound.samples.std() * 10 ** (-below_db / 20)
     return Sound(samples + rng.normal(0, level, len(samples)), sound.rate)
+
+
+@cache
+def examples_of(answers, voice="en"):
+    """Three takes of each answer, for a string of answers such as "red blue"."""
+    rng = np.random.default_rng(7)
+    return {answer: [take(answer, rng, voice) for _ in range(3)] for answer in answers.split()}
+
+
+def joined(*parts):
+    """Sounds, and pauses in seconds, one after the other."""
+    pieces = [p.samples if isinstance(p, Sound) else np.zeros(round(p * RATE)) for p in parts]
+    return Sound(np.concatenate(pieces), RATE)
+
+
+def louder(sound, factor):
+    return Sound((sound.samples * factor).clip(-1, 1), sound.rate)
+
+
+def key_click(rng):
+    """A key going down and coming up."""
+    down, up = (_scaled(_decay(_hiss(rng, 0.06, 800, 6000), 0.008), peak) for peak in (0.4, 0.2))
+    return joined(down, 0.04, up)

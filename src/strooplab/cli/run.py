@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from strooplab.cli import study_options, window_options
+from strooplab.cli import study_options, voice_flags, window_options
 from strooplab.errors import StrooplabError
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--dry-run", action="store_true", help="print the design and an audit; open no window"
     )
     study_options.add_arguments(parser)
+    voice_flags.add_arguments(parser)
     window_options.add_arguments(parser)
 
 
@@ -46,6 +47,9 @@ def main(args: argparse.Namespace) -> int:
     if sit(recording, window_options.options(args)):
         path = shlex.quote(str(recording.file.path))
         print(f"Saved {len(recording.correct)} trials in {path}\nNext: strooplab analyze {path}")
+        voice, unsure = recording.plan.study.protocol.voice, recording.correct.count(None)
+        if voice and voice.keep_audio and unsure:
+            print(f"Unsure answers: {unsure}. They count after: strooplab review {path}")
     if not recording.file.facts.get("colour_check", {"passed": True})["passed"]:
         print("Warning: the colour check was failed. See --palette colour-blind.", file=sys.stderr)
     return 0
@@ -90,4 +94,7 @@ def _changed(args: argparse.Namespace, recording: "Recording") -> list[str]:
         same[f"--{key}"] = all(part.get(key, stored[key]) == value for part in stored["part"])
     for key, value in study_options.settings(args).items():
         same[key] = any(part["settings"].get(key) == value for part in stored["part"])
+    if asked := voice_flags.overrides(args):
+        voice = stored["voice"]
+        same["way of answering"] = bool(voice) and asked["voice"].items() <= voice.items()
     return [name for name, equal in same.items() if not equal]

@@ -2,8 +2,8 @@
 
 import shlex
 import sys
-from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
 from strooplab.errors import StrooplabError
 from strooplab.experiments.intake import Declined
@@ -22,8 +22,16 @@ from strooplab.stimuli.screens import Score, closing
 Player = Callable[[Stage], AbstractContextManager[tuple[Stage, Responder]]]
 
 
-def at_the_keys(stage: Stage) -> AbstractContextManager[tuple[Stage, Responder]]:
-    return nullcontext((stage, KeysAndPointer()))
+@contextmanager
+def _in_person(stage: Stage, recording: Recording) -> Iterator[tuple[Stage, Responder]]:
+    study = recording.plan.study
+    if study.protocol.voice is None:
+        yield stage, KeysAndPointer()
+        return
+    from strooplab.lab.voice.responder import open_responder  # SciPy's filters take a while
+
+    with open_responder(stage, study) as responder:
+        yield stage, responder
 
 
 def own_result(recording: Recording, look: Look) -> Scene:
@@ -54,7 +62,7 @@ def own_result(recording: Recording, look: Look) -> Scene:
 def sit(
     recording: Recording,
     options: WindowOptions,
-    player: Player = at_the_keys,
+    player: Player | None = None,
     last_screen: Callable[[Recording, Look], Scene] = own_result,
 ) -> bool:
     """Run the recording's session and close its file. Returns whether the session finished."""
@@ -63,7 +71,8 @@ def sit(
         try:
             markers = stack.enter_context(open_markers(protocol.markers, recording.who.participant))
             window = stack.enter_context(open_window(options, base_look(protocol).font))
-            stage, responder = stack.enter_context(player(window))
+            playing = player(window) if player else _in_person(window, recording)
+            stage, responder = stack.enter_context(playing)
             if markers:
                 markers.clock = stage.now
             run_session(stage, recording, responder, markers)

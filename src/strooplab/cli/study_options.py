@@ -4,6 +4,7 @@ import argparse
 import tomllib
 from typing import TYPE_CHECKING, Any
 
+from strooplab.cli import voice_flags
 from strooplab.cli.arguments import seed, whole
 from strooplab.errors import StrooplabError
 
@@ -66,8 +67,15 @@ def settings(args: argparse.Namespace) -> dict[str, Any]:
 def study(args: argparse.Namespace, target: str, **more: Any) -> "Study":
     """The checked study. `more` are further protocol keys."""
     from strooplab.experiments.looks import check_looks
+    from strooplab.experiments.script import check_spoken
     from strooplab.experiments.study import load_study
 
-    loaded = load_study(target, {**overrides(args), **more}, settings(args))
+    keys = {**voice_flags.overrides(args), **overrides(args), **more}
+    loaded = load_study(target, {k: v for k, v in keys.items() if k != "voice"}, settings(args))
+    if "voice" in keys:
+        # The flags add to the file's table, or --voice would undo its keep_audio = false.
+        written = loaded.protocol.voice.model_dump() if loaded.protocol.voice else {}
+        loaded = load_study(target, {**keys, "voice": written | keys["voice"]}, settings(args))
+    check_spoken(loaded)
     check_looks(loaded)
     return loaded

@@ -7,6 +7,7 @@ from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.instructions import instruction_pages
 from strooplab.experiments.plan import Plan
 from strooplab.experiments.protocol import Protocol, Screen
+from strooplab.experiments.script import spoken_look
 from strooplab.experiments.study import Study, Task
 from strooplab.stimuli.font import load_font
 from strooplab.stimuli.language import load_language, reworded
@@ -30,7 +31,8 @@ def task_look(base: Look, plan: Plan, task: Task) -> Look:
         own = plan.study.protocol.unrelated_words
         fillers = own or tuple(base.say("fillers.unrelated").split())
     words = design.legend == "words"
-    return replace(base, keys=design.keys, mapping=plan.mapping, word_legend=words, fillers=fillers)
+    look = replace(base, keys=design.keys, mapping=plan.mapping, word_legend=words, fillers=fillers)
+    return spoken_look(task.game, look, plan.study.protocol)
 
 
 def letter_height_px(screen: Screen, screen_width_px: int) -> float:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from strooplab.data.spoken import CONTRA
 from strooplab.errors import StrooplabError
+from strooplab.experiments.protocol import Protocol
 from strooplab.experiments.study import Study
 from strooplab.experiments.voice_settings import VoiceSettings
 from strooplab.rules.base import Game
@@ -36,6 +37,12 @@ def check_spoken(study: Study) -> None:
             f"nothing is said aloud in {study.name}: its cards are played by key, and only the "
             'edition of 1988 has the call "contra". Try meschugge-1988, or leave out the voice.'
         )
+    if (
+        study.protocol.voice
+        and study.protocol.voice.card_and_call
+        and not any(isinstance(task.game, Confusion) for task in study.tasks)
+    ):
+        raise StrooplabError(f"only Confusion has a card and its call, and {study.name} is not it.")
 
 
 def script_for(game: Game, look: Look, voice: VoiceSettings) -> Script:
@@ -52,11 +59,17 @@ def script_for(game: Game, look: Look, voice: VoiceSettings) -> Script:
     return Script("confusion", words)
 
 
-def spoken_look(game: Game, look: Look, voice: VoiceSettings | None) -> Look:
-    """The look without the keys of answers that are only spoken."""
-    if voice is None or isinstance(game, Meschugge):
+def spoken_look(game: Game, look: Look, protocol: Protocol) -> Look:
+    """The look with texts that say "say", and without the keys of what is only spoken."""
+    if protocol.voice is None or not is_spoken(game):
         return look
-    script = script_for(game, look, voice)
+    texts = look.language.texts
+    spoken = {n.removeprefix("spoken_"): t for n, t in texts.items() if n.startswith("spoken_")}
+    texts = {**texts, **spoken, **protocol.texts}
+    look = replace(look, language=replace(look.language, texts=texts))
+    if game.takes_calls:
+        return look
+    script = script_for(game, look, protocol.voice)
     answers = look.arranged(game.colours) if game.colours else [GO]
     if isinstance(game, Confusion):
         answers += look.arranged(ACTIONS)

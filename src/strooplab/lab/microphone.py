@@ -36,16 +36,16 @@ class Block(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Recording:
+class Clip:
     sound: Sound
     start: float  # the clock's time at the first sample
     broken: bool  # samples were dropped, so times within it cannot be trusted
 
 
-def splice(blocks: list[Block], rate: int, start: float, end: float) -> Recording:
+def splice(blocks: list[Block], rate: int, start: float, end: float) -> Clip:
     """The blocks' audio between two times.
 
-    Each recording is tied to the clock by its own blocks, so the drift of the sound card's
+    Each clip is tied to the clock by its own blocks, so the drift of the sound card's
     crystal never adds up. Reports come late but never early, so the earliest ones count.
     """
     offsets = np.array(
@@ -59,7 +59,7 @@ def splice(blocks: list[Block], rate: int, start: float, end: float) -> Recordin
     first, last = round((start - zero) * rate), round((end - zero) * rate)
     samples = np.pad(samples[max(0, first) : max(0, last)], (max(0, -first), 0))
     broken = bool(slipped) or any(block.overflow for block in blocks[1:])
-    return Recording(Sound(samples, rate), zero + first / rate, broken)
+    return Clip(Sound(samples, rate), zero + first / rate, broken)
 
 
 class Microphone:
@@ -90,14 +90,12 @@ class Microphone:
             self._latency = float(self._stream.latency)
             self._stream.start()
         except sounddevice.PortAudioError as error:
-            raise MicrophoneError(
-                f"the microphone '{self.name}' cannot be opened ({error.args[0]}). {_ADVICE}"
-            ) from None
+            raise self.error(f"cannot be opened ({error.args[0]})") from None
         self._arrived = clock()
         while not self._blocks:
             if self._stalled():
                 self.close()
-                raise MicrophoneError(f"the microphone '{self.name}' delivers nothing. {_ADVICE}")
+                raise self.error("delivers nothing")
             time.sleep(0.01)
 
     def describe(self) -> dict[str, object]:
@@ -110,11 +108,11 @@ class Microphone:
     def heard_until(self) -> float:
         """The time up to which audio has arrived. Raises once the device has stopped."""
         if self._stalled():
-            raise MicrophoneError(f"the microphone '{self.name}' has stopped delivering sound.")
+            raise self.error("has stopped delivering sound")
         last = self._blocks[-1]
-        return last.time + len(last.samples) / self.rate
+        return float(last.time + len(last.samples) / self.rate)
 
-    def record(self, start: float, end: float) -> Recording:
+    def record(self, start: float, end: float) -> Clip:
         """What has arrived of the audio between two times."""
         blocks = []
         for block in reversed(self._blocks.copy()):
@@ -123,8 +121,8 @@ class Microphone:
                 break
         return splice(blocks[::-1], self.rate, start, end)
 
-    def silence_error(self) -> MicrophoneError:
-        return MicrophoneError(f"the microphone '{self.name}' is silent. {_ADVICE}")
+    def error(self, state: str) -> MicrophoneError:
+        return MicrophoneError(f"the microphone '{self.name}' {state}. {_ADVICE}")
 
     def close(self) -> None:
         with suppress(Exception):  # a device that is gone cannot be stopped, and need not be

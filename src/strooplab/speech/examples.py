@@ -8,7 +8,7 @@ import numpy as np
 from strooplab.errors import StrooplabError
 from strooplab.speech.features import LONGEST_S
 from strooplab.speech.onset import find_sounds
-from strooplab.speech.recogniser import MARGIN, Recogniser
+from strooplab.speech.recogniser import MARGIN, UNRELATED, Recogniser
 from strooplab.speech.sound import SUFFIXES, Sound, read_sound
 
 TAKES = 3
@@ -50,6 +50,12 @@ def clashes(recogniser: Recogniser) -> list[Clash]:
             if other != index and len(takes):
                 found.append(Clash(answer, name, tuple(takes.tolist())))
     return sorted(found, key=lambda clash: -len(clash.takes))
+
+
+def strays(recogniser: Recogniser) -> list[tuple[str, int]]:
+    """Takes with next to nothing in common with the others of their answer, such as a cough."""
+    own = {name: d[:, i] for i, (name, d) in enumerate(recogniser.among_examples.items())}
+    return [(name, int(d.argmax())) for name, d in own.items() if d.max() > UNRELATED - MARGIN]
 
 
 def read_examples(folder: Path) -> dict[str, list[Sound]]:

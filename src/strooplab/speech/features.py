@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import fft, ndimage, signal
+from scipy import fft, ndimage, signal, sparse
 
 from strooplab.speech.onset import Span
 from strooplab.speech.sound import Floats, Sound
@@ -42,7 +42,19 @@ def spectrogram(sound: Sound, span: Span) -> Spectrogram:
         noise = around[level <= np.quantile(level, 0.05) + np.log(2)].mean(axis=0)
     total = (power - 2 * noise).clip(0).sum(axis=1)
     kept = np.flatnonzero(total >= total.max() * _EDGE)
-    return Spectrogram(power[kept[0] : kept[-1] + 1] + 1e-20, noise)
+    return Spectrogram(_two_beats(power[kept[0] : kept[-1] + 1] + 1e-20), noise)
+
+
+def _two_beats(power: Floats) -> Floats:
+    """A run of knocks, cut after the second: nobody drums the same number of times twice."""
+    decibels = 10 * np.log10(power.sum(axis=1))
+    beats = signal.find_peaks(np.pad(decibels, 1, constant_values=-200), prominence=10)[0] - 1
+    if len(beats) < 3:
+        return power
+    # A knock is loudest at once and then dies away, where a syllable is held.
+    if any(decibels[beat : beat + 7].min() > decibels[beat] - 10 for beat in beats[:3]):
+        return power
+    return power[: beats[1] + decibels[beats[1] : beats[2]].argmin() + 1]
 
 
 def cepstra(spectrum: Spectrogram, mask: Floats) -> Floats:
@@ -70,9 +82,10 @@ def _mel(sound: Sound) -> Floats:
 
 
 @cache
-def _analysis(rate: int, size: int) -> tuple[Floats, Floats]:
+def _analysis(rate: int, size: int) -> tuple[Floats, sparse.csr_array]:
     hz = fft.rfftfreq(2 * size, 1 / rate)
-    edges = _EDGES_HZ[_EDGES_HZ <= rate / 2]
+    edges = _EDGES_HZ[: np.searchsorted(_EDGES_HZ, rate / 2)]
     bank = np.array([np.interp(hz, edges[i : i + 3], [0, 1, 0]) for i in range(len(edges) - 2)])
     emphasis = 1 + (hz / 100) ** 2 / (1 + (hz / 2500) ** 2)  # speech falls by 6 dB an octave
-    return signal.windows.hann(size) / size, (bank * emphasis).T
+    # Sparse, because a dense product wakes threads that take 30 ms on a busy machine.
+    return signal.windows.hann(size) / size, sparse.csr_array((bank * emphasis).T)

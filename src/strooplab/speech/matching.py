@@ -30,7 +30,7 @@ class Matcher:
         """To each answer."""
         mask = np.maximum(self._mask, spectrum.relative_noise(len(self._mask)))
         *takes, query = self._frames(mask, spectrum)
-        return self._per_answer(distances(query, self._templates(takes)), self._labels)
+        return self._per_answer(distances(query, self._templates(takes)))
 
     def among_examples(self) -> dict[str, Floats]:
         """For each answer, its takes by all answers: a take's distances, were it left out."""
@@ -38,10 +38,7 @@ class Matcher:
         rows = []
         for index, take in enumerate(takes):
             found = distances(take, self._templates(takes, without=index))
-            if len(self._warps[index]) > 1:
-                rows.append(self._per_answer(*(np.delete(a, index) for a in (found, self._labels))))
-            else:
-                rows.append(self._per_answer(found, self._labels))
+            rows.append(self._per_answer(found, index if len(self._warps[index]) > 1 else -1))
         return {name: np.array(rows)[self._labels == i] for i, name in enumerate(self.answers)}
 
     def _learn_whitening(self, frames: list[Floats]) -> Floats:
@@ -74,5 +71,7 @@ class Matcher:
             for i, warps in enumerate(self._warps)
         ]
 
-    def _per_answer(self, found: Floats, labels: Floats) -> Floats:
+    def _per_answer(self, found: Floats, without: int = -1) -> Floats:
+        """The mean over each answer's two nearest templates."""
+        labels = np.where(np.arange(len(found)) == without, -1, self._labels)
         return np.array([np.sort(found[labels == i])[:2].mean() for i in range(len(self.answers))])

@@ -1,5 +1,6 @@
 """Where a sound begins and ends. docs/voice.md gives the method and its measured error."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -19,6 +20,7 @@ _LEAD_S, _FAINT = 0.08, 10 ** (-26 / 10)  # what a background before the sound m
 _CLEAR = 10 ** (15 / 10)  # over the background: a sound, not a stir in the noise
 _MINOR = 10 ** (-18 / 10)  # of the loudest sound: a breath, a lip smack, the next room
 _SILENCE = 10 ** (-80 / 10)  # of full scale
+_KNOCK_S = 0.07  # within 10 dB of its peak; a syllable stays there longer
 PAUSE_S = 0.25  # a longer quiet ends a sound; the closures inside a word are shorter
 _CLOSURE_S = 0.05  # a faint trace belongs to the word if it comes this close before it
 
@@ -31,8 +33,11 @@ class Span:
     background: float  # power; 0 if the recording is trimmed and shows none
 
 
-def find_sounds(sound: Sound) -> list[Span]:
-    """The recording's sounds in order, without those far fainter than its loudest."""
+def find_sounds(sound: Sound, presses: Sequence[float] = ()) -> list[Span]:
+    """The recording's sounds in order, without those far fainter than its loudest.
+
+    `presses` are the seconds at which keys went down. Their clatter is left out.
+    """
     step = round(_STEP_S * sound.rate)
     steps = len(sound.samples) // step
     if steps < _WINDOW_STEPS:
@@ -43,6 +48,7 @@ def find_sounds(sound: Sound) -> list[Span]:
     if smooth.sum(axis=0).max() < _SILENCE:
         return []
     background = _background(smooth)
+    _hush_keys(smooth, background, [at * sound.rate / step for at in presses])
     threshold, extents = _extents(smooth, background)
     if extents:
         # A noise gate that opens, or a clip spliced in, brings a background of its own.
@@ -60,14 +66,30 @@ def find_sounds(sound: Sound) -> list[Span]:
     ]
 
 
+def _hush_keys(smooth: Floats, background: Floats, presses: Sequence[float]) -> None:
+    """Put the background in place of each knock that comes as a key goes down, or up again."""
+    for first, last in _runs(_over(smooth, background)[1]) if presses else []:
+        total = smooth[:, first:last].sum(axis=0)
+        is_knock = np.count_nonzero(total > total.max() / 10) * _STEP_S <= _KNOCK_S
+        if is_knock and any(-0.1 < (first - press) * _STEP_S < 0.3 for press in presses):
+            smooth[:, first:last] = background[:, None]
+
+
+def _over(smooth: Floats, background: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+    """Each band's threshold, and the frames in which a band lies over it."""
+    floor = max(smooth.sum(axis=0).max() * _FLOOR, _SILENCE * _FLOOR)
+    threshold = np.maximum(background * _OVER_BACKGROUND, floor)[:, None]
+    return threshold, np.asarray((smooth > threshold).any(axis=0))
+
+
 def _extents(smooth: Floats, background: Floats) -> tuple[Floats, list[tuple[int, int]]]:
     """Each band's threshold, and the first and last frame of each sound."""
     total = smooth.sum(axis=0)
-    floor = total.max() * _FLOOR
-    threshold = np.maximum(background * _OVER_BACKGROUND, floor)[:, None]
-    clear = (smooth > np.maximum(background * _CLEAR, floor)[:, None]).any(axis=0)
+    threshold, active = _over(smooth, background)
+    clear = (smooth > np.maximum(background[:, None] * _CLEAR, threshold)).any(axis=0)
+    clear &= total >= _SILENCE
     major = clear & (total >= total[clear].max(initial=0) * _MINOR)
-    return threshold, _gather(_runs((smooth > threshold).any(axis=0)), major)
+    return threshold, _gather(_runs(active), major)
 
 
 @cache

@@ -10,7 +10,7 @@ from strooplab.speech.matching import Matcher
 from strooplab.speech.onset import Span, find_sounds
 from strooplab.speech.sound import Sound
 
-_UNRELATED = 1.15  # the distance between two sounds that have nothing in common
+UNRELATED = 1.15  # the distance between two sounds that have nothing in common
 _REACH = 0.45  # how far from the person's own spread towards that a sure answer may lie
 MARGIN = 0.06  # by which the runner-up must be further away
 _MOST_SOUNDS = 8  # tried in one recording
@@ -44,7 +44,7 @@ class Recogniser:
         self.among_examples = self._matchers[self._bands].among_examples()
         own = np.array([d[:, i].mean() for i, d in enumerate(self.among_examples.values())])
         # Three takes may agree by luck, so no answer is held tighter than the average one.
-        self._spread = np.maximum(own.mean(), (own + own.mean()) / 2).clip(0.2, _UNRELATED - 0.1)
+        self._spread = np.maximum(own.mean(), (own + own.mean()) / 2).clip(0.2, UNRELATED - 0.1)
 
     def hear(self, sound: Sound, spans: Sequence[Span] | None = None) -> Hearing:
         """`spans` are the sounds to consider, by default all."""
@@ -62,7 +62,7 @@ class Recogniser:
         best = int(found.argmin())
         spread = self._spread[best]
         # Each is 1 at the limit of a sure answer.
-        fit = 2 - (found[best] - spread) / (_REACH * (_UNRELATED - spread))
+        fit = 2 - (found[best] - spread) / (_REACH * (UNRELATED - spread))
         lead = (np.delete(found, best).min(initial=np.inf) - found[best]) / MARGIN
         confidence = 1 - 0.5 ** max(0.0, float(min(fit, lead)))
         hearing = Hearing(self.answers[best], span.start, confidence)

@@ -12,6 +12,7 @@ import pandas as pd
 
 from strooplab.data.readers import batches, repeats
 from strooplab.data.readers.cells import Column
+from strooplab.data.readers.correcting import apply_corrections
 from strooplab.data.readers.finding import Found, find, printable
 from strooplab.data.readers.foreign import read_foreign
 from strooplab.data.readers.loading import load
@@ -154,8 +155,11 @@ def _read_file(
 ) -> Part:
     sheet = Worksheet(load(file, data, options), options)
     if is_ours(sheet.table, options):
-        # A file with corrections always comes this way, its cells still text and all there.
+        reviewed = apply_corrections(sheet, file.path) if _has_corrections(file) else 0
         part = read_own(sheet, file, columns)
+        if reviewed:
+            note = f"{counted(reviewed, 'spoken answer')} taken as corrected in review."
+            part.description = f"{part.description} {note}".strip()
     else:
         part = read_foreign(sheet, file, columns)
     part.columns["file"] = Column.constant(file.label, len(part))

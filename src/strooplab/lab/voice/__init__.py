@@ -1,0 +1,1 @@
+"""The microphone as a way to answer."""

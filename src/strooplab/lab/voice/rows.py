@@ -1,0 +1,37 @@
+"""What was heard, as columns of the trial's row."""
+
+from dataclasses import asdict, replace
+
+from strooplab.data import spoken
+from strooplab.data.record import COLUMNS, Row, cells
+from strooplab.experiments.script import Script
+from strooplab.lab.voice.listening import Heard
+
+
+def with_heard(row: Row, heard: Heard, script: Script) -> Row:
+    flags = {*row.flags.split("|"), *heard.flags} - {""}
+    if script.with_card:
+        flags.add(spoken.CARD_AND_CALL)
+    answer, doubt = heard.answer, heard.doubt
+    if doubt and answer and row.game == "confusion" and row.expected not in script.words:
+        answer, doubt = spoken.OTHER, ""  # where silence is due, it does not matter what was said
+    if row.called:
+        doubt = ""  # the call was made with its key
+    row = replace(row, heard=heard.answer, confidence=heard.confidence, flags=_joined(flags))
+    columns = dict(zip(COLUMNS, cells(row), strict=True))
+    if not row.called:
+        row = replace(row, **asdict(spoken.outcome(columns, answer, heard.onset_ms)))
+    if not doubt:
+        return row
+    return replace(
+        row,
+        response=row.response if spoken.sound_is_call(columns) else "",
+        called=False,
+        correct=None,
+        error="",
+        flags=_joined(flags | {spoken.UNSURE + doubt}),
+    )
+
+
+def _joined(flags: set[str]) -> str:
+    return "|".join(sorted(flags))
