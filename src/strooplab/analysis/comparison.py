@@ -14,6 +14,13 @@ CAVEAT = (
 # Each measure's column of estimates and of standard errors.
 MEASURES = {"ms": ("ms", "se"), "proportion": ("proportion", "proportion_se")}
 MAX_VARIANTS = 30
+COLUMNS = {
+    **dict.fromkeys(["variant", "versus", "effect", "measure"], "str"),
+    "participants": "int",
+    **dict.fromkeys(
+        ["difference", "sd", "ci_low", "ci_high", "t", "df", "p", "dz", "p_holm"], "float"
+    ),
+}
 
 
 def compare(person_effects: pd.DataFrame) -> pd.DataFrame:
@@ -25,8 +32,11 @@ def compare(person_effects: pd.DataFrame) -> pd.DataFrame:
     candidates = [known[known["effect"] == name] for name in ("interference", "stroop_effect")]
     effects = max(candidates, key=lambda rows: rows["variant"].nunique())
     variants = list(effects["variant"].drop_duplicates().sort_values())
-    pairs = list(combinations(variants, 2)) if len(variants) <= MAX_VARIANTS else []
-    order = pd.DataFrame(pairs, columns=["variant", "versus"], dtype="str")
+    if not 2 <= len(variants) <= MAX_VARIANTS:
+        return pd.DataFrame(columns=list(COLUMNS)).astype(COLUMNS)
+    order = pd.DataFrame(
+        list(combinations(variants, 2)), columns=["variant", "versus"], dtype="str"
+    )
     effects = effects.astype({"variant": "str"})
     both = order.merge(effects, on="variant").merge(
         effects.rename(columns={"variant": "versus"}),

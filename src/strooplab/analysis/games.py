@@ -56,21 +56,22 @@ _JUDGED_BY = (
 )
 
 
-def cells(scored: pd.DataFrame) -> pd.DataFrame:
-    """Each person's cells for the levels that the games add to the conditions."""
+def cells(scored: pd.DataFrame) -> pd.DataFrame | None:
+    """Each person's cells for the levels that the games add to the conditions, if any."""
     incongruent = columns.equals(scored, "condition", "incongruent")
     factors = [
         _kinds(scored, incongruent),
         _action_faces(scored),
         *_rule_factors(scored, incongruent),
     ]
-    levels = [columns.labelled(scored, cases, None) for cases in factors]
     found = [
-        contrasts.session_cells(scored, level).astype({"level": "str"})
-        for level in levels
-        if level is levels[0] or level.notna().any()
+        contrasts.session_cells(scored, columns.labelled(scored, cases, None))
+        for cases in factors
+        if any(mask.any() for mask in cases.values())
     ]
-    return contrasts.person_cells(pd.concat(found, ignore_index=True))
+    if not found:
+        return None
+    return contrasts.person_cells(pd.concat(cell.astype({"level": "str"}) for cell in found))
 
 
 def _kinds(scored: pd.DataFrame, incongruent: Mask) -> dict[str, Mask]:

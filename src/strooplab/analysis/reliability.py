@@ -33,7 +33,8 @@ def session_pairs(session_cells: pd.DataFrame) -> pd.DataFrame:
 def retest(session_cells: pd.DataFrame) -> pd.DataFrame:
     """ICC(2,1) between two sessions."""
     rows = []
-    for key, pairs in session_pairs(session_cells).groupby(KEYS, observed=True):
+    repeated = session_cells.duplicated([*PERSON, "level"]).any()
+    for key, pairs in session_pairs(session_cells).groupby(KEYS, observed=True) if repeated else ():
         rt = icc(pairs[["ms_x", "ms_y"]].to_numpy(float))
         errors = icc(pairs[["error_cost_x", "error_cost_y"]].to_numpy(float))
         rows.append((*key, len(pairs), rt.value, rt.low, rt.high, errors.value))

@@ -73,7 +73,8 @@ class Summary:
 
     @cached_property
     def game_cells(self) -> pd.DataFrame:
-        return games.cells(self.scored)
+        cells = games.cells(self.scored)
+        return self.person_cells.iloc[:0].astype({"level": "str"}) if cells is None else cells
 
     @cached_property
     def person_effects(self) -> pd.DataFrame:
@@ -139,7 +140,13 @@ class Summary:
     @cached_property
     def gaps(self) -> list[str]:
         """Why each missing number is missing."""
-        return caveats.gaps(self.conditions, self.effects, self.scored)
+        gaps = caveats.gaps(self.conditions, self.effects, self.scored)
+        if len(self.headline) > 1 and self.comparisons.empty:
+            gaps.append(
+                "Variants are not compared: that takes people who have the same effect in two "
+                f"of them, and {comparison.MAX_VARIANTS} variants at most."
+            )
+        return gaps
 
     def headline_rows(self, table: pd.DataFrame) -> pd.DataFrame:
         return contrasts.headline_rows(table, self.headline)

@@ -29,7 +29,9 @@ def finding(summary: Summary) -> Finding:
         return Finding("There is nothing to score.", "The notes below say why.")
     if not rows:
         return _without_effect(summary)
-    return _one_variant(rows[0]) if len(rows) == 1 else _several(rows, summary.comparisons)
+    if len(rows) == 1:
+        return _one_variant(rows[0], named=len(summary.variants) > 1)
+    return _several(rows, summary.comparisons)
 
 
 def _without_effect(summary: Summary) -> Finding:
@@ -43,10 +45,10 @@ def _without_effect(summary: Summary) -> Finding:
     return Finding(parts[0], " ".join([*parts[1:4], *reason]))
 
 
-def _one_variant(row: Record) -> Finding:
+def _one_variant(row: Record, *, named: bool) -> Finding:
     size = f"{f.number(abs(row['ms']))} ms {'slower' if row['ms'] >= 0 else 'faster'}"
     claim = f"{size} with a conflicting stimulus than with {_BASELINES[row['effect']]}"
-    name = f"the {LABELS[row['effect']]} in {row['variant']}"
+    name = f"the {LABELS[row['effect']]}" + (f" in {row['variant']}" if named else "")
     if math.isnan(row["p"]):
         return Finding(f"Answers were {claim}.", f"That is {name}. The data give it no interval.")
     span = f"from {f.number(row['ci_low_ms'])} to {f.number(row['ci_high_ms'])} ms"

@@ -24,6 +24,7 @@ Tables = Mapping[str, pd.DataFrame]
 MAX_PANELS = 12
 MAX_DOTS = 300
 MAX_NAMED = 16
+ROUND = [1, 2, 5, 10]  # steps between ticks
 CONDITIONS = {"congruent": (GREEN, "o"), "neutral": (MUTED, "s"), "incongruent": (VERMILION, "^")}
 
 
@@ -42,9 +43,9 @@ def effects(summary: Summary, tables: Tables) -> Figure | None:
             jitter = rng.uniform(-0.26, 0.26, len(dots))
             axes.plot(dots, y + jitter, "o", ms=3, mew=0, color=BLUE if main else MUTED, alpha=0.3)
         colour = INK if main else MUTED
-        axes.plot(
-            [row["ci_low_ms"], row["ci_high_ms"]], [y, y], color=colour, lw=2 if main else 1.2
-        )
+        # A lesser row may rest on two trials, and its interval must not set the scale.
+        line = Line2D([row["ci_low_ms"], row["ci_high_ms"]], [y, y], color=colour, lw=1.2 + main)
+        (axes.add_line if main or row["participants"] > 1 else axes.add_artist)(line)
         face = VERMILION if main else MUTED
         axes.plot(row["ms"], y, "o", ms=8 if main else 6, color=face, mec="white", mew=0.8)
         value = f"{f.number(row['ms'])} ms  {f.interval(row['ci_low_ms'], row['ci_high_ms'], 0)}"
@@ -104,8 +105,8 @@ def _by_variant(
     titles = [str(variant) for variant, _ in groups]
     figure, panels = figures.panels(titles, simulated=summary.simulated, share_y=share_y)
     for axes, (_, rows) in zip(panels, groups, strict=True):
-        axes.xaxis.set_major_locator(MaxNLocator(4 if len(groups) > 2 else 8))
-        axes.yaxis.set_major_locator(MaxNLocator(5))
+        axes.xaxis.set_major_locator(MaxNLocator(4 if len(groups) > 2 else 8, steps=ROUND))
+        axes.yaxis.set_major_locator(MaxNLocator(6, steps=ROUND))
         axes.grid(axis="y")
         draw(axes, rows)
     figure.supxlabel(labels[0], size=8.5)
@@ -177,7 +178,6 @@ def conditional_accuracy(summary: Summary, tables: Tables) -> Figure | None:
             (lines[str(name)],) = axes.plot(
                 bins["rt_ms"], bins["accuracy"], marker=marker, color=colour
             )
-        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
 
     table = tables["conditional_accuracy"]

@@ -17,6 +17,8 @@ from strooplab.analysis.summary import Summary, summarise
 from strooplab.data.readers import read
 from strooplab.data.tables import replacing, write_csv
 
+FEW_TRIALS = 60  # per variant; with fewer, the finer tables are mostly noise and start folded
+
 Progress = Callable[[int, int], None]  # steps done, and how many there are
 
 
@@ -89,12 +91,15 @@ def _page(summary: Summary, frames: dict[str, pd.DataFrame], inline: dict[str, M
         simulated=formatting.SIMULATED if summary.simulated else "",
         scope=[
             counted(people, "participant"),
-            counted(len(summary.variants), "variant"),
+            summary.variants[0]
+            if len(summary.variants) == 1
+            else counted(len(summary.variants), "variant"),
             counted(len(summary.scored), "test trial"),
         ],
         finding=finding.finding(summary),
         group=bool((summary.effects["participants"] > 1).any()),
         several=len(own) > 1,
+        thin=len(summary.scored) < FEW_TRIALS * len(summary.variants),
         headline=" or ".join(dict.fromkeys(LABELS[name] for name in own["effect"])) or "effect",
         compared=LABELS[pairs["effect"].iloc[0]] if len(pairs) else "",
         caveat=comparison.CAVEAT,
@@ -116,6 +121,5 @@ def _page(summary: Summary, frames: dict[str, pd.DataFrame], inline: dict[str, M
 def _typeset(text: str) -> Markup:
     """Statistical symbols in italics, as APA style has them."""
     symbols = r"\b(M|SD|p|dz)(?= (?:=|&lt;))|\bt(?=\(\d| test)"
-    return Markup(
-        re.sub(symbols, r"<i>\g<0></i>", escape(text)).replace("dz</i>", "d<sub>z</sub></i>")
-    )
+    marked = re.sub(symbols, r"<i>\g<0></i>", str(escape(text)))
+    return Markup(marked.replace("<i>dz</i>", "<i>d</i><sub>z</sub>"))

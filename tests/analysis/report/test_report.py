@@ -1,0 +1,149 @@
+import re
+import shutil
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+from playwright.sync_api import sync_playwright
+
+from strooplab.analysis import StrooplabError
+from strooplab.analysis.report import folder
+from strooplab.analysis.report.finding import apa_results, finding
+from strooplab.analysis.report.methods import methods
+from strooplab.analysis.report.procedure import procedure
+from strooplab.analysis.report.writing import write_report
+from strooplab.analysis.summary import summarise
+from strooplab.experiments.study import load_study, stored
+from support.trials import GAMES, frame_of, played, study, written
+
+MARKUP = '=<b id="x">$\\x$ 日本</b>'
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    """Two games, two sessions each, with awkward names and one badly timed session."""
+    games = {MARKUP: GAMES["confusion-pro"], "meschugge": GAMES["meschugge-1988"]}
+    trials = frame_of(played(3, 72, games) + played(3, 72, games, seed=1, session="2026-03-02"))
+    trials.loc[(trials["participant"] == "p2") & (trials["session"] == "2026-03-02"), "flags"] = (
+        "no-vblank"
+    )
+    out = tmp_path_factory.mktemp("report")
+    write_report(summarise(trials.replace({"participant": {"p1": MARKUP}})), out)
+    return out
+
+
+def test_the_page_in_a_browser(report):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 390, "height": 800})
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto((report / "report.html").as_uri())
+        assert len(requests) == 1
+        assert MARKUP in page.inner_text("h1")
+        assert page.locator("#x").count() == 0
+        assert page.inner_text("header").startswith("Simulated data")
+        assert page.locator("figure svg").count() == len(folder.FIGURES)
+        assert "no vertical blank" in page.inner_text("#sessions td.bad")
+        assert "M" in page.locator("#paper i").all_inner_texts()
+        assert not re.search(r"\b(nan|None|inf)\b|<NA>|<i>", page.text_content("main"))
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        for link in page.locator("nav a").all():
+            assert page.locator(link.get_attribute("href")).count() == 1
+
+
+def test_every_table_and_figure_says_that_it_is_simulated(report):
+    tables = list(report.glob("*.csv"))
+    assert len(tables) >= 17
+    for path in tables:
+        assert pd.read_csv(path)["simulated"].all(), path.name
+    for name in folder.FIGURES:
+        drawing = ElementTree.parse(folder.figure_path(report, name, "svg")).getroot()
+        assert "SIMULATED DATA" in "".join(drawing.itertext())
+        assert folder.figure_path(report, name, "pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_new_report_leaves_nothing_of_the_old_and_all_else(report, tmp_path):
+    out = shutil.copytree(report, tmp_path / "out")
+    (out / "mine.csv").write_text("mine")
+    write_report(summarise(played(1, 2, phase="practice")), out)
+    left = {path.name for path in out.rglob("*") if path.is_file()}
+    assert left == {"report.html", "trial_status.csv", "mine.csv"}
+    assert "There is nothing to score" in (out / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["report.html", "conditions.csv", "figures/effects.pdf"])
+def test_a_users_file_is_never_replaced(name, tmp_path):
+    (tmp_path / "figures").mkdir()
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(StrooplabError, match="strooplab did not write"):
+        write_report(summarise(study(2, 5)), tmp_path)
+    assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == ["mine"]
+
+
+def people(*costs):
+    return written(
+        *[
+            (condition, 1, 500 + 10 * n + extra, {"participant": n})
+            for n, cost in enumerate(costs)
+            for condition, extra in (("congruent", 0), ("incongruent", cost))
+        ]
+    )
+
+
+@pytest.mark.parametrize(
+    ("trials", "sentence"),
+    [
+        (
+            people(50, 60, 70),
+            "Answers were 60 ms slower with a conflicting stimulus than with a matching one.",
+        ),
+        (people(-50, -60, -70), "60 ms faster"),
+        (
+            people(-50, 10, 70),
+            "than with a matching one, which could be chance.",
+        ),
+        (written(("simple", 1, 250), variant="simple-rt"), "100% of answers were right, in 250 ms"),
+    ],
+)
+def test_the_finding_claims_what_the_data_show(trials, sentence):
+    assert sentence in finding(summarise(trials)).sentence
+
+
+def test_the_finding_for_several_variants():
+    trials = pd.concat([study(effect=100, variant="a"), study(effect=0, variant="b", seed=1)])
+    found = finding(summarise(trials))
+    assert re.fullmatch(
+        r"A conflicting stimulus cost \d+ ms in a and −?\d+ ms in b\.", found.sentence
+    )
+    assert found.detail == "The slowing is clear in a, but not in the rest. The two clearly differ."
+
+
+def test_the_apa_sentence():
+    assert apa_results(summarise(people(50, 60, 70))) == [
+        "In stroop, responses were slower on incongruent trials (M = 570.0 ms, SD = 20.0) than on "
+        "congruent trials (M = 510.0 ms, SD = 10.0), a difference of 60.0 ms, 95% CI [35.2, 84.8], "
+        "t(2) = 10.39, p = .009, dz = 6.00."
+    ]
+
+
+def test_the_methods_count_what_was_removed():
+    trials = study(4, 10, sessions=2).assign(correct=1)
+    trials.loc[:5, "rt_ms"] = 100
+    sample, analysis = methods(summarise(trials))
+    assert "4 participants, with 2 sessions each. A session of stroop had 30 test trials" in sample
+    assert "from 200 to 5,000 ms, which removed 6 (2.5%)" in analysis
+
+
+def test_the_procedure_comes_from_the_protocols():
+    def sidecar(**overrides):
+        return stored(load_study("stroop", overrides))
+
+    text = " ".join(
+        procedure([sidecar(language="de", deadline_ms=1500), sidecar(deadline_ms=1500)])
+    )
+    assert "In 1 of 2 sessions, words and instructions were in German." in text
+    assert "Participants played stroop in blocks of 48 trials, after 12 practice trials" in text
+    assert "deadline was 1,500 ms, and the gap between trials 400–600 ms" in text
+    assert "The keys were D, F, J and K, shown in a legend of colour patches." in text
+    assert procedure([{"protocol": {"part": [7], "language": []}, "display": "big"}, {}]) == []

@@ -1,0 +1,87 @@
+import json
+import os
+from contextlib import nullcontext
+from unittest.mock import patch
+
+import pytest
+
+from strooplab.cli import main
+from support.trials import study
+
+
+@pytest.fixture
+def data(tmp_path):
+    folder = tmp_path / "data"
+    folder.mkdir()
+    study(4, 8).to_csv(folder / "trials.csv", index=False)
+    return folder
+
+
+def run(capsys, *words):
+    code = main([str(word) for word in words])
+    return (code, *capsys.readouterr())
+
+
+def test_the_terminal_and_the_json_agree(data, capsys):
+    flags = ["--trim", "sd", "--cutoff", 2, "--exclude", "p1", "--split-half"]
+    _, table, _ = run(capsys, "analyze", data, *flags)
+    result = json.loads(run(capsys, "analyze", data, *flags, "--json")[1])
+    assert result["trim"] == {"rule": "sd", "min_rt_ms": 200, "max_rt_ms": None, "cutoff": 2}
+    effect = result["variants"]["stroop"]["stroop_effect"]
+    assert (effect["df"], effect["split_half"] is None) == (2, False)
+    assert "stroop: 3 participants" in table
+    assert f"{effect['ms']:.2f}" in table
+
+
+def test_a_report_among_the_data_changes_no_later_result(data, capsys):
+    before = (data / "trials.csv").read_bytes()
+    first = json.loads(run(capsys, "analyze", data, "--json", "--out", data)[1])
+    second = json.loads(run(capsys, "analyze", data, "--json", "--split-half")[1])
+    assert (first["variants"], first["warnings"]) == (second["variants"], second["warnings"])
+    assert (data / "report.html").is_file()
+    assert (data / "trials.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("out", ["trials.csv", "trials.csv/below"])
+def test_a_file_is_no_output_folder_and_that_is_said_before_reading(out, data, capsys):
+    code, printed, error = run(capsys, "analyze", data / "absent", "--out", data / out)
+    assert (code, printed) == (1, "")
+    assert "trials.csv is a file" in error
+
+
+def test_a_read_only_output_folder(data, tmp_path, capsys):
+    (tmp_path / "locked").mkdir(mode=0o500)
+    # Root may write anywhere, so it is refused by a stand-in.
+    refusal = patch("tempfile.TemporaryFile", side_effect=PermissionError(13, "Permission denied"))
+    with refusal if os.access(tmp_path / "locked", os.W_OK) else nullcontext():
+        code, _, error = run(capsys, "analyze", data, "--out", tmp_path / "locked" / "report")
+    assert code == 1
+    assert "locked/report: Permission denied" in error.replace(os.sep, "/")
+
+
+def test_bad_input_leaves_no_output_folder(tmp_path, capsys):
+    (tmp_path / "empty").mkdir()
+    code, _, error = run(capsys, "analyze", tmp_path / "empty", "--out", tmp_path / "out")
+    assert (code, (tmp_path / "out").exists()) == (1, False)
+    assert "no trial files" in error
+
+
+def test_power_from_stated_values(capsys):
+    _, words, _ = run(capsys, "power", "--effect", 25, "--sd", 50, "--participants", 20)
+    assert "34 participants are needed for 80% power" in words
+    assert "20 participants give 56.5% power" in words
+    _, words, _ = run(capsys, "power", "--true-sd", 25, "--trial-sd", 150)
+    assert "Reaching .80 takes 288 trials per condition" in words
+
+
+def test_power_from_a_pilot(data, capsys):
+    effect = json.loads(run(capsys, "analyze", data, "--json")[1])["variants"]["stroop"][
+        "stroop_effect"
+    ]
+    answer = json.loads(run(capsys, "power", "--pilot", data, "--json")[1])
+    assert (answer["pilot"]["effect_ms"], answer["pilot"]["trials"]) == (
+        pytest.approx(effect["ms"]),
+        8,
+    )
+    assert answer["participants_needed_cautious"] > answer["participants_needed"]
+    assert "A pilot's effect may be lucky" in run(capsys, "power", "--pilot", data)[1]
