@@ -15,7 +15,7 @@ from strooplab.experiments.rows import Response, make_row
 from strooplab.experiments.stage import show, show_at
 from strooplab.stimuli.trial_scenes import TrialScenes
 
-_LATE_S = 0.008  # without frames to count, half a frame at 60 Hz
+LATE_S = 0.008  # without frames to count, half a frame at 60 Hz
 
 
 @contextmanager
@@ -30,7 +30,7 @@ def no_collection() -> Iterator[None]:
 
 def onset_flags(refresh: Refresh, late_s: float) -> set[str]:
     if refresh.frame_s is None:
-        return {"no-vblank", "late-onset"} if late_s > _LATE_S else {"no-vblank"}
+        return {"no-vblank", "late-onset"} if late_s > LATE_S else {"no-vblank"}
     return {"late-onset"} if refresh.frames_late(late_s) else set()
 
 
