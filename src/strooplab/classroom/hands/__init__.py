@@ -1,0 +1,1 @@
+"""Phones as hands in `strooplab play`. page/ is the phone's side."""

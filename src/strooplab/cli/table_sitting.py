@@ -1,0 +1,89 @@
+"""One sitting at the game table: open the window and the phones' server, play, and report."""
+
+import shlex
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from strooplab.data.writer import SessionFile, writable_folder
+from strooplab.experiments.stage import Stopped
+from strooplab.experiments.study import Task
+from strooplab.experiments.table.referee import Referee
+from strooplab.experiments.table.seat import Seat, Venue
+from strooplab.experiments.table.seating import Party, seated, with_phones
+from strooplab.experiments.table.table import Table, play_unseen
+from strooplab.experiments.table.transcript import result_lines, transcript
+from strooplab.lab.display import require_display
+from strooplab.lab.opening import WindowOptions, open_window
+from strooplab.rules.chips import Scoring
+from strooplab.stimuli.look import Look
+
+
+@dataclass(frozen=True)
+class Game:
+    """All that is settled before anyone sits down."""
+
+    task: Task
+    scoring: Scoring
+    party: Party
+    look: Look
+    seed: int
+    folder: Path
+
+    def table(self, phones: Sequence[Seat] = ()) -> Table:
+        party = with_phones(self.party, len(phones), self.scoring)
+        seats = seated(party, self.task, self.look, self.seed, phones)
+        return Table(self.task, self.scoring, seats, self.look, self.seed)
+
+
+def play_in_terminal(game: Game) -> None:
+    table = game.table()
+    with table.create_file(game.folder) as file:
+        play_unseen(table, file)
+    print(f"{game.task.variant.title}, seed {game.seed}. Simulated data: only bots play.\n")
+    print(transcript(table))
+    print(_saved(table, file))
+
+
+def play_in_window(
+    game: Game, options: WindowOptions, host: str | None, port: int | None, *, animate: bool
+) -> None:
+    require_display()
+    writable_folder(game.folder)
+    print(f"{game.task.variant.title}, seed {game.seed}", flush=True)
+    with ExitStack() as stack, suppress(Stopped):
+        lobby = None
+        if game.party.phones:
+            from strooplab.classroom.hands.lobby import open_lobby
+
+            opening = open_lobby(game.task, game.look, game.party, host, port)
+            lobby = stack.enter_context(opening)
+            print("\n".join(lobby.lines()), flush=True)
+        stage = stack.enter_context(open_window(options, game.look.font))
+        game = replace(game, look=replace(game.look, key_labels=stage.key_labels))
+        table = game.table(lobby.gather(stage) if lobby else ())
+        file = stack.enter_context(table.create_file(game.folder))
+        stack.callback(_leave, table, file)
+        Referee(table, Venue(stage, game.task, game.look, file), animate).run()
+
+
+def _leave(table: Table, file: SessionFile) -> None:
+    """However the game ends, say what is on disk."""
+    if not file.rows:
+        file.discard()
+        print("No round was played, so nothing was saved.")
+        return
+    if not table.match.over:
+        print("The game was left before its end.")
+    print("\n".join(result_lines(table.match, table.players)))
+    print(_saved(table, file))
+
+
+def _saved(table: Table, file: SessionFile) -> str:
+    path, rounds = shlex.quote(str(file.path)), file.rows // len(table.seats)
+    bots = " --include-bots" if table.bots_only else ""
+    return (
+        f"\nSaved {rounds} round{'s' * (rounds != 1)} in {path}\n"
+        f"Next: strooplab analyze {path}{bots}"
+    )

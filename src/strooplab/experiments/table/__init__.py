@@ -1,0 +1,1 @@
+"""The game table: seats, bots, and the referee that takes them through a game."""

@@ -1,0 +1,150 @@
+"""Take a table through its game on a stage: throw, onset, answers, result, and the winner."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from strooplab.experiments.responder import Showing
+from strooplab.experiments.stage import Press, Stage, Stopped, pause, show, show_at
+from strooplab.experiments.table.seat import Venue
+from strooplab.experiments.table.table import Table
+from strooplab.experiments.table.welcome import welcome
+from strooplab.experiments.trial import no_collection, onset_flags
+from strooplab.stimuli.scene import Scene
+from strooplab.stimuli.table.board import Board
+from strooplab.stimuli.table.film import Film
+from strooplab.stimuli.table.outcome import outcome
+from strooplab.stimuli.table.winner import winner
+
+_STEP_S = 0.02  # between looks at the seats; answers bring their own time stamps
+_FRAME_S = 1 / 60
+_READ_S = 3  # for a result, when only bots play
+_READY_S = 10  # a seat that is not ready by then is not waited for
+
+
+@dataclass
+class Referee:
+    table: Table
+    venue: Venue
+    animate: bool = True
+
+    @property
+    def stage(self) -> Stage:
+        return self.venue.stage
+
+    def run(self) -> None:
+        """Raises Stopped if the game is left before its end. Finished rounds are on disk."""
+        table, look = self.table, self.venue.look
+        show(self.stage, look.scene("gap"))
+        self.venue.file.note(**self.stage.facts())
+        self._origin = self.stage.now() - table.elapsed_s()
+        if not table.bots_only:
+            welcome(table, self.venue)
+        while not table.match.over:
+            self._round()
+            if not table.match.over:
+                self._result(outcome(table.match, table.players, look))
+        with suppress(Stopped):
+            self._result(outcome(table.match, table.players, look))
+            self._play_out(winner(table.match, table.players, look))
+
+    def _round(self) -> None:
+        table, stage, refresh = self.table, self.stage, self.stage.refresh()
+        table.deal()
+        trial = table.trial(full_hand=False)
+        board = Board(table.match, table.players, trial.stimulus, self.venue.look)
+        throw = board.throw()
+        stage.load([*throw.samples(), board.stimulus(), board.stimulus(range(len(table.seats)))])
+        seconds, fixation_s = throw.seconds * self.animate, refresh.seconds(trial.fixation_ms)
+        lead_s = self._lead_s(board)
+        began = stage.now()
+        dealt = began + max(seconds, lead_s) + 2 * _STEP_S
+        for seat in table.seats:
+            seat.announce(dealt, dealt + fixation_s)
+        with no_collection():
+            while stage.now() - began < seconds:
+                shown = show(stage, throw.at(stage.now() - began))
+                pause(stage, shown + _FRAME_S / 2)
+            if dealt - stage.now() > 3 * _STEP_S:
+                show(stage, throw.at(throw.seconds * 0.99 * self.animate))
+            # Nothing moves from here to the onset.
+            still, _ = show_at(stage, throw.end, dealt)
+            planned = max(dealt + fixation_s, still + fixation_s / 2)
+            stage.faults()
+            onset, early = show_at(stage, board.stimulus(), planned)
+            held = stage.held()
+            for seat in table.seats:
+                seat.open(Showing(seat.trial, board.stimulus(), onset))
+            self._collect(board, [press for press in early if press.time >= still])
+        offset = show(stage, self.venue.look.scene("gap"))
+        flags = onset_flags(refresh, onset - planned) | stage.faults()
+        responses = []
+        for seat in table.seats:
+            # This screen's faults touch neither a bot nor a phone, which has its own.
+            own = set(flags) if seat.source == "window" else set()
+            own |= {"held-key"} if held & set(seat.player.keys) else set()
+            responses.append(replace(seat.response(), flags=seat.response().flags | own))
+        table.settle(
+            self.venue.file,
+            responses,
+            planned_onset_ms=(planned - self._origin) * 1000,
+            onset_ms=(onset - self._origin) * 1000,
+            duration_ms=(offset - onset) * 1000,
+            dropped_frames=refresh.frames_late(onset - planned),
+        )
+
+    def _lead_s(self, board: Board) -> float:
+        """Wait until every seat has its hand. Returns the notice that the slowest needs."""
+        began = self.stage.now()
+        while True:
+            leads = [seat.lead_s() for seat in self.table.seats]
+            missing = [i for i, lead in enumerate(leads) if lead is None]
+            waited = self.stage.now() - began
+            if not missing or waited > _READY_S:
+                return max(lead or 0 for lead in leads)
+            if waited > 0.5:
+                show(self.stage, board.waiting(missing))
+            if any(p.key == "space" for p in pause(self.stage, self.stage.now() + _STEP_S)):
+                began -= _READY_S * (waited > 1)
+
+    def _collect(self, board: Board, early: list[Press]) -> None:
+        stage, seats = self.stage, self.table.seats
+        presses, down, now = early, list[int](), stage.now()
+        while True:
+            for press in presses + pause(stage, now):
+                for seat in seats:
+                    seat.press(press)
+            waiting = [seat for seat in seats if not seat.finished(now)]
+            if not waiting:
+                return
+            played = [i for i, seat in enumerate(seats) if seat.played(now)]
+            if played != down and not any(seat.polled for seat in waiting):
+                show(stage, board.stimulus(down := played))
+            presses, now = [], stage.now() + _STEP_S
+
+    def _result(self, film: Film) -> None:
+        table = self.table
+        for seat in table.seats:
+            seat.tell(table.match, table.players)
+        self._play_out(film, _READ_S if table.bots_only else None)
+
+    def _play_out(self, film: Film, stay_s: float | None = None) -> None:
+        """Show the film, then its last frame until someone goes on, or for `stay_s`."""
+        stage = self.stage
+        if self.animate:
+            stage.load(film.samples())
+            began = stage.now()
+            while (time := stage.now() - began) < film.seconds:
+                shown = show(stage, film.at(time))
+                if self._asked(film.end, began, shown + _FRAME_S / 2):
+                    break
+        shown = again = show(stage, film.end)
+        while not self._asked(film.end, shown, stage.now() + 2 * _STEP_S):
+            if stay_s is not None and stage.now() - shown > stay_s:
+                return
+            if stage.now() - again > 1:
+                again = show(stage, film.end)  # another window may have covered this one
+
+    def _asked(self, scene: Scene, since: float, until: float) -> bool:
+        presses = pause(self.stage, until)
+        pressed = any(press.time >= since and press.answer(scene) for press in presses)
+        return pressed or any(seat.goes_on() for seat in self.table.seats)

@@ -1,0 +1,95 @@
+"""A seat at the table. Keys, the mouse, a bot, a phone or a microphone can fill it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from strooplab.data.record import Row
+from strooplab.data.writer import SessionFile
+from strooplab.experiments.plan import Trial
+from strooplab.experiments.responder import Showing
+from strooplab.experiments.rows import Response
+from strooplab.experiments.stage import Press, Stage
+from strooplab.experiments.study import Task
+from strooplab.rules.chips import Match
+from strooplab.stimuli.look import Look
+from strooplab.stimuli.table.player import Player
+
+
+@dataclass(frozen=True)
+class Venue:
+    """Where a game is played."""
+
+    stage: Stage
+    task: Task
+    look: Look
+    file: SessionFile
+
+
+class Seat(ABC):
+    """The referee calls the methods in the order in which they stand here.
+
+    Only `response` must be written. None of them may block while others can still answer.
+    """
+
+    source = "window"
+    polled = False  # its answers are stamped when polled, so nothing is drawn while one is due
+
+    def __init__(self, player: Player) -> None:
+        self.player = player
+
+    def facts(self) -> dict[str, Any]:
+        """For the game's JSON file."""
+        player = self.player
+        hand = "full" if player.full_hand else "keys"
+        return {"name": player.name, "input": player.input, "hand": hand, "keys": player.keys}
+
+    def prepare(self, venue: Venue) -> None:
+        """Once, after the rules were shown and before the keys are tried."""
+        return
+
+    def deal(self, trial: Trial, match: Match) -> None:
+        """The next round, with this seat's hand, before the dice are thrown."""
+        self.trial = trial
+
+    def lead_s(self) -> float | None:
+        """How long before the onset `announce` must come. None while the seat is not ready."""
+        return 0
+
+    def announce(self, dealt: float, onset: float) -> None:
+        """When, on the stage's clock, hand and die will lie still, and the stimulus will come."""
+        return
+
+    def open(self, showing: Showing) -> None:
+        """The stimulus has appeared."""
+        self.showing = showing
+
+    def press(self, press: Press) -> None:
+        """Every key and click of the round, whoever made it, in the order of their stamps."""
+        return
+
+    def played(self, now: float) -> bool:
+        """Whether an answer is down. The others see that, but not which."""
+        rt_ms = self.response().rt_ms
+        return rt_ms is not None and rt_ms <= self.showing.ms(now)
+
+    def finished(self, now: float) -> bool:
+        """Whether nothing more can come. All presses up to `now` have been passed on."""
+        return self.played(now) or now >= self.showing.deadline
+
+    @abstractmethod
+    def response(self) -> Response:
+        """The response so far. It is final once `finished` was true."""
+
+    def amend(self, row: Row) -> Row:
+        """Just before the row is written: columns of the seat's own."""
+        return row
+
+    def tell(self, match: Match, players: Sequence[Player]) -> None:
+        """The round is settled."""
+        return
+
+    def goes_on(self) -> bool:
+        """Whether the player has asked for the next round, other than with Space or a click."""
+        return False

@@ -1,0 +1,152 @@
+"""Who sits at the table, checked against what the game and one keyboard can seat."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle
+from random import Random
+
+from strooplab.data.participants import checked_name
+from strooplab.errors import StrooplabError
+from strooplab.experiments.design import Design
+from strooplab.experiments.people import Person
+from strooplab.experiments.study import Task
+from strooplab.experiments.table.bots import GHOST, LEVELS, BotSeat
+from strooplab.experiments.table.keys import LocalSeat, key_groups, keyboard_seats, keys_needed
+from strooplab.experiments.table.seat import Seat
+from strooplab.experiments.toml_file import checked
+from strooplab.rules.chips import Scoring
+from strooplab.rules.meschugge import Meschugge
+from strooplab.stimuli.look import Look
+from strooplab.stimuli.table.player import Player
+
+MAX_SHOWN_NAME = 24
+_OPPONENTS = 2  # bots for someone who plays alone
+
+
+@dataclass(frozen=True, kw_only=True)
+class Party:
+    """The players, as they were asked for."""
+
+    names: Sequence[str] = ()
+    mouse: str | None = None  # among the names, or one more
+    keys: Sequence[Sequence[str]] = ()  # a group for each person at the keyboard
+    phones: int = 0
+    bots: int | None = None
+    levels: Sequence[str] = ("medium",)  # given to the bots in turn
+    ghost: Person | None = None
+
+
+def completed(party: Party, task: Task, scoring: Scoring, look: Look, *, window: bool) -> Party:
+    """The party with its defaults filled in, if the table can seat it."""
+    names = [checked_name(name) for name in party.names]
+    mouse = None if party.mouse is None else checked_name(party.mouse)
+    if mouse and mouse not in names:
+        names.append(mouse)
+    most, ghosts = scoring.players[-1], party.ghost is not None
+    if not window and (names or party.phones):
+        raise StrooplabError("--no-window is for bots alone. Leave it out to let people play.")
+    if window and not names and not party.phones and (party.bots or 0) + ghosts < most:
+        names = [look.say("play.player")]
+    if mouse is None and len(names) == 1 and _full_hands(task):
+        mouse = names[0]
+    people, bots = len(names) + party.phones, party.bots
+    if bots is None:
+        bots = most - ghosts if not people else _OPPONENTS * (people + ghosts == 1)
+    whole = replace(party, names=names, mouse=mouse, bots=bots)
+    _check_count(people + bots + ghosts, task, scoring)
+    _check_names([*names, *(name for name, _ in _bots(whole, look))], look)
+    return replace(whole, keys=_keys(whole, task))
+
+
+def _full_hands(task: Task) -> bool:
+    return isinstance(task.game, Meschugge) and task.game.hand == "full"
+
+
+def _check_count(count: int, task: Task, scoring: Scoring) -> None:
+    title, least, most = task.variant.title, scoring.players[0], scoring.players[-1]
+    if count > most:
+        raise StrooplabError(
+            f"{title} seats {most} players at most, bots included, not {count}. Take turns, or "
+            f"let a whole class take part with: strooplab classroom {task.variant.name}"
+        )
+    if count < least:
+        raise StrooplabError(f"{title} needs {least} or more players, not {count}. Add --bots.")
+
+
+def _check_names(names: list[str], look: Look) -> None:
+    folded = [name.casefold() for name in names]
+    for name in names:
+        if folded.count(name.casefold()) > 1:
+            raise StrooplabError(f"two players are called '{name}'. Give each a name of their own.")
+        if len(name) > MAX_SHOWN_NAME:
+            raise StrooplabError(
+                f"the name '{name}' is too long for the screen: {MAX_SHOWN_NAME} letters at most"
+            )
+        if missing := look.font.missing(name):
+            raise StrooplabError(
+                f"the font has no {missing[0]} (U+{ord(missing[0]):04X}) for the name '{name}'. "
+                "Spell it another way, or play a protocol file whose 'font' has it."
+            )
+
+
+def _keys(party: Party, task: Task) -> list[tuple[str, ...]]:
+    people = sum(name != party.mouse for name in party.names)
+    if people and _full_hands(task):
+        raise StrooplabError(
+            "with hand=full nobody can use the keyboard. Seat one player with --mouse NAME and "
+            "the others with --phones N, or leave the setting out."
+        )
+    if not party.keys:
+        if people > keyboard_seats(task):
+            raise StrooplabError(
+                f"one keyboard seats {keyboard_seats(task)} people for {task.variant.title}, not "
+                f"{people}. One more can take the mouse (--mouse NAME), and any number their "
+                "phones (--phones N). With a second keyboard, give each player --keys."
+            )
+        return key_groups(task, people)
+    if len(party.keys) != people or {len(group) for group in party.keys} != {keys_needed(task)}:
+        call = ', the last to call "contra"' if task.game.takes_calls else ""
+        raise StrooplabError(
+            f"give --keys once for each person at the keyboard ({people} here), "
+            f"with {keys_needed(task)} keys each{call}"
+        )
+    every = checked(Design, {"keys": [key for group in party.keys for key in group]}, "--keys").keys
+    size = keys_needed(task)
+    groups = [every[start : start + size] for start in range(0, len(every), size)]
+    if any("space" in group[: len(task.design.keys)] for group in groups):
+        raise StrooplabError("Space starts the next round, so --keys cannot use it for an answer")
+    return groups
+
+
+def _bots(party: Party, look: Look) -> list[tuple[str, str]]:
+    """Their names and levels."""
+    numbers = range(1, (party.bots or 0) + 1)
+    bots = [(f"Bot {n}", level) for n, level in zip(numbers, cycle(party.levels), strict=False)]
+    return [(look.say("play.ghost"), GHOST)] * (party.ghost is not None) + bots
+
+
+def with_phones(party: Party, joined: int, scoring: Scoring) -> Party:
+    """The party once the joining has ended. Bots make up the least number of players."""
+    present = len(party.names) + joined + (party.ghost is not None)
+    return replace(party, phones=joined, bots=max(party.bots or 0, scoring.players[0] - present))
+
+
+def seated(
+    party: Party, task: Task, look: Look, seed: int, guests: Sequence[Seat] = ()
+) -> list[Seat]:
+    """The seats of a completed party: the people named, then `guests`, then the bots."""
+    has_hand, groups = isinstance(task.game, Meschugge), iter(party.keys)
+    players = [
+        Player(name, "pointer", full_hand=has_hand)
+        if name == party.mouse
+        else Player(name, "keyboard", tuple(next(groups)))
+        for name in party.names
+    ]
+    seats = [*(LocalSeat(player, task) for player in players), *guests]
+    # Bots hold what the first person holds, so that the race is even.
+    full_hand = seats[0].player.full_hand if seats else _full_hands(task)
+    for name, level in _bots(party, look):
+        person = party.ghost if level == GHOST and party.ghost else LEVELS[level]
+        rng = Random(f"{seed}/bot/{len(seats)}")
+        seats.append(BotSeat(Player(name, bot=level, full_hand=full_hand), task, person, rng))
+    return seats

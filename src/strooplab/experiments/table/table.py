@@ -1,0 +1,139 @@
+"""One game: what is dealt to each seat, and the rows that each round adds to the file."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, fields
+from datetime import datetime
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from strooplab.data.record import Row
+from strooplab.data.writer import SessionFile
+from strooplab.errors import StrooplabError
+from strooplab.experiments.plan import Trial
+from strooplab.experiments.recording import machine, now, session_facts
+from strooplab.experiments.rows import Identity, Response, make_row
+from strooplab.experiments.simulate import SIMULATED
+from strooplab.experiments.study import Task
+from strooplab.experiments.table.seat import Seat
+from strooplab.experiments.variants import from_settings
+from strooplab.rules.base import Game
+from strooplab.rules.chips import Match, Move, Scoring
+from strooplab.rules.chips_confusion import ConfusionChips
+from strooplab.rules.chips_meschugge import JuniorCards, MeschuggeChips
+from strooplab.rules.confusion import Confusion
+from strooplab.rules.meschugge import Meschugge
+from strooplab.stimuli.look import Look
+from strooplab.stimuli.table.player import Player
+
+SETTINGS = {f.name for kind in (ConfusionChips, MeschuggeChips, JuniorCards) for f in fields(kind)}
+
+
+def scoring_of(task: Task, settings: Mapping[str, Any]) -> Scoring:
+    """The variant's chip rules, with further settings on top of its own."""
+    name, values = task.variant.name, {**task.variant.table, **settings}
+    scoring: Scoring = from_settings(_kind(task.game, name), values, f"the table of {name}")
+    return scoring
+
+
+def _kind(game: Game, name: str) -> type[Scoring]:
+    if isinstance(game, Confusion):
+        return ConfusionChips
+    if isinstance(game, Meschugge):
+        return JuniorCards if game.junior else MeschuggeChips
+    raise StrooplabError(
+        f"{name} is no table game. Play a Confusion or Meschugge variant, "
+        f"or take it as an experiment: strooplab run {name}"
+    )
+
+
+class Table:
+    def __init__(
+        self, task: Task, scoring: Scoring, seats: Sequence[Seat], look: Look, seed: int
+    ) -> None:
+        self.task, self.seats, self.look, self.seed = task, seats, look, seed
+        self.session = now()
+        # A stream for each purpose, so that a seed deals the same game whoever sits down.
+        stimuli = scoring.stimuli(task.game, Random(f"{seed}/stimuli"))
+        self.match = Match(task.game, scoring, len(seats), tuple(stimuli))
+        self.for_keys = scoring.for_keys(task.game, stimuli, Random(f"{seed}/hands"))
+        rng = Random(f"{seed}/waits")
+        self._fixations_ms = [rng.uniform(*task.design.fixation_ms) for _ in stimuli]
+
+    @property
+    def players(self) -> list[Player]:
+        return [seat.player for seat in self.seats]
+
+    @property
+    def bots_only(self) -> bool:
+        return all(player.bot for player in self.players)
+
+    def elapsed_s(self) -> float:
+        return time.time() - datetime.fromisoformat(self.session).timestamp()
+
+    def create_file(self, folder: Path) -> SessionFile:
+        """One file for all players. Its JSON has no protocol, since `run` cannot resume a game."""
+        name = self.task.variant.name
+        facts = session_facts(Identity("", self.session, SIMULATED if self.bots_only else "window"))
+        del facts["participant"]
+        design = self.task.design
+        table = {
+            "variant": name,
+            "language": self.look.language.code,
+            "settings": {**design.settings, **asdict(self.match.scoring)},
+            **design.model_dump(include={"fixation_ms", "deadline_ms", "nogo_ms", "call_ms"}),
+            "seats": [seat.facts() for seat in self.seats],
+        }
+        facts |= {"seed": self.seed, "machine": machine(), "table": table}
+        return SessionFile.create(folder, ("game", name), facts)
+
+    def trial(self, full_hand: bool) -> Trial:
+        """The next round, for a seat with or without the full hand."""
+        index, design = len(self.match.rounds), self.task.design
+        stimulus = (self.match.stimuli if full_hand else self.for_keys)[index]
+        deadline_ms = design.deadline_ms if self.task.game.expected(stimulus) else design.nogo_ms
+        return Trial(stimulus, "test", 1, index + 1, 0, self._fixations_ms[index], deadline_ms)
+
+    def deal(self) -> None:
+        for seat in self.seats:
+            seat.deal(self.trial(seat.player.full_hand), self.match)
+
+    def settle(self, file: SessionFile, responses: Sequence[Response], **timing: Any) -> None:
+        """Score the round, and write it whole. `timing` are further columns."""
+        # The order goes by the times as the file spells them, so that it can be checked from there.
+        moves = [
+            Move(r.answer, None if r.rt_ms is None else round(r.rt_ms, 3), r.call_ms is not None)
+            for r in responses
+        ]
+        after = self.match.played(moves)
+        rows = [
+            self._row(seat, response, points=points, **timing)
+            for seat, response, points in zip(self.seats, responses, after.points, strict=True)
+        ]
+        self.match = after
+        file.append(*rows)
+        if after.over:
+            file.note(finished=True, winners=[self.players[i].name for i in after.winners()])
+
+    def _row(self, seat: Seat, response: Response, **more: Any) -> Row:
+        player, task = seat.player, self.task
+        row = make_row(
+            Identity(player.name, self.session, seat.source),
+            task.variant.name,
+            task.game,
+            seat.trial,
+            response,
+            starter=self.players[self.match.starter].name,
+            shown=self.look.shown(seat.trial.stimulus),
+            bot=player.bot,
+            **more,
+        )
+        return seat.amend(row)
+
+
+def play_unseen(table: Table, file: SessionFile) -> None:
+    """A whole game among bots, with no window and no waiting."""
+    while not table.match.over:
+        table.deal()
+        table.settle(file, [seat.response() for seat in table.seats])

@@ -1,0 +1,68 @@
+"""Chips, and a player's name beside them."""
+
+import math
+
+from strooplab.rules.chips import Scoring
+from strooplab.stimuli.lettering import label
+from strooplab.stimuli.look import Look
+from strooplab.stimuli.palette import BACKGROUND, CARD, IVORY, MUTED, TEXT
+from strooplab.stimuli.scene import Box, Lines, Picture, column, overlay, place
+from strooplab.stimuli.table.player import Player
+
+GOLD = "#e0b34c"
+# Size, fill and the colour of the marks on the rim.
+_CHIPS = {
+    "large": (60, GOLD, BACKGROUND),
+    "small": (40, IVORY, BACKGROUND),
+    "black": (54, CARD, IVORY),
+    "red": (46, "#b8322e", IVORY),
+}
+
+
+def chip(kind: str) -> Picture:
+    if kind == "card":
+        pip = Lines(0, 0, (((0, -11), (8, 0), (0, 11), (-8, 0), (0, -11)),), GOLD, 2, GOLD)
+        return Picture((Box(0, 0, 40, 54, CARD, 7, IVORY, 3), pip), (), 40, 54)
+    size, fill, rim = _CHIPS[kind]
+    spokes = [(math.cos(math.tau * i / 8), math.sin(math.tau * i / 8)) for i in range(8)]
+    marks = tuple(tuple((x * size * r, y * size * r) for r in (0.37, 0.44)) for x, y in spokes)
+    shapes = (
+        Box(0, 0, size, size, fill, size / 2, MUTED if kind == "black" else BACKGROUND, 2),
+        Lines(0, 0, marks, rim, size / 11),
+        Box(0, 0, size * 0.54, size * 0.54, "", size * 0.27, rim, 2),
+    )
+    return Picture(shapes, (), size, size)
+
+
+def pile(scoring: Scoring, points: int, width: float) -> Picture:
+    """The chips from the left of `width`, overlapping once they need more room."""
+    chips = [chip(kind) for kind in scoring.chips(points)]
+    steps = [piece.width + 5 for piece in chips]
+    squeeze = min(1, (width - 60) / max(sum(steps[:-1]), 1))
+    placed = (
+        place(piece, piece.width / 2 - width / 2 + squeeze * sum(steps[:i]), 0)
+        for i, piece in enumerate(chips)
+    )
+    return Picture(overlay(*placed).shapes, (), width, 60)
+
+
+def signed(points: int) -> str:
+    return f"{points:+}".replace("-", "−")
+
+
+def score(points: int, look: Look, size: float = 48) -> Picture:
+    return label(look, str(points).replace("-", "−"), size, bold=True)
+
+
+def name_tag(player: Player, look: Look, size: float, room: float) -> Picture:
+    """The name, and under a bot's its level."""
+    name = label(look, player.name, size, TEXT, bold=True, room=room)
+    if not player.bot:
+        return name
+    level = label(look, look.say(f"levels.{player.bot}"), size * 0.62, MUTED, room=room)
+    return column((name, level), -size * 0.12)
+
+
+def from_left(picture: Picture, x: float, y: float) -> Picture:
+    """The picture with its left edge at x."""
+    return place(picture, x + picture.width / 2, y)

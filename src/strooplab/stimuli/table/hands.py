@@ -1,0 +1,89 @@
+"""The cards that lie open on the shared screen, with each player's keys under them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from strooplab.rules.base import Card, Game, Stimulus
+from strooplab.rules.confusion import Confusion
+from strooplab.rules.meschugge import Meschugge
+from strooplab.stimuli import confusion, meschugge
+from strooplab.stimuli.lettering import button, choice, label
+from strooplab.stimuli.look import Look
+from strooplab.stimuli.palette import BACKGROUND, MUTED, PANEL, TEXT
+from strooplab.stimuli.scene import Box, Picture, column, grid, overlay, place, row
+from strooplab.stimuli.table.player import Player
+
+_KEY_ROW = 66
+
+
+def face(game: Game, answer: str, look: Look) -> Picture:
+    """The card or action that stands for an answer."""
+    if isinstance(game, Confusion):
+        return confusion.face(game, answer, look)
+    assert isinstance(game, Meschugge)
+    return meschugge.face(game, Stimulus(*Card.parse(answer)), look)
+
+
+def hands(
+    game: Game, players: Sequence[Player], stimulus: Stimulus, look: Look, lit: Collection[str] = ()
+) -> Picture:
+    """What those at the keyboard and the mouse choose from. Only the mouse has targets."""
+    typists = [player for player in players if player.keys]
+    pointer = next((player for player in players if player.input == "pointer"), None)
+    parts = []
+    if typists or any(not p.full_hand and p.input in ("pointer", "voice") for p in players):
+        shared = _shared(game, typists, stimulus, look, lit)
+        parts.append(shared if pointer and not pointer.full_hand else replace(shared, targets=()))
+    if pointer and pointer.full_hand:
+        assert isinstance(game, Meschugge)
+        parts.append(_full(game, pointer, look, beside=bool(parts)))
+    return row(parts, 70)
+
+
+def _shared(
+    game: Game, typists: Sequence[Player], stimulus: Stimulus, look: Look, lit: Collection[str]
+) -> Picture:
+    answers = game.offered(stimulus)
+    faces = [choice(look, face(game, answer, look), answer, "") for answer in answers]
+    if stimulus.hand:
+        cards = place(row(faces, 24), 0, 0, 0.85)
+    else:
+        cards = row((row(faces[:3], 20), row(faces[3:], 16)), 70)
+    if not typists:
+        return cards
+    places = [target.x for target in cards.targets]
+    edge = cards.width / 2
+    lines = []
+    for player in typists:
+        name = label(look, player.name, 30, bold=True, room=170)
+        caps = [
+            place(_cap(look, key, key in lit), x, 0)
+            for key, x in zip(player.keys, [*places, edge + 100], strict=False)
+        ]
+        lines.append(
+            replace(overlay(place(name, -edge - 10 - name.width / 2, 0), *caps), height=_KEY_ROW)
+        )
+    if game.takes_calls:
+        call = label(look, look.say("die.call"), 32, bold=True, room=160)
+        cards = overlay(cards, place(call, edge + 100, cards.height / 2 - 24))
+    whole = column((cards, column(lines, 0)), 8)
+    right = 190 if game.takes_calls or not stimulus.hand else 0
+    if not stimulus.hand:
+        return replace(whole, width=cards.width + 2 * right)
+    return replace(place(whole, (190 - right) / 2, 0), width=cards.width + 190 + right)
+
+
+def _cap(look: Look, key: str, lit: bool) -> Picture:
+    name = label(look, look.key_label(key), 32, BACKGROUND if lit else TEXT, bold=True, room=130)
+    width = max(60, name.width + 36)
+    box = Box(0, 0, width, 58, TEXT if lit else PANEL, 10, MUTED, 2)
+    return overlay(Picture((box,), (), width, 58), name)
+
+
+def _full(game: Meschugge, player: Player, look: Look, *, beside: bool) -> Picture:
+    cards = [choice(look, face(game, str(card), look), str(card), "") for card in game.cards()]
+    hand = place(grid(cards, 3 if beside else 6, 16), 0, 0, 0.62 if beside else 0.75)
+    foot = [label(look, player.name, 30, bold=True, room=260)]
+    if game.takes_calls:
+        foot.append(button(look, look.say("die.call"), meschugge.CALL, plain=True))
+    return column((hand, row(foot, 30)), 14)

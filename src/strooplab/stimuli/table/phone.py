@@ -1,0 +1,95 @@
+"""The screens of a phone that holds a player's hand. `look` is upright and has no keys."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from strooplab.rules.base import Game, Stimulus
+from strooplab.rules.chips import Match
+from strooplab.stimuli.art import art_of
+from strooplab.stimuli.lettering import button, label, paragraph
+from strooplab.stimuli.look import Look
+from strooplab.stimuli.palette import MUTED
+from strooplab.stimuli.pieces import badge
+from strooplab.stimuli.scene import Picture, Scene, column, fit, place, row
+from strooplab.stimuli.screens import CONTINUE, page
+from strooplab.stimuli.table.board import round_title
+from strooplab.stimuli.table.chips import GOLD, pile, score, signed
+from strooplab.stimuli.table.outcome import card_played, explanation, times
+from strooplab.stimuli.table.player import Player
+from strooplab.stimuli.table.winner import crown, figures, headline
+
+_X, _STIMULUS_Y, _TEXT_WIDTH = 400, 270, 720
+
+
+def notice(look: Look, name: str, player: Player | None = None) -> Scene:
+    title = look.say("phones.you", name=player.name) if player else ""
+    return page(look, name, title, look.say(f"phones.{name}"), go_on="")
+
+
+def round_scenes(game: Game, stimulus: Stimulus, player: Player, look: Look) -> dict[str, Scene]:
+    """By name. The hand lies in the same place in all, so a tap means the same in each."""
+    art = art_of(game)
+    answers = art.answers(game, stimulus, look)
+    hand = place(answers, _X, 915, min(770 / answers.width, 900 / answers.height))
+    name = place(label(look, player.name, 36, MUTED, bold=True), _X, 50)
+    above = {
+        "before": art.before(game, stimulus, look),
+        "stimulus": art.shown(game, stimulus, look),
+        **{
+            each: paragraph(look, look.say(f"phones.{each}"), 52, _TEXT_WIDTH, bold=True)
+            for each in ("ready", "down", "closed")
+        },
+    }
+    return {
+        each: look.scene(each, name, hand, fit(picture, _X, _STIMULUS_Y, 770, 340))
+        for each, picture in above.items()
+    }
+
+
+def result(match: Match, players: Sequence[Player], player: Player, look: Look) -> Scene:
+    """The player's own round or, after the last, their game."""
+    seat, played = players.index(player), match.rounds[-1]
+    gain = played.gain(seat)
+    change = label(look, signed(gain), 72, GOLD, bold=True) if gain else Picture()
+    points = match.points[seat]
+    wealth = row((pile(match.scoring, points, 300), score(points, look, 56)), 10)
+    wealth = row((place(wealth, 0, 0, 1.5), change), 40)
+    title = f"{player.name} · {round_title(match, played.number, look)}"
+    head = place(label(look, title, 36, MUTED, bold=True, room=_TEXT_WIDTH), _X, 50)
+    if match.over:
+        body = column((*_game(match, players, seat, look), wealth), 60)
+        return look.scene("winner", head, fit(body, _X, 700, 770, 1100))
+
+    body = column((*_round(match, seat, look), wealth), 50)
+    # The dice go round. Whoever throws next starts the round, and anyone does for a bot.
+    starter = players[match.starter]
+    if starter == player or starter.bot:
+        foot = button(look, look.say("play.next"), CONTINUE, "space")
+    else:
+        foot = label(look, look.say("play.starts", name=starter.name), 40, MUTED, room=_TEXT_WIDTH)
+    return look.scene("outcome", head, fit(body, _X, 640, 770, 1040), place(foot, _X, 1280))
+
+
+def _round(match: Match, seat: int, look: Look) -> list[Picture]:
+    played = match.rounds[-1]
+    verdict, reason = explanation(match, seat, look)
+    card = replace(card_played(match.game, played, seat, look), targets=())
+    return [
+        badge("tick" if played.verdicts[seat].correct else "cross", 170),
+        paragraph(look, verdict, 48, _TEXT_WIDTH, bold=True),
+        paragraph(look, reason, 40, _TEXT_WIDTH),
+        row((card, place(times(played, seat, look), 0, 0, 1.7)), 50),
+    ]
+
+
+def _game(match: Match, players: Sequence[Player], seat: int, look: Look) -> list[Picture]:
+    standing = next(each for each in match.standings() if each.seat == seat)
+    lines = [
+        column((label(look, look.say(f"play.{name}"), 34, MUTED), label(look, text, 56)), 0)
+        for name, text in figures(standing).items()
+    ]
+    return [
+        place(crown(), 0, 0, 2.5) if seat in match.winners() else Picture(),
+        paragraph(look, headline(match, players, look), 64, _TEXT_WIDTH, GOLD, bold=True),
+        column(lines, 24),
+    ]

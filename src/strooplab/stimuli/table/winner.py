@@ -1,0 +1,89 @@
+"""The last screen: who won, and each player's speed and accuracy."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from strooplab.rules.chips import Match, Standing
+from strooplab.stimuli.lettering import button, label
+from strooplab.stimuli.look import Look
+from strooplab.stimuli.palette import MUTED
+from strooplab.stimuli.scene import Box, Lines, Picture, Scene, overlay, place
+from strooplab.stimuli.screens import CONTINUE
+from strooplab.stimuli.table.chips import GOLD, from_left, name_tag, pile, score
+from strooplab.stimuli.table.film import Film
+from strooplab.stimuli.table.outcome import lane
+from strooplab.stimuli.table.player import Player
+
+_COLUMNS = {"points": 640, "accuracy": 960, "mean": 1190, "best": 1430}
+_CONFETTI, _FALL_S = 60, 2.5
+
+
+def crown() -> Picture:
+    outline = ((-30, 22), (-36, -16), (-16, 2), (0, -26), (16, 2), (36, -16), (30, 22))
+    return Picture((Lines(0, 0, (outline,), GOLD, 5, GOLD),), (), 78, 54)
+
+
+def headline(match: Match, players: Sequence[Player], look: Look) -> str:
+    *others, last = (players[seat].name for seat in match.winners())
+    if not others:
+        return look.say("play.wins", name=last)
+    return look.say("play.share", names=", ".join(others), last=last)
+
+
+def figures(standing: Standing) -> dict[str, str]:
+    mean, best = (
+        "–" if ms is None else f"{ms:.0f} ms" for ms in (standing.mean_ms, standing.best_ms)
+    )
+    return {"accuracy": f"{standing.right / standing.rounds:.0%}", "mean": mean, "best": best}
+
+
+def winner(match: Match, players: Sequence[Player], look: Look) -> Film:
+    winners = match.winners()
+    top = 590 - (len(players) - 1) * 59
+    parts = [
+        place(crown(), 800, top / 2 - 115, 1.5),
+        place(
+            label(look, headline(match, players, look), 84, GOLD, bold=True, room=1480),
+            800,
+            top / 2 + 5,
+        ),
+        *(
+            place(label(look, look.say(f"play.{name}"), 27, MUTED, room=225), x, top - 82)
+            for name, x in _COLUMNS.items()
+        ),
+        place(button(look, look.say("session.finish"), CONTINUE, "space"), 800, 940),
+    ]
+    for i, standing in enumerate(match.standings()):
+        y, won = top + 118 * i, standing.seat in winners
+        parts += [
+            lane(y, lit=won),
+            place(crown() if won else Picture(), 90, y, 0.8),
+            from_left(name_tag(players[standing.seat], look, 40, 300), 150, y),
+            place(score(standing.points, look), 510, y),
+            place(pile(match.scoring, standing.points, 290), 705, y),
+            *(
+                place(label(look, text, 40), _COLUMNS[name], y)
+                for name, text in figures(standing).items()
+            ),
+        ]
+    end = look.scene("winner", *parts)
+
+    def at(time: float) -> Scene:
+        return replace(
+            end, name="confetti", shapes=end.shapes + _confetti(match, look, time).shapes
+        )
+
+    return Film(_FALL_S, at, end)
+
+
+def _confetti(match: Match, look: Look, time: float) -> Picture:
+    rng, pieces = Random(0), []
+    for i in range(_CONFETTI):
+        x, head_start, speed = rng.uniform(0, 1600), rng.uniform(-500, -20), rng.uniform(620, 900)
+        flutter = math.sin(time * 9 + i)
+        colour = look.ink(match.game.colours[i % len(match.game.colours)])
+        shape = Box(0, 0, 22, 22 if flutter > 0 else 9, colour, 3)
+        pieces.append(place(Picture((shape,)), x + 18 * flutter, head_start + speed * time))
+    return overlay(*pieces)
