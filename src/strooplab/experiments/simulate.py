@@ -1,6 +1,6 @@
 """Whole sessions from simulated people, in the same rows as a real session's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from random import Random
@@ -27,9 +27,7 @@ def simulate(
     study: Study, participants: int, seed: int, interference_ms: float
 ) -> Iterator[SimulatedSession]:
     """A session per participant. One seed gives the same people, whatever the study."""
-    # The made-up start depends on the arguments alone, so that a seed reproduces the files.
-    stamp = Random(f"{seed}/{interference_ms}/{study.protocol.model_dump_json()}")
-    start = datetime(2000, 1, 1, tzinfo=UTC) + timedelta(seconds=stamp.randrange(365 * 86_400))
+    start = made_up_start(study, f"{seed}/{interference_ms}")
     for number in range(1, participants + 1):
         rng = Random(f"{seed}/person/{number}")
         person = draw_person(rng, interference_ms)
@@ -43,7 +41,20 @@ def simulate(
         )
 
 
-def simulated_rows(plan: Plan, who: Identity, person: Person, rng: Random) -> list[Row]:
+def made_up_start(study: Study, arguments: str) -> datetime:
+    """It depends on the study and the arguments alone, so that a seed reproduces the files."""
+    stamp = Random(f"{arguments}/{study.protocol.model_dump_json()}")
+    return datetime(2000, 1, 1, tzinfo=UTC) + timedelta(seconds=stamp.randrange(365 * 86_400))
+
+
+def simulated_rows(
+    plan: Plan,
+    who: Identity,
+    person: Person,
+    rng: Random,
+    extra_ms: Mapping[str, float] | None = None,
+) -> list[Row]:
+    """`extra_ms` makes the person slower in the variants that it names."""
     rows: list[Row] = []
     clock_ms, base = 0.0, base_look(plan.study.protocol)
     while block := plan.next_block([row.correct for row in rows]):
@@ -55,7 +66,7 @@ def simulated_rows(plan: Plan, who: Identity, person: Person, rng: Random) -> li
                 task.game,
                 trial.stimulus,
                 rng,
-                typical_ms=task.variant.typical_rt_ms,
+                typical_ms=task.variant.typical_rt_ms + (extra_ms or {}).get(task.variant.name, 0),
                 deadline_ms=trial.deadline_ms,
                 previous=previous,
             )

@@ -1,0 +1,127 @@
+"""Each person's sessions in order: when, with which setup and tags, and whether they count."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from statistics import median
+from typing import Any
+
+import pandas as pd
+
+from strooplab.analysis.columns import listed
+from strooplab.analysis.trend.measures import measures
+from strooplab.analysis.trend.setups import Facts, Setup, changes, setup_of, table_in
+from strooplab.data.readers import Reading
+from strooplab.data.readers.problems import counted
+from strooplab.errors import StrooplabError
+
+Session = Mapping[Any, Any]
+
+MIN_RTS = 5
+LONGEST_BREAK = timedelta(hours=1)
+LEFT_OUT = {
+    "stopped": "stopped early",
+    "resumed": "resumed over an hour later",
+    "too-few": "too few right answers",
+}
+_DATED = "a session must be an ISO date or time, such as 2031-05-17 or 2031-05-17T08:30"
+
+
+def diary(reading: Reading) -> tuple[pd.DataFrame, list[str]]:
+    """The dated sessions, by person and time, and warnings."""
+    table = measures(reading.trials)
+    starts = [_start(session) for session in table["session"]]
+    undated = table.loc[[start is None for start in starts], "session"]
+    examples = listed((repr(session) for session in undated.unique()), 3)
+    if len(undated) == len(table):
+        found = f"have {examples}" if any(undated) else "name no sessions"
+        raise StrooplabError(
+            f"a trend needs dates, and these files {found}: {_DATED}. "
+            "Another column can be chosen with --column session=NAME."
+        )
+    warnings = []
+    if len(undated):
+        warnings.append(f"Left out {counted(len(undated), 'session')} ({examples}): {_DATED}.")
+    table["start"] = pd.Series(starts, dtype=object)
+    table = table.drop(undated.index)
+    table = table.assign(
+        moment=[_moment(start).timestamp() for start in table["start"]],
+        # The day and the hour are those on the person's own clock.
+        day=[start.toordinal() for start in table["start"]],
+        hour=[_hour(*pair) for pair in zip(table["session"], table["start"], strict=True)],
+    ).sort_values(["participant", "moment"], ignore_index=True)
+    entries = [
+        entry
+        for _, own in table.groupby("participant", sort=False)
+        for entry in _entries(own, reading)
+    ]
+    table = table.join(pd.DataFrame(entries))
+    # A session that was stopped during its simple reactions never got to its task.
+    table.loc[table["only_simple"] & (table["left_out"] != ""), ["task_rt_ms", "accuracy"]] = (
+        math.nan
+    )
+    return table, warnings
+
+
+def records(sessions: pd.DataFrame) -> Iterator[Session]:
+    """Rows as plain Python values, several times faster than `to_dict`."""
+    names = list(sessions)
+    for row in zip(*(sessions[name].tolist() for name in names), strict=True):
+        yield dict(zip(names, row, strict=True))
+
+
+def _start(session: str) -> datetime | None:
+    try:
+        start = datetime.fromisoformat(session)
+    except ValueError:
+        return None
+    # Others are codes that look like dates, and no figure could show them.
+    return start if 1900 <= start.year <= 2200 else None
+
+
+def _moment(start: datetime) -> datetime:
+    return start if start.tzinfo else start.replace(tzinfo=UTC)
+
+
+def _hour(session: str, start: datetime) -> float:
+    return start.hour + start.minute / 60 if len(session) > len("2031-05-17") else math.nan
+
+
+def _entries(own: pd.DataFrame, reading: Reading) -> Iterator[dict[str, Any]]:
+    numbers: dict[Setup, int] = {}
+    lengths: dict[str, list[float]] = {}
+    rates: list[float] = []
+    last = None
+    earlier: list[float] = []
+    for row in records(own):
+        facts = next((reading.sidecars[f] for f in row["files"] if f in reading.sidecars), {})
+        if not row["only_simple"]:
+            earlier = lengths.setdefault(row["variant"], [])
+        left_out = _why_left_out(facts, row, earlier[-5:])
+        earlier.append(row["trials"])
+        number, changed = 0, []
+        if not left_out:
+            setup = setup_of(facts, row["variant"], row["source"], row["input"], rates)
+            number = numbers.setdefault(setup, len(numbers) + 1)
+            changed, last = changes(last or setup, setup), setup
+        yield {"left_out": left_out, "setup": number, "changed": changed, "tags": _tags(facts)}
+
+
+def _why_left_out(facts: Facts, row: Session, earlier: Sequence[float]) -> str:
+    finished = facts.get("finished")
+    if not isinstance(finished, bool):
+        # With no JSON file to tell, a session of under a quarter of the recent length was stopped.
+        finished = not earlier or 4 * row["trials"] >= median(earlier)
+    if not finished:
+        return "stopped"
+    resumes = facts.get("resumes")
+    if isinstance(resumes, list) and resumes and isinstance(resumes[-1], dict):
+        again = _start(str(resumes[-1].get("at")))
+        if again and _moment(again) - _moment(row["start"]) > LONGEST_BREAK:
+            return "resumed"
+    return "too-few" if row["task_rts"] < MIN_RTS else ""
+
+
+def _tags(facts: Facts) -> dict[str, float | bool]:
+    tags = table_in(facts, "tags").items()
+    return {name: x for name, x in tags if isinstance(x, int | float) and abs(x) < 1e100}

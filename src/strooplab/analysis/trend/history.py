@@ -1,0 +1,48 @@
+"""From trial files to the history of everyone in them."""
+
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
+
+from strooplab.analysis.trend.diary import diary
+from strooplab.analysis.trend.measures import COLUMNS
+from strooplab.analysis.trend.person import Person
+from strooplab.analysis.trend.verdicts import judged
+from strooplab.data.readers import Reading, read
+from strooplab.errors import StrooplabError, nearest
+
+
+@dataclass(frozen=True)
+class Trend:
+    sessions: pd.DataFrame
+    people: list[Person]
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+    @property
+    def simulated(self) -> bool:
+        return any(person.simulated for person in self.people)
+
+
+def trend(reading: Reading, only: str | None = None) -> Trend:
+    """The history of everyone in the files, or of one of them."""
+    sessions, warnings = diary(reading)
+    if only is not None:
+        names = list(sessions["participant"].unique())
+        if only not in names:
+            hint = nearest(only, names) if len(names) <= 30 else "Names are text: 1 is not 001."
+            raise StrooplabError(f"there are no sessions of '{only}'. {hint}")
+        sessions = sessions[sessions["participant"] == only].reset_index(drop=True)
+    sessions = judged(sessions)
+    people = [Person(str(name), own, date.today()) for name, own in sessions.groupby("participant")]
+    return Trend(sessions, people, reading.notes, (*reading.warnings, *warnings))
+
+
+def own_history(folder: Path, participant: str, session: str) -> Person:
+    """One person's history up to a session, which a clock set back may put before others."""
+    (person,) = trend(read([folder], columns=COLUMNS), participant).people
+    last = person.sessions["session"].tolist().index(session)
+    sessions = person.sessions.iloc[: last + 1]
+    return Person(participant, sessions, sessions["start"].iloc[-1].date())

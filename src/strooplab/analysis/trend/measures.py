@@ -1,0 +1,89 @@
+"""Trials to a row per session: RTs, accuracy, lapses and interference."""
+
+import numpy as np
+import pandas as pd
+
+from strooplab.analysis import columns, trimming
+from strooplab.analysis.columns import Mask
+from strooplab.analysis.options import DEFAULTS, Options
+from strooplab.analysis.stats import Floats
+
+COLUMNS = ("bot", "input", "flags")  # read beside those that every table has
+KEYS = ["participant", "session"]
+LAPSE_FACTOR = 2  # times the session's median
+SIMPLE_TRIM = Options(min_rt=100)  # the default floor would cut real simple reactions
+EFFECT_BASELINES = {"interference": "neutral", "stroop_effect": "congruent"}
+
+
+def measures(trials: pd.DataFrame) -> pd.DataFrame:
+    """Every session, even one that never got past its practice."""
+    groups = trials.groupby(KEYS, observed=True)
+    session = groups.ngroup().to_numpy()
+    table = groups.size().reset_index()[KEYS].astype("str")
+
+    def count(mask: Mask) -> Floats:
+        return np.bincount(session[mask], minlength=len(table)).astype(float)
+
+    simple = columns.equals(trials, "condition", "simple")
+    nobody = np.zeros(len(trials), dtype=bool)
+    status = trimming.status(trials, DEFAULTS, nobody)
+    status = status.mask(simple, trimming.status(trials, SIMPLE_TRIM, nobody))
+    scored = ~status.isin(trimming.UNSCORED).to_numpy()
+    kept = (status == "kept").to_numpy()
+    rt = trials["rt_ms"].where(kept)
+    typical = rt.groupby(2 * session + simple).transform("median")
+    slow = (rt > LAPSE_FACTOR * typical).to_numpy() | (status == "too-slow").to_numpy()
+    missed = (status == "error").to_numpy() & trials["rt_ms"].isna().to_numpy()
+    rt = rt.mask(slow)
+
+    # In a session of simple reactions alone, they are the task.
+    table["only_simple"] = only_simple = count(~simple) == 0
+    task = ~simple | only_simple[session]
+    for name, part in (("task", task), ("simple", simple)):
+        moments = rt.where(part).groupby(session).agg(["mean", "var", "count"]).to_numpy()
+        table[[f"{name}_rt_ms", f"{name}_variance", f"{name}_rts"]] = moments
+    table["trials"] = count(scored & task)
+    right = count(scored & task & (status != "error").to_numpy())
+    table["accuracy"] = right / table["trials"].where(table["trials"] > 0)
+    table["lapses"] = np.where(count(scored) > 0, count(slow | missed), np.nan)
+    table["variant"] = ["+".join(names) for names in _values(trials["variant"], session, task)]
+    table["source"] = ["+".join(names) for names in _values(trials["source"], session, ~nobody)]
+    table["files"] = _values(trials["file"], session, ~nobody)
+    table["input"] = _commonest(columns.text(trials, "input"), session, task & scored)
+    return table.join(_effects(trials.assign(session=session, rt_ms=rt)))
+
+
+def _values(column: pd.Series, session: np.ndarray, rows: Mask) -> list[list[str]]:
+    names = list(column.cat.categories)
+    pairs = session[rows] * len(names) + column.cat.codes.to_numpy()[rows]
+    found: list[list[str]] = [[] for _ in range(session.max() + 1)]
+    for pair in np.sort(pd.unique(pairs)).tolist():
+        found[pair // len(names)].append(names[pair % len(names)])
+    return found
+
+
+def _commonest(column: pd.Series, session: np.ndarray, rows: Mask) -> list[str]:
+    """A stray click does not make a session one of the mouse."""
+    names = list(column.cat.categories)
+    rows = rows & columns.where(column, bool)
+    counts = np.zeros((session.max() + 1, len(names)), dtype=int)
+    np.add.at(counts, (session[rows], column.cat.codes.to_numpy()[rows]), 1)
+    return [names[row.argmax()] if row.any() else "" for row in counts]
+
+
+def _effects(trials: pd.DataFrame) -> pd.DataFrame:
+    """Each effect and its sampling variance, taken within each variant and then averaged."""
+    cells = trials.groupby(["session", "variant", "condition"], observed=True)["rt_ms"]
+    moments = cells.agg(["mean", "var", "count"])
+    wanted = ["incongruent", *EFFECT_BASELINES.values()]
+    mean, error = (
+        values.unstack("condition").rename(columns=str).reindex(columns=wanted)
+        for values in (moments["mean"], moments["var"] / moments["count"])
+    )
+    effects = {}
+    for name, baseline in EFFECT_BASELINES.items():
+        ms = (mean["incongruent"] - mean[baseline]).groupby("session")
+        errors = (error["incongruent"] + error[baseline]).groupby("session")
+        effects[f"{name}_ms"] = ms.mean()
+        effects[f"{name}_error"] = errors.mean() / errors.count()
+    return pd.DataFrame(effects)

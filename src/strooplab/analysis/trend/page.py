@@ -1,0 +1,85 @@
+"""The history as one page that needs no connection."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from strooplab.analysis import formatting as f
+from strooplab.analysis.report import figures, folder
+from strooplab.analysis.report.page import Column, Table, render
+from strooplab.analysis.trend import plots, wording
+from strooplab.analysis.trend.diary import records
+from strooplab.analysis.trend.history import Trend
+from strooplab.analysis.trend.person import Person
+from strooplab.analysis.trend.verdicts import MIN_EARLIER
+from strooplab.data.tables import replacing
+from strooplab.errors import StrooplabError
+
+MAX_IN_FULL = 12  # people; the others are in the overview alone
+_SHOWN = 14  # sessions, before the folded rest
+_HEADER = ["Session", "Simple RT", "Task RT", "Usual range", "Verdict", "Accuracy", "Lapses"]
+_WORDS = ("Verdict", "Notes", "finding", "verdict", "latest")  # columns that hold no numbers
+
+
+def write_page(trend: Trend, path: Path) -> None:
+    if path.exists() and not folder.is_ours(path):
+        raise StrooplabError(
+            f"the page would replace {path}, which strooplab did not write. "
+            "Choose another folder with --out."
+        )
+    html = page_html(trend)
+    with replacing(path) as draft:
+        draft.write_text(html, "utf-8", "replace")
+
+
+def page_html(trend: Trend) -> str:
+    with figures.styled():
+        people = [_person(p, f"p{i}") for i, p in enumerate(trend.people[:MAX_IN_FULL], 1)]
+    return render(
+        "trend.html",
+        __package__,
+        people=people,
+        total=len(trend.people),
+        overview=_table(*wording.overview(trend.people)),
+        simulated=f.SIMULATED if trend.simulated else "",
+        notes=trend.notes,
+        warnings=trend.warnings,
+        words=wording,
+        window=plots.WINDOW,
+        recent=plots.RECENT,
+        min_earlier=MIN_EARLIER,
+    )
+
+
+def _person(person: Person, anchor: str) -> dict[str, Any]:
+    drawn = {}
+    if len(person.counted):
+        drawn["history"] = plots.history(person)
+    if len(person.counted) > 2 * plots.RECENT:
+        drawn["close_up"] = plots.close_up(person)
+    rows = [
+        [*wording.session_cells(session), wording.remarks(session)]
+        for session in records(person.sessions.iloc[::-1])
+    ]
+    return {
+        "person": person,
+        "anchor": anchor,
+        "figures": {
+            name: Markup(figures.inline(figures.saved(figure, "svg"), f"{anchor}-{name}"))
+            for name, figure in drawn.items()
+        },
+        "tags": _table(*wording.link_table("tag", person.tags)),
+        "times": _table(*wording.link_table("time of day", person.times_of_day)),
+        "latest": _table([*_HEADER, "Notes"], rows[:_SHOWN]),
+        "older": _table([*_HEADER, "Notes"], rows[_SHOWN:]),
+    }
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
+    titles = [
+        Column(title[0].upper() + title[1:], str, numeric=i > 0 and title not in _WORDS)
+        for i, title in enumerate(header)
+    ]
+    return Table(titles, [("", rows)] if rows else [], 0)

@@ -1,0 +1,45 @@
+"""Streaks and personal bests."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+import pandas as pd
+
+MIN_ACCURACY = 0.85  # for a task RT to be a best: guessing is fast
+
+
+@dataclass(frozen=True)
+class Streak:
+    days: int  # it lives until a whole day has passed with no session
+    longest: int
+
+
+@dataclass(frozen=True)
+class Best:
+    value: float
+    session: str
+    day: date
+
+
+def streak(days: Iterable[int], today: date) -> Streak:
+    """`days` are ordinals of the calendar."""
+    run = longest = last = 0
+    for day in sorted(set(days)):
+        run = run + 1 if day == last + 1 else 1
+        longest, last = max(longest, run), day
+    return Streak(run if today.toordinal() - last <= 1 else 0, longest)
+
+
+def bests(sessions: pd.DataFrame) -> dict[str, Best]:
+    """By column. Of equal sessions the first holds the record."""
+    costs = {
+        "task_rt_ms": sessions["task_rt_ms"].where(sessions["accuracy"] >= MIN_ACCURACY),
+        "simple_rt_ms": sessions["simple_rt_ms"],
+        "accuracy": -sessions["accuracy"],
+    }
+    rows = {name: sessions.iloc[int(cost.argmin())] for name, cost in costs.items() if cost.count()}
+    return {
+        name: Best(float(row[name]), row["session"], row["start"].date())
+        for name, row in rows.items()
+    }

@@ -1,0 +1,70 @@
+"""What a session was taken with. Sessions are only ever compared within one setup."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+Facts = Mapping[str, Any]
+
+# Named one by one, so that a key which a later release adds does not split a history.
+_PROTOCOL_KEYS = ("language", "palette", "font", "colours", "words", "screen")
+_PART_KEYS = (
+    *("variant", "settings", "trials", "block_size", "shares", "feedback", "fixation_ms"),
+    *("gap_ms", "deadline_ms", "nogo_ms", "keys", "legend", "neutral"),
+)
+_SAME_RATE = 0.04  # a measured refresh rate differs a little each time
+
+
+class Setup(NamedTuple):
+    computer: str
+    display: str
+    input: str
+    protocol: str
+
+
+_WORDS = Setup("computer", "display", "input device", "protocol")
+
+
+def setup_of(facts: Facts, variant: str, source: str, input: str, rates: list[float]) -> Setup:
+    """`rates` holds the refresh rates of this person's earlier sessions, and gains new ones."""
+    display, protocol = table_in(facts, "display"), table_in(facts, "protocol")
+    size = [display.get(key) for key in ("width_px", "height_px", "full_screen")]
+    parts = protocol.get("part")
+    design = [
+        [protocol.get(key) for key in _PROTOCOL_KEYS],
+        [_design(part) for part in (parts if isinstance(parts, list) else [])],
+        table_in(protocol, "voice").get("card_and_call"),
+        facts.get("key_mapping"),
+    ]
+    microphone = facts.get("microphone")
+    if isinstance(microphone, dict):
+        microphone = microphone.get("name")
+    return Setup(
+        repr((source, table_in(facts, "machine").get("id"))),
+        repr((size, _rate(display.get("refresh_hz"), rates))),
+        repr((input, facts.get("keyboard"), microphone)),
+        repr((variant, design)),
+    )
+
+
+def changes(before: Setup, after: Setup) -> list[str]:
+    return [word for word, old, new in zip(_WORDS, before, after, strict=True) if old != new]
+
+
+def table_in(facts: Facts, key: str) -> Facts:
+    """A JSON file may have been edited, and hold anything."""
+    found = facts.get(key)
+    return found if isinstance(found, dict) else {}
+
+
+def _design(part: object) -> list[object]:
+    return [part.get(key) for key in _PART_KEYS] if isinstance(part, dict) else []
+
+
+def _rate(hz: object, known: list[float]) -> float | None:
+    if not isinstance(hz, int | float) or not hz > 0:
+        return None
+    for rate in known:
+        if abs(hz - rate) <= _SAME_RATE * rate:
+            return rate
+    known.append(hz)
+    return hz

@@ -1,0 +1,161 @@
+"""The sentences and table rows that the terminal and the page share."""
+
+import math
+from collections.abc import Sequence
+
+from strooplab.analysis import formatting as f
+from strooplab.analysis.columns import listed
+from strooplab.analysis.trend.diary import LEFT_OUT, Session
+from strooplab.analysis.trend.person import Link, Person
+from strooplab.analysis.trend.pooling import GOAL_MS
+from strooplab.analysis.trend.verdicts import MIN_EARLIER
+from strooplab.data.readers.problems import counted
+
+EFFECTS = {"interference": "Interference", "stroop_effect": "Stroop effect"}
+ASSOCIATION = (
+    "These are associations after allowing for practice, and show no cause. "
+    "About one in twenty appears by chance."
+)
+NOT_MEDICAL = "This is no medical test, and says nothing about health or fitness to drive."
+CLEAR_SDS = 3  # beyond this, an ordinary day is rare enough to say "clearly"
+_CARELESS = 0.1  # the fall in accuracy at which speed no longer means much
+
+
+def headline(session: Session) -> str:
+    verdict = session["task_verdict"]
+    if verdict in ("faster", "slower"):
+        clearly = abs(session["task_z"]) >= CLEAR_SDS
+        return f"{'Clearly' if clearly else 'Probably'} {verdict} than usual"
+    return {"usual": "A usual day", "too-early": "Too early to tell"}.get(verdict, "No result yet")
+
+
+def explanation(person: Person) -> str:
+    session = person.latest
+    if session["left_out"]:
+        return "No session has been finished with enough right answers."
+    rt = f"Task RT on {when(session)} was {f.number(session['task_rt_ms'])} ms"
+    if session["task_verdict"] == "too-early":
+        more = counted(sessions_to_go(session), "more session")
+        same = " with this setup" if len(person.setups) > 1 else ""
+        return f"{rt}. The first verdict comes in {more}{same}."
+    text = f"{rt}. From the earlier sessions, the usual range was {usual_range(session)} ms."
+    if session["task_verdict"] != "usual":
+        text += " About one ordinary day in twenty falls outside it."
+    if careless(person):
+        text += " Accuracy was well below the usual, so speed says little."
+    return text
+
+
+def sessions_to_go(session: Session) -> int:
+    return int(MIN_EARLIER - session["task_earlier"])
+
+
+def careless(person: Person) -> bool:
+    earlier = person.current["accuracy"].iloc[-31:-1]
+    return bool(len(earlier) and person.latest["accuracy"] < earlier.median() - _CARELESS)
+
+
+def when(session: Session) -> str:
+    timed = not math.isnan(session["hour"])
+    return f"{session['start']:%Y-%m-%d %H:%M}" if timed else f"{session['start']:%Y-%m-%d}"
+
+
+def usual_range(session: Session, joint: str = " to ") -> str:
+    low, high = session["task_low_ms"], session["task_high_ms"]
+    return f.MISSING if math.isnan(low) else f"{f.number(low)}{joint}{f.number(high)}"
+
+
+def verdict(session: Session) -> str:
+    return "left out" if session["left_out"] else str(session["task_verdict"]).replace("-", " ")
+
+
+def session_cells(session: Session) -> list[str]:
+    return [
+        when(session),
+        f.number(session["simple_rt_ms"]),
+        f.number(session["task_rt_ms"]),
+        usual_range(session, "–"),
+        verdict(session),
+        f.percent(session["accuracy"]),
+        f.number(session["lapses"]),
+    ]
+
+
+def overview(people: Sequence[Person]) -> tuple[list[str], list[list[str]]]:
+    rows = [
+        [
+            person.name,
+            f"{len(person.counted):,}",
+            *(f"{(person.counted['task_verdict'] == v).sum():,}" for v in ("faster", "slower")),
+            when(person.latest),
+            f.number(person.latest["task_rt_ms"]),
+            verdict(person.latest),
+        ]
+        for person in people
+    ]
+    return ["person", "sessions", "faster", "slower", "latest", "task RT", "verdict"], rows
+
+
+def remarks(session: Session, *, tags: bool = True) -> str:
+    parts = [LEFT_OUT[session["left_out"]]] if session["left_out"] else []
+    if session["changed"]:
+        parts.append(f"other {listed(session['changed'])}")
+    if tags:
+        parts += [name if x is True else f"{name}={x:g}" for name, x in session["tags"].items()]
+    return ", ".join(parts)
+
+
+def scope(person: Person) -> str:
+    left_out = len(person.sessions) - len(person.counted)
+    parts = [counted(len(person.counted), "session"), person.latest["variant"]]
+    return ", ".join(filter(None, [*parts, f"{left_out:,} left out" if left_out else ""]))
+
+
+def interference(person: Person) -> str:
+    if not (found := person.interference):
+        return ""
+    low, high = map(f.number, found.interval)
+    text = (
+        f"{EFFECTS[found.effect]} over {counted(found.sessions, 'session')} is "
+        f"{f.number(found.ms)} ms (95% interval {low} to {high})."
+    )
+    if found.more_sessions:
+        more = counted(found.more_sessions, "more session")
+        return f"{text} It takes about {more} to know it within {GOAL_MS} ms."
+    return f"{text} That is enough to know it within {GOAL_MS} ms."
+
+
+def setups(person: Person) -> str:
+    if len(person.setups) < 2:
+        return ""
+    return (
+        f"There are {len(person.setups)} setups of computer, display, input device and protocol. "
+        "Sessions are compared within one only. Bests and interference are those of the latest."
+    )
+
+
+def records(person: Person) -> list[tuple[str, str, str]]:
+    """A name, a value and a remark for each."""
+    streak = person.streak
+    rows = [("Streak", counted(streak.days, "day"), f"longest {streak.longest:,}")]
+    names = {"task_rt_ms": "task RT", "simple_rt_ms": "simple RT", "accuracy": "accuracy"}
+    for key, best in person.bests.items():
+        value = f.percent(best.value) if key == "accuracy" else f"{f.number(best.value)} ms"
+        rows.append((f"Best {names[key]}", value, best.day.isoformat()))
+    return rows
+
+
+def link_table(title: str, links: Sequence[Link]) -> tuple[list[str], list[list[str]]]:
+    return [title, "sessions", "task RT, ms", "95% interval", "finding"], list(map(_link, links))
+
+
+def _link(link: Link) -> list[str]:
+    first = [f"{link.name} (per unit)" if link.per_unit else link.name, f"{link.sessions:,}"]
+    if not (found := link.estimate):
+        return [*first, f.MISSING, f.MISSING, "too few to compare"]
+    digits = max(1 - math.floor(math.log10(found.se)), 1)
+    finding = "no clear association"
+    if found.clear:
+        finding = f"goes with {'slower' if found.ms > 0 else 'faster'} days"
+    size = "+" * (found.ms > 0) + f.number(found.ms, digits)
+    return [*first, size, f.interval(*found.interval, digits), finding]

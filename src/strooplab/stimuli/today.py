@@ -1,0 +1,94 @@
+"""The daily test's last screen: today against the person's usual."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from strooplab.stimuli.lettering import label
+from strooplab.stimuli.look import Look
+from strooplab.stimuli.palette import MUTED, PANEL, TEXT
+from strooplab.stimuli.scene import Box, Lines, Picture, Scene, column, grid, overlay, place
+from strooplab.stimuli.screens import page
+
+_BAND, _FASTER, _SLOWER = "#27496b", "#4fd1a5", "#ffb057"
+_CHART_HEIGHT = 270
+
+
+@dataclass(frozen=True)
+class Today:
+    name: str
+    verdict: str  # usual, faster, slower or too-early
+    clear: bool  # far outside the usual range
+    rts_ms: Sequence[float]  # of the recent sessions in this setup; the last is today's
+    usual_ms: tuple[float, float] | None
+    to_go: int  # sessions until the first verdict
+    new_setup: bool
+    careless: bool
+    best: bool
+    simple_rt_ms: float | None
+    accuracy: float
+    streak: int
+
+
+def today_screen(look: Look, today: Today, note: str = "") -> Scene:
+    title = look.say(f"track.{'clearly_' * today.clear}{today.verdict.replace('-', '_')}")
+    if today.usual_ms:
+        low, high = map(round, today.usual_ms)
+        lines = [look.say("track.range", low=low, high=high)]
+    else:
+        lines = [look.say("track.to_go", count=today.to_go)]
+    remarks = {
+        "chance": today.verdict in ("faster", "slower") and not today.clear,
+        "new_setup": today.new_setup,
+        "careless": today.careless,
+        "best": today.best,
+    }
+    lines += [look.say(f"track.{name}") for name, applies in remarks.items() if applies]
+    simple = "–" if today.simple_rt_ms is None else f"{today.simple_rt_ms:.0f} ms"
+    values = {
+        "task_rt": f"{today.rts_ms[-1]:.0f} ms",
+        "simple_rt": simple,
+        "accuracy": f"{today.accuracy:.0%}",
+        "streak": str(today.streak),
+    }
+    tiles = [_tile(look, look.say(f"track.{name}"), value) for name, value in values.items()]
+    figures = grid(tiles, 2 if look.portrait else 4, 20)
+    chart = _chart(look, today, figures.width) if len(today.rts_ms) > 1 else Picture()
+    name = "" if look.font.missing(today.name) else today.name
+    text, picture = "\n".join(lines), column((chart, figures), 24)
+    return page(look, "today", title, text, picture, note or name, go_on="session.finish")
+
+
+def no_result_screen(look: Look) -> Scene:
+    title, text = look.say("session.thanks"), look.say("track.no_result")
+    return page(look, "today", title, text, go_on="session.finish")
+
+
+def _tile(look: Look, name: str, value: str) -> Picture:
+    body = column((label(look, name, 27, MUTED, room=270), label(look, value, 54, bold=True)), 0)
+    return overlay(Picture((Box(0, 0, 300, 150, PANEL, 20),), (), 300, 150), body)
+
+
+def _chart(look: Look, today: Today, width: float) -> Picture:
+    """The recent sessions from left to right, and today's in front of its usual range."""
+    values = [*today.rts_ms, *(today.usual_ms or ())]
+    middle, span = (max(values) + min(values)) / 2, max(max(values) - min(values), 80)
+
+    def y(ms: float) -> float:
+        return 18 + (middle - ms) / span * (_CHART_HEIGHT - 100)
+
+    left, right = 50 - width / 2, width / 2 - 150
+    step = min((right - left) / (len(today.rts_ms) - 1), 120)
+    points = [(right - step * ago, y(ms)) for ago, ms in enumerate(reversed(today.rts_ms))]
+    shapes: list[Box | Lines] = [Box(0, 0, width, _CHART_HEIGHT, PANEL, 20)]
+    heading = label(look, look.say("track.recent"), 24, MUTED)
+    labels = [place(heading, left - 20 + heading.width / 2, 30 - _CHART_HEIGHT / 2)]
+    if today.usual_ms:
+        bottom, top = map(y, today.usual_ms)
+        shapes.append(Box(right, (top + bottom) / 2, 48, bottom - top, _BAND, 10))
+        for ms, shift in zip(today.usual_ms, (4, -4), strict=True):
+            labels.append(place(label(look, f"{ms:.0f}", 24, MUTED), right + 70, y(ms) + shift))
+    shapes.append(Lines(0, 0, (tuple(points),), "#5d6472", 3))
+    shapes += [Box(*point, 12, 12, MUTED, 6) for point in points[1:]]
+    colour = {"faster": _FASTER, "slower": _SLOWER}.get(today.verdict, TEXT)
+    shapes.append(Box(*points[0], 26, 26, colour, 13))
+    return overlay(Picture(tuple(shapes), (), width, _CHART_HEIGHT), *labels)
