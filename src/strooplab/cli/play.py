@@ -84,7 +84,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from strooplab.cli.table_sitting import Game, play_in_terminal, play_in_window
+    from strooplab.cli.table_sitting import Setup, play_in_terminal, play_in_window
     from strooplab.experiments.looks import base_look, task_look
     from strooplab.experiments.plan import Plan
     from strooplab.experiments.table.seating import Party, completed
@@ -107,12 +107,12 @@ def main(args: argparse.Namespace) -> int:
     )
     party = completed(asked, task, scoring, look, window=not args.no_window)
     seeds = (args.seed, study.protocol.seed, secrets.randbelow(10**9))
-    game = Game(task, scoring, party, look, next(s for s in seeds if s is not None), args.out)
+    setup = Setup(task, scoring, party, look, next(s for s in seeds if s is not None), args.out)
     if args.no_window:
-        play_in_terminal(game)
+        play_in_terminal(setup)
     else:
         options = window_options.options(args)
-        play_in_window(game, options, args.host, args.port, animate=not args.no_animation)
+        play_in_window(setup, options, args.host, args.port, animate=not args.no_animation)
     return 0
 
 

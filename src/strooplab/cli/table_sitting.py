@@ -21,7 +21,7 @@ from strooplab.stimuli.look import Look
 
 
 @dataclass(frozen=True)
-class Game:
+class Setup:
     """All that is settled before anyone sits down."""
 
     task: Task
@@ -37,35 +37,35 @@ class Game:
         return Table(self.task, self.scoring, seats, self.look, self.seed)
 
 
-def play_in_terminal(game: Game) -> None:
-    table = game.table()
-    with table.create_file(game.folder) as file:
+def play_in_terminal(setup: Setup) -> None:
+    table = setup.table()
+    with table.create_file(setup.folder) as file:
         play_unseen(table, file)
-    print(f"{game.task.variant.title}, seed {game.seed}. Simulated data: only bots play.\n")
+    print(f"{setup.task.variant.title}, seed {setup.seed}. Simulated data: only bots play.\n")
     print(transcript(table))
     print(_saved(table, file))
 
 
 def play_in_window(
-    game: Game, options: WindowOptions, host: str | None, port: int | None, *, animate: bool
+    setup: Setup, options: WindowOptions, host: str | None, port: int | None, *, animate: bool
 ) -> None:
     require_display()
-    writable_folder(game.folder)
-    print(f"{game.task.variant.title}, seed {game.seed}", flush=True)
+    writable_folder(setup.folder)
+    print(f"{setup.task.variant.title}, seed {setup.seed}", flush=True)
     with ExitStack() as stack, suppress(Stopped):
         lobby = None
-        if game.party.phones:
+        if setup.party.phones:
             from strooplab.classroom.hands.lobby import open_lobby
 
-            opening = open_lobby(game.task, game.look, game.party, host, port)
+            opening = open_lobby(setup.task, setup.look, setup.party, host, port)
             lobby = stack.enter_context(opening)
             print("\n".join(lobby.lines()), flush=True)
-        stage = stack.enter_context(open_window(options, game.look.font))
-        game = replace(game, look=replace(game.look, key_labels=stage.key_labels))
-        table = game.table(lobby.gather(stage) if lobby else ())
-        file = stack.enter_context(table.create_file(game.folder))
+        stage = stack.enter_context(open_window(options, setup.look.font))
+        setup = replace(setup, look=replace(setup.look, key_labels=stage.key_labels))
+        table = setup.table(lobby.gather(stage) if lobby else ())
+        file = stack.enter_context(table.create_file(setup.folder))
         stack.callback(_leave, table, file)
-        Referee(table, Venue(stage, game.task, game.look, file), animate).run()
+        Referee(table, Venue(stage, setup.task, setup.look, file), animate).run()
 
 
 def _leave(table: Table, file: SessionFile) -> None:
