@@ -4,6 +4,7 @@ import csv
 
 import numpy as np
 
+from strooplab.data.record import COLUMNS, Row, cells
 from strooplab.experiments.recording import start
 from strooplab.experiments.session import run_session
 from strooplab.experiments.study import load_study
@@ -105,3 +106,22 @@ def spoken_session(folder, variant, trials, voice=None, **more):
 def rows_of(path):
     with path.open(encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def spoken_row(trial, **changes):
+    """An unsure Stroop trial of the session s.csv, unless `changes` say otherwise."""
+    usual = {
+        "participant": "p1", "session": "2026-01-01T10:00:00+00:00", "variant": "stroop",
+        "game": "stroop", "phase": "test", "block": 1, "word": "blue", "colour": "red",
+        "rule": "colour", "condition": "incongruent", "expected": "red", "correct": None,
+        "rt_ms": 650.25, "source": "window", "input": "voice", "heard": "blue",
+        "flags": "unsure-close-call", "audio": f"s-audio/stroop-test-{trial:04}.wav",
+    }  # fmt: skip
+    return Row(trial=trial, **usual | changes)
+
+
+def write_rows(folder, rows):
+    path = folder / "s.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([COLUMNS, *map(cells, rows)])
+    return path

@@ -1,9 +1,9 @@
 """`strooplab review`: listen to unsure spoken answers, and correct them."""
 
 import argparse
+import secrets
 import threading
 import webbrowser
-from contextlib import suppress
 from pathlib import Path
 
 from strooplab.cli.arguments import whole
@@ -17,8 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from strooplab.classroom.review.server import serve
+    from strooplab.classroom.review.server import review_app
     from strooplab.classroom.review.trials import recorded_trials
+    from strooplab.classroom.web.serving import listen, serve
 
     trials, lost = recorded_trials(args.paths)
     unheard = f"Unsure answers that stay out of the scores, as no audio was kept: {lost}."
@@ -27,16 +28,15 @@ def main(args: argparse.Namespace) -> int:
         advice = unheard if lost else "They come from 'strooplab run --voice'."
         raise StrooplabError(f"there are no recorded answers in {where}. {advice}")
 
-    def ready(address: str) -> None:
-        print(f"Recorded answers: {len(trials)}, marked unsure: {sum(t.unsure for t in trials)}.")
-        if lost:
-            print(unheard)
-        print(f"Review them at {address}")
-        print("Each correction is saved at once. Press Ctrl+C when you are done.", flush=True)
-        if not args.no_browser:
-            # Some browsers return only when they are closed.
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-
-    with suppress(KeyboardInterrupt):
-        serve(trials, args.port, ready)
+    listener, secret = listen("127.0.0.1", [args.port]), secrets.token_urlsafe(16)
+    address = f"http://127.0.0.1:{listener.getsockname()[1]}/{secret}/"
+    print(f"Recorded answers: {len(trials)}, marked unsure: {sum(t.unsure for t in trials)}.")
+    if lost:
+        print(unheard)
+    print(f"Review them at {address}")
+    print("Each correction is saved at once. Press Ctrl+C when you are done.", flush=True)
+    if not args.no_browser:
+        # Some browsers return only when they are closed.
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    serve(review_app(trials, secret), listener)
     return 0

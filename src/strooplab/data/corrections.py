@@ -64,6 +64,10 @@ def corrected(row: Mapping[str, str], correction: Correction) -> dict[str, str]:
     cells = asdict(outcome(row, correction.heard, correction.onset_ms))
     cells |= {name: str(int(cells[name])) for name in ("called", "correct")}
     cells |= {n: "" if cells[n] is None else f"{cells[n]:.3f}" for n in ("rt_ms", "call_ms")}
+    ended_by_noise = row.get("heard") and not correction.heard and not row.get("hand")
+    if ended_by_noise and cells["error"] in ("too-late", "missed-call"):
+        # The noise took away the chance to answer, so the trial is neither right nor wrong.
+        cells |= {"correct": "", "error": ""}
     flags = {flag for flag in row.get("flags", "").split("|") if not flag.startswith(UNSURE)}
     flags = (flags | {"reviewed"}) - {""}
     return {**cells, "heard": correction.heard, "confidence": "", "flags": "|".join(sorted(flags))}

@@ -12,6 +12,7 @@ AUDIO_ONSET = "audio-onset"  # and its `timestamp`
 CONTRA = "contra"
 OTHER = "other"  # a sound that was meant as an answer, and is none of those on offer
 CARD_AND_CALL = "card-and-call"  # the flag on trials that asked for both
+CALLED_BY_KEY = "called-by-key"  # the flag on a "contra" that was pressed, not spoken
 UNSURE = "unsure-"  # with the reason, the flag on a trial in doubt
 LEAD_MS = 500  # a trial's recording begins this long before its stimulus; part of format 1
 
@@ -58,6 +59,8 @@ def outcome(row: Mapping[str, str], heard: str, onset_ms: float | None) -> Outco
         timestamp = AUDIO_ONSET if heard else ""
         return Outcome(heard, onset_ms, False, None, not error, error, VOICE, timestamp)
 
+    if CALLED_BY_KEY in row.get("flags", ""):
+        heard, onset_ms = CONTRA, milliseconds(row.get("call_ms", ""))
     key, called = row.get("response", ""), heard == CONTRA
     error = rescore({**row, "called": str(int(called))}).error
     if row.get("hand"):

@@ -62,7 +62,8 @@ def wrap(look: Look, text: str, size: float, width: float, *, bold: bool = False
 
 def key_cap(look: Look, key: str) -> Picture:
     if not key or look.touch:
-        return Picture()
+        # Spoken answers keep a cap's room, to stay in line with those on keys.
+        return Picture(height=58 if "" in look.keys and any(look.keys) else 0)
     name = label(look, look.key_label(key), 32, bold=True)
     width = max(60, name.width + 36)
     return overlay(Picture((Box(0, 0, width, 58, PANEL, 10, MUTED, 2),), (), width, 58), name)

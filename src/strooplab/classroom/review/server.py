@@ -1,27 +1,29 @@
-"""Serves the review page to this computer alone. Every address begins with a secret."""
+"""The review page's routes. Every address begins with a secret."""
 
-import json
-import secrets
-import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-import uvicorn
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
 
 from strooplab.classroom.review.trials import Recorded
+from strooplab.classroom.web.files import folder_routes
+from strooplab.classroom.web.guards import Upload, guarded, read_upload
 from strooplab.data.corrections import Correction, read_corrections, store_correction
 from strooplab.data.spoken import LEAD_MS, OTHER
 from strooplab.errors import StrooplabError
 
 _PAGE = Path(__file__).with_name("page")
 _MOST_BYTES = 2_000
-_FRESH = {"Cache-Control": "no-store"}
+
+
+class _Choice(Upload):
+    heard: str
+    onset_ms: float | None
 
 
 class _Review:
@@ -31,12 +33,12 @@ class _Review:
     async def listing(self, request: Request) -> Response:
         stored = {path: read_corrections(path) for path in {t.session_file for t in self._trials}}
         trials = [t.listing(stored[t.session_file].get(t.row["audio"])) for t in self._trials]
-        return JSONResponse({"lead_ms": LEAD_MS, "trials": trials}, headers=_FRESH)
+        return JSONResponse({"lead_ms": LEAD_MS, "trials": trials})
 
     async def audio(self, request: Request) -> Response:
         trial = self._trial(request)
         if path := trial.audio_path():
-            return FileResponse(path, media_type="audio/wav", headers=_FRESH)
+            return FileResponse(path, media_type="audio/wav")
         raise HTTPException(404, f"The recording {trial.row['audio']} is missing.")
 
     # Not in a thread, so that two corrections never write the file at once.
@@ -55,48 +57,30 @@ class _Review:
 
 
 async def _correction(request: Request, trial: Recorded) -> Correction:
-    body = b""
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > _MOST_BYTES:
-            raise HTTPException(413, "That is too long for a correction.")
-    try:
-        given = json.loads(body)
-        correction = Correction(trial.row["audio"], given["heard"], given["onset_ms"])
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise HTTPException(400, f"That is no correction: {error}.") from None
-    if correction.heard not in (*trial.answers, OTHER, ""):
+    given = await read_upload(request, _Choice, _MOST_BYTES)
+    if given.heard not in (*trial.answers, OTHER, ""):
         raise HTTPException(400, "That answer was not on offer.")
-    return correction
+    try:
+        return Correction(trial.row["audio"], given.heard, given.onset_ms)
+    except ValueError as error:
+        raise HTTPException(400, f"That is no correction: {error}.") from None
 
 
 def _explain(request: Request, error: Exception) -> Response:
     return PlainTextResponse(str(error), 500)
 
 
-def review_app(trials: Sequence[Recorded], secret: str) -> Starlette:
+def review_app(trials: Sequence[Recorded], secret: str) -> ASGIApp:
     review = _Review(trials)
     routes = [
+        Route("/", lambda request: FileResponse(_PAGE / "index.html", media_type="text/html")),
         Route("/trials", review.listing),
         Route("/trials/{index:int}/audio", review.audio),
         Route("/trials/{index:int}/correction", review.correct, methods=["PUT", "DELETE"]),
-        Mount("/", StaticFiles(directory=_PAGE, html=True)),
+        *folder_routes("", _PAGE),
     ]
-    return Starlette(
+    app = Starlette(
         routes=[Mount(f"/{secret}", routes=routes)],
         exception_handlers={StrooplabError: _explain, OSError: _explain},
     )
-
-
-def serve(trials: Sequence[Recorded], port: int, ready: Callable[[str], None]) -> None:
-    """Until Ctrl+C. `ready` is given the address. Port 0 takes any free one."""
-    secret = secrets.token_urlsafe(16)
-    try:
-        listener = socket.create_server(("127.0.0.1", port))
-    except OSError:
-        raise StrooplabError(f"port {port} is not free. Leave out --port to take any.") from None
-    with listener:
-        app = review_app(trials, secret)
-        config = uvicorn.Config(app, log_level="error", lifespan="off", timeout_graceful_shutdown=2)
-        ready(f"http://127.0.0.1:{listener.getsockname()[1]}/{secret}/")
-        uvicorn.Server(config).run([listener])
+    return guarded(app)

@@ -16,11 +16,10 @@ def with_heard(row: Row, heard: Heard, script: Script) -> Row:
     if doubt and answer and row.game == "confusion" and row.expected not in script.words:
         answer, doubt = spoken.OTHER, ""  # where silence is due, it does not matter what was said
     if row.called:
-        doubt = ""  # the call was made with its key
+        flags, doubt = flags | {spoken.CALLED_BY_KEY}, ""
     row = replace(row, heard=heard.answer, confidence=heard.confidence, flags=_joined(flags))
     columns = dict(zip(COLUMNS, cells(row), strict=True))
-    if not row.called:
-        row = replace(row, **asdict(spoken.outcome(columns, answer, heard.onset_ms)))
+    row = replace(row, **asdict(spoken.outcome(columns, answer, heard.onset_ms)))
     if not doubt:
         return row
     return replace(

@@ -19,7 +19,10 @@ function complain(error) {
   $("problem").textContent = error?.message ?? "";
   $("problem").hidden = !error;
 }
-addEventListener("unhandledrejection", (event) => complain(event.reason));
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  complain(event.reason);
+});
 
 async function ask(path, options) {
   const reply = await fetch(path, options).catch(() => {
@@ -36,7 +39,7 @@ let trial, buffer, playing, onset, zoomedOn = null, saving = false;
 
 const listed = () => trials.filter((t) => t.unsure || t.correction || $("all").checked);
 const isOpen = (t) => t.unsure && !t.correction;
-const choices = (t) => [...t.answers, ["other", "Another answer"], ["", "No answer (a cough, a noise)"]];
+const choices = (t) => [...t.answers, ["other", "Another answer"], ["", "Only a noise, such as a cough"]];
 const named = (t, heard) => new Map(choices(t)).get(heard) ?? heard;
 const address = (t, part) => `trials/${trials.indexOf(t)}/${part}`;
 const heading = (t) => `${t.participant} · ${t.variant} · ${t.phase} ${t.trial}`;
