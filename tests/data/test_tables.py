@@ -14,6 +14,13 @@ def test_text_cannot_become_a_formula_and_numbers_stay_numbers(tmp_path):
     assert set(back["ms"]) == {-1.5}
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_wide_table_and_an_empty_one(tmp_path):
+    for rows in (2, 0):
+        write_csv(pd.DataFrame({f"c{n}": ["x"] * rows for n in range(150)}), tmp_path / "t.csv")
+        assert pd.read_csv(tmp_path / "t.csv").shape == (rows, 151)
+
+
 def test_only_our_own_tables_are_replaced(tmp_path):
     for value in (1, 2):
         write_csv(pd.DataFrame({"a": [value]}), tmp_path / "t.csv")

@@ -114,7 +114,7 @@ def progress_bar(label: str) -> Iterator["Progress"]:
 
         def show(done: int, total: int) -> None:
             nonlocal due, bar
-            if time.monotonic() < due:
+            if time.monotonic() < due or done == total:
                 return
             if not sys.stderr.isatty():
                 print(f"{label}: {done:,} of {total:,}", file=sys.stderr)

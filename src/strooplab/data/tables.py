@@ -22,11 +22,13 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
             f"{path} exists and is no table of strooplab's, so it is left as it is. "
             "Choose another place with --out."
         )
-    safe = frame.reset_index(drop=True)
-    for name in safe.columns:
-        if not pd.api.types.is_numeric_dtype(safe[name]):
-            safe[name] = safe[name].astype(object).map(inert)
-    safe = safe.rename(columns=inert).assign(**{MARK: FORMAT})
+    columns = {
+        inert(name): column
+        if pd.api.types.is_numeric_dtype(column)
+        else column.astype(object).map(inert)
+        for name, column in frame.reset_index(drop=True).items()
+    }
+    safe = pd.DataFrame({**columns, MARK: FORMAT}, pd.RangeIndex(len(frame)))
     with replacing(path) as draft:
         # Excel takes a file for UTF-8 only by its byte order mark, which plain ASCII can spare.
         text = safe.to_csv(index=False, lineterminator="\r\n")

@@ -11,8 +11,9 @@ from support.trial_files import ANSWER, answer, own_rows, own_text, plain, save,
 
 def test_our_other_files_are_passed_over(tmp_path):
     save(tmp_path / "class a/S.CSV", own_text())
-    for name in ("class a/S.json", "class a/S.corrections.json", "check.json", "lost.json"):
+    for name in ("class a/S.json", "check.json", "lost.json"):
         save(tmp_path / name, json.dumps({"format": 1, "trials": [{"rt": 1}, {"rt": 2}]}))
+    save(tmp_path / "class a/S.corrections.json", '{"format": 1, "trials": []}')
     for name in ("report.html", "study.toml", "S-audio/1.wav", "._S.csv", "~$S.xlsx", ".git/a.csv"):
         save(tmp_path / name, "something else")
     write_csv(pd.DataFrame(plain()), tmp_path / "tables/trials.csv")
@@ -34,6 +35,19 @@ def test_one_bad_file_is_named_and_the_rest_is_read(tmp_path):
     ):
         with pytest.raises(StrooplabError, match=r"bad.csv: .*no response times"):
             read(paths, options)
+
+
+def test_a_summary_and_a_stimulus_list_do_not_stop_their_folder(tmp_path):
+    save(tmp_path / "good.csv", own_text())
+    means = [
+        {"id": n, "congruent_rt": 500 + n, "congruent_n": 40 + n, "congruent_acc": n % 2}
+        for n in range(9)
+    ]
+    save(tmp_path / "means.csv", table(means))
+    save(tmp_path / "stimuli.csv", "word,colour,congruent\nred,red,1\nred,blue,0\n")
+    reading = read([tmp_path])
+    assert answer(reading) == ANSWER
+    assert [warning.count("left out") for warning in reading.warnings] == [1, 1]
 
 
 def test_an_ambiguous_file_stops_its_folder(tmp_path):

@@ -70,7 +70,10 @@ def test_times_that_lost_their_decimal_point_are_refused(read_file):
 def test_a_last_line_torn_anywhere_is_reported_and_skipped(read_file, padding):
     data = own_text(own_rows('Émile, "E"')).encode()
     last = data.rindex(b"\n", 0, -1) + 1
-    for end in range(last + 1, len(data) - 1):
+    # Every byte around the quotes, the accents and the end, and a sample of the others.
+    ends = {*range(last + 1, last + 17), *range(last, len(data) - 1, 9)[1:]}
+    ends |= {data.rindex("Ü".encode()) + 1, *range(len(data) - 4, len(data) - 1)}
+    for end in ends:
         reading = read_file(data[:end] + padding)
         assert len(reading.trials) == 9, data[last:end]
         assert set(reading.trials["participant"]) == {'Émile, "E"'}

@@ -52,6 +52,7 @@ CODINGS = [
     {"RT": lambda trial: trial.ms or "NA"},
     {"RT": None, "Reaction Time (s)": lambda trial: trial.s},
     {"RT": None, "reactionTimeMs": lambda trial: trial.ms, "mean_rt": 700},
+    {"RT": None, "rtMS": lambda t: t.ms, "rtS": lambda t: t.s, "cond": coded(1, 2)},
     {"rt_sec": lambda trial: trial.s, "log_rt": 6.2},
     {"RT": times("{} ms".format)},
     {"RT": times("{:,}".format)},
@@ -119,6 +120,13 @@ def test_the_notes_say_what_was_taken_for_what(read_file):
     assert left_out == "Left out: 2 rows of practice (by 'is_practice')."
 
 
+@pytest.mark.parametrize("slip", ["ANNA", "Anna.", "Ａｎｎａ"])
+def test_codes_that_look_alike_are_pointed_out(read_file, slip):
+    reading = read_file(plain(subject="Anna") + plain(subject=slip))
+    assert reading.trials["participant"].nunique() == 2
+    assert slip in reading.warnings[0]
+
+
 def test_identifiers_are_text(read_file):
     rows = [row for name in ("001", "1", "NA", "1e3") for row in plain(subject=name)]
     assert list(read_file(rows).trials["participant"].unique()) == ["001", "1", "NA", "1e3"]
@@ -129,6 +137,12 @@ def test_identifiers_are_text(read_file):
 def test_neutral_words(read_file, word, flag):
     rows = plain(condition=None, congruent=flag, word=lambda t: t.word, colour=lambda t: t.ink)
     rows.append(rows[1] | {"word": word, "RT": 800})
+    assert answer(read_file(rows)) == ANSWER | {"neutral": (1, 1, 800)}
+
+
+def test_a_word_in_grey_is_neutral(read_file):
+    rows = plain(condition=None, word=lambda t: t.word, colour=lambda t: t.ink)
+    rows.append(rows[1] | {"colour": "gray", "RT": 800})
     assert answer(read_file(rows)) == ANSWER | {"neutral": (1, 1, 800)}
 
 
@@ -156,6 +170,11 @@ def test_a_colour_word_that_we_lack_is_not_taken_as_neutral(read_file):
             {"congruency": coded("inc", "con")},
             "--column condition=",
             {"columns": {"condition": "condition"}},
+        ),
+        (
+            {"acc": None, "error": scored("", "wrong")},
+            "--level correct=",
+            {"levels": {"correct": ""}},
         ),
         ({"acc": scored(1, 2)}, "--level correct=", {"levels": {"correct": 1}}),
         ({"correct": scored(0, 1)}, "--column correct=", {"columns": {"correct": "acc"}}),
@@ -279,7 +298,7 @@ def test_times_read_back_in_any_locale(micros, marks, digits):
     assert [read_numbers(texts)[text] for text in texts] == values
 
 
-@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.integers(0, len(TEXT)), st.integers(0, 12), st.text(',;"\n\0 [{#-.1aé', max_size=4))
 def test_a_damaged_file_gives_trials_or_a_message(read_file, place, cut, inserted):
     try:

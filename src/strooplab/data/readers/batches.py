@@ -99,7 +99,9 @@ def _doubtful_rows(columns: Columns) -> Mask:
     text = {name: column for name, column in columns.items() if isinstance(column, Column)}
     number = {name: column for name, column in columns.items() if not isinstance(column, Column)}
     times, correct = number["rt_ms"], number["correct"]
-    doubtful: Mask = (times < SHORTEST_MS) | (times >= LONGEST_MS)
+    # Only in a table that strooplab did not write might small numbers be seconds.
+    shortest = 0 if {"phase", "source"} <= text.keys() else SHORTEST_MS
+    doubtful: Mask = (times <= shortest) | (times >= LONGEST_MS)
     doubtful |= (correct != 0) & (correct != 1) & ~np.isnan(correct)
     if "format" in number:
         doubtful |= number["format"] != FORMAT

@@ -53,7 +53,9 @@ def find_conditions(sheet: Worksheet, stimuli: Stimuli | None) -> Conditions:
         known = decoded[name].condition.where(bool) | table[name].where(labels.is_missing)
         if levels[name] and known[sheet.rows].all():
             return decoded[name]
-    varied = [name for name in likely if len(table[name].counts(sheet.rows)) > 1]
+    # Codes repeat. A summary's column such as `congruent_rt` has another value in each row.
+    most = max(3, sheet.rows.sum() / 2)
+    varied = [name for name in likely if 1 < len(table[name].counts(sheet.rows)) <= most]
     if varied and any(map(names.time_in, table.names)):
         raise _unknown_coding(sheet, min(varied, key=lambda name: "type" in name.lower()))
     raise StrooplabError(
@@ -65,7 +67,7 @@ def find_conditions(sheet: Worksheet, stimuli: Stimuli | None) -> Conditions:
 def _may_be_condition(name: str) -> bool:
     if names.is_derived(name) and names.key(name) != "running":  # E-Prime's list of trials
         return False
-    if names.says_practice(name) or names.time_in(name):
+    if names.says_practice(name) or names.time_in(name) or names.score_in(name):
         return False
     return names.is_condition(name) or not _NO_CONDITION.search(names.key(name))
 
@@ -204,7 +206,7 @@ def leave_out_unknown(sheet: Worksheet, found: Conditions) -> None:
     unknown = lacking & ~found.cells.where(labels.is_missing)
     if unknown.any():
         values = quoted(sorted(found.cells.counts(unknown)))
-        if INCONGRUENT not in found.condition.counts(sheet.rows) and not by_levels(sheet):
+        if len(found.condition.counts(sheet.rows)) < 2 and not by_levels(sheet):
             raise Ambiguous(f"it is unclear which condition {values} is. {_LEVEL_HELP}")
         sheet.warn(
             f"{counted(int(unknown.sum()), 'trial')} with the unknown condition {values} left out. "

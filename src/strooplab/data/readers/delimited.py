@@ -83,7 +83,7 @@ def _separator(text: str, options: ReadOptions) -> str:
         if options.header:
             return width >= len(options.header), 0, count
         wide = [row for row in rows if len(row) >= min(width, 3)][:12]
-        return True, max((grids.header_score(row, options) for row in wide), default=0), count
+        return True, grids.best_header(wide, options)[0], count
 
     # Commas come late: where two separators fit alike, the commas are decimal marks.
     best = max("\t;,|", key=fit)

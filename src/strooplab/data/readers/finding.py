@@ -82,6 +82,8 @@ def _search(root: Path, warnings: list[str]) -> Iterator[Found]:
             if here == root or not is_bids_export(here):
                 events = (path for path in here.glob("sub-*/**/*.tsv") if _is_events(path))
                 yield from (Found(path, named=False) for path in sorted(events, key=_order))
+            else:
+                yield Found(here / "dataset_description.json", named=False)  # to be accounted for
             continue
         folders[:] = sorted((name for name in folders if not name.startswith(_HIDDEN)), key=_order)
         stems = {name[:-4] for name in files if name.lower().endswith((".csv", ".tsv"))}

@@ -31,6 +31,17 @@ def header_score(row: Row, options: ReadOptions) -> int:
     return 1 + named + sum(any(map(test, cells)) for test in tests)
 
 
+def best_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, int]:
+    """The highest score among the first rows, and the first row that has it."""
+    best = (0, 0)
+    for index, row in enumerate(rows[:HEADER_WITHIN]):
+        if (score := header_score(row, options)) > best[0]:
+            best = (score, index)
+        if score >= 3:  # no title names as much
+            break
+    return best
+
+
 def usual_width(rows: Sequence[Row]) -> tuple[int, int]:
     """The commonest number of cells above one, and how many rows have it."""
     widths = Counter(len(row) for row in rows if len(row) > 1).most_common(1)
@@ -49,9 +60,8 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, list[st
         return 0, _distinct(options.header)
     if rows and MARK in rows[0]:
         raise NotData("it is a table of results that strooplab wrote, and holds no trials.")
-    scores = [header_score(row, options) for row in rows]
-    if any(scores):
-        index = scores.index(max(scores))
+    score, index = best_header(rows, options)
+    if score:
         return index + 1, _distinct(rows[index])
     width, count = usual_width(rows)
     if not count:

@@ -72,7 +72,7 @@ def _participant_column(sheet: Worksheet, dialect: Dialect) -> str | None:
     table = sheet.table
     by_key = {names.key(name): name for name in reversed(table.names)}
     sure, maybe = (
-        [by_key[key] for key in keys if key in by_key and table[by_key[key]].counts()]
+        [by_key[key] for key in keys if key in by_key and _names_someone(table[by_key[key]])]
         for keys in (names.PARTICIPANT, names.MAYBE_PARTICIPANT)
     )
     if sure and len(table[sure[0]].counts()) == 1:
@@ -80,6 +80,11 @@ def _participant_column(sheet: Worksheet, dialect: Dialect) -> str | None:
         served = (name for name in sure + maybe if _SERVED.search(names.key(name)))
         return next((name for name in served if len(table[name].counts()) > 1), sure[0])
     return next(iter(sure or [name for name in maybe if _groups_rows(table, name, dialect)]), None)
+
+
+def _names_someone(column: Column) -> bool:
+    """A browser writes these two words where the study's link carried no code."""
+    return bool(column.counts().keys() - {"null", "undefined"})
 
 
 def _groups_rows(table: Table, name: str, dialect: Dialect) -> bool:

@@ -77,5 +77,5 @@ def _flat(record: dict[str, Any]) -> dict[str, str]:
             # JSON can spell half of a character, which no other encoding can hold.
             flat[name] = value.encode(errors="replace").decode()
         elif not isinstance(value, str):
-            flat[name] = json.dumps(value)
+            flat[name] = "" if value is None else json.dumps(value)
     return flat

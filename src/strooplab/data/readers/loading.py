@@ -6,6 +6,7 @@ from strooplab.data.readers.decoding import decode
 from strooplab.data.readers.delimited import read_delimited
 from strooplab.data.readers.finding import Found
 from strooplab.data.readers.options import ReadOptions
+from strooplab.data.readers.problems import NotData
 from strooplab.data.readers.workbooks import read_workbook
 from strooplab.errors import StrooplabError
 
@@ -26,6 +27,8 @@ def load(file: Found, data: bytes, options: ReadOptions) -> Table:
     # Some tools give plain text the ending .xls so that Excel opens it.
     if suffix in _CLOSED_FORMATS and (suffix != ".xls" or data.startswith(b"\xd0\xcf")):
         raise StrooplabError(f"strooplab does not read {suffix} files. {_CLOSED_FORMATS[suffix]}")
+    if file.path.name == "dataset_description.json":
+        raise NotData("it describes a data set. To read the trials, name its folder.")
     if data.startswith(b"PK\x03\x04"):
         return read_workbook(data, options, named=file.named)
     text, encoding = decode(data, options.encoding)

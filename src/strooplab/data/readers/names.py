@@ -38,7 +38,7 @@ PARTICIPANT = words("""
     sub subid subno subnum ppt pptid ppid pp ppn ppnr pid sid vp vpn vpnr vpnum vpcode
     versuchsperson proband teilnehmer proefpersoon deelnemer sujet sujeto participante
     participantprivateid participantpublicid prolificpid prolificid workerid person personid
-    userid student studentid pupil
+    被试 被试编号 userid student studentid pupil
 """)
 # These may as well number trials or stimuli.
 MAYBE_PARTICIPANT = words("id runid uniqueid jatosstudyresultid user username name code")

@@ -42,7 +42,10 @@ _KEYWORDS = ("variant", "source")
 def is_ours(table: Table, options: ReadOptions) -> bool:
     """Whether the table is in format 1, or uses its names alone and its conditions."""
     found = {name for name in COLUMNS if table.find(name)}
-    if {"variant", "phase"} <= found and (len(found) >= 12 or found >= set(NEEDED)):
+    # A file of ours that lacks a column is refused: the condition of a game, for one, does not
+    # follow from word and colour. A table with times under another name is someone else's.
+    timed = "rt_ms" in found or not any(map(names.time_in, table.names))
+    if {"variant", "phase"} <= found and timed and (len(found) >= 12 or found >= set(NEEDED)):
         return not options.columns or "format" in found
     if {"variant", "phase", "source"} <= found and _is_bids(table):
         return True

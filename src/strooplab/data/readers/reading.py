@@ -86,7 +86,8 @@ def read(
     trials, repeated = repeats.drop_repeats(assemble(parts), foreign)
     ours &= set(trials["file"].cat.categories)
     sidecars = _sidecars([file for file in files if file.label in ours], warnings)
-    return Reading(trials, tuple(notes), (*warnings, *idle, *repeated), sidecars)
+    warnings += idle + repeated + repeats.lookalikes(trials)
+    return Reading(trials, tuple(notes), tuple(warnings), sidecars)
 
 
 def _loaded(

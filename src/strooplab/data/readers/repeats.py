@@ -1,5 +1,6 @@
 """The same trials met twice: a copied file, or one session saved in two forms."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -123,6 +124,15 @@ def _without(trials: pd.DataFrame, keep: Mask) -> pd.DataFrame:
     kept = trials[keep].reset_index(drop=True)
     kept["file"] = kept["file"].cat.remove_unused_categories()
     return kept
+
+
+def lookalikes(trials: pd.DataFrame) -> list[str]:
+    """Codes are never merged, but `Anna` and `ANNA.` may well be one typist's slip."""
+    alike = defaultdict(list)
+    for code in trials["participant"].cat.categories:
+        alike[unicodedata.normalize("NFKC", code).casefold().rstrip(".")].append(code)
+    groups = [" and ".join(quoted([c]) for c in codes) for codes in alike.values() if codes[1:]]
+    return [f"The participants {listed(groups)} count as different people."] if groups else []
 
 
 def refuse_mixed_tasks(files: Collection[Found], options: ReadOptions) -> None:

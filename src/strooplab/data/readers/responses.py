@@ -172,7 +172,10 @@ def _column_score(sheet: Worksheet, measure: Measure, trials: Mask) -> Score | N
     correct = cells.numbers(score)
     if measure.inverse and score is labels.score_of:
         flag = ~np.isnan(cells.numbers(labels.truth_in))
-        return Score(np.where(flag, 1 - correct, correct), cells, f"'{measure.name}', reversed")
+        correct = np.where(flag, 1 - correct, correct)
+        # If it only ever marks errors, an empty cell may be a right answer or no trial.
+        marks_both = (correct[trials] == 1).any()
+        return Score(correct, cells, f"'{measure.name}', reversed") if marks_both else None
     return Score(correct, cells, f"'{measure.name}'")
 
 
@@ -271,7 +274,9 @@ def _float(text: str) -> float:
 def refuse_unknown_scores(sheet: Worksheet, score: Score, rows: Mask) -> None:
     unknown = rows & np.isnan(score.correct) & ~score.cells.where(labels.is_missing)
     if unknown.any():
-        raise StrooplabError(
+        # A further code, such as 99 for a miss, will be in the study's other files too.
+        coded = all(text.lstrip("-").isdecimal() for text in score.cells.counts(unknown))
+        raise (Ambiguous if coded else StrooplabError)(
             f"{score.origin} says neither right nor wrong: "
             f"{sheet.table.cite(score.cells, unknown)}. {_SCORE_HELP}"
         )

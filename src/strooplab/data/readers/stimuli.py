@@ -93,6 +93,9 @@ def _compare(word: Column, ink: Column, rows: Mask, origin: str, given: bool) ->
     same = word.recode(meaning).texts() == ink.recode(meaning).texts()
     if not given and same[rows & shown].all():  # the same thing, spelt twice
         return None
-    codes = np.select([~shown, same, word.where(set(others).__contains__)], [0, 1, 2], 3)
+    # In the reverse task, the neutral word is in an ink that is no answer.
+    plain = ink.where(lambda text: colour_in(text) in {"black", "grey", "white"} - said)
+    neutral = word.where(set(others).__contains__) | plain
+    codes = np.select([~shown, same, neutral], [0, 1, 2], 3)
     condition = Column(codes, ["", CONGRUENT, NEUTRAL, INCONGRUENT])
     return Stimuli(word.recode(colour_in), ink.recode(colour_in), condition, origin)

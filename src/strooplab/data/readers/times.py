@@ -20,6 +20,7 @@ LONGEST_MS = 100_000
 SHORTEST_MS = 10
 UNIT_NAMES = {"ms": "milliseconds", "s": "seconds", "us": "microseconds"}
 
+_DIGITS = re.compile(r"[0-9]{1,20}(\.[0-9]+)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1.234 may be a thousand or one and a bit
 _BOTH_MARKS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?!\1)[.,]\d+")
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.I)
@@ -39,7 +40,7 @@ def read_times(
 
     The unit is `certain` in our own format, `stated` in a column's name, or `usual` for a tool.
     """
-    present = [text for text in cells.counts(sheet.rows) if not says_no_answer(text)]
+    present = [t for t in cells.counts(sheet.rows) if t[0].isdigit() or not says_no_answer(t)]
     values = read_numbers(present, sheet.options.decimal)
     raw = cells.numbers(lambda text: values.get(text, math.nan))
     mangled = sheet.rows & np.isnan(raw) & cells.where(values.__contains__)
@@ -65,6 +66,9 @@ def _unit_in(text: str) -> re.Match[str] | None:
 
 def read_numbers(texts: Iterable[str], decimal: str | None = None) -> dict[str, float]:
     """Each text's value, or NaN. Those that show the decimal mark decide for those that do not."""
+    texts = list(texts)
+    if decimal != "," and _are_plain(texts):
+        return dict(zip(texts, map(float, texts), strict=True))
     bare = {text: _bare(text) for text in texts}
     doubtful = {text for text in bare.values() if len(text) < 8 and _GROUPED.fullmatch(text)}
     thousands = ""
@@ -77,9 +81,15 @@ def read_numbers(texts: Iterable[str], decimal: str | None = None) -> dict[str, 
     }
 
 
+def _are_plain(texts: list[str]) -> bool:
+    """Whether all are as programs write them, and no point could stand for thousands."""
+    if not all(map(_DIGITS.fullmatch, texts)):
+        return False
+    pointed = [text for text in texts if "." in text]
+    return not pointed or any(len(text) > 6 or not _GROUPED.fullmatch(text) for text in pointed)
+
+
 def _bare(text: str) -> str:
-    if text.isascii() and text.replace(".", "", 1).isdigit():
-        return text
     text = unicodedata.normalize("NFKC", text).replace("−", "-").lstrip("'")
     if text.startswith("["):  # PsychoPy's list of presses, of which the first is the answer
         text = text.strip("[]").split(",")[0].strip()

@@ -29,7 +29,7 @@ def is_export(data: bytes) -> bool:
 
 def read_workbook(data: bytes, options: ReadOptions, *, named: bool) -> Table:
     if not named and is_export(data):
-        raise NotData("it is an export of strooplab's.")
+        raise NotData("it is an export of strooplab's. To read it, name the file itself.")
     sheets = _sheets(data)
     if options.sheet is not None:
         if options.sheet not in sheets:
@@ -46,11 +46,7 @@ def read_workbook(data: bytes, options: ReadOptions, *, named: bool) -> Table:
 
 
 def _sheet_with_trials(sheets: dict[str, list[list[str]]], options: ReadOptions) -> str:
-    scores = {
-        title: max(grids.header_score(row, options) for row in rows[: grids.HEADER_WITHIN])
-        for title, rows in sheets.items()
-        if rows
-    }
+    scores = {title: grids.best_header(rows, options)[0] for title, rows in sheets.items() if rows}
     if not scores:
         raise StrooplabError("it is empty.")
     best = [title for title, score in scores.items() if score == max(scores.values())]
