@@ -16,5 +16,6 @@ early = sessions.cumcount() < sessions["correct"].transform("size") / 2
 halves = {"first": trials[early], "second": trials[~early]}
 
 table = pd.concat(analysis.effects(rows).assign(half=half) for half, rows in halves.items())
-table = table.query("effect == 'interference'")
-print(table.pivot(index=["variant", "simulated"], columns="half", values="ms").round(1))
+table = table.query("effect == 'interference'").sort_values(["variant", "half"])
+shown = ["variant", "half", "ms", "ci_low_ms", "ci_high_ms", "simulated"]
+print(table[shown].round(1).to_string(index=False))

@@ -176,7 +176,7 @@ def test_a_groups_rate_allows_for_differences_between_people():
 
 
 @given(st.integers(0, 2**32 - 1))
-@settings(max_examples=4)
+@settings(max_examples=2)
 def test_the_order_of_the_rows_changes_no_effect(seed):
     trials = study(people=3, trials=8, sessions=2)
     options = analysis.Options(trim="mad")

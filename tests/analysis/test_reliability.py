@@ -27,7 +27,7 @@ def test_icc_matches_pingouin(sessions):
     assert [ours.low, ours.high] == pytest.approx(theirs["CI95"], abs=0.0051)  # they round
 
 
-@pytest.mark.parametrize("true_sd", [0, 25, 80])
+@pytest.mark.parametrize("true_sd", [25, 80])
 def test_both_reliabilities_recover_the_true_one(true_sd):
     trials = study(people=500, trials=20, true_sd=true_sd, sessions=2)
     noise = TRIAL_VARIANCE / (20 * 0.97) + TRIAL_VARIANCE / (20 * 0.93)

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 from strooplab.analysis import Options
+from strooplab.analysis.caveats import about_sessions
 from strooplab.analysis.json_output import as_json
 from strooplab.analysis.participants import wide
 from strooplab.analysis.results import results, results_by_participant
@@ -133,7 +134,8 @@ def test_unsure_answers_are_in_no_score_and_hidden_pages_give_no_rt():
     ],
 )
 def test_doubtful_sessions_are_named(other, text):
-    assert warned(analysed(stroop() + stroop(participant="b", **other)), text)
+    summary = summarise(stroop() + stroop(participant="b", **other))
+    assert any(text in line for line in about_sessions(summary.sessions, summary.scored))
 
 
 def test_timing_quality_by_hand():

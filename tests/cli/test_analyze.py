@@ -34,6 +34,7 @@ def test_the_terminal_and_the_json_agree(data, capsys):
 
 
 def test_a_report_among_the_data_changes_no_later_result(data, capsys):
+    study(1, 4).to_csv(data / "trials.csv", index=False)
     before = (data / "trials.csv").read_bytes()
     first = json.loads(run(capsys, "analyze", data, "--json", "--out", data)[1])
     second = json.loads(run(capsys, "analyze", data, "--json", "--split-half")[1])

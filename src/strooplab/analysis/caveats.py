@@ -6,12 +6,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from strooplab.analysis import columns, sessions
-from strooplab.analysis.columns import PERSON, counted, listed
+from strooplab.analysis.columns import PERSON, listed
 from strooplab.analysis.contrasts import EFFECTS, Contrast
 from strooplab.analysis.formatting import coefficient
 from strooplab.analysis.games import SCORES
 from strooplab.analysis.reliability import ADEQUATE
 from strooplab.analysis.trimming import TRIMMED
+from strooplab.data.readers.problems import counted
 
 LABELS = {contrast.name: contrast.label for contrast in (*EFFECTS, *SCORES)}
 MUCH_TRIMMED = 0.1
@@ -67,7 +68,10 @@ def about_sessions(table: pd.DataFrame, scored: pd.DataFrame) -> Iterator[str]:
         return f"{counted(len(rows), 'session')} ({listed(rows['participant'].unique())})"
 
     if len(rows := table[table["finished"].eq(False).fillna(False)]):
-        yield f"{named(rows)} did not finish. The trials up to then are counted."
+        yield (
+            f"{named(rows)} did not finish. The trials up to then count, and in a person's mean "
+            "a short session weighs as much as a whole one."
+        )
     if len(rows := table[table["resumed"].astype(bool)]):
         yield f"{named(rows)} stopped and {'was' if len(rows) == 1 else 'were'} resumed."
     for problem in sessions.PROBLEMS.values():
@@ -86,13 +90,16 @@ def about_reliability(effects: pd.DataFrame) -> Iterator[str]:
     """Takes the rows of the headline effects."""
     for name, method in (("split_half", "split-half"), ("retest_icc", "test-retest")):
         if len(poor := effects[effects[name] < ADEQUATE]):
-            cases = (
+            cases = [
                 f"{variant} ({LABELS[effect]} {coefficient(value)})"
                 for variant, effect, value in poor[["variant", "effect", name]].to_numpy()
-            )
+            ]
+            if len(cases) > 3:
+                span = f"{coefficient(poor[name].min())} to {coefficient(poor[name].max())}"
+                cases = [f"{len(poor)} of {len(effects)} variants ({span})"]
             yield (
                 f"One person's score means little here: {method} reliability is below "
-                f"{coefficient(ADEQUATE)} for {listed(cases, 10)}. That is no flaw in the group's "
+                f"{coefficient(ADEQUATE)} for {listed(cases)}. That is no flaw in the group's "
                 "mean, but do not rank people by it."
             )
 
@@ -146,7 +153,9 @@ def _reasons(usable: dict[str, int], effects: pd.DataFrame, played: bool) -> Ite
     labels = effects["effect"].astype("str").map(LABELS)
     if len(untested := labels[(effects["participants"] > 0) & effects["t"].isna()]):
         yield f"too few RTs, or no spread among them, for an interval on: {'; '.join(untested)}."
-    if len(unscored := labels[effects["participants"] == 0]) and any(usable.values()):
+    explained = not all(count for name, count in usable.items() if name != "nogo")
+    unscored = labels[effects["participants"] == 0]
+    if len(unscored) and not explained:
         yield f"nobody has usable RTs on both sides of: {'; '.join(unscored)}."
     if (effects["participants"] == 1).any():
         yield "with one participant, intervals come from their trials, and there is no SD or dz."

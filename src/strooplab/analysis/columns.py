@@ -69,10 +69,10 @@ def labelled(trials: pd.DataFrame, cases: Mapping[str, Mask], otherwise: str | N
 
 
 def in_order(trials: pd.DataFrame) -> pd.DataFrame:
-    """Order the categories, and so every table: variants as met, sessions by time."""
-    met = list(trials["variant"].unique())
+    """Order the categories, and so every table, whatever the order of the files."""
     keys: dict[str, Callable[[str], Any]] = {
-        "variant": lambda name: met.index(name) if name in met else len(met),
+        # The classic task comes first, as the one that the games are held against.
+        "variant": lambda name: (not name.startswith("stroop"), _natural(name)),
         "participant": _natural,
         "session": _chronological,
         "condition": lambda name: (*CONDITIONS, name).index(name),
@@ -105,7 +105,3 @@ def listed(names: Iterable[object], most: int = 6) -> str:
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -25,11 +25,6 @@ def percent(share: float) -> str:
     return f"{number(100 * share, 1)}%" if math.isfinite(share) else MISSING
 
 
-def points(share: float) -> str:
-    """A difference of proportions, in percentage points."""
-    return number(100 * share, 1)
-
-
 def coefficient(value: float, digits: int = 2) -> str:
     """APA style drops the leading zero of what cannot exceed 1."""
     text = number(value, digits)
@@ -37,7 +32,7 @@ def coefficient(value: float, digits: int = 2) -> str:
 
 
 def p_value(p: float) -> str:
-    return "< .001" if p < 0.001 else coefficient(p, 3)
+    return "< .001" if p < 0.001 else "> .999" if p > 0.999 else coefficient(p, 3)
 
 
 def degrees(df: float) -> str:

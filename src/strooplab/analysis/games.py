@@ -23,7 +23,7 @@ SCORES = (
         "kind_difference", "false-match against answer-shown", "false-match", "answer-shown"
     ),
     difference("switch_cost", "switch cost", "switch", "repeat"),
-    difference("rule_difference", "word against colour rule", "word rule", "colour rule"),
+    difference("rule_difference", "word − colour rule", "word rule", "colour rule"),
     difference("action_cost", "action against card", "action", "neutral"),
     difference("action_interference", "interference in actions", "printed action", "plain action"),
     difference("contra_cost", "contra card in hand", "contra", "incongruent"),
@@ -43,10 +43,10 @@ ERRORS = {
     "wrong-action": "did the wrong action",
     "false-alarm": "played on a no-go trial",
     "false-call": "called “contra” falsely",
-    "wrong-call": "called the wrong colour",
-    "missed-call": "played the card with no call",
-    "missed-card": "called with no card",
-    "not-silent": "made a sound where none is due",
+    "wrong-call": "called another colour than the card’s",
+    "missed-call": "played the card without the call",
+    "missed-card": "called without playing the card",
+    "not-silent": "made a sound on a silent action",
     "too-late": "too late",
     "other": "another wrong answer",
 }

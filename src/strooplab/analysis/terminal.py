@@ -11,9 +11,9 @@ from rich.text import Text
 from strooplab.analysis import comparison, games
 from strooplab.analysis import formatting as f
 from strooplab.analysis.caveats import LABELS
-from strooplab.analysis.columns import counted
 from strooplab.analysis.summary import Summary
 from strooplab.analysis.trimming import TRIMMED
+from strooplab.data.readers.problems import counted
 
 MAX_COMPARISONS = 10
 MINOR_SCORES = ("action_cost", "action_interference", "contra_cost")  # in the JSON and the report
@@ -50,11 +50,11 @@ def print_summary(summary: Summary, console: Console | None = None) -> None:
                 f.interval(row["ci_low"], row["ci_high"]),
                 f.p_value(row["p_holm"]),
             ]
-            for row in pairs.head(MAX_COMPARISONS).to_dict("records")
+            for row in pairs.sort_values("p").head(MAX_COMPARISONS).sort_index().to_dict("records")
         ]
         print_table(console, ["pair", "ms", "95% CI", "p (Holm)"], compared)
         if len(pairs) > MAX_COMPARISONS:
-            say(f"The report (--out) has all {len(pairs)} pairs.", "dim")
+            say(f"These are the clearest of {len(pairs)} pairs. The report (--out) has all.", "dim")
         say(comparison.CAVEAT, "dim")
     trimmed = summary.steps.loc[summary.steps["status"].isin(TRIMMED), "trials"].sum()
     removed = "" if summary.options.trim == "none" else f", which removed {trimmed:,}"

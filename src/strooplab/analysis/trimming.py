@@ -1,5 +1,6 @@
 """Gives every trial a status: whether it counts at all, and whether its RT does."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -31,6 +32,7 @@ TRIMMED = ("too-fast", "too-slow", "outlier")
 MAX_TRIMMED_SHARE = 0.2
 MIN_GROUP_FOR_NORMS = 10
 UNUSUAL_SPEED_SDS = 4.0
+UNUSUAL_SPEED_FACTOR = 1.5  # at the least, since a small group can have a tiny MAD by chance
 
 
 def mark(trials: pd.DataFrame, options: Options = DEFAULTS) -> pd.DataFrame:
@@ -118,7 +120,8 @@ def _doubts(marked: pd.DataFrame, options: Options) -> pd.Series:
     offset = speed - speed.groupby("variant", observed=True).transform("median")
     distances = offset.abs().groupby("variant", observed=True)
     limit = UNUSUAL_SPEED_SDS * MAD_TO_SD * distances.transform("median")
-    limit = limit.where((distances.transform("count") >= MIN_GROUP_FOR_NORMS) & (limit > NO_SPREAD))
+    limit = limit.clip(lower=math.log(UNUSUAL_SPEED_FACTOR))
+    limit = limit.where(distances.transform("count") >= MIN_GROUP_FOR_NORMS)
     reasons = pd.DataFrame(
         {
             f"accuracy below {options.min_accuracy * 100:g}%": (

@@ -9,9 +9,10 @@ import pandas as pd
 from strooplab.analysis import contrasts
 from strooplab.analysis import formatting as f
 from strooplab.analysis.caveats import LABELS
-from strooplab.analysis.columns import counted, listed
+from strooplab.analysis.columns import listed
 from strooplab.analysis.report.page import Record
 from strooplab.analysis.summary import Summary
+from strooplab.data.readers.problems import counted
 
 ALPHA = 0.05
 _BASELINES = {"interference": "a neutral one", "stroop_effect": "a matching one"}
@@ -145,4 +146,5 @@ def _t(row: Record) -> str:
 
 
 def _p(p: float) -> str:
-    return f"p {f.p_value(p)}" if p < 0.001 else f"p = {f.p_value(p)}"
+    text = f.p_value(p)
+    return f"p {text}" if text[0] in "<>" else f"p = {text}"

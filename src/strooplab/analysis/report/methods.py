@@ -5,18 +5,23 @@ from collections.abc import Iterator
 from strooplab import __version__
 from strooplab.analysis import columns
 from strooplab.analysis import formatting as f
-from strooplab.analysis.columns import SESSION, counted, listed
+from strooplab.analysis.columns import SESSION, listed
 from strooplab.analysis.report.procedure import procedure
 from strooplab.analysis.summary import Summary
 from strooplab.analysis.trimming import TRIMMED
+from strooplab.data.readers.problems import counted
 
 
 def methods(summary: Summary) -> list[str]:
-    """Two paragraphs: what was done, and how it was analysed."""
+    """Paragraphs on the sample, the procedure if it is known, and the analysis."""
     if not summary.variants:
         return []
-    done = [*_sample(summary), *procedure(summary.reading.sidecars.values())]
-    return [" ".join(done), " ".join([*_selection(summary), *_tests(summary)])]
+    paragraphs = [
+        _sample(summary),
+        procedure(summary.reading.sidecars.values()),
+        [*_selection(summary), *_tests(summary)],
+    ]
+    return list(filter(None, map(" ".join, paragraphs)))
 
 
 def _sample(summary: Summary) -> Iterator[str]:
@@ -38,6 +43,8 @@ def _sample(summary: Summary) -> Iterator[str]:
         designs.setdefault(design, []).append(str(variant))
     for design, variants in designs.items():
         yield f"A session of {listed(variants, 12)} had {design}."
+    if inputs := sorted(set(columns.text(summary.scored, "input").unique()) - {""}):
+        yield f"Responses were given by {listed(inputs)}."
 
 
 def _span(low: int, high: int) -> str:

@@ -33,7 +33,9 @@ def effects(summary: Summary, tables: Tables) -> Figure | None:
     rows = _effect_rows(summary, tables["effects"].dropna(subset="ms"))
     if not rows:
         return None
-    figure = figures.new_figure(0.75 + 0.36 * len(rows), simulated=summary.simulated)
+    figure = figures.new_figure(
+        0.75 + (0.36 if len(rows) < 8 else 0.25) * len(rows), simulated=summary.simulated
+    )
     axes = figure.subplots()
     people, rng = tables["participant_effects"], np.random.default_rng(0)
     for y, (_, row, main) in enumerate(rows):

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from strooplab.analysis.columns import counted, listed
+from strooplab.analysis.columns import listed
+from strooplab.data.readers.problems import counted
 
 Facts = Mapping[str, Any]
 
@@ -75,9 +76,12 @@ def _order(facts: Facts) -> str:
 def _parts(facts: Facts) -> str:
     """Variants that ran alike share their sentences."""
     protocol = facts["protocol"]
+    # In a browser people may touch, whatever keys the protocol names.
+    by_key = facts.get("source") != "browser" and not protocol.get("voice")
     alike: dict[str, list[str]] = {}
     for part in protocol["part"]:
-        text = " ".join(filter(None, [_attempt(_course, part), _attempt(_trial, part)]))
+        writers = [_course, _trial, *([_keys] if by_key else [])]
+        text = " ".join(filter(None, (_attempt(write, part) for write in writers)))
         alike.setdefault(text, []).append(part["variant"])
     spoken = ["Answers were spoken, and timed from the onset of the sound."]
     sentences = [
@@ -110,13 +114,17 @@ def _trial(part: Facts) -> str:
     if part["shares"].get("nogo"):
         text += f" ({part['nogo_ms']:,.0f} ms on no-go trials)"
     text += f", and the gap between trials {_span(part['gap_ms'])} ms."
-    if part["keys"] and len(part["shares"]) > 1:
-        legend = "colour patches" if part["legend"] == "patches" else "words"
-        keys = listed((key.upper() for key in part["keys"]), 8)
-        text += f" The keys were {keys}, shown in a legend of {legend}."
     if part["shares"].get("neutral") and part["neutral"] == "words":
         text += " Unrelated words took the place of XXXX on neutral trials."
     return text
+
+
+def _keys(part: Facts) -> str:
+    if not part["keys"] or part["shares"].get("simple"):
+        return ""
+    legend = "words" if part["legend"] == "words" else "colour patches"
+    keys = listed((key.upper() for key in part["keys"]), 8)
+    return f"The keys were {keys}, shown in a legend of {legend}."
 
 
 def _span(limits: list[float]) -> str:

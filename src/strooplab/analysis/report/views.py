@@ -19,7 +19,7 @@ _DEFINITIONS = {
     "answer-shown trial it is the answer.",
     "switch_cost": "The switch cost is the RT after a change of rule minus that after a repeat, "
     "on incongruent trials that follow a correct answer.",
-    "rule_difference": "Word against colour rule compares the incongruent trials of each rule.",
+    "rule_difference": "Word − colour rule compares the incongruent trials of each rule.",
     "action_cost": "Action against card is action trials minus neutral card trials.",
     "action_interference": "Interference in actions is action trials with a printed face minus "
     "those with a neutral one.",

@@ -10,11 +10,12 @@ from markupsafe import Markup, escape
 
 from strooplab.analysis import comparison, distributions, formatting, tables
 from strooplab.analysis.caveats import LABELS
-from strooplab.analysis.columns import USED, counted
+from strooplab.analysis.columns import USED
 from strooplab.analysis.options import DEFAULTS, Options
 from strooplab.analysis.report import figures, finding, folder, methods, page, plots, views
 from strooplab.analysis.summary import Summary, summarise
 from strooplab.data.readers import read
+from strooplab.data.readers.problems import counted
 from strooplab.data.tables import replacing, write_csv
 
 FEW_TRIALS = 60  # per variant; with fewer, the finer tables are mostly noise and start folded
@@ -120,6 +121,6 @@ def _page(summary: Summary, frames: dict[str, pd.DataFrame], inline: dict[str, M
 
 def _typeset(text: str) -> Markup:
     """Statistical symbols in italics, as APA style has them."""
-    symbols = r"\b(M|SD|p|dz)(?= (?:=|&lt;))|\bt(?=\(\d| test)"
+    symbols = r"\b(M|SD|p|dz)(?= (?:=|&lt;|&gt;))|\bt(?=\(\d| test)"
     marked = re.sub(symbols, r"<i>\g<0></i>", str(escape(text)))
     return Markup(marked.replace("<i>dz</i>", "<i>d</i><sub>z</sub>"))
