@@ -18,7 +18,7 @@ export class Stage {
     this.held = new Set();
     this.presses = [];
     this.disturbances = new Set();
-    this.wake = () => {};
+    this.wake = this.interrupt = () => {};
 
     addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -39,7 +39,10 @@ export class Stage {
       this.held.clear();
       this.disturbances.add("focus-lost");
     });
-    document.addEventListener("visibilitychange", () => this.disturbances.add("page-hidden"));
+    document.addEventListener("visibilitychange", () => {
+      this.disturbances.add("page-hidden");
+      this.interrupt(null);
+    });
   }
 
   add(press) {
@@ -49,6 +52,11 @@ export class Stage {
 
   now() {
     return performance.now();
+  }
+
+  /** Whether the page is hidden, or has been since the last call of `faults`. */
+  get wasHidden() {
+    return document.hidden || this.disturbances.has("page-hidden");
   }
 
   /** Flags for what has disturbed the timing since the last call. */
@@ -76,13 +84,22 @@ export class Stage {
     return Math.round(ms / this.frameMs) * this.frameMs;
   }
 
-  /** Shows the scene on the frame nearest to `planned`, or on the next, and gives its onset. */
-  async show(scene, planned = 0) {
+  /**
+   * Shows the scene on the frame nearest to `planned`, or on the next, and gives its onset.
+   * Gives null, and shows nothing, if `unless()` comes true before then.
+   */
+  async show(scene, planned = 0, unless = () => false) {
     this.painter.draw(scene);
-    let time = await frame();
-    while (time < planned - this.frameMs / 2) time = await frame();
-    this.painter.flip();
-    return time;
+    while (!unless()) {
+      // A hidden page gets no frames, so hiding it ends this wait too.
+      const time = await new Promise((resolve) => requestAnimationFrame((this.interrupt = resolve)));
+      if (time !== null && time >= planned - this.frameMs / 2 && !unless()) {
+        this.painter.flip();
+        // After a stall the frame that was due is long gone, and the scene lands on a later one.
+        return time + Math.floor(Math.max(this.now() - time, 0) / this.frameMs) * this.frameMs;
+      }
+    }
+    return null;
   }
 
   /** The oldest press not yet taken, or null once `until` has passed without one. */

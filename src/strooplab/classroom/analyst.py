@@ -1,0 +1,78 @@
+"""Keeps the class's findings current, for as long as some page asks for them."""
+
+import asyncio
+from pathlib import Path
+
+from strooplab.classroom.findings import MEAN_RT, Findings, Run
+from strooplab.classroom.roster import Roster
+from strooplab.classroom.worker import Worker
+from strooplab.errors import StrooplabError
+from strooplab.experiments.study import Study
+
+_REST_S, _REST_AFTER_FAULT_S = 0.05, 2
+
+
+def measures(study: Study) -> dict[str, str]:
+    """Each variant's measure: the one that heads its report, known here before any trial."""
+    conditions: dict[str, set[str]] = {}
+    for task in study.tasks:
+        used = {name for name, share in task.design.shares.items() if share}
+        conditions.setdefault(task.variant.name, set()).update(used)
+    baselines = {"neutral": "interference", "congruent": "stroop_effect"}
+    if len(conditions) == 1 and set.union(*conditions.values()) <= {"incongruent", *baselines}:
+        baselines = dict(reversed(baselines.items()))
+    return {
+        variant: next((m for b, m in baselines.items() if {b, "incongruent"} <= used), MEAN_RT)
+        for variant, used in conditions.items()
+    }
+
+
+class Analyst:
+    def __init__(self, roster: Roster, worker: Worker) -> None:
+        self._roster, self._worker = roster, worker
+        study = roster.lesson.study
+        self._measures = measures(study)
+        self._simple = all(task.game.name == "simple" for task in study.tasks)
+        self._task: asyncio.Task[None] | None = None
+        self.latest = Findings((), {})
+        self.problem = ""
+
+    def refresh(self) -> bool:
+        """Whether `latest` is behind the files. If so, it catches up in the background."""
+        if self._task and not self._task.done():
+            return True
+        runs = self._runs()
+        if runs == self.latest.runs:
+            return False
+        self._task = asyncio.create_task(self._analyse(runs))
+        return True
+
+    async def archive(self) -> bytes:
+        kept = [pupil for pupil in self._roster.pupils if pupil.stored and not pupil.dropped]
+        if not kept:
+            raise StrooplabError("there are no trials to download yet.")
+        paths = [_absolute(pupil.path) for pupil in kept]
+        return bytes(await asyncio.to_thread(self._worker.call, "archive", paths, self._simple))
+
+    def _runs(self) -> tuple[Run, ...]:
+        return tuple(
+            Run(pupil.name, _absolute(pupil.path), pupil.tests, pupil.finished, pupil.dropped)
+            for pupil in self._roster.pupils
+            if pupil.tests
+        )
+
+    async def _analyse(self, runs: tuple[Run, ...]) -> None:
+        try:
+            self.latest = await asyncio.to_thread(
+                self._worker.call, "findings", runs, self._measures, self._simple
+            )
+            self.problem = ""
+        except StrooplabError as error:
+            # A run that is dropped meanwhile moves its file, which is no fault.
+            if {run.path for run in runs} <= {run.path for run in self._runs()}:
+                self.problem = str(error)
+        await asyncio.sleep(_REST_AFTER_FAULT_S if self.problem else _REST_S)
+
+
+def _absolute(path: Path) -> str:
+    return str(path.absolute())

@@ -1,0 +1,97 @@
+// The pupil's page: ties the session to the browser, its storage and the few words around the stage.
+
+import { Memory, newToken } from "../web/memory.js";
+import { fontsReady } from "../web/painter.js";
+import { Stage } from "../web/stage.js";
+import { Link, sleep } from "./link.js";
+import { Outbox } from "./outbox.js";
+import { Session } from "./session.js";
+
+const $ = (id) => document.getElementById(id);
+const base = location.pathname.toLowerCase();
+const page = document.body;
+const remembered = (name) => new Memory(`${base.slice(1)}/${name}`);
+const hasTouchOnly = () => matchMedia("(pointer: coarse)").matches;
+
+const view = {
+  shape: () => ({ portrait: Number(innerHeight > innerWidth), touch: Number(hasTouchOnly()) }),
+  device: (frameMs) => ({
+    width_px: innerWidth,
+    height_px: innerHeight,
+    refresh_hz: Math.round(1000 / frameMs),
+    touch: hasTouchOnly(),
+  }),
+  named: (name) => ($("name").textContent = name),
+  running: (on) => page.classList.toggle("running", on),
+  finished: () => ($("next").hidden = false),
+  async waiting(promise) {
+    const timer = setTimeout(() => page.classList.add("waiting"), 300);
+    try {
+      return await promise;
+    } finally {
+      clearTimeout(timer);
+      page.classList.remove("waiting");
+    }
+  },
+};
+
+function report(trouble) {
+  for (const note of $("trouble").children) note.hidden = note.dataset.trouble !== trouble;
+}
+
+/** Two tabs would run one session twice over, so the newer takes it and the older leaves. */
+function keepToOneTab() {
+  const tab = remembered("tab");
+  tab.write(newToken());
+  addEventListener("storage", ({ key }) => {
+    if (key === tab.name) location.replace(`${base}/elsewhere`);
+  });
+  // A page that comes back from the browser's history has missed that event.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+}
+
+async function loadFonts() {
+  for (;;) {
+    try {
+      await fontsReady();
+      return report("");
+    } catch {
+      report("offline");
+      await sleep(1000);
+    }
+  }
+}
+
+async function main() {
+  keepToOneTab();
+  const owner = remembered("token");
+  const token = owner.read(null) ?? newToken();
+  owner.write(token);
+  $("next").addEventListener("click", () => {
+    if (!confirm($("next").dataset.question)) return;
+    owner.write(null);
+    location.reload();
+  });
+
+  const link = new Link(base, token, report);
+  const send = async (trials) => (await link.ask("trials", { body: { trials } })).stored;
+  const outbox = new Outbox(remembered(`outbox/${token}`), send);
+  outbox.flush();
+  await view.waiting(loadFonts());
+  const stage = new Stage($("stage"), { syncPatch: "syncPatch" in page.dataset });
+  for (;;) {
+    try {
+      await new Session(stage, link, outbox, view).run();
+    } catch (error) {
+      if (!error.status) throw error;
+      view.running(false);
+      await view.waiting(sleep(1000));
+    }
+  }
+}
+
+main().catch((error) => {
+  report("broken");
+  view.running(false);
+  throw error;
+});

@@ -1,0 +1,246 @@
+"""A class on loopback: its server, pupils that speak to it directly, and pupils in Chromium."""
+
+import csv
+import json
+import secrets
+import subprocess
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import httpx
+
+from strooplab.classroom.app import classroom_app
+from strooplab.classroom.lesson import open_lesson
+from strooplab.classroom.room import open_room
+from strooplab.classroom.web.addresses import own_origin
+from strooplab.classroom.web.serving import listen, serving
+from strooplab.stimuli.palette import load_palette
+from support.browser import press_target
+from support.command import STROOPLAB
+
+DEVICE = {"width_px": 390, "height_px": 750, "refresh_hz": 60, "touch": True}
+_INKS = {shade: name for name, shade in load_palette("standard").items()}
+
+
+def until(condition, seconds=90):
+    """The condition's first true value."""
+    end = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < end, "waited in vain"
+        time.sleep(0.02)
+    return value
+
+
+def protocol_file(folder, top="", variant="stroop", part=""):
+    """A protocol with next to no waits, and a deadline that a busy machine can meet."""
+    path = folder / "quick.toml"
+    path.write_text(
+        f"gap_ms = 10\nfixation_ms = 20\ndeadline_ms = 60000\n{top}\n"
+        f'[[part]]\nvariant = "{variant}"\n{part}\n'
+    )
+    return path
+
+
+class Served:
+    """A class's addresses, its folder, and what its teacher can do."""
+
+    def __init__(self, join, projector, folder):
+        self.join, self.projector, self.folder = join, projector, folder
+        self.origin = f"http://{urlsplit(join).netloc}"
+        self.secret = projector.partition("secret=")[2]
+        self.http = httpx.Client(timeout=90, trust_env=False, verify=False)
+
+    def teacher(self, path, **body):
+        url = f"{self.origin}/teacher/{path}?secret={self.secret}"
+        return self.http.put(url, json=body) if body else self.http.get(url)
+
+    def results(self):
+        """The revealed result, once it rests on all that is stored."""
+        self.teacher("switch", revealed=True)
+        return until(lambda: not (s := self.teacher("state").json())["behind"] and s)["results"]
+
+    def rows(self, name):
+        (path,) = self.folder.glob(f"{name}_*.csv")
+        return list(csv.DictReader(path.read_text("utf-8").splitlines()))
+
+    def facts(self, name):
+        (path,) = self.folder.glob(f"{name}_*.json")
+        return json.loads(path.read_text("utf-8"))
+
+
+@contextmanager
+def served(study, folder):
+    """The real server, in a thread of this process."""
+    lesson, listener = open_lesson(study, None, folder), listen("127.0.0.1", [0])
+    lesson.begin(listener.getsockname()[1])
+    origin, state = own_origin(listener), lesson.state
+    with open_room(lesson) as room, serving(classroom_app(room, listener), listener):
+        class_ = Served(f"{origin}/{state.code}", f"{origin}/teacher?secret={state.secret}", folder)
+        class_.room = room
+        with class_.http:
+            yield class_
+    lesson.end()
+
+
+@contextmanager
+def command(target, folder, *args, **options):
+    """`strooplab classroom` in a process of its own, which is killed at the end."""
+    words = [*STROOPLAB, "classroom", target, "--host", "127.0.0.1", "--port", 0, "--no-browser"]
+    words += [*(("--out", folder) if folder else ()), *args]
+    with subprocess.Popen(list(map(str, words)), stdout=subprocess.PIPE, text=True, **options) as p:
+        try:
+            join, projector = p.stdout.readline(), p.stdout.readline()
+            assert join.startswith("Join: http://127.0.0.1:"), join
+            class_ = Served(join.split()[1], projector.split()[1], folder)
+            class_.process = p
+            with class_.http:
+                yield class_
+        finally:
+            p.kill()
+
+
+def scene_of(leg, place):
+    scene, parts = leg["book"]["scenes"][place], leg["book"]["parts"]
+    return {**scene, **{key: [parts[i] for i in scene[key]] for key in ("shapes", "targets")}}
+
+
+def stroop_seen(scene):
+    """The ink's colour and the condition, read off an English Stroop stimulus."""
+    word = max((s for s in scene["shapes"] if s["kind"] == "text"), key=lambda s: s["size"])
+    ink, text = _INKS[word["fill"]], word["text"].lower()
+    return ink, "neutral" if text == "xxxx" else "congruent" if text == ink else "incongruent"
+
+
+def timed(leg, i, answer, rt_ms=600.0, **more):
+    """What a page uploads for the leg's trial `i`."""
+    return {
+        "index": leg["start"] + i,
+        "key": leg["trials"][i]["key"],
+        "answer": answer,
+        "rt_ms": rt_ms if answer else None,
+        "call_ms": None,
+        "input": "touch" if answer else "",
+        "flags": [],
+        "planned_onset_ms": 2000.0 * i,
+        "onset_ms": 2000.0 * i,
+        "duration_ms": rt_ms,
+        "dropped_frames": 0,
+        **more,
+    }
+
+
+def stroop_answers(leg, effect_ms=100, base_ms=500):
+    """Right answers to a leg, with exactly this Stroop effect."""
+    seen = [stroop_seen(scene_of(leg, trial["scenes"]["stimulus"])) for trial in leg["trials"]]
+    share = {"congruent": 0, "neutral": 0.25, "incongruent": 1}
+    return [
+        timed(leg, i, ink, base_ms + effect_ms * share[condition])
+        for i, (ink, condition) in enumerate(seen)
+    ]
+
+
+class Caller:
+    """A pupil without a browser."""
+
+    def __init__(self, class_, *, join=True):
+        self.class_, self.token = class_, secrets.token_hex(16)
+        if join:
+            self.name = self.ask("join", {"consented": True, "device": DEVICE}).json()["name"]
+
+    def ask(self, path, body=None, **query):
+        return self.class_.http.request(
+            "GET" if body is None else "POST",
+            f"{self.class_.join}/{path}",
+            params=query,
+            content=body if isinstance(body, bytes | None) else json.dumps(body),
+            headers={"Authorization": f"Bearer {self.token}"},
+        )
+
+    def leg(self, index=None, **query):
+        index = self.ask("me").json()["stored"] if index is None else index
+        return self.ask("leg", index=index, **query).json()
+
+    def send(self, *trials):
+        return self.ask("trials", {"trials": trials})
+
+    def finish(self, **how):
+        while (leg := self.leg())["kind"] == "trials":
+            self.send(*stroop_answers(leg, **how)).raise_for_status()
+        return self
+
+    def closing_text(self):
+        pages = until(lambda: self.ask("result").json()["pages"])
+        return " ".join(s["text"] for page in pages for s in page["shapes"] if s["kind"] == "text")
+
+
+# Lets a test see the scene that the page shows, as a pupil's eyes would.
+_EYES = """async () => {
+  if (!window.seen) {
+    const { Painter } = await import("/web/painter.js");
+    const { flip } = Painter.prototype;
+    window.seen = {};
+    Painter.prototype.flip = function () {
+      flip.call(this);
+      Object.assign(seen, { scene: this.scene, at: performance.now() });
+    };
+  }
+}"""
+
+
+class Player:
+    """A pupil in Chromium, with real taps or real keys."""
+
+    def __init__(self, page, url, choose=None):
+        self.page = page
+        self.choose = choose or (lambda scene: stroop_seen(scene)[0])
+        self.given, self.screens, self._done = [], [], None
+        page.add_init_script(f"addEventListener('DOMContentLoaded', {_EYES})")
+        page.goto(url)
+        self.touch = bool(page.evaluate("navigator.maxTouchPoints"))
+
+    @property
+    def name(self):
+        return until(lambda: self.page.text_content("#name"))
+
+    def look(self):
+        seen = self.page.evaluate("window.seen ?? {}")
+        return seen.get("scene") or {"name": ""}, seen.get("at")
+
+    def press(self, scene, answer):
+        target = next(t for t in scene["targets"] if t["answer"] == answer)
+        if self.touch or not target["key"]:
+            press_target(self.page, scene, target)
+        else:
+            self.page.keyboard.press(target["key"].replace("space", "Space"))
+
+    def step(self, stop_at=""):
+        """Answer what is on show, once. Returns the name of a scene that it leaves alone."""
+        scene, moment = self.look()
+        name = scene["name"]
+        if name == stop_at or moment == self._done:
+            return name
+        if name == "stimulus":
+            answers = self.choose(scene)
+            for answer in [answers] if isinstance(answers, str) else answers:
+                self.press(scene, answer)
+            self.given.append(answers)
+        elif name != "closing" and any(t["answer"] == "continue" for t in scene.get("targets", ())):
+            self.screens.append(name)
+            self.press(scene, "continue")
+        self._done = moment
+        return ""
+
+    def go_to(self, name):
+        until(lambda: self.step(name) == name)
+        return self.look()[0]
+
+    def answer(self, count):
+        """Answer that many more stimuli, and stop at the next."""
+        goal = len(self.given) + count
+        until(lambda: self.step() is None or len(self.given) >= goal)
+        until(lambda: self.look()[1] != self._done)
+        return self.go_to("stimulus")
+
+    def text(self):
+        return self.page.text_content("#stage p")
