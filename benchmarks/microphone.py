@@ -2,9 +2,9 @@
 
     python benchmarks/microphone.py [--claps N]
 
-A train of claps exactly 1 s apart plays into a null sink, whose pace is the system's clock.
-Each clap is cut out and dated as a trial's answer is. The error is its distance from an even
-train, so this shows jitter and drift, and not a constant lag.
+A train of claps exactly 1 s apart plays into a null sink, whose clock drifts as a sound card's
+does. Each clap is cut out and dated as a trial's answer is. The error is its distance from the
+best even train, so this shows the jitter, and not a constant lag.
 """
 
 import argparse
@@ -18,6 +18,7 @@ from pathlib import Path
 import numpy as np
 from rich.console import Console
 from rich.table import Table
+from scipy import stats
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
@@ -47,13 +48,15 @@ def main():
                 clip = microphone.record(began + index, began + index + 1)
                 gaps += clip.broken
                 spans = [] if clip.broken else find_sounds(clip.sound)
-                times += [clip.start + span.start - index for span in spans[:1]]
+                times += [(index, clip.start + span.start - began - index) for span in spans[:1]]
             player.join()
-    errors = np.abs(times - np.median(times)) * 1000
+    indices, seconds = np.array(times).T
+    line = stats.siegelslopes(seconds, indices)
+    errors = np.abs(seconds - line.intercept - line.slope * indices) * 1000
     table = Table("claps timed", "flagged audio-gap", "robust SD, ms", "95%, ms", "largest, ms")
     sizes = (1.4826 * np.median(errors), np.percentile(errors, 95), errors.max())
     table.add_row(f"{len(times)} of {claps}", str(gaps), *(f"{size:.2f}" for size in sizes))
-    Console(width=120).print(table)
+    Console(width=120).print(table, f"The sink's clock ran {-line.slope * 1e6:+.0f} ppm fast.")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,8 @@ class Pulse:
         subprocess.run(
             ["paplay", "--raw", "--format=s16le", "--channels=1", f"--rate={sound.rate}",
              "--latency-msec=30"],
-            input=wav_bytes(sound)[44:], env=os.environ | self.env, check=True, timeout=60 + sound.seconds,
+            input=wav_bytes(sound)[44:], env=os.environ | self.env, check=True,
+            timeout=60 + sound.seconds,
         )  # fmt: skip
 
     def stop(self):

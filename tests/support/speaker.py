@@ -9,7 +9,8 @@ from strooplab.experiments.recording import start
 from strooplab.experiments.session import run_session
 from strooplab.experiments.study import load_study
 from strooplab.lab.microphone import Clip, Microphone
-from strooplab.lab.voice.responder import Voice
+from strooplab.lab.voice.responder import VoiceResponder
+from strooplab.lab.voice.voice import Voice
 from strooplab.speech.sound import Sound
 from support.sounds import key_click, resampled, take
 from support.stage import SimulatedStage
@@ -60,8 +61,11 @@ class Speaker:
         self.microphone.play(take(SAID.get(answer, answer), self.rng), after)
 
     def press(self, answer, after=0.6):
-        """The answer's key, which the microphone hears too."""
-        self.stage.press(next(t.key for t in self.scene.targets if t.answer == answer), after)
+        self.type(next(t.key for t in self.scene.targets if t.answer == answer), after)
+
+    def type(self, key, after=0.6):
+        """The microphone hears the key too."""
+        self.stage.press(key, after)
         self.microphone.play(key_click(self.rng), after)
 
     def texts(self, name):
@@ -76,7 +80,7 @@ class Speaker:
             if is_new:
                 self.asked.append(next(t.answer for t in scene.targets if not t.key))
                 self._example(self, self.asked[-1])
-        elif scene.is_stimulus:
+        elif scene.is_stimulus and is_new:
             self.trial += 1
             self._answer(self, self.due())
         elif any(t.answer == "continue" for t in scene.targets) and (
@@ -94,7 +98,7 @@ class Speaker:
         self.recording = recording
         voice = Voice(self.microphone, recording.plan.study.protocol.voice)
         with recording.file:
-            run_session(self.stage, recording, voice)
+            run_session(self.stage, recording, VoiceResponder(voice))
         return rows_of(recording.file.path)
 
 

@@ -2,10 +2,11 @@
 
 import argparse
 import secrets
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from strooplab.cli import study_options, window_options
+from strooplab.cli import study_options, voice_flags, window_options
 from strooplab.cli.arguments import seed, whole
 from strooplab.errors import StrooplabError, nearest
 
@@ -80,6 +81,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--seed", type=seed, metavar="N", help="reproduce the dice, deck and bots")
     study_options.add_look_arguments(group)
     study_options.add_setting_arguments(group)
+    voice_flags.add_arguments(parser)
     window_options.add_arguments(parser)
 
 
@@ -106,8 +108,17 @@ def main(args: argparse.Namespace) -> int:
         ghost=_ghost(args, task, (*args.players, args.mouse or look.say("play.player"))[0]),
     )
     party = completed(asked, task, scoring, look, window=not args.no_window)
+    voice = study.protocol.voice
+    if voice and (len(party.names) != 1 or party.phones):
+        raise StrooplabError(
+            "spoken answers are for one person against bots: a microphone cannot tell who spoke."
+        )
     seeds = (args.seed, study.protocol.seed, secrets.randbelow(10**9))
-    setup = Setup(task, scoring, party, look, next(s for s in seeds if s is not None), args.out)
+    chosen = next(s for s in seeds if s is not None)
+    # At the table each player has their own keys, so the look's must not hide any.
+    setup = Setup(
+        task, scoring, party, replace(look, keys=task.design.keys), chosen, args.out, voice
+    )
     if args.no_window:
         play_in_terminal(setup)
     else:

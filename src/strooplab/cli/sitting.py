@@ -24,14 +24,16 @@ Player = Callable[[Stage], AbstractContextManager[tuple[Stage, Responder]]]
 
 @contextmanager
 def _in_person(stage: Stage, recording: Recording) -> Iterator[tuple[Stage, Responder]]:
-    study = recording.plan.study
-    if study.protocol.voice is None:
+    settings = recording.plan.study.protocol.voice
+    if settings is None:
         yield stage, KeysAndPointer()
         return
-    from strooplab.lab.voice.responder import open_responder  # SciPy's filters take a while
+    # Not at the top: a session by keys need not wait for SciPy's filters.
+    from strooplab.lab.voice.responder import VoiceResponder
+    from strooplab.lab.voice.voice import open_voice
 
-    with open_responder(stage, study) as responder:
-        yield stage, responder
+    with open_voice(stage, settings) as voice:
+        yield stage, VoiceResponder(voice)
 
 
 def own_result(recording: Recording, look: Look) -> Scene:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from strooplab.data.writer import SessionFile, writable_folder
 from strooplab.experiments.stage import Stopped
@@ -14,10 +15,14 @@ from strooplab.experiments.table.seat import Seat, Venue
 from strooplab.experiments.table.seating import Party, seated, with_phones
 from strooplab.experiments.table.table import Table, play_unseen
 from strooplab.experiments.table.transcript import result_lines, transcript
+from strooplab.experiments.voice_settings import VoiceSettings
 from strooplab.lab.display import require_display
 from strooplab.lab.opening import WindowOptions, open_window
 from strooplab.rules.chips import Scoring
 from strooplab.stimuli.look import Look
+
+if TYPE_CHECKING:
+    from strooplab.lab.voice.voice import Voice
 
 
 @dataclass(frozen=True)
@@ -30,10 +35,15 @@ class Setup:
     look: Look
     seed: int
     folder: Path
+    voice: VoiceSettings | None = None
 
-    def table(self, phones: Sequence[Seat] = ()) -> Table:
+    def table(self, phones: Sequence[Seat] = (), voice: "Voice | None" = None) -> Table:
         party = with_phones(self.party, len(phones), self.scoring)
         seats = seated(party, self.task, self.look, self.seed, phones)
+        if voice:
+            from strooplab.lab.voice.seat import VoiceSeat
+
+            seats[0] = VoiceSeat(seats[0].player, self.task, self.look, voice)
         return Table(self.task, self.scoring, seats, self.look, self.seed)
 
 
@@ -62,7 +72,12 @@ def play_in_window(
             print("\n".join(lobby.lines()), flush=True)
         stage = stack.enter_context(open_window(options, setup.look.font))
         setup = replace(setup, look=replace(setup.look, key_labels=stage.key_labels))
-        table = setup.table(lobby.gather(stage) if lobby else ())
+        voice = None
+        if setup.voice:
+            from strooplab.lab.voice.voice import open_voice
+
+            voice = stack.enter_context(open_voice(stage, setup.voice))
+        table = setup.table(lobby.gather(stage) if lobby else (), voice)
         file = stack.enter_context(table.create_file(setup.folder))
         stack.callback(_leave, table, file)
         Referee(table, Venue(stage, setup.task, setup.look, file), animate).run()

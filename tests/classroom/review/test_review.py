@@ -54,9 +54,8 @@ def test_a_listener_settles_answers_and_onsets(served, devices):
     expect(page.locator("#about")).to_contain_text("Best guess: BLAU. Unsure, because it is about")
     expect(page.locator("#onset")).to_have_value("650.25")
     expect(page.locator("#list li")).to_have_count(2)
-    page.wait_for_function(
-        "() => wave.getContext('2d').getImageData(5, 0, 1, 300).data.some(v => v)"
-    )
+    while not page.evaluate("wave.getContext('2d').getImageData(5, 0, 1, 300).data.some(v => v)"):
+        page.wait_for_timeout(50)  # until the waveform is drawn
     page.get_by_role("button", name="Play Space").click()
     page.keyboard.press("z")
     page.locator("#wave").click()  # the middle of the zoomed view is the onset

@@ -20,7 +20,7 @@ from support.speaker import Speaker, rows_of, spoken_session
 def fewer_polls(monkeypatch):
     """Times come from the recording, so polling less often only makes these tests quicker."""
     monkeypatch.setattr("strooplab.lab.voice.enrolment._REDRAW_S", 0.7)
-    monkeypatch.setattr("strooplab.lab.voice.responder._POLL_S", 0.2)
+    monkeypatch.setattr("strooplab.lab.voice.responder.POLL_S", 0.2)
 
 
 def right(due):

@@ -11,6 +11,7 @@ from strooplab.experiments.script import Script
 from strooplab.experiments.stage import Stage, choose, pause, show
 from strooplab.lab.microphone import Microphone, MicrophoneError
 from strooplab.rules.base import Game
+from strooplab.rules.confusion import ACTIONS, Confusion
 from strooplab.speech.examples import TAKES, clashes, strays, take_fault
 from strooplab.speech.features import LONGEST_S
 from strooplab.speech.onset import PAUSE_S, find_sounds
@@ -42,7 +43,7 @@ class Enrolment:
     def introduce(self, keep_audio: bool, with_examples: bool) -> None:
         say = self.look.say
         lines = [say(f"voice.how_{self.script.style}")]
-        if self.script.style in ("confusion", "card_and_call") and any(self.look.keys[3:]):
+        if isinstance(self.game, Confusion) and any(map(self.script.takes_key, ACTIONS)):
             lines.append(say("voice.how_silent"))
         if with_examples:
             lines.append(say("voice.first_examples"))

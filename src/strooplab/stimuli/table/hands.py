@@ -59,6 +59,7 @@ def _shared(
         caps = [
             place(_cap(look, key, key in lit), x, 0)
             for key, x in zip(player.keys, [*places, edge + 100], strict=False)
+            if key  # a spoken answer has none
         ]
         lines.append(
             replace(overlay(place(name, -edge - 10 - name.width / 2, 0), *caps), height=_KEY_ROW)

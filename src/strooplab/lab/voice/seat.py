@@ -1,0 +1,80 @@
+"""A person at the game table who answers aloud."""
+
+from dataclasses import replace
+
+from strooplab.data.record import Row
+from strooplab.data.spoken import OTHER, VOICE
+from strooplab.experiments.responder import Showing
+from strooplab.experiments.rows import Identity, Response, make_row
+from strooplab.experiments.script import script_for
+from strooplab.experiments.stage import Press
+from strooplab.experiments.study import Task
+from strooplab.experiments.table.seat import Seat, Venue
+from strooplab.lab.voice.rows import with_heard
+from strooplab.lab.voice.turn import POLL_S
+from strooplab.lab.voice.voice import Voice
+from strooplab.rules.chips import UNSURE
+from strooplab.stimuli.look import Look
+from strooplab.stimuli.meschugge import CALL
+from strooplab.stimuli.table.player import Player
+
+
+class VoiceSeat(Seat):
+    def __init__(self, player: Player, task: Task, look: Look, voice: Voice) -> None:
+        """`player` has the keys or the mouse as usual, and keeps what is not spoken."""
+        self._game, self._voice = task.game, voice
+        if player.keys and not task.game.takes_calls:
+            script = script_for(task.game, look, voice.settings)
+            pairs = zip(player.keys, task.game.offered(task.game.cells()[0].stimulus), strict=True)
+            keys = tuple(key if script.takes_key(answer) else "" for key, answer in pairs)
+            player = replace(player, input=VOICE, keys=keys)
+        super().__init__(player)
+        self.polled = not player.keys
+
+    def prepare(self, venue: Venue) -> None:
+        self._voice.enrol(venue.stage, venue.task, venue.look, venue.file)
+
+    def open(self, showing: Showing) -> None:
+        super().open(showing)
+        answers = (*self._game.offered(showing.trial.stimulus), CALL)
+        self._answers = dict(zip(self.player.keys, answers, strict=False))
+        self._turn, self._listened = self._voice.turn(showing), showing.onset
+
+    def press(self, press: Press) -> None:
+        if press.key:
+            self._turn.press(press, self._answers.get(press.key, ""))
+        else:
+            self._turn.press(press, "" if self.player.keys else press.answer(self.showing.scene))
+
+    def finished(self, now: float) -> bool:
+        if now - self._listened < POLL_S:
+            return self._turn.heard is not None
+        self._listened = now
+        return self._turn.is_over()
+
+    def response(self) -> Response:
+        """Only what is sure: chips are given at once, and cannot wait for a review."""
+        response, row = self._turn.response(), self._judged()
+        if row is None:
+            return response
+        answer = "" if row.response == OTHER else row.response
+        return replace(response, answer=answer, call_ms=row.call_ms if row.called else None)
+
+    def fault(self) -> str:
+        row = self._judged()
+        # In Meschugge the card stands, and a doubtful sound is taken for no call.
+        if row is None or self._game.takes_calls:
+            return ""
+        return UNSURE if row.correct is None else row.error
+
+    def amend(self, row: Row) -> Row:
+        # The row must tell a call by key from the spoken one that `response` added.
+        call_ms = self._turn.response().call_ms
+        row = replace(row, called=call_ms is not None, call_ms=call_ms)
+        return self._voice.completed(row, self._turn)
+
+    def _judged(self) -> Row | None:
+        if self._turn.heard is None:
+            return None
+        row = make_row(Identity("", "", ""), "", self._game, self.trial, self._turn.response())
+        return with_heard(row, self._turn.heard, self._voice.script)

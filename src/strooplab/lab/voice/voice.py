@@ -1,0 +1,65 @@
+"""One person's voice through a session or a game: their examples, turns and recordings."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from strooplab.data.record import Row
+from strooplab.data.writer import SessionFile
+from strooplab.experiments.responder import Showing
+from strooplab.experiments.script import Script, script_for
+from strooplab.experiments.stage import Stage
+from strooplab.experiments.study import Task
+from strooplab.experiments.voice_settings import VoiceSettings
+from strooplab.lab.microphone import Microphone
+from strooplab.lab.voice.enrolment import Enrolment
+from strooplab.lab.voice.keeping import keep_examples, keep_trial
+from strooplab.lab.voice.listening import Ear
+from strooplab.lab.voice.rows import with_heard
+from strooplab.lab.voice.turn import Turn
+from strooplab.speech.sound import Sound
+from strooplab.stimuli.look import Look
+
+
+class Voice:
+    script: Script  # of the task that was last enrolled
+
+    def __init__(self, microphone: Microphone, settings: VoiceSettings) -> None:
+        self._microphone, self.settings = microphone, settings
+        self._takes: dict[tuple[str, str], list[Sound]] = {}  # by answer and the word for it
+
+    def enrol(self, stage: Stage, task: Task, look: Look, file: SessionFile) -> None:
+        """Say how to answer and what is kept, and take the examples that are still missing."""
+        self.script = script = script_for(task.game, look, self.settings)
+        known = {a: self._takes[a, w] for a, w in script.words.items() if (a, w) in self._takes}
+        enrolment = Enrolment(stage, self._microphone, task.game, look, script)
+        enrolment.introduce(self.settings.keep_audio, len(known) < len(script.words))
+        self._unkept = examples = enrolment.examples(known)
+        self._takes |= {(answer, word): examples[answer] for answer, word in script.words.items()}
+        self._ear = Ear(self._microphone, examples, script.style == "any_sound")
+        self._call_ms = task.design.call_ms
+        self._path: Path = file.path
+        spoken = {**file.facts.get("spoken", {}), task.variant.name: dict(script.words)}
+        file.note(spoken=spoken, microphone=self._microphone.describe())
+
+    def turn(self, showing: Showing) -> Turn:
+        return Turn(self._ear, self.script, showing, self._call_ms)
+
+    def completed(self, row: Row, turn: Turn) -> Row:
+        """The row with what was heard. Writes the recording, if those are kept."""
+        heard = turn.heard
+        assert heard is not None
+        if self.settings.keep_audio:
+            # Only now, so that a session which never began leaves no voice behind.
+            keep_examples(self._path, row.variant, self._unkept)
+            self._unkept = {}
+            row = replace(row, audio=keep_trial(self._path, row, heard.sound))
+            heard = heard if row.audio else replace(heard, flags=heard.flags | {"audio-not-saved"})
+        return with_heard(row, heard, self.script)
+
+
+@contextmanager
+def open_voice(stage: Stage, settings: VoiceSettings) -> Iterator[Voice]:
+    with closing(Microphone(stage.now, settings.microphone)) as microphone:
+        yield Voice(microphone, settings)
