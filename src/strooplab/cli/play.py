@@ -68,7 +68,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=Path,
         metavar="PATH",
-        help="add a bot that plays like your sessions in these files (default: those in --out)",
+        help="add a bot that plays like your sessions in these files "
+        "(default: those in --out, and your daily tests)",
     )
     add("--ghost-of", metavar="NAME", help="whose ghost, if the files hold several people")
 
@@ -116,9 +117,8 @@ def main(args: argparse.Namespace) -> int:
     seeds = (args.seed, study.protocol.seed, secrets.randbelow(10**9))
     chosen = next(s for s in seeds if s is not None)
     # At the table each player has their own keys, so the look's must not hide any.
-    setup = Setup(
-        task, scoring, party, replace(look, keys=task.design.keys), chosen, args.out, voice
-    )
+    look = replace(look, keys=task.design.keys)
+    setup = Setup(task, scoring, party, look, chosen, args.out, voice)
     if args.no_window:
         play_in_terminal(setup)
     else:
@@ -154,15 +154,17 @@ def _study(args: argparse.Namespace) -> tuple["Study", dict[str, Any]]:
 def _ghost(args: argparse.Namespace, task: "Task", player: str) -> "Person | None":
     if args.ghost is None and args.ghost_of is None:
         return None
-    if not args.ghost and not any(args.out.rglob("*.csv")):
-        raise StrooplabError(
-            f"a ghost needs recorded sessions, and there are none in {args.out}. "
-            "Play a game first, or name their place: --ghost PATH"
-        )
 
+    from strooplab.data.daily_folder import daily_folder
     from strooplab.experiments.table.ghost import fit_ghost
 
-    ghost = fit_ghost(args.ghost or [args.out], task, args.ghost_of, player)
+    paths = args.ghost or [each for each in (args.out, daily_folder()) if any(each.rglob("*.csv"))]
+    if not paths:
+        raise StrooplabError(
+            f"a ghost needs recorded sessions, and there are none in {args.out} and no daily "
+            "tests. Play a game first, or name their place: --ghost PATH"
+        )
+    ghost = fit_ghost(paths, task, args.ghost_of, player)
     kind = "simulated trials" if ghost.simulated else "trials"
     variants = ", ".join(ghost.variants)
     print(f"The ghost plays like {ghost.participant}, from {ghost.trials:,} {kind} of {variants}.")

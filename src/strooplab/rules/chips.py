@@ -11,12 +11,16 @@ from typing import Any, ClassVar
 from strooplab.errors import StrooplabError
 from strooplab.rules.base import Game, Stimulus, Verdict
 
+UNSURE = "unsure"  # a spoken answer that was not understood. It wins nothing and costs nothing
+
 
 @dataclass(frozen=True, slots=True)
 class Move:
     answer: str = ""  # empty for none
     rt_ms: float | None = None
     called: bool = False
+    lost: bool = False  # nothing was heard from the seat, which counts as no answer
+    fault: str = ""  # an error that only a listener can know of, or UNSURE
 
     @property
     def time(self) -> float:
@@ -136,7 +140,12 @@ class Match:
         if self.over or len(moves) != self.players:
             raise ValueError("a round needs a game that is not over, and a move from each seat")
         stimulus = self.stimuli[len(self.rounds)]
-        verdicts = tuple(self.game.judge(stimulus, move.answer, move.called) for move in moves)
+        verdicts = tuple(
+            Verdict(False, self.game.kind(stimulus), move.fault)
+            if move.fault
+            else self.game.judge(stimulus, move.answer, move.called)
+            for move in moves
+        )
         new = Round(
             len(self.rounds) + 1, stimulus, self.starter, tuple(moves), verdicts, self.points
         )
@@ -155,4 +164,7 @@ class Match:
         right = [played.moves[seat] for played in self.rounds if played.verdicts[seat].correct]
         times = [move.rt_ms for move in right if move.rt_ms is not None]
         mean_ms, best_ms = (fmean(times), min(times)) if times else (None, None)
-        return Standing(seat, self.points[seat], len(right), len(self.rounds), mean_ms, best_ms)
+        rounds = sum(played.moves[seat].fault != UNSURE for played in self.rounds)
+        return Standing(
+            seat, self.points[seat], len(right), rounds or len(self.rounds), mean_ms, best_ms
+        )

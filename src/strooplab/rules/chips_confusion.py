@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 
 from strooplab.errors import StrooplabError
 from strooplab.rules.base import Stimulus
-from strooplab.rules.chips import Change, Round, Scoring
+from strooplab.rules.chips import UNSURE, Change, Round, Scoring
 from strooplab.rules.confusion import ACTIONS, Confusion
 
 LARGE = 3  # small chips
@@ -54,7 +54,7 @@ class ConfusionChips(Scoring):
         for seat, verdict in enumerate(played.verdicts):
             small_chip = min(played.before[seat] % LARGE, 1)  # a large one is never broken up
             if not verdict.correct:
-                if self.penalty != "none":
+                if self.penalty != "none" and verdict.error != UNSURE:
                     changes.append(Change(seat, -small_chip, "wrong"))
             elif seat == last:
                 pays = self.right_but_last == "pays"

@@ -15,7 +15,7 @@ from strooplab.data.record import Row
 from strooplab.experiments.plan import Trial
 from strooplab.experiments.rows import Response
 from strooplab.experiments.study import Task
-from strooplab.experiments.table.seat import Seat, Venue
+from strooplab.experiments.table.seat import LOST, Seat, Venue
 from strooplab.rules.chips import Match
 from strooplab.stimuli.look import Look
 from strooplab.stimuli.meschugge import CALL
@@ -127,7 +127,7 @@ class PhoneSeat(Seat):
         if self._final is None and number == self._round:
             self._final, self._lost = response, False
         elif self._final is None and (self._absent() or now > self.showing.deadline + grace_s):
-            self._final = Response(input=self.player.input, flags=frozenset({"phone-lost"}))
+            self._final = Response(input=self.player.input, flags=frozenset({LOST}))
             self._lost = True
         return self._final is not None
 

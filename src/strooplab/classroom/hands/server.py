@@ -39,7 +39,7 @@ class Hub:
         self._look, self._title = look, title
         self._taken: dict[str, PhoneSeat] = {}
         self._lock, self._open = threading.Lock(), True
-        self._sockets, self._guesses = 0, Rate(5, 50)
+        self._sockets = 0
 
     def joined(self) -> list[PhoneSeat]:
         with self._lock:
@@ -65,7 +65,6 @@ class Hub:
 
     async def _page(self, request: Request) -> Response:
         if not self._knows(request.path_params["code"]):
-            self._guesses.check()
             return PlainTextResponse("No game has this code. Scan the one on the screen.", 404)
         look = self._look
         texts = {"title": self._title, "offline": look.say("phones.offline")}

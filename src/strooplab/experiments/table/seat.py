@@ -16,6 +16,8 @@ from strooplab.rules.chips import Match
 from strooplab.stimuli.look import Look
 from strooplab.stimuli.table.player import Player
 
+LOST = "phone-lost"  # the flag of a round in which nothing was heard from the seat
+
 
 @dataclass(frozen=True)
 class Venue:
@@ -81,6 +83,10 @@ class Seat(ABC):
     @abstractmethod
     def response(self) -> Response:
         """The response so far. It is final once `finished` was true."""
+
+    def fault(self) -> str:
+        """What was wrong or unsure in a spoken answer, which the response alone does not show."""
+        return ""
 
     def amend(self, row: Row) -> Row:
         """Just before the row is written: columns of the seat's own."""

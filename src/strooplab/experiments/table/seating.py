@@ -100,7 +100,7 @@ def _keys(party: Party, task: Task) -> list[tuple[str, ...]]:
         if people > keyboard_seats(task):
             raise StrooplabError(
                 f"one keyboard seats {keyboard_seats(task)} people for {task.variant.title}, not "
-                f"{people}. One more can take the mouse (--mouse NAME), and any number their "
+                f"{people}. One more can take the mouse (--mouse NAME), and others their "
                 "phones (--phones N). With a second keyboard, give each player --keys."
             )
         return key_groups(task, people)

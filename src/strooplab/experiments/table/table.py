@@ -16,7 +16,7 @@ from strooplab.experiments.recording import machine, now, session_facts
 from strooplab.experiments.rows import Identity, Response, make_row
 from strooplab.experiments.simulate import SIMULATED
 from strooplab.experiments.study import Task
-from strooplab.experiments.table.seat import Seat
+from strooplab.experiments.table.seat import LOST, Seat
 from strooplab.experiments.variants import from_settings
 from strooplab.rules.base import Game
 from strooplab.rules.chips import Match, Move, Scoring
@@ -101,12 +101,7 @@ class Table:
 
     def settle(self, file: SessionFile, responses: Sequence[Response], **timing: Any) -> None:
         """Score the round, and write it whole. `timing` are further columns."""
-        # The order goes by the times as the file spells them, so that it can be checked from there.
-        moves = [
-            Move(r.answer, None if r.rt_ms is None else round(r.rt_ms, 3), r.call_ms is not None)
-            for r in responses
-        ]
-        after = self.match.played(moves)
+        after = self.match.played(list(map(_move, self.seats, responses)))
         rows = [
             self._row(seat, response, points=points, **timing)
             for seat, response, points in zip(self.seats, responses, after.points, strict=True)
@@ -130,6 +125,13 @@ class Table:
             **more,
         )
         return seat.amend(row)
+
+
+def _move(seat: Seat, response: Response) -> Move:
+    # The order goes by the times as the file spells them, so that it can be checked from there.
+    rt_ms = None if response.rt_ms is None else round(response.rt_ms, 3)
+    called = response.call_ms is not None
+    return Move(response.answer, rt_ms, called, lost=LOST in response.flags, fault=seat.fault())
 
 
 def play_unseen(table: Table, file: SessionFile) -> None:

@@ -25,7 +25,7 @@ def welcome(table: Table, venue: Venue) -> None:
 def _try_keys(table: Table, venue: Venue) -> list[str]:
     """Runs until Space is pressed. Returns the keys left untried."""
     stage, look = venue.stage, venue.look
-    keys = [key for player in table.players for key in player.keys if key != "space"]
+    keys = [key for player in table.players for key in player.keys if key not in ("space", "")]
     wanted = keys + [POINTER] * any(player.input == "pointer" for player in table.players)
     stimulus = table.task.game.cells()[0].stimulus
     tried: set[str] = set()

@@ -139,7 +139,7 @@ class Board:
 
 
 def _tumbling(x: float, time: float, delay: float, scale: float) -> Picture:
-    """A blank die that bounces in from the left and comes to rest at x."""
+    """A plain die that bounces in from the left and comes to rest at x."""
     done = eased(time, delay, _THROW_S - 0.14)
     # Six angles serve for every turn of a square.
     angle = math.pi / 4 + round((1 - done) * -24) % 6 * math.pi / 12
@@ -149,5 +149,7 @@ def _tumbling(x: float, time: float, delay: float, scale: float) -> Picture:
         Lines(0, 0, (tuple((px * r, py * r) for px, py in square),), colour, 40, colour)
         for r, colour in ((DIE * 0.594, IVORY), (DIE * 0.537, PANEL))
     )
+    pips = tuple(((square[0][0] * r, square[0][1] * r),) * 2 for r in (-90, 0, 90))
+    shapes += (Lines(0, 0, pips, IVORY, 46),)
     hop = abs(math.sin(done * 3 * math.pi)) * 120 * (1 - done)
     return place(Picture(shapes), between(x - 1250, x, done), 10 - hop, scale)

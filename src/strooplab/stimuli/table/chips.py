@@ -34,11 +34,13 @@ def chip(kind: str) -> Picture:
     return Picture(shapes, (), size, size)
 
 
-def pile(scoring: Scoring, points: int, width: float) -> Picture:
-    """The chips from the left of `width`, overlapping once they need more room."""
+def pile(scoring: Scoring, points: int, width: float, *, centred: bool = False) -> Picture:
+    """The chips from the left of `width` or in its middle, overlapping once they need more room."""
     chips = [chip(kind) for kind in scoring.chips(points)]
     steps = [piece.width + 5 for piece in chips]
     squeeze = min(1, (width - 60) / max(sum(steps[:-1]), 1))
+    if centred and chips:
+        width = squeeze * sum(steps[:-1]) + chips[-1].width
     placed = (
         place(piece, piece.width / 2 - width / 2 + squeeze * sum(steps[:i]), 0)
         for i, piece in enumerate(chips)
@@ -60,7 +62,9 @@ def name_tag(player: Player, look: Look, size: float, room: float) -> Picture:
     if not player.bot:
         return name
     level = label(look, look.say(f"levels.{player.bot}"), size * 0.62, MUTED, room=room)
-    return column((name, level), -size * 0.12)
+    width = max(name.width, level.width)
+    lines = (place(line, (line.width - width) / 2, 0) for line in (name, level))
+    return column(lines, -size * 0.12)
 
 
 def from_left(picture: Picture, x: float, y: float) -> Picture:

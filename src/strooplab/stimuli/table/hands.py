@@ -68,10 +68,7 @@ def _shared(
         call = label(look, look.say("die.call"), 32, bold=True, room=160)
         cards = overlay(cards, place(call, edge + 100, cards.height / 2 - 24))
     whole = column((cards, column(lines, 0)), 8)
-    right = 190 if game.takes_calls or not stimulus.hand else 0
-    if not stimulus.hand:
-        return replace(whole, width=cards.width + 2 * right)
-    return replace(place(whole, (190 - right) / 2, 0), width=cards.width + 190 + right)
+    return replace(whole, width=cards.width + 2 * 185)  # with the names and the call beside it
 
 
 def _cap(look: Look, key: str, lit: bool) -> Picture:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from strooplab.rules.base import Game, Mistake
-from strooplab.rules.chips import Match, Round
+from strooplab.rules.base import Game
+from strooplab.rules.chips import UNSURE, Match, Round
 from strooplab.stimuli.art import art_of
 from strooplab.stimuli.lettering import button, label, paragraph
 from strooplab.stimuli.look import Look
-from strooplab.stimuli.palette import IVORY, MUTED, PANEL, TEXT
+from strooplab.stimuli.palette import BACKGROUND, IVORY, MUTED, PANEL, TEXT
 from strooplab.stimuli.pieces import badge
 from strooplab.stimuli.scene import Box, Picture, Scene, column, fit, overlay, place, row
 from strooplab.stimuli.screens import CONTINUE
@@ -30,10 +30,8 @@ def explanation(match: Match, seat: int, look: Look) -> tuple[str, str]:
     """Why the seat's last move was right or wrong, and why chips moved."""
     played = match.rounds[-1]
     move, error = played.moves[seat], played.verdicts[seat].error
-    if error == Mistake.OTHER:
-        verdict = look.say("play.wrong")
-    elif error:
-        verdict = look.say(f"mistakes.{error}")
+    if move.lost or error:
+        verdict = look.say(f"faults.{'lost' if move.lost else error}")
     else:
         verdict = look.say("play.right" if move.answer else "play.held")
     own = [change for change in played.changes if change.seat == seat]
@@ -42,7 +40,7 @@ def explanation(match: Match, seat: int, look: Look) -> tuple[str, str]:
     ]
     if not own and not error and move.answer:
         reasons = [look.say("reasons.slower")]
-    return verdict, " ".join(dict.fromkeys(reasons))
+    return verdict, "\n".join(dict.fromkeys(reasons))
 
 
 def outcome(match: Match, players: Sequence[Player], look: Look) -> Film:
@@ -113,22 +111,26 @@ def card_played(game: Game, played: Round, seat: int, look: Look) -> Picture:
     card = face(game, move.answer, look) if move.answer else Picture()
     if not move.called:
         return card
-    call = label(look, look.say("die.call"), 50, GOLD, bold=True, room=260)
-    return overlay(card, place(call, 0, 66 if move.answer else 0))
+    call = label(look, look.say("die.call"), 50, BACKGROUND, bold=True, room=240)
+    tag = overlay(Picture((Box(0, 0, 270, 64, GOLD, 32),), (), 270, 64), call)
+    return overlay(card, place(tag, 0, 74 if move.answer else 0))
 
 
 def _move(match: Match, seat: int, look: Look) -> Picture:
     played = match.rounds[-1]
     card = card_played(match.game, played, seat, look)
     verdict, reason = explanation(match, seat, look)
-    words = [from_left(label(look, verdict, 28, bold=True, room=440), 745, -17 if reason else 0)]
-    words.append(from_left(label(look, reason, 25, TEXT, room=440), 745, 21))
+    lines = [label(look, verdict, 28, bold=True, room=450)]
+    lines += [label(look, line, 25, room=450) for line in reason.splitlines()]
+    words = column((from_left(line, 0, 0) for line in lines), 2)
     mark = badge("tick" if played.verdicts[seat].correct else "cross", 48)
+    if played.moves[seat].fault == UNSURE:
+        mark = label(look, "?", 48, bold=True)
     return overlay(
         place(card, _CARD_X, 0, 0.48),
         place(times(played, seat, look), 598, 0),
         place(mark, 708, 0),
-        *words,
+        place(words, 745, 0, min(1, (LANE[1] - 8) / words.height)),
     )
 
 
@@ -137,8 +139,9 @@ def times(played: Round, seat: int, look: Look) -> Picture:
     own, first = played.moves[seat].rt_ms, min(move.time for move in played.moves)
     if own is None:
         return Picture()
-    gap = own - first
-    behind = "" if not gap else f"+{gap:.0f} ms" if gap >= 1 else f"+{gap:.3f} ms"
+    # Whole milliseconds that add up on the screen, unless they would hide who was first.
+    gap = round(own) - round(first) or round(own - first, 3)
+    behind = f"+{gap} ms" if gap else ""
     time = label(look, f"{own:.0f} ms", 32, bold=True, room=150)
     return column((time, label(look, behind, 26, MUTED, room=150)), -2) if behind else time
 

@@ -50,10 +50,12 @@ def result(match: Match, players: Sequence[Player], player: Player, look: Look) 
     """The player's own round or, after the last, their game."""
     seat, played = players.index(player), match.rounds[-1]
     gain = played.gain(seat)
-    change = label(look, signed(gain), 72, GOLD, bold=True) if gain else Picture()
+    change = (
+        label(look, signed(gain), 72, GOLD, bold=True) if gain and not match.over else Picture()
+    )
     points = match.points[seat]
-    wealth = row((pile(match.scoring, points, 300), score(points, look, 56)), 10)
-    wealth = row((place(wealth, 0, 0, 1.5), change), 40)
+    chips = place(pile(match.scoring, points, 440, centred=True), 0, 0, 1.6)
+    wealth = column((chips, row((score(points, look, 84), change), 30 * bool(change.shapes))), 10)
     title = f"{player.name} · {round_title(match, played.number, look)}"
     head = place(label(look, title, 36, MUTED, bold=True, room=_TEXT_WIDTH), _X, 50)
     if match.over:

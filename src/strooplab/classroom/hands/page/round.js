@@ -56,7 +56,7 @@ export class Round {
     const own = { kind: "answer", round: deal.round, answer: "", rt_ms: null, call_ms: null };
     this.answer = Object.assign(own, { input: "touch", flags: [] });
     let closes = onset + deal.deadline_ms;
-    for (let press; (press = await stage.nextPress(closes)); ) {
+    for (let press; (press = await this.nextPress(closes)); ) {
       const [answer, ms] = [answerOf(scenes.stimulus, press), press.time - onset];
       if (!answer || press.time < dealt) continue;
       if (ms <= 0) flags.add("early-press");
@@ -70,5 +70,14 @@ export class Round {
     }
     own.flags = [...new Set([...flags, ...stage.faults()])];
     this.memory.write(own);
+  }
+
+  async nextPress(closes) {
+    let [press, until] = [null, -Infinity];
+    while (!press && until < closes && !this.over()) {
+      until = Math.min(closes, this.stage.now() + 100);
+      press = await this.stage.nextPress(until);
+    }
+    return press;
   }
 }
