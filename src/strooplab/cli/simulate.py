@@ -2,6 +2,7 @@
 
 import argparse
 import secrets
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 MAX_ROWS = 20_000_000
 # Each flag's name in History, its type, its form and its help.
-_HISTORY_FLAGS = {
+_HISTORY_FLAGS: dict[str, tuple[str, Callable[[str], object], str, str]] = {
     "--curve": ("curve", str, "NAME", "exponential (default), power, linear, late-drop or none"),
     "--gain": ("gain_ms", number(0, 1000), "MS", "what practice gains in the end (default: 120)"),
     "--day-sd": ("day_sd_ms", number(0, 200), "MS", "how much days differ (default: 15)"),

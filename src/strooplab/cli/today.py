@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from strooplab.cli.sitting import own_result
+from strooplab.errors import StrooplabError
 from strooplab.experiments.recording import Recording
 from strooplab.stimuli.look import Look
 from strooplab.stimuli.scene import Scene
@@ -32,10 +34,14 @@ class DayResult:
         return None if person.sessions["left_out"].iloc[-1] else person
 
     def screen(self, recording: Recording, look: Look) -> Scene:
-        if self.person is None:
+        try:
+            person = self.person
+        except StrooplabError:  # another file's fault, which `print` meets again and reports
+            return own_result(recording, look)
+        if person is None:
             return no_result_screen(look)
         note = look.say("session.simulated") if recording.who.source == "simulated" else ""
-        return today_screen(look, _today(self.person), note)
+        return today_screen(look, _today(person), note)
 
     def print(self) -> None:
         from strooplab.analysis.terminal import plain_console

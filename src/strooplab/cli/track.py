@@ -60,7 +60,7 @@ def main(args: argparse.Namespace) -> int:
     folder = args.out or daily_folder()
     last = daily.last_choices(folder, name)
     choices = daily.chosen(last or {}, _given(args))
-    study = _study(args, choices, first_time=choices["variant"] != (last or {}).get("variant"))
+    study = _study(args, choices, first_time=not daily.knows(folder, name, choices["variant"]))
     require_display()
     if last is None and (others := daily.people(folder)):
         print(f"'{name}' is new here. Known to --participant: {', '.join(others)}.")
@@ -69,10 +69,11 @@ def main(args: argparse.Namespace) -> int:
     recording = start(study, folder, name, facts={"tags": noted, daily.PROTOCOL: choices})
     result = DayResult(recording)
     if sit(recording, window_options.options(args), last_screen=result.screen):
+        print(f"Saved in {recording.file.path}", flush=True)
         result.print()
         command = ["strooplab", "trend", *([str(folder)] if args.out else [])]
         command += ["--participant", name] if name != ME else []
-        print(f"Saved in {recording.file.path}\nYour history: {shlex.join(command)}")
+        print(f"Your history: {shlex.join(command)}")
     else:
         print("A stopped session is shown in the history, but does not count.")
     return 0

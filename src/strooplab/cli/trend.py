@@ -1,6 +1,7 @@
 """strooplab trend: the history of the daily test, or of any dated sessions."""
 
 import argparse
+import gc
 import json
 import unicodedata
 from pathlib import Path
@@ -32,6 +33,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
+    # Years of sessions are a million small objects and no garbage, which is slow to find out.
+    gc.disable()
+    try:
+        return _show(args)
+    finally:
+        gc.enable()
+
+
+def _show(args: argparse.Namespace) -> int:
     from strooplab.analysis.trend.history import trend
     from strooplab.analysis.trend.measures import COLUMNS
 

@@ -1,7 +1,9 @@
 """The daily test: what a person chose last time, and today's protocol."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -14,29 +16,37 @@ from strooplab.experiments.study import load_study
 from strooplab.experiments.variants import load_variant
 
 PROTOCOL = "daily"
+_LATELY = 30  # sessions
 _TRIAL_STEP = 24  # every game's conditions come out even
-
-
-def _own_files(folder: Path, participant: str) -> list[Path]:
-    """Oldest first. Names such as "A.B" and "A B" share these, and the rows tell them apart."""
-    return sorted(folder.glob(f"{file_part(participant)}_{PROTOCOL}_*.csv"), key=lambda p: p.stem)
 
 
 def last_choices(folder: Path, participant: str) -> dict[str, Any] | None:
     """What the person chose for their latest session, or None if they have had none."""
-    for facts in _facts(reversed(_own_files(folder, participant))):
+    return next((choices for choices, _ in _sessions(folder, participant)), None)
+
+
+def knows(folder: Path, participant: str, variant: str) -> bool:
+    """Whether the person has finished the variant lately, and needs only a warm-up."""
+    recent = islice(_sessions(folder, participant), _LATELY)
+    return any(finished and choices.get("variant") == variant for choices, finished in recent)
+
+
+def _sessions(folder: Path, participant: str) -> Iterator[tuple[dict[str, Any], bool]]:
+    """Each session's choices and whether it finished, the latest first."""
+    files = folder.glob(f"{file_part(participant)}_{PROTOCOL}_*.csv")
+    for facts in _facts(sorted(files, key=lambda path: path.stem, reverse=True)):
+        # Names such as "A.B" and "A B" give the same file names.
         if facts.get("participant") == participant:
             choices = facts.get(PROTOCOL)
-            return choices if isinstance(choices, dict) else {}
-    return None
+            yield choices if isinstance(choices, dict) else {}, facts.get("finished") is True
 
 
 def people(folder: Path) -> list[str]:
     one_each = {path.name.partition("_")[0]: path for path in folder.glob(f"*_{PROTOCOL}_*.csv")}
-    return sorted(str(facts.get("participant")) for facts in _facts(iter(one_each.values())))
+    return sorted(str(facts.get("participant")) for facts in _facts(one_each.values()))
 
 
-def _facts(files: Iterator[Path]) -> Iterator[dict[str, Any]]:
+def _facts(files: Iterable[Path]) -> Iterator[dict[str, Any]]:
     for path in files:
         # One damaged file must not cost today's session.
         with suppress(StrooplabError, OSError):
@@ -70,16 +80,17 @@ def parts(
     gap_ms = mean(usual.design.gap_ms)
     usual_ms = gap_ms + mean(usual.design.fixation_ms) + usual.variant.typical_rt_ms
     own_ms = gap_ms + mean(variant.design.fixation_ms) + variant.typical_rt_ms
-    steps = max(round(usual.design.trials * usual_ms / own_ms / _TRIAL_STEP), 2)
+    steps = max(int(usual.design.trials * usual_ms / own_ms / _TRIAL_STEP + 0.25), 2)
     task = {
         "variant": choices["variant"],
         "trials": trials or steps * _TRIAL_STEP,
         "practice": Design().practice if first_time else usual.design.practice,
         **({"keys": choices["keys"]} if "keys" in choices else {}),
     }
+    shorter = min((trials or usual.design.trials) / usual.design.trials, 1)
     reactions = {
         "variant": simple.variant.name,
-        "trials": min(simple.design.trials, trials or simple.design.trials),
+        "trials": math.ceil(simple.design.trials * shorter),
         "practice": simple.design.practice,
     }
     return [reactions, task]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import matplotlib
 from markupsafe import Markup
 
 from strooplab.analysis import formatting as f
@@ -18,7 +19,7 @@ from strooplab.data.tables import replacing
 from strooplab.errors import StrooplabError
 
 MAX_IN_FULL = 12  # people; the others are in the overview alone
-_SHOWN = 14  # sessions, before the folded rest
+_SHOWN, _LISTED = 14, 400  # sessions: in view, and with the folded rest
 _HEADER = ["Session", "Simple RT", "Task RT", "Usual range", "Verdict", "Accuracy", "Lapses"]
 _WORDS = ("Verdict", "Notes", "finding", "verdict", "latest")  # columns that hold no numbers
 
@@ -35,7 +36,8 @@ def write_page(trend: Trend, path: Path) -> None:
 
 
 def page_html(trend: Trend) -> str:
-    with figures.styled():
+    # Simplifying a path would drop the strokes that plots.py draws as dots.
+    with figures.styled(), matplotlib.rc_context({"path.simplify": False}):
         people = [_person(p, f"p{i}") for i, p in enumerate(trend.people[:MAX_IN_FULL], 1)]
     return render(
         "trend.html",
@@ -61,7 +63,7 @@ def _person(person: Person, anchor: str) -> dict[str, Any]:
         drawn["close_up"] = plots.close_up(person)
     rows = [
         [*wording.session_cells(session), wording.remarks(session)]
-        for session in records(person.sessions.iloc[::-1])
+        for session in records(person.sessions.tail(_LISTED).iloc[::-1])
     ]
     return {
         "person": person,
@@ -72,6 +74,7 @@ def _person(person: Person, anchor: str) -> dict[str, Any]:
         },
         "tags": _table(*wording.link_table("tag", person.tags)),
         "times": _table(*wording.link_table("time of day", person.times_of_day)),
+        "unlisted": len(person.sessions) - len(rows),
         "latest": _table([*_HEADER, "Notes"], rows[:_SHOWN]),
         "older": _table([*_HEADER, "Notes"], rows[_SHOWN:]),
     }

@@ -50,7 +50,7 @@ def history(person: Person) -> Figure:
     _share(next(panels), setups, "lapses", "Lapses", 1)
     if pooled:
         _effect(next(panels), setups, pooled.effect)
-    _events(grid[0], person.sessions)
+    _events(list(grid), person.sessions)
     _frame(list(grid), _time(person.sessions))
     return figure
 
@@ -63,15 +63,14 @@ def close_up(person: Person) -> Figure:
     axes = figure.subplots(gridspec_kw={"left": 0.075, "right": 0.99, "top": 0.8, "bottom": 0.14})
     setups = [rows.assign(x=_time(rows)) for _, rows in counted.groupby("setup")]
     _reaction_time(axes, setups, "task", curve=False)
-    _events(axes, sessions)
+    _events([axes], sessions)
     _frame([axes], _time(sessions))
     return figure
 
 
 def _time(sessions: pd.DataFrame) -> pd.Series:
-    """In matplotlib's days."""
-    epoch = date.fromisoformat(dates.get_epoch()[:10]).toordinal()
-    return sessions["day"] - epoch + sessions["hour"].fillna(0) / 24
+    """In matplotlib's days, which count from 1970."""
+    return sessions["day"] - date(1970, 1, 1).toordinal() + sessions["hour"].fillna(0) / 24
 
 
 def _reaction_time(axes: Axes, setups: list[pd.DataFrame], name: str, curve: bool = True) -> None:
@@ -82,12 +81,18 @@ def _reaction_time(axes: Axes, setups: list[pd.DataFrame], name: str, curve: boo
         fitted = learning_curve(rows[f"{name}_rt_ms"].to_numpy())
         if curve and np.isfinite(fitted).any():
             _line(axes, rows["x"], pd.Series(fitted), "learning curve")
-    for verdict, (marker, colour) in _MARKS.items() if setups else ():
-        rows = pd.concat(setups).query(f"{name}_verdict == @verdict")
-        size = _dot(setups) * (1 if marker == "o" else 1.6)
-        if len(rows):
-            style = {"marker": marker, "color": colour, "label": verdict.replace("-", " ")}
-            axes.plot(rows["x"], rows[f"{name}_rt_ms"], ls="", ms=size, mew=0, **style)  # type: ignore[arg-type]
+    if not setups:
+        return
+    shown, size = pd.concat(setups), _dot_size(setups)
+    for verdict, (marker, colour) in _MARKS.items():
+        rows = shown[shown[f"{name}_verdict"] == verdict]
+        x, y, label = rows["x"], rows[f"{name}_rt_ms"], verdict.replace("-", " ")
+        if marker == "o":
+            _dots(axes, x, y, colour, size)
+        else:
+            axes.plot(x, y, marker, color=colour, ms=1.6 * size, mew=0)
+        if len(rows):  # for the legend, at a size that can be told
+            axes.plot([], [], marker, color=colour, ms=5, mew=0, label=label)
 
 
 def _share(axes: Axes, setups: list[pd.DataFrame], name: str, title: str, unit: int) -> None:
@@ -96,7 +101,7 @@ def _share(axes: Axes, setups: list[pd.DataFrame], name: str, title: str, unit: 
         values = unit * rows[name]
         earlier = values.shift().rolling(WINDOW, min_periods=MIN_EARLIER)
         _band(axes, rows["x"], earlier.quantile(0.05), earlier.quantile(0.95))
-        axes.plot(rows["x"], values, "o", color=BLUE, ms=_dot(setups), mew=0)
+        _dots(axes, rows["x"], values, BLUE, _dot_size(setups))
     low, high = axes.get_ylim()
     axes.set_ylim((min(low, 90), 101) if name == "accuracy" else (-0.4, max(high, 3.2)))
 
@@ -108,7 +113,7 @@ def _effect(axes: Axes, setups: list[pd.DataFrame], effect: str) -> None:
         recent = daily.rolling(WINDOW, min_periods=MIN_EARLIER // 2)
         mean, margin = recent.mean(), _t95(recent.count()) * recent.std() / recent.count() ** 0.5
         _band(axes, rows["x"], mean - margin, mean + margin)
-        axes.plot(rows["x"], daily, "o", color="#aab2c0", ms=_dot(setups), mew=0)
+        _dots(axes, rows["x"], daily, "#aab2c0", _dot_size(setups))
         _line(axes, rows["x"], mean)
 
 
@@ -116,14 +121,16 @@ def _t95(count: pd.Series) -> np.ndarray:
     return np.asarray(special.stdtrit(count - 1, 0.975))
 
 
-def _events(axes: Axes, sessions: pd.DataFrame) -> None:
+def _events(panels: list[Axes], sessions: pd.DataFrame) -> None:
     """Left-out sessions along the top edge, and a line at each change of setup."""
-    time, edge = _time(sessions), axes.get_xaxis_transform()
+    time = _time(sessions)
     if len(left := time[sessions["left_out"] != ""]):
-        top = np.full(len(left), 0.98)
-        axes.plot(left, top, "x", color=MUTED, transform=edge, label="left out")
-    for moment in time[sessions["changed"].map(bool)].tail(_MOST_CHANGES):
-        axes.axvline(moment, color=MUTED, ls=":", lw=1, label="other setup")
+        top, edge = np.full(len(left), 0.97), panels[0].get_xaxis_transform()
+        panels[0].plot(left, top, "x", color=MUTED, transform=edge, label="left out")
+    changes = time[sessions["changed"].map(bool)].tail(_MOST_CHANGES)
+    for axes in panels if len(changes) else ():
+        edge = axes.get_xaxis_transform()
+        axes.vlines(changes, 0, 1, MUTED, "dotted", "other setup", lw=1, transform=edge)
 
 
 def _frame(panels: list[Axes], time: pd.Series) -> None:
@@ -168,5 +175,12 @@ def _thinned(count: int) -> np.ndarray:
     return np.linspace(0, count - 1, min(count, _MOST_LINE_POINTS)).round().astype(int)
 
 
-def _dot(setups: list[pd.DataFrame]) -> float:
+def _dots(axes: Axes, x: pd.Series, y: pd.Series, colour: str, size: float) -> None:
+    """One path of strokes with no length and round ends. Markers would each be an element."""
+    lifts = np.tile([0, 0, np.nan], len(x))
+    (line,) = axes.plot(np.repeat(x.to_numpy(), 3) + lifts, np.repeat(y.to_numpy(), 3) + lifts)
+    line.set(color=colour, linewidth=size, solid_capstyle="round", snap=False)
+
+
+def _dot_size(setups: list[pd.DataFrame]) -> float:
     return float(np.interp(sum(map(len, setups)), [60, 400, 3000], [4.2, 2.6, 1.6]))

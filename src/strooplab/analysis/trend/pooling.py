@@ -41,4 +41,4 @@ def pooled(sessions: pd.DataFrame) -> Pooled | None:
     margin = factor * math.sqrt(variance / count)
     needed = math.ceil(variance * (2 / GOAL_MS) ** 2)
     more = 0 if margin <= GOAL_MS else max(needed - count, 1)
-    return Pooled(effect, float(daily.mean()), margin, count, more)
+    return Pooled(effect, float(daily.mean()), margin, count, max(more, _ENOUGH_DAYS - count))

@@ -28,7 +28,7 @@ def streak(days: Iterable[int], today: date) -> Streak:
     for day in sorted(set(days)):
         run = run + 1 if day == last + 1 else 1
         longest, last = max(longest, run), day
-    return Streak(run if today.toordinal() - last <= 1 else 0, longest)
+    return Streak(run if abs(today.toordinal() - last) <= 1 else 0, longest)
 
 
 def bests(sessions: pd.DataFrame) -> dict[str, Best]:

@@ -9,6 +9,9 @@ MIN_EARLIER = 10
 # The usual range in SDs of the forecast. Practice comes in spurts that no curve foresees, so it
 # takes a little more to be called faster.
 FASTER_SDS, SLOWER_SDS = 2.25, 1.9
+# The first forecasts allow for far more erratic people than most are. Without this discount, which
+# fades over some sessions, they flag 3% of ordinary days and miss too many bad ones.
+_EARLY_DISCOUNT, _FADING = 0.1, 15
 MEASURES = ("task", "simple")
 
 
@@ -29,6 +32,7 @@ def judged(diary: pd.DataFrame) -> pd.DataFrame:
 
     for name, (mean, sd, earlier) in found.items():
         mean[earlier < MIN_EARLIER] = np.nan
+        sd *= 1 - _EARLY_DISCOUNT * np.exp((MIN_EARLIER - earlier) / _FADING)
         rt, low, high = diary[f"{name}_rt_ms"], mean - FASTER_SDS * sd, mean + SLOWER_SDS * sd
         cases = {
             "": np.isnan(earlier),

@@ -107,7 +107,8 @@ def remarks(session: Session, *, tags: bool = True) -> str:
 
 def scope(person: Person) -> str:
     left_out = len(person.sessions) - len(person.counted)
-    parts = [counted(len(person.counted), "session"), person.latest["variant"]]
+    lately = "lately " if person.counted["variant"].nunique() > 1 else ""
+    parts = [counted(len(person.counted), "session"), lately + person.latest["variant"]]
     return ", ".join(filter(None, [*parts, f"{left_out:,} left out" if left_out else ""]))
 
 

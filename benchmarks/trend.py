@@ -1,0 +1,140 @@
+"""How often `strooplab trend` is right, and how fast it opens ten years of daily sessions.
+
+    python benchmarks/trend.py [--only rates|tags|speed] [--sessions N]
+
+The histories are simulated, by a generator that shares no code with `strooplab simulate`.
+"""
+
+import argparse
+import json
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import numpy as np
+from rich.console import Console
+from rich.table import Table
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+
+from strooplab.data.record import COLUMNS, cells
+from strooplab.experiments.simulate import simulate
+from strooplab.experiments.study import load_study
+from support.command import STROOPLAB
+from support.histories import CURVES, histories, rates, tag_estimates
+
+HISTORIES = {
+    "20 sessions": {"sessions": 20},
+    "60 sessions": {"sessions": 60},
+    "365 sessions": {"sessions": 365},
+    "60, no bad day": {"sessions": 60, "bad": 0},
+    "60, 15% bad": {"sessions": 60, "bad": 0.15},
+    "60, gaps": {"sessions": 60, "gaps": 0.2},
+    "60, spells": {"sessions": 60, "lasting": 0.6},
+    "60, trial SD 100": {"sessions": 60, "trial_sd": 100},
+    "60, day SD 30": {"sessions": 60, "day_sd": 30},
+}
+TAGS = {
+    "independent days": {},
+    "spells (r = .6)": {"lasting": 0.6},
+    "spells and a habit (r = .9)": {"lasting": 0.6, "habit": 0.9},
+}
+DAYS = 3650
+BARE = """
+import sys
+from pathlib import Path
+import pandas as pd
+trials = pd.concat(pd.read_csv(path) for path in Path(sys.argv[1]).glob("*.csv"))
+print(trials[trials.correct == 1].groupby("session").rt_ms.mean())
+"""
+
+
+def verdict_table(judged):
+    table = Table(
+        "history", *CURVES, title="Simulated: % of ordinary days flagged / bad days found"
+    )
+    for row, (name, kind) in enumerate(HISTORIES.items()):
+        people, found = max(judged // (kind["sessions"] - 10), 1), []
+        for column, curve in enumerate(CURVES):
+            false, hits = rates(
+                *histories(people, curve=curve, seed=100 * row + 2 * column, **kind)
+            )
+            found.append(f"{100 * false:.1f} / {'–' if np.isnan(hits) else round(100 * hits)}")
+        table.add_row(name, *found)
+    return table
+
+
+def tag_table():
+    lengths = (20, 60, 365)
+    titles = (f"{length} sessions" for length in lengths)
+    table = Table("noise", *titles, title="Simulated: % of tags found, with no effect / with 20 ms")
+    for seed, (name, kind) in enumerate(TAGS.items()):
+        found = []
+        for length in lengths:
+            idle = tag_estimates(1000, length, seed=seed, **kind)
+            real = tag_estimates(200, length, effect=20, seed=seed, **kind)
+            false, hits = (100 * np.mean([e.clear for e in tags]) for tags in (idle, real))
+            found.append(f"{false:.1f} / {hits:.0f}")
+        table.add_row(name, *found)
+    return table
+
+
+def write_years(folder):
+    """Files as `track` writes them. The days share their stimuli, and have times of their own."""
+    rng = np.random.default_rng(0)
+    (model,) = simulate(load_study("daily"), 1, 0, 80)
+    slots = {"session": "{0}", "rt_ms": "{1:.3f}", "onset_ms": "{2:.3f}", "input": "keyboard"}
+    lines = [",".join(cells(replace(row, **slots))) for row in model.rows]
+    times = np.array([(row.rt_ms, row.onset_ms) for row in model.rows])
+    for day in range(DAYS):
+        start = datetime(2020, 1, 1).astimezone() + timedelta(day, hours=rng.uniform(7, 21))
+        session = start.isoformat(timespec="milliseconds")
+        shift = 120 * (day + 1) ** -0.4 + rng.normal(0, 15)
+        own = np.maximum(times + rng.normal((shift, 0), (40, 0.3), times.shape), 120).tolist()
+        body = (line.format(session, *pair) for line, pair in zip(lines, own, strict=True))
+        tags = {"sleep": round(rng.normal(7, 1), 1), **({"coffee": True} if day % 3 else {})}
+        path = folder / f"sim001_daily_{start:%Y%m%d-%H%M%S}.csv"
+        path.write_text("\n".join([",".join(COLUMNS), *body, ""]))
+        facts = {**model.facts, "session": session, "tags": tags}
+        path.with_suffix(".json").write_text(json.dumps(facts, indent=1))
+
+
+def timed(command):
+    """The seconds on the clock and of the processor, which a busy machine inflates less."""
+    began, before = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    subprocess.run(list(map(str, command)), check=True, capture_output=True)
+    return time.perf_counter() - began, sum(
+        resource.getrusage(resource.RUSAGE_CHILDREN)[:2]
+    ) - before
+
+
+def speed_table():
+    table = Table("command", "s", "CPU s", "of bare pandas", title=f"{DAYS:,} simulated sessions")
+    with tempfile.TemporaryDirectory() as folder:
+        write_years(Path(folder))
+        bare = timed([sys.executable, "-c", BARE, folder])
+        table.add_row("pandas: each day's mean", *(f"{s:.2f}" for s in bare), "1.00")
+        for name, flags in {"": [], "--json": ["--json"], "--out": ["--out", folder]}.items():
+            seconds = min(timed([*STROOPLAB, "trend", folder, *flags]) for _ in range(2))
+            table.add_row(f"trend {name}", *(f"{s:.2f}" for s in (*seconds, seconds[0] / bare[0])))
+    return table
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=("rates", "tags", "speed"))
+    parser.add_argument("--sessions", type=int, default=3000, help="with a verdict, in each cell")
+    args = parser.parse_args()
+    parts = {"rates": lambda: verdict_table(args.sessions), "tags": tag_table, "speed": speed_table}
+    for name, make in parts.items():
+        if args.only in (None, name):
+            Console(markup=False, width=100).print(make())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,30 @@
+from dataclasses import replace
+
+import pytest
+
+from strooplab.experiments.looks import base_look
+from strooplab.experiments.study import load_study
+from strooplab.stimuli.language import languages
+from strooplab.stimuli.scene import Text
+from strooplab.stimuli.today import Today, today_screen
+
+FULL = Today("me", "slower", False, [600, 610, 700], (560, 650), 0, True, True, True, None, 0.9, 3)
+
+
+@pytest.mark.parametrize("language", languages())
+@pytest.mark.parametrize("portrait", [False, True])
+def test_every_result_fits_the_screen_in_every_language(language, portrait):
+    protocol = load_study("daily", {"language": language}).protocol
+    look = replace(base_look(protocol), portrait=portrait)
+    days = [replace(FULL, verdict=v, clear=c) for v in ("faster", "slower") for c in (False, True)]
+    days += [replace(FULL, verdict="usual"), replace(FULL, verdict="too-early", usual_ms=None)]
+    titles = set()
+    for today in days:
+        texts = [shape for shape in today_screen(look, today).shapes if isinstance(shape, Text)]
+        titles.add(texts[0].text)
+        for text in texts:
+            half = look.font.width(text.text, text.size, text.bold) / 2
+            assert half <= text.x <= look.width - half
+            assert 0 < text.y < look.height
+            assert not look.font.missing(text.text)
+    assert len(titles) == len(days)

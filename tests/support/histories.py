@@ -1,0 +1,102 @@
+"""Histories over days that owe nothing to `strooplab simulate`, with five columns and no JSON."""
+
+import numpy as np
+import pandas as pd
+
+from strooplab.analysis.trend.association import association
+from strooplab.analysis.trend.history import trend
+from strooplab.data.readers import Reading, normalise
+
+# The ms that practice has still to gain in session t of n.
+CURVES = {
+    "none": lambda t, n: 0 * t,
+    "exponential": lambda t, n: 180 * np.exp(-t / 8),
+    "power": lambda t, n: 200 * (t + 1) ** -0.4,
+    "linear": lambda t, n: 120 * (1 - t / n),
+    "late drop": lambda t, n: 80 / (1 + np.exp((t - 0.6 * n) / 2.5)),
+}
+COSTS = {"congruent": -20, "neutral": 0, "incongruent": 70}
+
+
+def spells(rng, shape, correlation):
+    """AR(1) noise of SD 1 along the last axis."""
+    noise = rng.normal(size=shape)
+    for i in range(1, noise.shape[-1]):
+        noise[..., i] = (
+            correlation * noise[..., i - 1] + (1 - correlation**2) ** 0.5 * noise[..., i]
+        )
+    return noise
+
+
+def histories(
+    people,
+    sessions,
+    curve="power",
+    *,
+    bad=0.07,
+    gaps=0.0,
+    day_sd=15,
+    trial_sd=150,
+    lasting=0.0,
+    seed=0,
+):
+    """The trials, and for each person and session whether it was 100 ms slower."""
+    rng, shape = np.random.default_rng(seed), (people, sessions)
+    planted = rng.random(shape) < bad
+    means = rng.normal(650, 60, (people, 1)) + 100 * planted + day_sd * spells(rng, shape, lasting)
+    means += rng.uniform(0.6, 1.3, (people, 1)) * CURVES[curve](np.arange(sessions), sessions)
+    days = np.cumsum(1 + (rng.random(shape) < gaps) * rng.integers(1, 8, shape), axis=1)
+    return trials_of(means, days, trial_sd=trial_sd, seed=seed + 1), planted
+
+
+def trials_of(means, days=None, *, trial_sd=100, trials=96, seed=0):
+    """Skewed trials around a mean for each person (row) and session (column)."""
+    rng, means = np.random.default_rng(seed), np.atleast_2d(means)
+    days = np.indices(means.shape)[1] if days is None else np.atleast_2d(days)
+    size = (*means.shape, trials)
+    condition = np.broadcast_to(np.arange(trials) % len(COSTS), size)
+    noise = 0.6 * rng.normal(size=size) + 0.8 * (rng.exponential(size=size) - 1)
+    rt = means[..., None] + np.array(list(COSTS.values()))[condition] + trial_sd * noise
+    dates = (np.datetime64("2030-01-01") + np.arange(days.max() + 1)).astype(str)
+    people = [f"p{number:04}" for number in range(len(means))]
+    return pd.DataFrame(
+        {
+            "participant": pd.Categorical.from_codes(np.indices(size)[0].ravel(), people),
+            "session": pd.Categorical.from_codes(np.repeat(days, trials), dates),
+            "condition": pd.Categorical.from_codes(condition.ravel(), list(COSTS)),
+            "correct": (rng.random(rt.size) > 0.05).astype(int),
+            "rt_ms": rt.ravel().round(1),
+        }
+    )
+
+
+def trend_of(trials, facts=None):
+    """`facts` gives the JSON file of a session, by its place among the sessions."""
+    if facts is None:
+        return trend(Reading(normalise(trials), (), (), {}))
+    names = trials["session"].astype(str)
+    sidecars = {name: facts(place) for place, name in enumerate(names.unique())}
+    return trend(Reading(normalise(trials.assign(file=names)), (), (), sidecars))
+
+
+def verdicts(trials, facts=None):
+    return trend_of(trials, facts).sessions["task_verdict"].to_numpy(str)
+
+
+def rates(trials, planted):
+    """Of the sessions with a verdict: the ordinary ones flagged, and the bad ones found."""
+    found = verdicts(trials).reshape(planted.shape)
+    judged = found != "too-early"
+    hits = found[judged & planted] == "slower"
+    return (found[judged & ~planted] != "usual").mean(), hits.mean() if hits.size else np.nan
+
+
+def tag_estimates(count, sessions, *, effect=0, lasting=0.0, habit=0.0, seed=0):
+    """A tag's estimate in each of many histories, whose curves take turns."""
+    rng, shape = np.random.default_rng(seed), (count, sessions)
+    tagged = (spells(rng, shape, habit) > 0.25).astype(float)
+    rts = 650 + 15 * spells(rng, shape, lasting) + rng.normal(0, 12, shape) + effect * tagged
+    rts += 100 * (rng.random(shape) < 0.03)
+    curves = [curve(np.arange(sessions), sessions) for curve in CURVES.values()]
+    found = (association(rts[i] + curves[i % len(curves)], tagged[i]) for i in range(count))
+    return [estimate for estimate in found if estimate]
