@@ -31,22 +31,19 @@ def key_test(stage: Stage, game: Game, look: Look) -> list[str]:
     keys = {t.answer: t.key for t in scene.targets if t.key and t.answer != CONTINUE}
     tried: set[str] = set()
     began = stage.now()
-    # Space goes on, so a call on Space cannot be tried here, and a full hand has no keys.
-    while untried := [
-        key for answer, key in keys.items() if answer not in tried and key != "space"
-    ]:
+    while untried := [key for answer, key in keys.items() if answer not in tried]:
         show(stage, scene)
         press = stage.next_press(stage.now() + 1)
+        answer = press.answer(scene) if press and press.time >= began else ""
+        tried |= {answer} - {CONTINUE, ""}
+        # A click on the button proves nothing about the answers, so it does not end the test.
         alive = stage.any_key_seen or bool(tried)
-        if press and press.time >= began:
-            answer = CONTINUE if press.key == "space" else press.answer(scene)
-            if answer == CONTINUE and alive:
-                return untried
-            tried |= {answer} - {CONTINUE, ""}
-        waited = 0 if alive or tried else stage.now() - began
+        if answer == CONTINUE and alive:
+            return untried
+        waited = 0 if alive else stage.now() - began
         if waited > FAIL_AFTER_S:
             raise withheld_keys()
-        hint = look.say("keys.silent") if waited > HINT_AFTER_S else ""
+        hint = look.say("keys.silent") if waited > HINT_AFTER_S or answer == CONTINUE else ""
         scene = forms.key_test(game, stimulus, look, tried, hint)
     if tried:
         shown = show(stage, forms.key_test(game, stimulus, look, keys, look.say("keys.good")))

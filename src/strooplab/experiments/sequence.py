@@ -68,7 +68,9 @@ def _quotas(shares: Mapping[str, float], count: int, rng: Random) -> dict[str, i
     return whole
 
 
-def _chosen(cells: list[Cell], shares: Mapping[str, float], count: int, rng: Random) -> list[Cell]:
+def _chosen(
+    cells: Sequence[Cell], shares: Mapping[str, float], count: int, rng: Random
+) -> list[Cell]:
     """The trials, still grouped by condition, stream and each factor."""
     deals: dict[tuple[int, frozenset[str]], Iterator[str]] = {}
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from random import Random
 from typing import ClassVar, NamedTuple
 
@@ -119,8 +120,11 @@ class Game(ABC):
         """The default weight of each condition in an experiment."""
 
     @abstractmethod
-    def cells(self) -> list[Cell]:
+    def _all_cells(self) -> list[Cell]: ...
+
+    def cells(self) -> tuple[Cell, ...]:
         """Every way to fill a trial of an experiment."""
+        return _cells_of(self)
 
     def deal(self, cell: Cell, rng: Random) -> Stimulus:
         return cell.stimulus
@@ -154,6 +158,11 @@ class Game(ABC):
                 f"'colours' must name {count} colours for {self.name.title()}, "
                 f"not {len(self.colours)}"
             )
+
+
+@lru_cache(maxsize=64)
+def _cells_of(game: Game) -> tuple[Cell, ...]:
+    return tuple(game._all_cells())
 
 
 def congruency(stimulus: Stimulus) -> str:

@@ -71,7 +71,7 @@ class Confusion(Game):
             return {"incongruent": 2, "action": 1}
         return {"congruent": 2, "neutral": 2, "incongruent": 2, "action": 3}
 
-    def cells(self) -> list[Cell]:
+    def _all_cells(self) -> list[Cell]:
         cells = []
         for circle, die, relevant, ignored, action in product(
             (False, True), self.colours, self.colours, (*self.colours, ""), ACTIONS

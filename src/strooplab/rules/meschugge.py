@@ -133,7 +133,7 @@ class Meschugge(Game):
             faces += [(c, "") if rule == "colour" else ("", c) for c in self.colours]
         return [Stimulus(word, colour, rule) for word, colour in faces]
 
-    def cells(self) -> list[Cell]:
+    def _all_cells(self) -> list[Cell]:
         commands = [command for rule in self.rules for command in self._commands(rule)]
         if self.hand == "full":
             return [self._cell(replace(command, hand=self.cards())) for command in commands]

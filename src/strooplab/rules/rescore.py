@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from strooplab.rules.base import Card, Game, Stimulus, Verdict
-from strooplab.rules.confusion import Confusion
+from strooplab.rules.confusion import ACTIONS, Confusion
 from strooplab.rules.meschugge import Meschugge, contra_card
 from strooplab.rules.simple import SimpleReaction
 from strooplab.rules.stroop import Stroop
@@ -42,9 +42,9 @@ def _game(row: Mapping[str, str], stimulus: Stimulus) -> Game:
         )
     if stimulus.die_colour:
         # The row's own colours come first: they may be a protocol's, not the printed ones.
-        named = (stimulus.die_colour, stimulus.word, stimulus.colour)
-        third = expected if row.get("condition") != "action" else []
-        known = [c for c in dict.fromkeys((*named, *third, *Confusion.colours)) if c]
+        named = (stimulus.die_colour, stimulus.word, stimulus.colour, *expected)
+        seen = dict.fromkeys((*named, row.get("response", ""), *Confusion.colours))
+        known = [colour for colour in seen if colour and colour not in ACTIONS]
         professional = variant.endswith("-pro") or stimulus.rule == "colour"
         return Confusion(colours=tuple(known[:3]), professional=professional)
     return SimpleReaction() if row.get("condition") == "simple" else Stroop()

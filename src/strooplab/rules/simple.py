@@ -28,5 +28,5 @@ class SimpleReaction(Game):
     def shares(self) -> dict[str, float]:
         return {"simple": 1}
 
-    def cells(self) -> list[Cell]:
+    def _all_cells(self) -> list[Cell]:
         return [Cell("simple", "", (), (), Stimulus())]

@@ -42,7 +42,7 @@ class Stroop(Game):
             return {"congruent": 1, "incongruent": 1}
         return {"congruent": 1, "neutral": 1, "incongruent": 1}
 
-    def cells(self) -> list[Cell]:
+    def _all_cells(self) -> list[Cell]:
         half = len(self.colours) // 2
         sets = (self.colours[:half], self.colours[half:]) if self.no_repeats else (self.colours,)
         cells = []

@@ -1,6 +1,7 @@
 """The screens that ask something before the trials: key test, questions and colour check."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from strooplab.rules.base import Game, Stimulus
 from strooplab.stimuli.art import art_of
@@ -19,7 +20,9 @@ def key_test(
 ) -> Scene:
     """The task's answers, with a tick on each that has been tried."""
     answers = art_of(game).answers(game, stimulus, look)
-    picture = marked(answers, dict.fromkeys(tried, "tick"))
+    # Space goes on here as everywhere, so an answer on Space cannot be tried.
+    others = tuple(target for target in answers.targets if target.key != "space")
+    picture = marked(replace(answers, targets=others), dict.fromkeys(tried, "tick"))
     return page(look, "key-test", look.say("keys.title"), look.say("keys.text"), picture, hint)
 
 
