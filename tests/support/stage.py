@@ -47,7 +47,7 @@ class SimulatedStage:
         return self.shown[-1][0]
 
     def next_press(self, until):
-        if self.time > 1000 + 24 * 3600:
+        if self.time > 1000 + 3600:
             raise TimeoutError(f"nobody moved past the screen '{self._drawn.name}'")
         if not self._presses or self._presses[0].time > until:
             self.time = max(self.time, until)

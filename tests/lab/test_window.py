@@ -1,0 +1,193 @@
+"""Real key and pointer events, sent from this process to the PsychoPy window of another."""
+
+import json
+import subprocess
+import sys
+import time
+from random import Random
+from statistics import median
+
+import numpy as np
+import pytest
+
+from strooplab.experiments.looks import base_look, task_look
+from strooplab.experiments.plan import make_plan
+from strooplab.experiments.study import load_study
+from strooplab.stimuli.raster import Viewport, render
+from strooplab.stimuli.trial_scenes import trial_scenes
+from support.command import strooplab
+
+
+def stimulus_scenes(variant, trials, settings=None, **keys):
+    """What the window should show with seed 1."""
+    plan = make_plan(load_study(variant, {"trials": trials, "practice": 0, **keys}, settings), 1)
+    task = plan.tasks[0]
+    look = task_look(base_look(plan.study.protocol), plan, task)
+    stimuli = [trial.stimulus for trial in plan.blocks(0, "test")[0]]
+    return [
+        (trial_scenes(task.game, s, look).stimulus, task.game.expected(s), look) for s in stimuli
+    ]
+
+
+@pytest.mark.parametrize("variant", ["stroop", "confusion", "meschugge-1988"])
+def test_logged_rts_match_the_true_delays_and_make_a_report(lab, variant):
+    screen, rng, delays = lab.screen, Random(1), []
+    process = lab.run(variant=variant, trials=24, part="nogo_ms = 300\ncall_ms = 20")
+    for scene, right, _ in stimulus_scenes(variant, 24):
+        # Space would be a call once trials run, so it is pressed only to reach the first.
+        if delays:
+            screen.wait(lambda: not screen.patch(), process)
+        seen = (
+            screen.wait(screen.patch, process, every=0.0001)
+            if delays
+            else screen.next_stimulus(process)
+        )
+        key = next((t.key for t in scene.targets if t.answer in right), None)
+        if key:
+            time.sleep(rng.uniform(0.21, 0.3))
+        delays.append(key and (screen.key(key, True) - seen) * 1000)
+        if key:
+            screen.key(key, False)  # a tap far shorter than a poll
+    out, errors = screen.finish(process)
+    assert (process.returncode, errors) == (0, "")
+    assert str(lab.file) in out
+
+    rows = lab.rows()
+    assert [row["correct"] for row in rows[1:]] == ["1"] * 23
+    timed = [(row, delay) for row, delay in zip(rows, delays, strict=True) if delay]
+    assert abs(median(float(row["rt_ms"]) - delay for row, delay in timed)) < 2
+    assert {(r["source"], r["input"], r["timestamp"]) for r, _ in timed} == {
+        ("window", "keyboard", "psychtoolbox")
+    }
+    assert all("no-vblank" in row["flags"] for row in rows)
+    facts = json.loads(lab.file.with_suffix(".json").read_text())
+    assert (facts["finished"], facts["keyboard"], facts["seed"]) == (True, "psychtoolbox", 1)
+    assert (facts["display"]["full_screen"], facts["display"]["vblank"]) == (True, False)
+    assert strooplab("analyze", lab.file, "--out", lab.folder / "report").returncode == 0
+    assert "interference" in (lab.folder / "report" / "report.html").read_text()
+
+
+def test_the_window_paints_the_scene_and_the_pointer_answers(lab):
+    screen, full = lab.screen, {"hand": "full", "nogo": False}
+    part = 'settings = { hand = "full", nogo = false }'
+    process = lab.run("--language", "de", variant="meschugge-2009", trials=3, part=part)
+    for scene, right, look in stimulus_scenes("meschugge-2009", 3, full, language="de"):
+        screen.next_stimulus(process)
+        time.sleep(0.1)
+        wanted = np.array(render(scene, screen.width, screen.height, look.font), int)
+        wanted[:60, :60] = 255
+        assert np.abs(np.array(screen.image()) - wanted).max() < 8
+        target = next(t for t in scene.targets if t.answer in right)
+        screen.click(
+            *Viewport.fitting(scene, screen.width, screen.height).pixel(target.x, target.y)
+        )
+    screen.finish(process)
+    assert [(r["correct"], r["input"], r["timestamp"]) for r in lab.rows()] == [
+        ("1", "pointer", "poll")
+    ] * 3
+
+
+def test_early_and_held_keys_never_answer(lab):
+    screen = lab.screen
+    process = lab.run(trials=5, part="fixation_ms = 900\ngap_ms = 20\ndeadline_ms = 1500")
+    screen.next_stimulus(process)
+    time.sleep(0.1)
+    screen.key("d", True)  # answers the first trial, and stays down through two more
+    screen.next_stimulus(process)
+    lab.answer(process, "f")
+    screen.key("d", False)
+    screen.wait(lambda: not screen.patch())
+    time.sleep(0.5)
+    screen.tap("j")  # during the cross
+    lab.answer(process, "k", "d")
+    screen.finish(process)
+    rows = lab.rows()
+    assert [row["response"] for row in rows] == ["red", "", "blue", "green", "red"]
+    assert ["held-key" in row["flags"] for row in rows] == [False, True, True, False, False]
+    assert ["early-press" in row["flags"] for row in rows] == [False, False, False, True, False]
+    assert float(rows[3]["rt_ms"]) > 150
+    assert float(rows[3]["onset_ms"]) - float(rows[3]["planned_onset_ms"]) < 150
+
+
+def test_layout_caps_lock_shift_and_the_number_pad_change_no_answer(lab):
+    screen = lab.screen
+    subprocess.run(["setxkbmap", "de"], env=screen.env, check=True)
+    process = lab.run("--keys", "y", "z", "1", "2", trials=6)
+    lab.answer(process, "y", "z")  # by place; a German keyboard has Z and Y there
+    screen.tap("Caps_Lock")
+    lab.answer(process, "y")
+    screen.key("Shift_L", True)
+    lab.answer(process, "1")
+    screen.key("Shift_L", False)
+    lab.answer(process, "KP_End", "KP_Down")  # the number pad's 1 and 2
+    screen.finish(process)
+    assert [r["response"] for r in lab.rows()] == [
+        "red",
+        "blue",
+        "red",
+        "yellow",
+        "yellow",
+        "green",
+    ]
+    code = "from strooplab.lab.keyboard import key_labels as k; print(k()['y'], k()['semicolon'])"
+    assert screen.launch(command=[sys.executable, "-c", code]).communicate()[0].split()[-2:] == [
+        "Z",
+        "Ö",
+    ]
+
+
+def patched(change):
+    """The command, with a part of the machine replaced first."""
+    return [sys.executable, "-c", f"{change}\nfrom strooplab.cli import main\nexit(main())"]
+
+
+def test_without_the_queue_keys_come_from_the_window_with_a_warning(lab):
+    no_keyboards = "from psychtoolbox import hid\nhid.get_keyboard_indices = lambda: ([], [], [])"
+    process = lab.run(trials=2, command=patched(no_keyboards))
+    lab.answer(process, "d", "k")
+    assert "Warning: keys come from the window" in lab.screen.finish(process)[1]
+    assert [(r["response"], r["timestamp"]) for r in lab.rows()] == [
+        ("red", "poll"),
+        ("green", "poll"),
+    ]
+
+
+def test_a_system_that_withholds_keys_fails_before_the_first_trial(lab):
+    silent = "from psychtoolbox import hid\nhid.Keyboard.flush = lambda self: 0"
+    process = lab.run(command=patched(silent))
+    errors = lab.screen.finish(process)[1]
+    assert process.returncode == 1
+    assert "the key test failed" in errors
+    assert "Wayland" in errors
+    assert list(lab.out.glob("*.csv")) == []
+
+
+def test_the_real_window_on_a_simulated_vertical_blank(lab):
+    # Slow, so that a busy test machine keeps the beat. test_session.py has the faster displays.
+    blank = """
+import time
+from psychopy import clock, visual
+swap = visual.Window.flip
+def flip(window, **options):
+    stamp = swap(window, **options)
+    wait = -(stamp + clock.monotonicClock.getLastResetTime()) % (1 / 30)
+    time.sleep(wait)
+    return stamp + wait
+visual.Window.flip = flip
+"""
+    process = lab.run(trials=5, command=patched(blank))
+    lab.answer(process, *"dfjkd")
+    lab.screen.finish(process)
+    display = json.loads(lab.file.with_suffix(".json").read_text())["display"]
+    assert (display["vblank"], display["refresh_hz"]) == (True, pytest.approx(30, abs=0.1))
+    for row in lab.rows():
+        late_ms = float(row["onset_ms"]) - float(row["planned_onset_ms"])
+        assert late_ms == pytest.approx(int(row["dropped_frames"]) * 1000 / 30, abs=0.5)
+
+
+def test_check_gives_a_verdict_and_saves_it(screen, tmp_path):
+    out, _ = screen.launch("check", "--out", tmp_path).communicate()
+    (saved,) = (json.loads(path.read_text()) for path in tmp_path.glob("machine-check_*.json"))
+    assert (saved["verdict"], saved["keyboard"]) == ("poor", "psychtoolbox")
+    assert "Verdict: poor" in out
+    assert "vertical sync" in out

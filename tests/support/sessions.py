@@ -1,0 +1,48 @@
+"""Sessions on the simulated stage, and their rows."""
+
+import csv
+
+from strooplab.experiments.recording import start
+from strooplab.experiments.responder import KeysAndPointer
+from strooplab.experiments.session import run_session
+from strooplab.experiments.study import load_study
+from support.stage import SimulatedStage
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def right_target(recording, scene):
+    """The target that answers the trial now due, or None on no-go."""
+    block = recording.plan.next_block(recording.correct)
+    right = block.task.game.expected(block.trials[len(recording.correct) - block.start].stimulus)
+    return next((target for target in scene.targets if target.answer in right), None)
+
+
+def diligent(recording, **screens):
+    """A player who is right after 400 ms. A keyword names a screen, and what to do on it."""
+
+    def play(stage, scene):
+        if act := screens.get(scene.name.replace("-", "_")):
+            act(stage, scene)
+        elif scene.is_stimulus:
+            if target := right_target(recording, scene):
+                stage.press(target.key, 0.4, (target.x, target.y))
+        elif scene.answer_for("space") == "continue":
+            stage.press("space")
+
+    return play
+
+
+def begin(folder, target="stroop", settings=None, **keys):
+    return start(load_study(target, {"practice": 0, "trials": 6, **keys}, settings), folder, seed=1)
+
+
+def run(recording, hz=None, markers=None, size_px=(1600, 1000), **screens):
+    """Returns the stage, which knows what was shown, and the file's rows."""
+    stage = SimulatedStage(diligent(recording, **screens), hz, size_px)
+    with recording.file:
+        run_session(stage, recording, KeysAndPointer(), markers)
+    return stage, rows_of(recording.file.path)
