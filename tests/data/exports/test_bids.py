@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -46,6 +47,15 @@ def validate(folder, tmp_path):
 
 def test_the_official_validator_passes_it(exported, tmp_path):
     assert validate(exported[1], tmp_path) == (0, [])
+
+
+def test_the_validator_would_notice_a_fault(exported, tmp_path):
+    broken = shutil.copytree(exported[1], tmp_path / "broken")
+    events = next(broken.glob("sub-001/**/*_events.tsv"))
+    events.write_bytes(events.read_bytes().replace(b"onset", b"start", 1))
+    code, errors = validate(broken, tmp_path)
+    assert code != 0
+    assert any("onset" in str(error) for error in errors)
 
 
 def test_times_are_in_seconds_and_gaps_are_marked(exported):

@@ -73,6 +73,12 @@ def test_filters_know_roles_and_name_their_mistakes(read_file):
         read_file(rows, keep={"subject": "c"})
 
 
+def test_practice_under_a_name_of_ones_own(read_file):
+    rows = plain(teil="A") + plain(teil="B", RT=700)
+    reading = read_file(rows, columns={"phase": "teil"}, levels={"practice": "a"})
+    assert list(reading.trials["rt_ms"]) == [700] * 8
+
+
 def test_filters_work_on_our_own_files(read_file):
     text = own_text(own_rows() + own_rows(variant="stroop-reverse"))
     assert len(read_file(text, keep={"variant": "stroop"}).trials) == 10
