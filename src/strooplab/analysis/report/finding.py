@@ -42,7 +42,7 @@ def _without_effect(summary: Summary) -> Finding:
         speed = "" if math.isnan(rt := row["mean_rt_ms"]) else f", in {f.number(rt)} ms on average"
         parts.append(f"In {row['variant']}, {row['accuracy']:.0%} of answers were right{speed}.")
     simple = set(summary.conditions["condition"]) == {"simple"}
-    reason = [] if simple else ["These trials give no interference score.", *summary.gaps[:1]]
+    reason = [] if simple else summary.gaps[:1]
     return Finding(parts[0], " ".join([*parts[1:4], *reason]))
 
 
