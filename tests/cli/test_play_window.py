@@ -1,17 +1,25 @@
 """Whole games between two people, with real key events in the real window."""
 
 import json
-import time
 
+from strooplab.stimuli.palette import MUTED
 from support.table import game_rows, key_for, rounds_saved, setup_of
 
 PLAYERS = ("--players", "Ada", "Bo", "--seed", "1", "--sync-patch")
+BOS_CARD, FACE_DOWN = (543, 422), tuple(bytes.fromhex(MUTED[1:]))
 
 
 def play_rounds(screen, process, folder, keys_by_round):
-    for number, keys in enumerate(keys_by_round, 1):
+    """In each round Bo plays first, and Ada once she sees Bo's card lie face down."""
+    for number, (first, *keys) in enumerate(keys_by_round, 1):
         assert screen.next_stimulus(process), process.communicate()
-        time.sleep(0.02)  # the onset is stamped just after the pixels change
+        screen.tap(first)
+        # The onset is stamped just after the pixels change, so that tap may have been early.
+        screen.wait(
+            lambda: screen.pixel(*BOS_CARD) == FACE_DOWN,
+            process,
+            meanwhile=lambda first=first: screen.tap(first),
+        )
         for key in keys:
             screen.tap(key)
         screen.wait(lambda number=number: rounds_saved(folder, 2) == number, process)
@@ -40,7 +48,7 @@ def test_meschugge_with_calls(screen, tmp_path):
     variant = tmp_path / "quick.toml"
     variant.write_text(
         'extends = "meschugge-1988"\n[table]\nmeschugge_cards = 1\n'
-        "[design]\nfixation_ms = 60\ncall_ms = 20\nnogo_ms = 5000\n"
+        "[design]\nfixation_ms = 60\ncall_ms = 20\nnogo_ms = 30000\ndeadline_ms = 30000\n"
     )
     process = screen.launch("play", variant, *PLAYERS, "--no-animation", "--out", tmp_path)
     table = setup_of(variant, names=["Ada", "Bo"]).table()
@@ -49,10 +57,10 @@ def test_meschugge_with_calls(screen, tmp_path):
     for i, stimulus in enumerate(table.for_keys):
         condition = table.task.game.condition(stimulus)
         if condition == "nogo":
-            keys.append([ada.keys[0], bo.keys[0]])
+            keys.append([bo.keys[0], ada.keys[0]])
             points = [each - 1 for each in points]
         elif condition == "contra":
-            keys.append([ada.keys[4], key_for(table, ada, i), key_for(table, bo, i)])
+            keys.append([key_for(table, bo, i, right=False), ada.keys[4], key_for(table, ada, i)])
             points[0] += 3
         else:
             keys.append([key_for(table, bo, i), key_for(table, ada, i)])

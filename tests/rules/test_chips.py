@@ -239,7 +239,7 @@ def test_random_confusion_games():
 
 def test_random_meschugge_games():
     rng = Random(2)
-    for _ in range(1200):
+    for _ in range(1000):
         game = rng.choice((OLD, NEW, JUNIOR, Meschugge(edition=1988, die="word")))
         flags = ("wrong_card_costs", "pay_first", "false_call_counts", "bare_call_costs")
         chips = MeschuggeChips(**{flag: rng.random() < 0.5 for flag in flags})

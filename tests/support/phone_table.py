@@ -55,7 +55,7 @@ class PhoneTable:
     def __init__(self, setup, lobby, folder):
         self.setup, self.hub, self.folder, self.stage = setup, lobby.hub, folder, RealTimeStage()
         self.url, self.port = lobby.urls[0], urlsplit(lobby.urls[0]).port
-        self.thread = self.error = None
+        self.thread = None
 
     def through(self, link):
         return self.url.replace(f":{self.port}/", f":{link.port}/")
@@ -78,6 +78,12 @@ class PhoneTable:
         """The rows of this round, once it is over."""
         wait(lambda: rounds_saved(self.folder, len(self.table.seats)) >= number)
         return [row for row in game_rows(self.folder) if row["trial"] == str(number)]
+
+    def skip_waiting(self):
+        """Press Space while the first round waits for a phone."""
+        while not self.table.match.rounds:
+            self.stage.space = self.stage.scene == "waiting"
+            time.sleep(0.005)
 
     def go_on(self, scene="outcome"):
         wait(lambda: self.stage.scene == scene)

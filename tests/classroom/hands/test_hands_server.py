@@ -46,7 +46,7 @@ class Phone:
 
 @pytest.fixture
 def game(tmp_path):
-    protocol = {"fixation_ms": 10, "deadline_ms": 20_000}
+    protocol = {"fixation_ms": 10, "deadline_ms": 20_000, "nogo_ms": 100}
     with ExitStack() as stack:
         game = stack.enter_context(
             phone_table("meschugge-2009", tmp_path, phones=2, protocol=protocol)
@@ -135,18 +135,14 @@ def test_the_server_judges_and_takes_only_possible_answers(game):
         game.go_on()
 
 
-def test_the_game_goes_on_without_a_lost_phone_and_takes_it_back(tmp_path, game, monkeypatch):
+def test_the_game_goes_on_without_a_lost_phone_and_takes_it_back(game, monkeypatch):
     monkeypatch.setattr(phone_seat, "GRACE_S", 0)
     monkeypatch.setattr(referee, "_READY_S", 60)
     fox = game.phone("a")
     fox.scene()
     game.start(1, [Stimulus("red", "red", "word", hand=COMMAND.hand)] * 2 + [COMMAND])
     fox.socket.close()
-    wait(
-        lambda: (
-            setattr(game.stage, "space", game.stage.scene == "waiting") or game.table.match.rounds
-        )
-    )
+    game.skip_waiting()
     assert game.rows(1)[0]["flags"] == "phone-lost"
     game.go_on()
     assert game.rows(2)[0]["flags"] == "phone-lost"  # with no wait, and no Space

@@ -74,8 +74,8 @@ class Referee:
             held = stage.held()
             for seat in table.seats:
                 seat.open(Showing(seat.trial, board.stimulus(), onset))
-            self._collect(board, [press for press in early if press.time >= still])
-        offset = show(stage, self.venue.look.scene("gap"))
+            played = self._collect(board, [press for press in early if press.time >= still])
+        offset = show(stage, board.closed(played))
         flags = onset_flags(refresh, onset - planned) | stage.faults()
         responses = []
         for seat in table.seats:
@@ -106,7 +106,8 @@ class Referee:
             if any(p.key == "space" for p in pause(self.stage, self.stage.now() + _STEP_S)):
                 began -= _READY_S * (waited > 1)
 
-    def _collect(self, board: Board, early: list[Press]) -> None:
+    def _collect(self, board: Board, early: list[Press]) -> list[int]:
+        """Pass presses on until every seat is finished. Returns the seats that played."""
         stage, seats = self.stage, self.table.seats
         presses, down, now = early, list[int](), stage.now()
         while True:
@@ -114,9 +115,9 @@ class Referee:
                 for seat in seats:
                     seat.press(press)
             waiting = [seat for seat in seats if not seat.finished(now)]
-            if not waiting:
-                return
             played = [i for i, seat in enumerate(seats) if seat.played(now)]
+            if not waiting:
+                return played
             if played != down and not any(seat.polled for seat in waiting):
                 show(stage, board.stimulus(down := played))
             presses, now = [], stage.now() + _STEP_S

@@ -77,10 +77,16 @@ class Board:
 
     def stimulus(self, played: Collection[int] = ()) -> Scene:
         """The stimulus, with a card face down by each seat that has played."""
+        return replace(self._open, shapes=self._open.shapes + self._backs(played).shapes)
+
+    def closed(self, played: Collection[int]) -> Scene:
+        """Between the end of the round and its result."""
+        return self._look.scene("closed", self._frame, self._backs(played))
+
+    def _backs(self, played: Collection[int]) -> Picture:
         back = Picture((Box(0, 0, 74, 50, MUTED, 9, IVORY, 4),))
         y = _PANELS_Y - _PANEL_HEIGHT / 2 - 6
-        backs = overlay(*(place(back, self._panel_x(seat) + 90, y) for seat in played))
-        return replace(self._open, shapes=self._open.shapes + backs.shapes)
+        return overlay(*(place(back, self._panel_x(seat) + 90, y) for seat in played))
 
     def waiting(self, seats: Sequence[int]) -> Scene:
         names = ", ".join(self._players[seat].name for seat in seats)

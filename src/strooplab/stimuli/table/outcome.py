@@ -113,15 +113,15 @@ def card_played(game: Game, played: Round, seat: int, look: Look) -> Picture:
         return card
     call = label(look, look.say("die.call"), 50, BACKGROUND, bold=True, room=240)
     tag = overlay(Picture((Box(0, 0, 270, 64, GOLD, 32),), (), 270, 64), call)
-    return overlay(card, place(tag, 0, 74 if move.answer else 0))
+    return overlay(card, place(tag, 0, 68 if move.answer else 0))
 
 
 def _move(match: Match, seat: int, look: Look) -> Picture:
     played = match.rounds[-1]
     card = card_played(match.game, played, seat, look)
     verdict, reason = explanation(match, seat, look)
-    lines = [label(look, verdict, 28, bold=True, room=450)]
-    lines += [label(look, line, 25, room=450) for line in reason.splitlines()]
+    lines = [label(look, verdict, 28, bold=True, room=436)]
+    lines += [label(look, line, 25, room=436) for line in reason.splitlines()]
     words = column((from_left(line, 0, 0) for line in lines), 2)
     mark = badge("tick" if played.verdicts[seat].correct else "cross", 48)
     if played.moves[seat].fault == UNSURE:

@@ -7,7 +7,7 @@ import { answerOf, openBook } from "../web/scene.js";
 const BEHIND_MS = 100;
 
 /** The moment from which the player's time runs. */
-export function onsetOf(planned, shown) {
+function onsetOf(planned, shown) {
   return shown - planned > BEHIND_MS ? planned : shown;
 }
 
@@ -29,7 +29,9 @@ export class Round {
       const round_trip_ms = Math.min(line.clock.slowest, 600_000);
       line.say({ kind: "ready", round: deal.round, round_trip_ms });
       if (!(await this.until(() => deal.go))) return;
-      await this.collect(...(await this.present()));
+      const shown = await this.present();
+      if (!shown) return;
+      await this.collect(...shown);
     }
     line.say(this.answer);
     await stage.show(this.answer.answer ? scenes.down : scenes.closed);
@@ -44,9 +46,10 @@ export class Round {
   async present() {
     const { deal, stage, line, scenes } = this;
     const [dealt, planned] = [deal.go.dealt, deal.go.onset].map((time) => line.clock.local(time));
-    await stage.show(scenes.before, dealt);
+    await stage.show(scenes.before, dealt, this.over);
     stage.faults();
-    const shown = await stage.show(scenes.stimulus, planned);
+    const shown = await stage.show(scenes.stimulus, planned, this.over);
+    if (shown === null) return null; // the phone was locked, and the round has passed
     const flags = shown - planned > 1.5 * stage.frameMs ? ["late-onset"] : [];
     return [dealt, onsetOf(planned, shown), new Set(flags)];
   }
