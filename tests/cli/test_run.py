@@ -56,6 +56,16 @@ def test_a_resumed_session_refuses_another_design(tmp_path, capsys):
     assert "keeps its own --trials." in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [("simulate stroop", "is 'simulated'"), ("play confusion --bots 2 --no-window", "is a game")],
+)
+def test_only_a_session_from_the_window_is_resumed(tmp_path, capsys, command, message):
+    main([*command.split(), "--out", str(tmp_path)])
+    assert main(["run", "--resume", str(next(tmp_path.glob("*.csv")))]) == 1
+    assert message in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("command", ["--help", *(f"{name} --help" for name in COMMANDS)])
 def test_help_loads_no_heavy_library(command):
     code = (

@@ -48,7 +48,7 @@ def test_leaving_keeps_the_finished_trials(lab, ending):
     ENDINGS[ending](lab.screen, process)
     lab.screen.server.flush()
     said = "".join(process.communicate(timeout=60))
-    assert "Traceback" not in said
+    assert "Traceback" not in said, said
     assert f"strooplab run --resume {lab.file}" in said
     assert [tuple(row) for row in lab.rows()] == [COLUMNS] * 2
     assert json.loads(lab.file.with_suffix(".json").read_text())["finished"] is False

@@ -10,12 +10,12 @@ from statistics import median
 import numpy as np
 import pytest
 
+from strooplab.cli import main
 from strooplab.experiments.looks import base_look, task_look
 from strooplab.experiments.plan import make_plan
 from strooplab.experiments.study import load_study
 from strooplab.stimuli.raster import Viewport, render
 from strooplab.stimuli.trial_scenes import trial_scenes
-from support.command import strooplab
 
 
 def stimulus_scenes(variant, trials, settings=None, **keys):
@@ -63,7 +63,7 @@ def test_logged_rts_match_the_true_delays_and_make_a_report(lab, variant):
     facts = json.loads(lab.file.with_suffix(".json").read_text())
     assert (facts["finished"], facts["keyboard"], facts["seed"]) == (True, "psychtoolbox", 1)
     assert (facts["display"]["full_screen"], facts["display"]["vblank"]) == (True, False)
-    assert strooplab("analyze", lab.file, "--out", lab.folder / "report").returncode == 0
+    assert main(["analyze", str(lab.file), "--out", str(lab.folder / "report")]) == 0
     assert "interference" in (lab.folder / "report" / "report.html").read_text()
 
 
@@ -76,7 +76,8 @@ def test_the_window_paints_the_scene_and_the_pointer_answers(lab):
         time.sleep(0.1)
         wanted = np.array(render(scene, screen.width, screen.height, look.font), int)
         wanted[:60, :60] = 255
-        assert np.abs(np.array(screen.image()) - wanted).max() < 8
+        # All but the mouse cursor.
+        assert (np.abs(np.array(screen.image()) - wanted).max(axis=2) > 8).sum() < 200
         target = next(t for t in scene.targets if t.answer in right)
         screen.click(
             *Viewport.fitting(scene, screen.width, screen.height).pixel(target.x, target.y)

@@ -70,6 +70,12 @@ def _resumed(args: argparse.Namespace) -> "Recording":
     from strooplab.experiments.recording import resume
 
     recording = resume(args.resume)
+    if recording.who.source != "window":
+        recording.file.close()
+        raise StrooplabError(
+            f"the source of {args.resume} is '{recording.who.source}', so the window cannot go "
+            "on with it"
+        )
     if changed := _changed(args, recording):
         recording.file.close()
         raise StrooplabError(

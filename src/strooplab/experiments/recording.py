@@ -107,6 +107,8 @@ def resume(path: Path) -> Recording:
     if not path.is_file():
         raise StrooplabError(f"there is no file {path}")
     facts = read_sidecar(path)
+    if "table" in facts:
+        raise StrooplabError(f"{path} is a game. Its rounds are kept, but it cannot be resumed.")
     try:
         plan = Plan(restored(facts, str(path)), int(facts["seed"]), int(facts["number"]))
         who = Identity(facts["participant"], facts["session"], facts["source"])

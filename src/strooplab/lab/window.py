@@ -3,13 +3,15 @@
 import sys
 import time
 from bisect import insort
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 from psychopy import clock
 from pyglet import gl
 
+from strooplab.errors import StrooplabError
 from strooplab.experiments.key_test import withheld_keys
 from strooplab.experiments.refresh import Refresh, measure
 from strooplab.experiments.stage import Press, Stopped
@@ -69,22 +71,35 @@ class Window:
         return float(clock.getTime())
 
     def load(self, scenes: Iterable[Scene]) -> None:
-        for scene in scenes:
-            self._painter.load(scene)
+        with self._unless_destroyed():
+            for scene in scenes:
+                self._painter.load(scene)
 
     def draw(self, scene: Scene) -> None:
         self._drawn = scene
         if self._stopped_at is None:
-            self._painter.draw(scene)
+            with self._unless_destroyed():
+                self._painter.draw(scene)
 
     def flip(self) -> float:
-        if self._stopped_at is not None:
-            return self.now()
-        # PsychoPy waits for the blank, then stamps. Clearing is left to `draw`, since it
-        # would come between the two.
-        stamp = self._window.flip(clearBuffer=False) + clock.monotonicClock.getLastResetTime()
-        self._shown = self._drawn
-        return float(stamp)
+        if self._stopped_at is None:
+            with self._unless_destroyed():
+                # PsychoPy waits for the blank, then stamps. Clearing is left to `draw`, since
+                # it would come between the two.
+                stamp = self._window.flip(clearBuffer=False)
+                self._shown = self._drawn
+                return float(stamp + clock.monotonicClock.getLastResetTime())
+        return self.now()
+
+    @contextmanager
+    def _unless_destroyed(self) -> Iterator[None]:
+        """OpenGL can fail on a destroyed window before the news of that has been read."""
+        try:
+            yield
+        except gl.GLException as error:
+            self._handle.dispatch_events()
+            if self._stopped_at is None:
+                raise StrooplabError(f"the graphics driver failed: {error}") from None
 
     def next_press(self, until: float) -> Press | None:
         while True:
