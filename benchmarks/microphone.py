@@ -39,7 +39,8 @@ def main():
         os.environ.update(pulse.env)
         with closing(Microphone(time.perf_counter)) as microphone:
             time.sleep(1)
-            player = threading.Thread(target=pulse.play, args=[train])
+            # With a long buffer, a busy machine leaves no hole in the train itself.
+            player = threading.Thread(target=pulse.play, args=[train, 2000])
             began = time.perf_counter()
             player.start()
             for index in range(claps):

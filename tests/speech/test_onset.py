@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from strooplab.speech.onset import find_sounds
+from strooplab.speech.onset import find_sounds, sounds_in_file
 from strooplab.speech.sound import Sound
 from support.sounds import RATE, clap, in_noise, joined, key_click, louder, resampled, say, take
 
@@ -49,6 +49,18 @@ def test_a_steady_whistle_is_a_sound(rng):
     whistle = Sound(0.3 * np.sin(2 * np.pi * 1500 * np.arange(RATE // 2) / RATE), RATE)
     for sound in (joined(0.3, whistle, 0.3), in_noise(whistle, rng, 0.3)):
         assert starts(sound) == [pytest.approx(0.3, abs=0.001)]
+    assert [span.start for span in sounds_in_file(whistle)] == [0]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_rumbling_room_is_no_sound_and_makes_no_onset_early(seed):
+    word = joined(1, say("red"), 0.3).samples
+    spectrum = np.fft.rfft(np.random.default_rng(seed).normal(size=len(word)))
+    rumble = np.fft.irfft(spectrum / np.fft.rfftfreq(len(word), 1 / RATE).clip(60) ** 2, len(word))
+    rumble *= 0.004 / rumble.std()
+    assert starts(Sound(rumble, RATE)) == []
+    swell = 1.4 ** np.sin(np.arange(len(word)) / RATE * 11 + seed)
+    assert starts(Sound(word + rumble * swell, RATE)) == [pytest.approx(1, abs=0.01)]
 
 
 def test_a_noise_gate_that_opens_early_is_no_onset(rng):

@@ -18,11 +18,11 @@ class Pulse:
         self.env = env  # what a process needs to use this server, and no other
         self.process = process
 
-    def play(self, sound):
+    def play(self, sound, buffer_ms=200):
         """Returns when the sound has been played."""
         subprocess.run(
             ["paplay", "--raw", "--format=s16le", "--channels=1", f"--rate={sound.rate}",
-             "--latency-msec=30"],
+             f"--latency-msec={buffer_ms}"],
             input=wav_bytes(sound)[44:], env=os.environ | self.env, check=True,
             timeout=60 + sound.seconds,
         )  # fmt: skip

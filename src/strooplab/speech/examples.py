@@ -7,7 +7,7 @@ import numpy as np
 
 from strooplab.errors import StrooplabError
 from strooplab.speech.features import LONGEST_S
-from strooplab.speech.onset import find_sounds
+from strooplab.speech.onset import find_sounds, sounds_in_file
 from strooplab.speech.recogniser import MARGIN, UNRELATED, Recogniser
 from strooplab.speech.sound import SUFFIXES, Sound, read_sound
 
@@ -80,7 +80,7 @@ def _read_takes(folder: Path) -> list[Sound]:
         )
     takes = [read_sound(path) for path in paths]
     for path, take in zip(paths, takes, strict=True):
-        if not find_sounds(take):
+        if not sounds_in_file(take):
             raise StrooplabError(f"{path}: this example is silent. Record it again, or remove it.")
     return takes
 

@@ -20,6 +20,8 @@ _LEAD_S, _FAINT = 0.08, 10 ** (-26 / 10)  # what a background before the sound m
 _CLEAR = 10 ** (15 / 10)  # over the background: a sound, not a stir in the noise
 _MINOR = 10 ** (-18 / 10)  # of the loudest sound: a breath, a lip smack, the next room
 _SILENCE = 10 ** (-80 / 10)  # of full scale
+_DIGITAL_SILENCE = 1e-14
+_LOUD = 10 ** (-35 / 10)  # of full scale; no usable room is as loud
 _KNOCK_S = 0.07  # within 10 dB of its peak; a syllable stays there longer
 PAUSE_S = 0.25  # a longer quiet ends a sound; the closures inside a word are shorter
 _CLOSURE_S = 0.05  # a faint trace belongs to the word if it comes this close before it
@@ -47,7 +49,7 @@ def find_sounds(sound: Sound, presses: Sequence[float] = ()) -> list[Span]:
     smooth = ndimage.uniform_filter1d(frames, _WINDOW_STEPS, mode="reflect").clip(0)
     if smooth.sum(axis=0).max() < _SILENCE:
         return []
-    background = _background(smooth)
+    background = _unrest(smooth, _background(smooth))
     _hush_keys(smooth, background, [at * sound.rate / step for at in presses])
     threshold, extents = _extents(smooth, background)
     if extents:
@@ -64,6 +66,14 @@ def find_sounds(sound: Sound, presses: Sequence[float] = ()) -> list[Span]:
         )
         for first, last in extents
     ]
+
+
+def sounds_in_file(sound: Sound) -> list[Span]:
+    """As `find_sounds`, but a short file that is loud throughout is one trimmed, steady sound."""
+    if spans := find_sounds(sound):
+        return spans
+    power = float(sound.samples.var()) if 0.02 <= sound.seconds < 1 else 0
+    return [Span(0, sound.seconds, power, 0)] if power > _LOUD else []
 
 
 def _hush_keys(smooth: Floats, background: Floats, presses: Sequence[float]) -> None:
@@ -88,6 +98,8 @@ def _extents(smooth: Floats, background: Floats) -> tuple[Floats, list[tuple[int
     threshold, active = _over(smooth, background)
     clear = (smooth > np.maximum(background[:, None] * _CLEAR, threshold)).any(axis=0)
     clear &= total >= _SILENCE
+    if background.any():
+        clear[:_WINDOW_STEPS] = False  # cutting into a rumble makes a click
     major = clear & (total >= total[clear].max(initial=0) * _MINOR)
     return threshold, _gather(_runs(active), major)
 
@@ -104,8 +116,8 @@ def _filters(rate: int) -> list[Floats]:
 
 
 def _bands(sound: Sound) -> Floats:
-    # Forwards only: a zero-phase filter would smear a clap back in time.
     centred = sound.samples - sound.samples[: sound.rate // 50].mean()
+    # Forwards only: a zero-phase filter would smear a clap back in time.
     return np.array([signal.sosfilt(sos, centred) for sos in _filters(sound.rate)])
 
 
@@ -117,7 +129,7 @@ def _background(smooth: Floats, lead_only: bool = False) -> Floats:
         return none
     total = smooth.sum(axis=0)
     # Editors and noise gates pad with digital silence, which says nothing of the room.
-    padding = ndimage.minimum_filter1d(total, 2 * span) < 1e-14
+    padding = ndimage.minimum_filter1d(total, 2 * span) < _DIGITAL_SILENCE
     live = smooth[:, ~padding]
     if live.shape[1] <= span:
         return none
@@ -130,6 +142,17 @@ def _background(smooth: Floats, lead_only: bool = False) -> Floats:
     if quiet[: round(_LEAD_S / _STEP_S)].all() and background.sum() < total.max() * _FAINT:
         return background
     return none if lead_only or quiet.sum() * _STEP_S < PAUSE_S else background
+
+
+def _unrest(smooth: Floats, background: Floats) -> Floats:
+    """The background, raised where it rumbles or swells: its quietest moments understate it."""
+    total = smooth.sum(axis=0)
+    loud = total >= max(total.max() * _MINOR, background.sum() * _CLEAR)
+    near = ndimage.maximum_filter1d(loud, 2 * round(PAUSE_S / _STEP_S))
+    away = smooth[:, ~near & (total > _DIGITAL_SILENCE)]
+    if away.shape[1] * _STEP_S < PAUSE_S:
+        return background
+    return np.maximum(background, np.quantile(away, 0.75, axis=1))
 
 
 def _runs(active: NDArray[np.bool_]) -> list[tuple[int, int]]:

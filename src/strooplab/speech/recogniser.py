@@ -7,7 +7,7 @@ import numpy as np
 
 from strooplab.speech.features import LONGEST_S, Spectrogram, spectrogram
 from strooplab.speech.matching import Matcher
-from strooplab.speech.onset import Span, find_sounds
+from strooplab.speech.onset import Span, sounds_in_file
 from strooplab.speech.sound import Sound
 
 UNRELATED = 1.15  # the distance between two sounds that have nothing in common
@@ -36,7 +36,7 @@ class Recogniser:
         """Every take must hold a sound. Where it holds several, the loudest counts."""
         self.answers = list(examples)
         self._spectra = {
-            answer: [spectrogram(t, max(find_sounds(t), key=lambda s: s.power)) for t in takes]
+            answer: [spectrogram(t, max(sounds_in_file(t), key=lambda s: s.power)) for t in takes]
             for answer, takes in examples.items()
         }
         self._bands = min(take.bands for takes in self._spectra.values() for take in takes)
@@ -48,7 +48,7 @@ class Recogniser:
 
     def hear(self, sound: Sound, spans: Sequence[Span] | None = None) -> Hearing:
         """`spans` are the sounds to consider, by default all."""
-        spans = find_sounds(sound) if spans is None else spans
+        spans = sounds_in_file(sound) if spans is None else spans
         if not spans:
             return Hearing("", None, 0.0, "no-sound")
         hearings = [self._hear_one(sound, span) for span in spans[:_MOST_SOUNDS]]
