@@ -120,7 +120,7 @@ def speed_table():
         bare = timed([sys.executable, "-c", BARE, folder])
         table.add_row("pandas: each day's mean", *(f"{s:.2f}" for s in bare), "1.00")
         for name, flags in {"": [], "--json": ["--json"], "--out": ["--out", folder]}.items():
-            seconds = min(timed([*STROOPLAB, "trend", folder, *flags]) for _ in range(2))
+            seconds = timed([*STROOPLAB, "trend", folder, *flags])
             table.add_row(f"trend {name}", *(f"{s:.2f}" for s in (*seconds, seconds[0] / bare[0])))
     return table
 

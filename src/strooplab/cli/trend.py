@@ -38,6 +38,7 @@ def main(args: argparse.Namespace) -> int:
     try:
         return _show(args)
     finally:
+        gc.freeze()
         gc.enable()
 
 

@@ -57,7 +57,7 @@ def table_in(facts: Facts, key: str) -> Facts:
 
 
 def _design(part: object) -> list[object]:
-    return [part.get(key) for key in _PART_KEYS] if isinstance(part, dict) else []
+    return list(map(part.get, _PART_KEYS)) if isinstance(part, dict) else []
 
 
 def _rate(hz: object, known: list[float]) -> float | None:

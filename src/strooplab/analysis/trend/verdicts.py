@@ -8,10 +8,10 @@ from strooplab.analysis.trend.forecast import Series, forecasts
 MIN_EARLIER = 10
 # The usual range in SDs of the forecast. Practice comes in spurts that no curve foresees, so it
 # takes a little more to be called faster.
-FASTER_SDS, SLOWER_SDS = 2.25, 1.9
+FASTER_SDS, SLOWER_SDS = 2.3, 1.93
 # The first forecasts allow for far more erratic people than most are. Without this discount, which
 # fades over some sessions, they flag 3% of ordinary days and miss too many bad ones.
-_EARLY_DISCOUNT, _FADING = 0.1, 15
+_EARLY_DISCOUNT, _FADING = 0.08, 15
 MEASURES = ("task", "simple")
 
 
