@@ -6,6 +6,7 @@ import secrets
 import subprocess
 import time
 from contextlib import contextmanager
+from functools import cached_property
 from urllib.parse import urlsplit
 
 import httpx
@@ -199,7 +200,7 @@ class Player:
         page.goto(url)
         self.touch = bool(page.evaluate("navigator.maxTouchPoints"))
 
-    @property
+    @cached_property
     def name(self):
         return until(lambda: self.page.text_content("#name"))
 
@@ -238,7 +239,7 @@ class Player:
     def answer(self, count):
         """Answer that many more stimuli, and stop at the next."""
         goal = len(self.given) + count
-        until(lambda: self.step() is None or len(self.given) >= goal)
+        until(lambda: (self.step(), len(self.given) >= goal)[1])
         until(lambda: self.look()[1] != self._done)
         return self.go_to("stimulus")
 

@@ -10,6 +10,7 @@ from strooplab.errors import StrooplabError
 from strooplab.experiments.study import Study
 
 _REST_S, _REST_AFTER_FAULT_S = 0.05, 2
+_Marks = list[tuple[int, bool, bool]]
 
 
 def measures(study: Study) -> dict[str, str]:
@@ -34,6 +35,7 @@ class Analyst:
         self._measures = measures(study)
         self._simple = all(task.game.name == "simple" for task in study.tasks)
         self._task: asyncio.Task[None] | None = None
+        self._marks: _Marks = []  # of the pupils, when `latest` was begun
         self.latest = Findings((), {})
         self.problem = ""
 
@@ -41,10 +43,11 @@ class Analyst:
         """Whether `latest` is behind the files. If so, it catches up in the background."""
         if self._task and not self._task.done():
             return True
-        runs = self._runs()
-        if runs == self.latest.runs:
+        # Every finished pupil's page asks, so this must cost next to nothing.
+        marks = [(pupil.tests, pupil.finished, pupil.dropped) for pupil in self._roster.pupils]
+        if marks == self._marks:
             return False
-        self._task = asyncio.create_task(self._analyse(runs))
+        self._task = asyncio.create_task(self._analyse(self._runs(), marks))
         return True
 
     async def archive(self) -> bytes:
@@ -61,12 +64,12 @@ class Analyst:
             if pupil.tests
         )
 
-    async def _analyse(self, runs: tuple[Run, ...]) -> None:
+    async def _analyse(self, runs: tuple[Run, ...], marks: _Marks) -> None:
         try:
             self.latest = await asyncio.to_thread(
                 self._worker.call, "findings", runs, self._measures, self._simple
             )
-            self.problem = ""
+            self.problem, self._marks = "", marks
         except StrooplabError as error:
             # A run that is dropped meanwhile moves its file, which is no fault.
             if {run.path for run in runs} <= {run.path for run in self._runs()}:

@@ -34,18 +34,19 @@ def explained(look: Look, study: Study, findings: Findings) -> list[Json]:
         if not (finding and finding.group and (estimate := finding.group.estimate)):
             continue
         measure, counted = finding.measure, findings.counted(variant)
+        name = measure_name(look, measure)
         values = [own.ms for _, own in counted]
         conditions = [
-            {"label": look.say(f"conditions.{name}"), "ms": ms}
-            for name in ("congruent", "neutral", "incongruent")
-            if (ms := finding.group.condition_rt_ms.get(name))
+            {"label": look.say(f"conditions.{condition}"), "ms": ms}
+            for condition in ("congruent", "neutral", "incongruent")
+            if (ms := finding.group.condition_rt_ms.get(condition))
         ]
         notes = [look.say("projector.dots", percent=round(100 * finding.group.accuracy))]
         if not all(run.finished for run, _ in counted):
             notes.append(look.say("projector.hollow"))
         entries.append(
             {
-                "title": f"{task.variant.title} · {measure_name(look, measure)}",
+                "title": name if task.variant.title in name else f"{task.variant.title} · {name}",
                 "difference": measure != MEAN_RT,
                 "ms": estimate.ms,
                 "ci95_ms": estimate.ci95_ms,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 MEAN_RT = "mean_rt"  # the measure of a task that has no effect to show
 
@@ -44,6 +45,14 @@ class Run:
 class Findings:
     runs: tuple[Run, ...]  # what they rest on
     variants: Mapping[str, Finding]
+
+    @cached_property
+    def finished(self) -> frozenset[str]:
+        return frozenset(run.name for run in self.runs if run.finished)
+
+    @cached_property
+    def version(self) -> int:
+        return hash(self.runs)
 
     def counted(self, variant: str) -> list[tuple[Run, Estimate]]:
         """The pupils who make up the class's estimate."""

@@ -11,7 +11,8 @@ from strooplab.experiments.instructions import instruction_pages
 from strooplab.experiments.looks import base_look, task_look
 from strooplab.experiments.plan import Block, Trial
 from strooplab.experiments.protocol import Protocol
-from strooplab.rules.base import Game, Stimulus
+from strooplab.experiments.study import Task
+from strooplab.rules.base import Stimulus
 from strooplab.stimuli.language import reworded
 from strooplab.stimuli.lettering import label
 from strooplab.stimuli.look import Look
@@ -40,17 +41,23 @@ def browser_look(protocol: Protocol, shape: Shape) -> Look:
 
 @dataclass(frozen=True)
 class _Drawn:
-    """A look that can key a cache. Pupils who have equal ones share their scenes."""
+    """A task in a look, as a cache's key. Pupils who have equal ones share their scenes."""
 
+    task: Task
     look: Look
 
     def __hash__(self) -> int:
-        return hash((self.look.keys, self.look.mapping, self.look.portrait, self.look.touch))
+        return hash((self.task.game, self.look.mapping, self.look.portrait, self.look.touch))
 
 
 @lru_cache(maxsize=1024)
-def _scenes(game: Game, stimulus: Stimulus, drawn: _Drawn) -> TrialScenes:
-    return trial_scenes(game, stimulus, drawn.look)
+def _scenes(drawn: _Drawn, stimulus: Stimulus) -> TrialScenes:
+    return trial_scenes(drawn.task.game, stimulus, drawn.look)
+
+
+@lru_cache(maxsize=64)
+def _instructions(drawn: _Drawn) -> tuple[Scene, ...]:
+    return tuple(instruction_pages(drawn.task, drawn.look))
 
 
 def _block_look(pupil: Pupil, block: Block, shape: Shape) -> Look:
@@ -95,7 +102,7 @@ def _opening(pupil: Pupil, block: Block, look: Look, start: int, *, fresh: bool)
         title, text = look.say("classroom.welcome"), look.say("classroom.your_name")
         screens.append(page(look, "welcome", title, text, name, look.say("classroom.no_name")))
     if fresh or before is None or before.place != block.place:
-        screens += instruction_pages(block.task, look)
+        screens += _instructions(_Drawn(block.task, look))
     if fresh or start == block.start:
         screens.append(block_screen(pupil.recording.plan, block, look, start - block.start))
     return screens
@@ -104,7 +111,7 @@ def _opening(pupil: Pupil, block: Block, look: Look, start: int, *, fresh: bool)
 def _trial(block: Block, trial: Trial, look: Look, book: SceneBook) -> Json:
     game = block.task.game
     stimulus = replace(trial.stimulus, filler=trial.stimulus.filler % len(look.fillers))
-    scenes = _scenes(game, stimulus, _Drawn(look))
+    scenes = _scenes(_Drawn(block.task, look), stimulus)
     about: Json = {
         "key": trial_key(block, trial),
         "gap_ms": trial.gap_ms,

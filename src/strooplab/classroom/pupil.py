@@ -3,7 +3,6 @@
 import asyncio
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from strooplab.classroom.lesson import DROPPED, FORMAT, Lesson
@@ -24,6 +23,7 @@ class Pupil:
         self.card, self.recording, self.dropped = card, recording, dropped
         self.lock = asyncio.Lock()  # held by whoever writes
         self.rate = Rate(REQUESTS_PER_S, BURST)
+        self._look = base_look(recording.plan.study.protocol)
         self.tests = self.tests_right = 0
         done = 0
         while (block := self.block_at(done)) and done < self.stored:
@@ -87,9 +87,7 @@ class Pupil:
             block = self._block
             if block is None or timed.index > self.stored:
                 raise Refused(f"Trial {timed.index + 1} is refused: it is not the next one.")
-            stimulus = block.trials[timed.index - block.start].stimulus
-            shown = task_look(base_look(plan.study.protocol), plan, block.task).shown(stimulus)
-            row = replace(row_of(self.recording.who, block, timed), shown=shown)
+            row = row_of(self.recording.who, block, task_look(self._look, plan, block.task), timed)
             try:
                 self.recording.add(row)
             finally:

@@ -122,11 +122,11 @@ class PupilRoutes:
         if not pupil.finished:
             raise HTTPException(409, "There is no result before the last trial.")
         findings, revealed = room.analyst.latest, room.lesson.state.revealed
-        ready = any(run.name == pupil.name and run.finished for run in findings.runs)
-        if revealed or not ready:
-            room.analyst.refresh()
-        version = f"{hash((revealed and findings.runs, pupil.dropped, _shape(request))):x}"
+        ready = pupil.name in findings.finished
         waits = self._protocol.show_result and not ready
+        if revealed or waits:
+            room.analyst.refresh()
+        version = f"{hash((revealed and findings.version, pupil.dropped, _shape(request))):x}"
         if waits or request.query_params.get("version") == version:
             return JSONResponse({"pages": None})
         pupil.rate.check(_HEAVY)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -20,8 +21,10 @@ from strooplab.analysis.results import Result, results, results_by_participant
 from strooplab.analysis.summary import summarise
 from strooplab.classroom.findings import MEAN_RT, Estimate, Finding, Findings, Outcome, Run
 from strooplab.data.readers import read
+from strooplab.errors import StrooplabError
 
 _SIMPLE_FLOOR_MS = 100  # the usual 200 ms would cut real simple reactions
+_last: dict[str, Any] = {}
 
 
 def _options(simple: bool) -> Options:
@@ -34,7 +37,13 @@ def findings(runs: Sequence[Run], measures: dict[str, str], simple: bool) -> Fin
         return Findings((), {})
     reading, everyone = read([run.path for run in runs], columns=USED), _options(simple)
     kept = replace(everyone, exclude=[run.name for run in runs if run.dropped])
-    own = results_by_participant(reading, everyone)
+    # Dropping a run changes nobody's own result, and the projector is waiting.
+    sizes = [(run.name, run.tests) for run in runs]
+    if _last.get("sizes") != sizes or len(_last["own"]) < len(runs):
+        _last.update(own=results_by_participant(reading, everyone), sizes=sizes)
+    own: dict[str, dict[str, Result]] = _last["own"]
+    for name in {run.name for run in runs} - own.keys():
+        raise StrooplabError(f"the file of {name} cannot be read. Was it edited?")
     together = results(reading, kept) if len(kept.exclude) < len(runs) else {}
     speeds: dict[tuple[str, str], Estimate] = {}
     if MEAN_RT in measures.values():

@@ -8,6 +8,7 @@ from strooplab.classroom.web.guards import Upload
 from strooplab.data.record import Row
 from strooplab.experiments.plan import Block, Trial
 from strooplab.experiments.rows import Identity, Response, make_row
+from strooplab.stimuli.look import Look
 
 MOST_BYTES = 32_768
 MOST_TRIALS = 50
@@ -67,7 +68,7 @@ def trial_key(block: Block, trial: Trial) -> str:
     return f"{block.place}/{trial.phase}/{trial.number}"
 
 
-def row_of(who: Identity, block: Block, timed: Timed) -> Row:
+def row_of(who: Identity, block: Block, look: Look, timed: Timed) -> Row:
     """The row, with the stimulus from the server's own plan and judged by the game's rules."""
     trial, task = block.trials[timed.index - block.start], block.task
     _check(block, trial, timed)
@@ -79,6 +80,7 @@ def row_of(who: Identity, block: Block, timed: Timed) -> Row:
         task.game,
         trial,
         Response(timed.answer, timed.rt_ms, timed.call_ms, timed.input, stamp, flags),
+        shown=look.shown(trial.stimulus),
         planned_onset_ms=timed.planned_onset_ms,
         onset_ms=timed.onset_ms,
         duration_ms=timed.duration_ms,

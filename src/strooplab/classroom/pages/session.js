@@ -5,6 +5,7 @@ import { sleep } from "./link.js";
 import { runTrial } from "./trial.js";
 
 const CORRECTION_WITHIN_MS = 1500;
+const [RESULT_EVERY_MS, NEWS_EVERY_MS] = [700, 1500];
 
 export class Session {
   /** `view` is the page around the stage: shape(), device(), named(), waiting() and so on. */
@@ -152,14 +153,14 @@ export class Session {
     const poll = async () => {
       const reply = await this.link.ask("result", { query: { version, ...this.view.shape() } });
       if (reply.pages) ({ pages, version } = reply);
-      await sleep(reply.pages || !pages ? 250 : 1000);
+      return pages;
     };
     const first = async () => {
-      while (!pages) await poll();
+      while (!(await poll())) await sleep(RESULT_EVERY_MS);
     };
     await this.view.waiting(first());
     (async () => {
-      for (;;) await poll();
+      for (;;) await sleep(NEWS_EVERY_MS).then(poll);
     })().catch((error) => (failure = error));
     this.view.finished();
     while (!failure) {

@@ -1,0 +1,105 @@
+"""RT error of the pupil's page beside jsPsych, in headed Chromium on the timing rig.
+
+Usage: python benchmarks/browser_timing.py [--trials 60]
+jsPsych is installed with npm into a temporary folder, for this run only.
+"""
+
+import argparse
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+
+from rig import Errors, errors_of, play, private_screen, table
+
+from support.browser import open_chromium
+from support.classroom import command, until
+
+ROUNDS = 2  # the two take turns, so that a slow minute of the machine hits both
+PACKAGES = ("jspsych@8.3.0", "@jspsych/plugin-html-keyboard-response@2.1.0")
+PROTOCOL = """
+practice = 0
+block_size = 10000
+gap_ms = 40
+fixation_ms = 60
+deadline_ms = 1000
+show_result = false
+[[part]]
+variant = "stroop"
+"""
+# The same trial as jsPsych's tutorial would write it.
+JSPSYCH = """<!doctype html>
+<script src="node_modules/jspsych/dist/index.browser.js"></script>
+<script src="node_modules/@jspsych/plugin-html-keyboard-response/dist/index.browser.js"></script>
+<link rel="stylesheet" href="node_modules/jspsych/css/jspsych.css">
+<body style="background: #14161b; color: #e8eaee"></body>
+<script>
+const jsPsych = initJsPsych(), type = jsPsychHtmlKeyboardResponse;
+const patch = '<div style="position:fixed;top:0;left:0;width:60px;height:60px;background:#fff">';
+const trial = [
+  { type, stimulus: "+", choices: "NO_KEYS", trial_duration: 60 },
+  { type, stimulus: patch + '</div><b style="font-size:75px;color:#3578ff">RED</b>',
+    choices: ["d"], trial_duration: 1000, post_trial_gap: 40, data: { timed: true } },
+];
+const timeline = [{ type, stimulus: "Space" }, { timeline: trial, repetitions: TRIALS }];
+jsPsych.run(timeline).then(() => {
+  window.logged = jsPsych.data.get().filter({ timed: true }).values().map((row) => row.rt);
+});
+</script>
+"""
+
+
+@contextmanager
+def full_screen_page(screen, url):
+    with open_chromium(headless=False, env=screen.env) as browser:
+        page = browser.new_context(no_viewport=True).new_page()
+        tools = page.context.new_cdp_session(page)
+        window = tools.send("Browser.getWindowForTarget")["windowId"]
+        # With no window manager, full screen only hides the tool bars.
+        size = {"left": 0, "top": 0, "width": screen.width, "height": screen.height}
+        for bounds in (size, {"windowState": "fullscreen"}):
+            tools.send("Browser.setWindowBounds", {"windowId": window, "bounds": bounds})
+        page.goto(url)
+        screen.wait(lambda: max(screen.pixel(20, 20)) < 40)
+        screen.click(screen.width - 20, screen.height / 2)
+        yield page
+
+
+def ours(screen, folder, trials, rng):
+    (folder / "timing.toml").write_text(PROTOCOL)
+    flags = ("--trials", trials, "--sync-patch", "--new")
+    with (
+        command(folder / "timing.toml", folder / "class", *flags) as class_,
+        full_screen_page(screen, class_.join) as page,
+    ):
+        waits = play(screen, None, trials, rng)
+        name = page.text_content("#name")
+        rows = until(lambda: len(rows := class_.rows(name)) == trials and rows)
+    return errors_of(waits, [float(row["rt_ms"]) if row["rt_ms"] else None for row in rows])
+
+
+def jspsych(screen, folder, trials, rng):
+    (folder / "jspsych.html").write_text(JSPSYCH.replace("TRIALS", str(trials)))
+    with full_screen_page(screen, (folder / "jspsych.html").as_uri()) as page:
+        waits = play(screen, None, trials, rng)
+        return errors_of(waits, until(lambda: page.evaluate("window.logged")))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trials", type=int, default=60, help="for each of the two")
+    trials, rng = parser.parse_args().trials // ROUNDS, Random(1)
+    loops = {"strooplab in Chromium": ours, "jsPsych 8 in Chromium": jspsych}
+    results = dict.fromkeys(loops, Errors())
+    with tempfile.TemporaryDirectory() as folder, private_screen() as screen:
+        install = ["npm", "install", "--silent", "--no-audit", "--ignore-scripts", "--prefix"]
+        subprocess.run([*install, folder, *PACKAGES], check=True)
+        for _ in range(ROUNDS):
+            for name, loop in loops.items():
+                results[name] += loop(screen, Path(folder), trials, rng)
+    print(table(results))
+
+
+if __name__ == "__main__":
+    main()
