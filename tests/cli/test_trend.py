@@ -60,6 +60,14 @@ def test_the_page_stands_alone_and_keeps_names_as_text(tmp_path, capsys, trials)
     assert len(re.findall(r"M (\S+ \S+) \nL \1 ", page)) >= 2 * 14
 
 
+def test_the_figure_marks_a_change_of_setup_and_a_left_out_session(tmp_path, capsys):
+    trials = trials_of([600] * 4, trials=24).assign(input=["keyboard"] * 48 + ["voice"] * 48)
+    trials[:-20].to_csv(tmp_path / "all.csv", index=False)
+    assert "other input device" in trend(capsys, tmp_path, "--out", tmp_path)[1]
+    labels = re.findall(r">([^<]+)</text>", (tmp_path / "trend.html").read_text())
+    assert {"other setup", "left out"} <= set(labels)
+
+
 def test_a_users_own_page_is_not_replaced(tmp_path, capsys, trials):
     trials.to_csv(tmp_path / "all.csv", index=False)
     (tmp_path / "trend.html").write_text("mine")

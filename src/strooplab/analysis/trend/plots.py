@@ -130,7 +130,7 @@ def _events(panels: list[Axes], sessions: pd.DataFrame) -> None:
     changes = time[sessions["changed"].map(bool)].tail(_MOST_CHANGES)
     for axes in panels if len(changes) else ():
         edge = axes.get_xaxis_transform()
-        axes.vlines(changes, 0, 1, MUTED, "dotted", "other setup", lw=1, transform=edge)
+        axes.vlines(changes, 0, 1, MUTED, "dotted", label="other setup", lw=1, transform=edge)
 
 
 def _frame(panels: list[Axes], time: pd.Series) -> None:
