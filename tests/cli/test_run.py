@@ -101,6 +101,12 @@ def test_a_dry_run_prints_the_design_and_its_audit(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_terminal_that_knows_only_ascii_still_gets_the_result():
+    done = strooplab("run", "stroop", "--dry-run", env={**os.environ, "PYTHONIOENCODING": "ascii"})
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "gap 400?600 ms" in done.stdout
+
+
 def test_the_audit_shows_that_equal_shares_let_a_word_predict_its_ink(capsys):
     main(["run", "stroop", "--dry-run"])
     assert "50% of the time, against 25%" in capsys.readouterr().out

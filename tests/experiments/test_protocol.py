@@ -70,6 +70,7 @@ def test_flags_win_over_parts_parts_over_the_top_and_the_top_over_the_variant(st
         (f"language = 'it'\n{PART}", "de, en, es, fr, nl"),
         (f"palette = 'colorblind'\n{PART}", "Did you mean 'colour-blind'?"),
         (f"questions = ['agee']\n{PART}", "Did you mean 'age'"),
+        (f"```toml\n{PART}```", "Remove the lines of ```"),
         (f"title = “x”\n{PART}", "straight quotes"),
         (f"{PART}[words]\nred = '赤'", "has no 赤 (U+8D64)"),
         (f"consent = '同意'\n{PART}", "'font'"),
@@ -96,6 +97,20 @@ def test_an_error_names_its_cause(study, text, message):
 def test_a_protocol_reads_the_same_however_it_was_saved(study, encoding, newline):
     text = f'consent = """Grüße\nà tous"""\n{PART}'.replace("\n", newline)
     assert study(text.encode(encoding)).protocol.consent == "Grüße\nà tous"
+
+
+def test_case_and_quoted_numbers_change_nothing(study):
+    clean = study(f"language = 'de'\n{PART}trials = 8\ngap_ms = [10, 20]")
+    typed = study(
+        f"language = 'DE '\n{PART.replace('stroop', 'Stroop')}trials = '8'\ngap_ms = ['10', '20']"
+    )
+    assert typed.protocol == clean.protocol
+
+
+def test_one_fault_gives_one_message(study):
+    with pytest.raises(StrooplabError) as error:
+        study(f"{PART}trials = 0")
+    assert "\n" not in str(error.value)
 
 
 def test_own_colours_and_words(study):

@@ -1,6 +1,7 @@
 """The `strooplab` command. Only the chosen command's module is imported, so help is instant."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -56,6 +57,9 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal that lacks a dash or a letter must not cost the result.
+        sys.stdout.reconfigure(errors="replace")
     try:
         if not words[0].startswith("-") and words[0] not in COMMANDS:
             raise StrooplabError(f"there is no command '{words[0]}'. {nearest(words[0], COMMANDS)}")

@@ -18,10 +18,15 @@ def _no_truth_value(value: Any) -> Any:
     return value
 
 
-def _as_span(value: Any) -> Any:
-    span = value if isinstance(value, list | tuple) else (value, value)
-    numbers = all(isinstance(v, int | float) and not isinstance(v, bool) for v in span)
-    if len(span) != 2 or not numbers or not 0 <= span[0] <= span[1] <= 60_000:
+def _as_pair(value: Any) -> Any:
+    pair = value if isinstance(value, list | tuple) else (value, value)
+    if len(pair) != 2:
+        raise ValueError("should be one time, or [shortest, longest]")
+    return [_no_truth_value(time) for time in pair]
+
+
+def _in_order(span: tuple[float, float]) -> tuple[float, float]:
+    if not 0 <= span[0] <= span[1] <= 60_000:
         raise ValueError("should be a time from 0 to 60000 ms, or [shortest, longest]")
     if 0 < span[1] < 5:
         raise ValueError("should be in milliseconds, not seconds")
@@ -42,7 +47,7 @@ def _answer_keys(keys: tuple[str, ...]) -> tuple[str, ...]:
 
 Count = Annotated[int, BeforeValidator(_no_truth_value)]
 Number = Annotated[float, BeforeValidator(_no_truth_value)]
-Span = Annotated[tuple[float, float], BeforeValidator(_as_span)]
+Span = Annotated[tuple[float, float], BeforeValidator(_as_pair), AfterValidator(_in_order)]
 
 
 class Design(Table):

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from strooplab.errors import nearest
 from strooplab.experiments.design import Count, Design, Number
@@ -34,6 +34,7 @@ def _ready_question(value: Any) -> Any:
     return {"name": value} if isinstance(value, str) else value
 
 
+Code = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
 Word = Annotated[str, Field(pattern=r"^\w[\w '’-]{0,19}$")]
 ColourName = Annotated[str, AfterValidator(_colour_name)]
 
@@ -75,8 +76,8 @@ class Protocol(Design):
     title: str = Field(default="", max_length=200)
     seed: Count | None = Field(default=None, ge=0, lt=2**63)
     counterbalance: tuple[Literal["order", "keys"], ...] = ()
-    language: str = "en"
-    palette: str = "standard"
+    language: Code = "en"
+    palette: Code = "standard"
     font: str = ""
     consent: str = Field(default="", max_length=20_000)
     questions: tuple[Annotated[Question, BeforeValidator(_ready_question)], ...] = Field(

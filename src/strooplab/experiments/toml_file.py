@@ -52,6 +52,8 @@ def _hint(text: str, message: str) -> str:
     advice = ""
     if any(quote in line for quote in "“”„‘’«»"):
         advice = "\nUse straight quotes (\"), not a word processor's curly ones."
+    elif line.startswith("```"):
+        advice = "\nRemove the lines of ``` that came along from a web page."
     elif "\u00a0" in line:
         advice = "\nThe line has a no-break space. Retype its spaces."
     elif "\\" in line:
@@ -64,7 +66,9 @@ def checked(model: type[M], table: Mapping[str, Any], where: str) -> M:
     try:
         return model.model_validate(table)
     except ValidationError as error:
-        faults = dict.fromkeys(_fault(model, detail) for detail in error.errors())
+        # A list whose only item is wrong also counts as too short, which is no news.
+        details = [d for d in error.errors() if d["type"] != "too_short"] or error.errors()
+        faults = dict.fromkeys(_fault(model, detail) for detail in details)
         raise StrooplabError(f"{where}: " + "\n  ".join(list(faults)[:8])) from None
 
 

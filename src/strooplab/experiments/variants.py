@@ -65,7 +65,7 @@ def variant_names() -> list[str]:
 def load_variant(name: str, folder: Path = Path()) -> Variant:
     """A shipped variant by its name, or a user's by its file, which is relative to `folder`."""
     if not name.lower().endswith(".toml"):
-        return checked(Variant, _shipped(name), name)
+        return checked(Variant, _shipped(name.strip().lower()), name)
     path = folder / name
     return checked(Variant, _extended(read_toml(path), path.stem), str(path))
 
