@@ -105,7 +105,7 @@ def main():
         figures += (f"{cpu / bare[1]:.2f}",)
         trials = f"{files * TRIALS_PER_FILE:,}"
         table.add_row(name, trials, *figures, f"{memory:.0f}", f"{bare[2]:.0f}")
-    Console().print(table)
+    Console(width=100).print(table)
     print("Targets at a million trials: a ratio of 1 or less, and under 1,000 MB.")
     for files in (100, 1000):
         if ("stroop", 10 * files) in ours:

@@ -90,7 +90,8 @@ def fit_ex_gaussian(rts: Floats) -> tuple[float, float, float]:
     tau = float(np.clip(np.cbrt((z**3).mean() / 2), 0.3, 0.9))  # by the method of moments
     start = [-tau, np.log(1 - tau**2) / 2, np.log(tau)]
     scale = (np.log(0.01), np.log(3))
-    fit = minimize(_deviance, start, (z,), "L-BFGS-B", jac=True, bounds=[(-5, 5), scale, scale])
+    # Not L-BFGS-B, whose BLAS threads make it five times slower on a busy machine.
+    fit = minimize(_deviance, start, (z,), "TNC", jac=True, bounds=[(-5, 5), scale, scale])
     mu, log_sigma, log_tau = fit.x
     return (mean + sd * mu, sd * np.exp(log_sigma), sd * np.exp(log_tau))
 

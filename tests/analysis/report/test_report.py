@@ -111,10 +111,10 @@ def test_the_finding_claims_what_the_data_show(trials, sentence):
 
 
 def test_the_finding_for_several_variants():
-    trials = pd.concat([study(effect=100, variant="a"), study(effect=0, variant="b", seed=1)])
+    trials = pd.concat([study(effect=100, variant="a"), study(effect=-40, variant="b", seed=1)])
     found = finding(summarise(trials))
     assert re.fullmatch(
-        r"A conflicting stimulus cost \d+ ms in a and −?\d+ ms in b\.", found.sentence
+        r"A conflicting stimulus cost \d+ ms in a, and saved \d+ ms in b\.", found.sentence
     )
     assert found.detail == "The slowing is clear in a, but not in the rest. The two clearly differ."
 

@@ -30,8 +30,7 @@ _STYLE: dict[Any, Any] = {
     "axes.linewidth": 0.6,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.titlesize": 9,
-    "axes.titleweight": "bold",
+    "axes.titlesize": 10,  # not bold: each font takes a PDF a fifth of a second to embed
     "axes.titlelocation": "left",
     "axes.axisbelow": True,
     "axes.formatter.useoffset": False,
@@ -66,9 +65,7 @@ def styled() -> Iterator[None]:
 def new_figure(height: float, *, simulated: bool) -> Figure:
     figure = Figure(figsize=(WIDTH_INCHES, height + 0.2 * simulated), layout="constrained")
     if simulated:
-        figure.suptitle(
-            "SIMULATED DATA", x=0.995, ha="right", color="#a3337f", weight="bold", size=8
-        )
+        figure.suptitle("SIMULATED DATA", x=0.995, ha="right", color="#a3337f", size=8)
     return figure
 
 

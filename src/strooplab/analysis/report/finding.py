@@ -67,8 +67,6 @@ def _one_variant(row: Record, *, named: bool) -> Finding:
 
 def _several(rows: Sequence[Record], comparisons: pd.DataFrame) -> Finding:
     rows = sorted(rows, key=lambda row: -row["ms"])
-    sizes = [f"{f.number(row['ms'])} ms in {row['variant']}" for row in rows]
-    costs = listed(sizes) if len(rows) <= 3 else f"between {sizes[-1]} and {sizes[0]}"
     clear = [row["variant"] for row in rows if row["p"] < ALPHA and row["ms"] > 0]
     alone = all(row["participants"] == 1 for row in rows)
     if len(clear) == len(rows):
@@ -89,7 +87,22 @@ def _several(rows: Sequence[Record], comparisons: pd.DataFrame) -> Finding:
         certainty += (
             " One person’s score is noisy: four times the trials would halve each interval."
         )
-    return Finding(f"A conflicting stimulus cost {costs}.", certainty)
+    return Finding(f"A conflicting stimulus {_costs(rows)}.", certainty)
+
+
+def _costs(rows: Sequence[Record]) -> str:
+    """From rows in falling order. Nobody should have to make sense of a negative cost."""
+    parts = []
+    for verb, group in (
+        ("cost", [row for row in rows if row["ms"] >= 0]),
+        ("saved", [row for row in reversed(rows) if row["ms"] < 0]),
+    ):
+        sizes = [f"{f.number(abs(row['ms']))} ms in {row['variant']}" for row in group]
+        if len(sizes) > 3:
+            parts.append(f"{verb} between {sizes[-1]} and {sizes[0]}")
+        elif sizes:
+            parts.append(f"{verb} {listed(sizes)}")
+    return ", and ".join(parts)
 
 
 def apa_results(summary: Summary) -> list[str]:
