@@ -44,6 +44,9 @@ def find_conditions(sheet: Worksheet, stimuli: Stimuli | None) -> Conditions:
     likely = sorted(filter(names.is_condition, fitting), key=lambda name: -levels[name])
     exact = [name for name in likely if len(names.tokens(name)) == 1 or "type" in name.lower()]
     others = [name for name in fitting if name not in likely]
+    if stimuli:  # `same` or `conflict` under an unlikely name may be about something else
+        clashes = {n: _opposed(sheet, decoded[n].condition, stimuli.condition) for n in others}
+        others = [name for name, (wrong, compared) in clashes.items() if wrong <= compared / 10]
     for tier in (exact, likely, others):
         if found := [decoded[name] for name in tier if levels[name] > 1]:
             return _check(sheet, _merge(sheet, found), stimuli, chosen=False)
@@ -58,9 +61,15 @@ def find_conditions(sheet: Worksheet, stimuli: Stimuli | None) -> Conditions:
     varied = [name for name in likely if 1 < len(table[name].counts(sheet.rows)) <= most]
     if varied and any(map(names.time_in, table.names)):
         raise _unknown_coding(sheet, min(varied, key=lambda name: "type" in name.lower()))
+    if {CONGRUENT, INCONGRUENT} <= set(map(labels.condition_in, table.names)):
+        raise StrooplabError(
+            "it has a column for each condition, as a summary does. Give a row per trial, with "
+            "its condition in one column and its time in another."
+        )
+    before = f" Left out before that: rows {listed(sheet.left_out)}." if sheet.left_out else ""
     raise StrooplabError(
         "no column gives the condition, and no pair gives word and ink. Name it with --column "
-        f"condition=NAME. The columns are {quoted(table.names, 12)}."
+        f"condition=NAME. The columns are {quoted(table.names, 12)}.{before}"
     )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from strooplab.data.readers.problems import counted
 from strooplab.errors import StrooplabError
 
 MOST_FILES = 200_000
@@ -62,7 +63,7 @@ def find(paths: Iterable[Path]) -> tuple[list[Found], list[str]]:
             if len(found) > MOST_FILES:
                 raise StrooplabError(f"there are more than {MOST_FILES:,} files. Name fewer.")
     if again:
-        warnings.append(f"{again:,} of the files were given twice, and each is counted once.")
+        warnings.append(f"{counted(again, 'file')} given twice, and counted once.")
     return _with_people(list(found.values())), warnings
 
 

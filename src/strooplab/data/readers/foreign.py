@@ -30,7 +30,7 @@ def read_foreign(sheet: Worksheet, file: Found, wanted: Collection[str] | None) 
     sheet.apply_filters()
     columns: Columns = {"rt_ms": np.zeros(len(table))}
     if sheet.rows.any():
-        columns = {**identity, **_trials(sheet, dialect)}
+        columns = {**identity, **_trials(sheet, dialect, identity["participant"])}
         refuse_nameless(sheet, identity["participant"])
     columns = {name: column for name, column in columns.items() if is_wanted(name, wanted)}
     taken = "; ".join(f"{role} from {origin}" for role, origin in sheet.taken.items())
@@ -45,8 +45,8 @@ def read_foreign(sheet: Worksheet, file: Found, wanted: Collection[str] | None) 
     )
 
 
-def _trials(sheet: Worksheet, dialect: Dialect) -> Columns:
-    screening.leave_out_practice(sheet)
+def _trials(sheet: Worksheet, dialect: Dialect, participant: Column) -> Columns:
+    screening.leave_out_practice(sheet, participant)
     if not sheet.rows.any():
         raise StrooplabError(
             f"it holds only rows {listed(sheet.left_out)}. "
@@ -57,7 +57,7 @@ def _trials(sheet: Worksheet, dialect: Dialect) -> Columns:
     sheet.taken["condition"] = conditions.origin
     responses = _responses(sheet, dialect, conditions)
     correct, rt_ms = _answers(sheet, dialect, responses, conditions)
-    screening.check_pooling(sheet)
+    screening.check_pooling(sheet, conditions.cells)
     columns: Columns = {"condition": conditions.condition, "correct": correct, "rt_ms": rt_ms}
     if stimuli:
         columns |= {"word": stimuli.word, "colour": stimuli.colour}
@@ -92,7 +92,9 @@ def _answers(
     answered = cells.where(lambda text: not labels.says_no_answer(text) and text[0] != "-")
     scored, labelled = ~np.isnan(correct), conditions.condition.where(bool)
     sheet.leave_out(~labelled & ~(scored & recorded), "of other screens")
-    screening.leave_out_screens(sheet, dialect, answered & scored, correct == 1)
+    screening.leave_out_screens(
+        sheet, dialect, conditions.condition, answered & scored, correct == 1
+    )
     if dialect is not dialects.JSPSYCH and (dialect.logs_screens or first.time.stem):
         sheet.leave_out(~recorded, "with no response recorded, not even a miss")
     leave_out_unknown(sheet, conditions)

@@ -86,8 +86,9 @@ def truth_in(text: str) -> float:
 def score_of(text: str) -> float:
     """1 for a right answer, 0 for a wrong one or none, NaN for anything else."""
     text = text.strip("[]")
-    if key(text) in _RIGHT:
+    if key(text) in _RIGHT or text in ("✓", "✔"):
         return 1.0
-    if key(text) in _WRONG or text in ("-1", "-1.0"):
+    kind_of_error = tokens(text)[:1] in (("incorrect",), ("wrong",))  # as in `wrong key`
+    if key(text) in _WRONG or kind_of_error or text in ("-1", "-1.0", "✗", "✘"):
         return 0.0
     return truth_in(text)

@@ -57,7 +57,7 @@ RESPONSE = words("""
 """)
 EXPECTED = words("""
     correctresponse corrans correctans correctanswer correctkey corrresp correctresp corrkey cresp
-    expected expectedresponse expectedkey rightanswer
+    expected expectedresponse expectedkey rightanswer correctcolor correctcolour correctbutton
 """)
 
 _CONDITION = re.compile(
@@ -68,7 +68,7 @@ _STAGE = frozenset(
     words("""
     phase stage part block blockcode blocktype blockname task type procedure proc running trial
     trialcode trialtype condition section sender screen display mode event tag list routine
-    session run round
+    session run round conds conditions
     """)
 )
 # A column about other trials, or about many, says nothing about this one.
@@ -91,11 +91,11 @@ _RT = re.compile(
 )
 _SCORE = re.compile(
     r"\b(?:(?:is |was )?(?:correct|corr|correctness|iscorrect|acc|accuracy|accurate|korrekt"
-    r"|richtig|correcto|correcta|acierto|juist|goed|正确)|^(?:hit|success|score|cor|outcome|result)$"
+    r"|richtig|correct[oae]|acierto|juist|goed|正确)|^(?:hit|success|score|cor|outcome|result)$"
     r"|(?P<inverse>(?:is )?(?:errors?|err|incorrect|fehler|erreur|fout)))\b"
 )
 _PRACTICE = re.compile(
-    r"^(prac|prakti|train|warmup|ubung|uebung|oefen|entrain|entren|tutorial|练习)"
+    r"^(prac|prakti|train(?!ed)|warmup|ubung|uebung|oefen|entrain|entren|tutorial|练习)"
 )
 
 
@@ -114,8 +114,9 @@ def time_in(name: str) -> Measure | None:
     if not (found := _last(_RT, text)):
         return None
     rest = f"{text[: found.start()]} {found[1] or ''} {text[found.end() :]}".split()
-    unit = next((_UNITS[word] for word in rest if word in _UNITS), None)
-    stem = tuple(word for word in rest if word not in _UNITS and not (unit and word == "in"))
+    units = {} if name.lower().endswith(".rt") else _UNITS  # `S.RT` is the object S's
+    unit = next((units[word] for word in rest if word in units), None)
+    stem = tuple(word for word in rest if word not in units and not (unit and word == "in"))
     # A component may itself be called `resp_time`, and `resp_time.keys` is no time.
     other = bool(stem) and name.lower().endswith(_OTHER_PROPERTIES)
     return None if other or is_derived(name) else Measure(name, stem, unit)
@@ -150,5 +151,7 @@ def is_stage(name: str) -> bool:
 def says_practice(text: str) -> bool:
     parts = tokens(text)
     if not {"no", "non", "not", "post", "after"}.isdisjoint(parts):
+        return False
+    if re.search("(pre|before)train", key(text)):  # the test before an intervention
         return False
     return any(map(_PRACTICE.match, parts)) or key(text).endswith(("practice", "warmup"))

@@ -95,6 +95,13 @@ def _response(
     sheet: Worksheet, dialect: Dialect, time: Measure, trials: Mask, alone: bool
 ) -> Response:
     timed = ~sheet.table[time.name].where(labels.is_missing)
+    if time.name.endswith(".time"):
+        lists = sheet.table[time.name].where(lambda text: text[:1] == "[" and "," in text)
+        if (lists & trials).sum() > (timed & trials).sum() / 2:
+            raise StrooplabError(
+                f"'{time.name}' lists the times along the mouse's path, not that of one click. "
+                "Name a column with the response time, as in --column rt=NAME."
+            )
     score = _score(sheet, dialect, time, trials, alone)
     if score is None:
         raise StrooplabError(
@@ -180,10 +187,17 @@ def _column_score(sheet: Worksheet, measure: Measure, trials: Mask) -> Score | N
 
 
 def _refuse(sheet: Worksheet, name: str, trials: Mask) -> Score:
-    values = quoted(sorted(sheet.table[name].counts(trials))) or "nothing"
+    found = sheet.table[name].counts(trials)
+    values = quoted(sorted(found)) or "nothing"
+    if any(_float(text) % 1 > 0 for text in found):
+        raise StrooplabError(
+            f"'{name}' holds {values}, as a summary does. Give a row per trial, or name the column "
+            "that says whether its answer was correct with --column correct=NAME."
+        )
     raise Ambiguous(
         f"'{name}' holds {values}, which does not say whether an answer was correct. {_SCORE_HELP} "
-        "If that is another column, give --column correct=NAME."
+        "If that is another column, give --column correct=NAME. If this one holds the answer that "
+        "was due, give --column expected=NAME."
     )
 
 
@@ -207,16 +221,23 @@ def _by_comparison(sheet: Worksheet, time: Measure, trials: Mask) -> Score | Non
     if not given or not due:
         return None
     cells = sheet.table[given]
-    pressed, expected = (
-        sheet.table[name].recode(lambda text: text.strip("[]'").casefold().removesuffix(".0"))
-        for name in (given, due)
-    )
+    pressed, expected = (sheet.table[name].recode(_key_name) for name in (given, due))
     asked = ~expected.where(labels.is_missing) & (cells.where(bool) | (not time.stem))
     correct = np.where(asked, pressed.texts() == expected.texts(), np.nan).astype(float)
     # With no match at all, the two are in different codes, such as keys and colours.
     if not (correct[trials] == 1).any():
         return None
     return Score(correct, Column.constant("", len(correct)), f"'{given}' = '{due}'")
+
+
+def _key_name(text: str) -> str:
+    """jsPsych before version 7 writes a letter's key code."""
+    text = text.strip("[]'").casefold().removesuffix(".0")
+    return (
+        chr(int(text)).lower()
+        if text.isdecimal() and len(text) == 2 and "65" <= text <= "90"
+        else text
+    )
 
 
 def _in_label(sheet: Worksheet, trials: Mask) -> Score | None:
@@ -226,7 +247,7 @@ def _in_label(sheet: Worksheet, trials: Mask) -> Score | None:
         scores = (labels.score_of(word) for word in names.tokens(text) if len(word) > 3)
         return next((value for value in scores if not math.isnan(value)), math.nan)
 
-    if name := sheet.table.find("trial_type"):
+    for name in filter(None, map(sheet.table.find, ("trial_type", "status", "response"))):
         correct = sheet.table[name].numbers(score)
         said = any("correct" in names.tokens(text) for text in sheet.table[name].values)
         if said and not np.isnan(correct[trials]).any():
@@ -236,7 +257,13 @@ def _in_label(sheet: Worksheet, trials: Mask) -> Score | None:
 
 def _choose(sheet: Worksheet, found: list[Response], trials: Mask) -> list[Response]:
     # A screen that only waits for a key is never answered correctly.
-    found = [each for each in found if (each.score.correct[trials] == 1).any()] or found
+    idle = [each.time.name for each in found if not (each.score.correct[trials] == 1).any()]
+    if 0 < len(idle) < len(found):
+        found = [each for each in found if each.time.name not in idle]
+        sheet.warn(
+            f"the times in {quoted(idle)} are passed over, as no answer there is correct. For a "
+            "voice key scored by hand, give --column rt=NAME --column correct=NAME."
+        )
     distinct: list[Response] = []
     for each in sorted(found, key=lambda each: each.time.unit != "ms"):
         if not any(_same_times(sheet, each, other, trials) for other in distinct):

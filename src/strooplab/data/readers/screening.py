@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from strooplab.data.readers import dialects, labels, names
-from strooplab.data.readers.cells import Mask
+from strooplab.data.readers.cells import Column, Mask
 from strooplab.data.readers.dialects import Dialect
 from strooplab.data.readers.options import matcher
 from strooplab.data.readers.problems import Ambiguous, listed, quoted
@@ -17,13 +17,25 @@ _LOOP = re.compile(r"(.+)\.(thisN|thisTrialN|thisRepN)", re.I)
 _FLAG_WORDS = {"is", "trial", "trials", "block", "mode", "phase", "flag"}
 _TASK_COLUMNS = names.words("""
     task taskname expid expname experiment block blockcode blocktype blockname phase expstage
-    running
+    running tasktype rule
 """)
 _OTHER_TASKS = re.compile(r"flanker|simon|nback|gonogo|stopsignal|^ant$", re.I)
+_TASK_IN_LABEL = re.compile(r"reading|naming|stroop|flanker|simon")
 _SCREEN_TEXT = re.compile(r"^\W?$|\b(in)?correct\b|\bwrong\b|too slow|faster", re.I)
 
 
-def leave_out_practice(sheet: Worksheet) -> None:
+def leave_out_practice(sheet: Worksheet, participant: Column) -> None:
+    everyone = participant.counts(sheet.rows)
+    _leave_out_named_practice(sheet)
+    remaining = participant.counts(sheet.rows)
+    if remaining and (lost := [name for name in everyone if name not in remaining]):
+        sheet.warn(
+            f"every row of the participant {quoted(lost)} is taken as practice. If a word such as "
+            "'training' names a group, give --column phase=NAME, or --column phase= for none."
+        )
+
+
+def _leave_out_named_practice(sheet: Worksheet) -> None:
     table, given = sheet.table, sheet.given("phase")
     own = sheet.options.levels.get("practice")
     for name in table.names if given is None else given:
@@ -53,9 +65,13 @@ def _is_practice_flag(name: str) -> bool:
     return len(rest) == 1 and names.says_practice(rest[0]) and not rest[0].endswith("list")
 
 
-def leave_out_screens(sheet: Worksheet, dialect: Dialect, answered: Mask, correct: Mask) -> None:
+def leave_out_screens(
+    sheet: Worksheet, dialect: Dialect, condition: Column, answered: Mask, correct: Mask
+) -> None:
     """Fixation crosses and feedback often carry their trial's condition, and even its score."""
-    table = sheet.table
+    table, right = sheet.table, answered & correct
+    if dialect is dialects.INQUISIT and (name := table.find("response")):
+        right &= ~table[name].where("0".__eq__)  # its code for no key
     for name in filter(names.is_stage, table.names):
         if len(table[name].values) > 500:
             continue
@@ -66,9 +82,27 @@ def leave_out_screens(sheet: Worksheet, dialect: Dialect, answered: Mask, correc
         elif (rows & answered & sheet.rows).any():
             for text in table[name].counts(rows & answered & sheet.rows):
                 rows &= ~table[name].where(text.__eq__)
+        rows |= _between_trials(table[name], sheet.rows, condition, right)
         sheet.leave_out(rows, f"of other screens (by '{name}')")
     if dialect is dialects.JSPSYCH and (answered & sheet.rows).any():
-        sheet.leave_out(~answered & (correct | ~_like_trials(sheet, answered)), "of other screens")
+        trials = answered | (~correct & _like_trials(sheet, answered))
+        if (correct & ~answered)[1:][(right & sheet.rows)[:-1]].all() and right[:-1].any():
+            # Feedback repeats each trial's score, so after an error it looks like a miss.
+            for row in np.flatnonzero(trials & ~answered):
+                trials[row] = row == 0 or not trials[row - 1]
+        sheet.leave_out(~trials, "of other screens")
+
+
+def _between_trials(kinds: Column, rows: Mask, condition: Column, right: Mask) -> Mask:
+    """A screen under any name: it comes with every trial, and is never answered correctly."""
+    screens, answers = np.zeros(len(rows), bool), kinds.counts(rows & right)
+    for kind, count in kinds.counts(rows).items():
+        if answers and kind not in answers and count >= max(4, sum(answers.values())):
+            own = rows & kinds.where(kind.__eq__)
+            # A block on the wrong keys comes in a run, and a failed condition is only one.
+            if not (own[1:] & own[:-1]).any() and len(condition.counts(own)) > 1:
+                screens |= own
+    return screens
 
 
 def _like_trials(sheet: Worksheet, answered: Mask) -> Mask:
@@ -96,7 +130,7 @@ def _is_answer(name: str) -> bool:
     return bool(re.search("resp|key|button|answer|choice", name, re.I)) and "corr" not in name
 
 
-def check_pooling(sheet: Worksheet) -> None:
+def check_pooling(sheet: Worksheet, spelt: Column) -> None:
     """Say so where the remaining rows may be of more than one task."""
     table = sheet.table
     filtered = {table.find(name) for name in (*sheet.options.keep, *sheet.options.drop)}
@@ -113,10 +147,36 @@ def check_pooling(sheet: Worksheet) -> None:
         if len({re.sub(r"[\d.]", "", text) for text in counts}) > 1:
             parts = listed(f"{quoted([text])} ({count})" for text, count in counts.items())
             sheet.warn(f"the trials of {parts} are pooled. --keep {name}=VALUE takes one alone.")
+    if "congruent" not in sheet.options.levels:
+        _check_labels(sheet, spelt)
     _check_loops(sheet)
 
 
+def _check_labels(sheet: Worksheet, spelt: Column) -> None:
+    """A label such as `word_reading_cong` names the task as well as the condition."""
+    by_level: dict[str, set[str]] = {}
+    for text in spelt.counts(sheet.rows):
+        if tasks := _TASK_IN_LABEL.findall(names.key(text)):
+            by_level.setdefault(labels.condition_in(text), set()).add("*".join(tasks))
+    for level, found in by_level.items():
+        if level and len(found) > 1:
+            name = next((n for n, cells in sheet.table.cells.items() if cells is spelt), "COLUMN")
+            raise Ambiguous(
+                f"the conditions {quoted(sorted(spelt.counts(sheet.rows)))} are of several tasks. "
+                f"Choose with --keep '{name}=*{min(found)}*', or pool them with --level."
+            )
+
+
 def _check_loops(sheet: Worksheet) -> None:
+    counters = [name for name in sheet.table.names if name.startswith("count_")]
+    unmarked = not (
+        sheet.left_out or sheet.table.find("practice") or "phase" in sheet.options.columns
+    )
+    if unmarked and (practice := list(filter(names.says_practice, counters))):
+        sheet.warn(
+            f"{quoted(practice[:1])} suggests practice, but no row is marked as such, so all count "
+            "as test trials. --drop COLUMN=VALUE leaves rows out."
+        )
     sizes = {
         name: int((sheet.rows & ~sheet.table[name].where(labels.is_missing)).sum())
         for name in sheet.table.names

@@ -14,7 +14,9 @@ from strooplab.data.readers.worksheet import Worksheet
 
 _WORD = re.compile(r"word|text|stim|meaning|name|item|wort|^mot|palabra|woord|parola")
 _INK = re.compile(r"colou?r|ink|^col$|font|hue|farbe|couleur|kleur|^cor$")
-_NEITHER = re.compile(r"resp|ans|corr|key|press|choice|chosen|button|background|expected|feedback")
+_NEITHER = re.compile(
+    r"resp|ans|corr|key|press|click|select|choice|chosen|button|background|expected|feedback"
+)
 _STYLE = re.compile(r"(?<![-\w])color\s*[:=]\s*['\"]?\s*(rgb\([^)]*\)|#?\w+)", re.I)
 
 
