@@ -17,6 +17,7 @@ from support.browser import open_chromium
 from support.classroom import command, until
 
 ROUNDS = 2  # the two take turns, so that a slow minute of the machine hits both
+NOTICE_MS = 3000  # Chromium's notice about full screen fades in meanwhile
 PACKAGES = ("jspsych@8.3.0", "@jspsych/plugin-html-keyboard-response@2.1.0")
 PROTOCOL = """
 practice = 0
@@ -58,10 +59,16 @@ def full_screen_page(screen, url):
         window = tools.send("Browser.getWindowForTarget")["windowId"]
         # With no window manager, full screen only hides the tool bars.
         size = {"left": 0, "top": 0, "width": screen.width, "height": screen.height}
-        for bounds in (size, {"windowState": "fullscreen"}):
-            tools.send("Browser.setWindowBounds", {"windowId": window, "bounds": bounds})
         page.goto(url)
-        screen.wait(lambda: max(screen.pixel(20, 20)) < 40)
+        for _ in range(5):
+            for bounds in ({"windowState": "normal"}, size, {"windowState": "fullscreen"}):
+                tools.send("Browser.setWindowBounds", {"windowId": window, "bounds": bounds})
+                page.wait_for_timeout(200)
+            page.wait_for_timeout(NOTICE_MS)
+            if max(screen.pixel(20, 20)) < 40:
+                break
+        else:
+            raise SystemExit("The page does not fill the virtual screen.")
         screen.click(screen.width - 20, screen.height / 2)
         yield page
 

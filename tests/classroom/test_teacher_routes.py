@@ -90,6 +90,15 @@ def test_a_run_can_be_dropped_while_it_goes_on(class_):
     assert "too few right answers" in pupil.closing_text()
 
 
+def test_a_deleted_file_leaves_the_others_their_result(class_):
+    pupil = Caller(class_)
+    pupil.send(*stroop_answers(pupil.leg(), 900)[:11])
+    for path in class_.folder.glob(f"{pupil.name}_*"):
+        path.unlink()
+    Caller(class_)
+    assert class_.results()[0]["ms"] == pytest.approx(100)
+
+
 def test_the_download_has_the_report_and_the_data_and_no_secret(class_, tmp_path):
     with zipfile.ZipFile(io.BytesIO(class_.teacher("download").content)) as archive:
         everything = b"".join(map(archive.read, archive.namelist()))

@@ -10,7 +10,7 @@ from strooplab.errors import StrooplabError
 from strooplab.experiments.study import Study
 
 _REST_S, _REST_AFTER_FAULT_S = 0.05, 2
-_Marks = list[tuple[int, bool, bool]]
+_Marks = list[tuple[int, bool, bool, Path]]
 
 
 def measures(study: Study) -> dict[str, str]:
@@ -44,7 +44,7 @@ class Analyst:
         if self._task and not self._task.done():
             return True
         # Every finished pupil's page asks, so this must cost next to nothing.
-        marks = [(pupil.tests, pupil.finished, pupil.dropped) for pupil in self._roster.pupils]
+        marks = [(p.tests, p.finished, p.dropped, p.path) for p in self._roster.pupils]
         if marks == self._marks:
             return False
         self._task = asyncio.create_task(self._analyse(self._runs(), marks))

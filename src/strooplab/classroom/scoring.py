@@ -33,6 +33,8 @@ def _options(simple: bool) -> Options:
 
 def findings(runs: Sequence[Run], measures: dict[str, str], simple: bool) -> Findings:
     """`measures` names each variant's measure."""
+    # The teacher may have deleted the file of a pupil who withdrew.
+    runs = [run for run in runs if Path(run.path).exists()]
     if not runs:
         return Findings((), {})
     reading, everyone = read([run.path for run in runs], columns=USED), _options(simple)
@@ -89,7 +91,7 @@ def archive(paths: Sequence[str], simple: bool) -> bytes:
     # Copies, so that both show the same moment; and from within, so that no path names the user.
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         Path("data").mkdir()
-        for path in map(Path, paths):
+        for path in filter(Path.exists, map(Path, paths)):
             for part in (path, path.with_suffix(".json")):
                 shutil.copyfile(part, Path("data", part.name))
         analyse_files([Path("data")], Path("report"), _options(simple))
