@@ -139,3 +139,11 @@ def test_word_and_ink_outrank_a_column_about_something_else(read_file):
     stimuli = {"condition": None, "word": lambda t: t.word, "colour": lambda t: t.ink}
     rows = plain(**stimuli, hand=lambda t: "same" if t.correct else "different")
     assert answer(read_file(rows)) == ANSWER
+
+
+@pytest.mark.parametrize(("no", "yes"), [("false", "true"), ("0", "1")])
+def test_a_flag_for_the_main_part_is_reported(tmp_path, no, yes):
+    path = tmp_path / "trials.csv"
+    rows = [f"a,{c},1,500,{flag}" for flag in (no, yes) for c in ("congruent", "incongruent")]
+    path.write_text("\n".join(["subject,condition,correct,rt,is_test", *rows]))
+    assert any("--keep is_test=VALUE" in warning for warning in read([path]).warnings)

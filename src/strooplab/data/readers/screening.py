@@ -19,6 +19,8 @@ _TASK_COLUMNS = names.words("""
     task taskname expid expname experiment block blockcode blocktype blockname phase expstage
     running tasktype rule
 """)
+# False may mark practice, or true a pilot run, so these are reported and never guessed.
+_MAIN_PART_FLAGS = names.words("test istest testtrial istesttrial ismain isexperiment experimental")
 _OTHER_TASKS = re.compile(r"flanker|simon|nback|gonogo|stopsignal|^ant$", re.I)
 _TASK_IN_LABEL = re.compile(r"reading|naming|stroop|flanker|simon")
 _SCREEN_TEXT = re.compile(r"^\W?$|\b(in)?correct\b|\bwrong\b|too slow|faster", re.I)
@@ -135,7 +137,7 @@ def check_pooling(sheet: Worksheet, spelt: Column) -> None:
     table = sheet.table
     filtered = {table.find(name) for name in (*sheet.options.keep, *sheet.options.drop)}
     for name in table.names:
-        if name in filtered or names.key(name) not in _TASK_COLUMNS:
+        if name in filtered or names.key(name) not in _TASK_COLUMNS | _MAIN_PART_FLAGS:
             continue
         counts = table[name].counts(sheet.rows)
         if len(counts) < 2 or any(map(labels.condition_in, counts)):
@@ -144,7 +146,8 @@ def check_pooling(sheet: Worksheet, spelt: Column) -> None:
             raise Ambiguous(
                 f"'{name}' names several tasks: {quoted(counts)}. Choose with --keep {name}=VALUE."
             )
-        if len({re.sub(r"[\d.]", "", text) for text in counts}) > 1:
+        kinds = {re.sub(r"[\d.]", "", text) for text in counts}
+        if len(kinds) > 1 or names.key(name) in _MAIN_PART_FLAGS:
             parts = listed(f"{quoted([text])} ({count})" for text, count in counts.items())
             sheet.warn(f"the trials of {parts} are pooled. --keep {name}=VALUE takes one alone.")
     if "congruent" not in sheet.options.levels:
