@@ -137,7 +137,7 @@ def check_pooling(sheet: Worksheet, spelt: Column) -> None:
     table = sheet.table
     filtered = {table.find(name) for name in (*sheet.options.keep, *sheet.options.drop)}
     for name in table.names:
-        if name in filtered or names.key(name) not in _TASK_COLUMNS | _MAIN_PART_FLAGS:
+        if name in filtered or names.key(name) not in (*_TASK_COLUMNS, *_MAIN_PART_FLAGS):
             continue
         counts = table[name].counts(sheet.rows)
         if len(counts) < 2 or any(map(labels.condition_in, counts)):
