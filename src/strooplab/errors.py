@@ -11,6 +11,8 @@ class StrooplabError(Exception):
 def nearest(name: str, valid: Iterable[str]) -> str:
     """A sentence that offers the valid name closest to a wrong one."""
     names = list(valid)
+    if len(family := [n for n in names if n.startswith(f"{name.lower()}-")]) > 1:
+        return f"Choose from: {', '.join(family)}."
     close = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
     if close:
         return f"Did you mean '{close[0]}'?"

@@ -70,6 +70,12 @@ def test_flags_win_over_parts_parts_over_the_top_and_the_top_over_the_variant(st
         (f"language = 'it'\n{PART}", "de, en, es, fr, nl"),
         (f"palette = 'colorblind'\n{PART}", "Did you mean 'colour-blind'?"),
         (f"questions = ['agee']\n{PART}", "Did you mean 'age'"),
+        (f"{PART}{PART}legend = 'words'", "two parts of stroop differ in 'legend'"),
+        (f"{PART}settings = {{ rule = 'word' }}", "this would not be stroop"),
+        (f"{PART}colours = ['red', 'blue']", "settings = { colours = ... }"),
+        (f"{PART}[colours]\nred = '#000000'", "too dark"),
+        (f"unrelated_words = ['Red']\n{PART}", "one of the colour words"),
+        ("[[part]]\nvariant = 'meschugge'", "meschugge-1988, meschugge-2009"),
         (f"```toml\n{PART}```", "Remove the lines of ```"),
         (f"title = “x”\n{PART}", "straight quotes"),
         (f"{PART}[words]\nred = '赤'", "has no 赤 (U+8D64)"),
@@ -111,6 +117,15 @@ def test_one_fault_gives_one_message(study):
     with pytest.raises(StrooplabError) as error:
         study(f"{PART}trials = 0")
     assert "\n" not in str(error.value)
+
+
+def test_a_named_part_is_a_variant_of_its_own_also_when_resumed(study):
+    loaded = study(f"{PART}{PART}name = 'reading'\nsettings = {{ rule = 'word' }}")
+    for each in (loaded, restored(json.loads(json.dumps(stored(loaded))), "")):
+        assert [(t.variant.name, t.game.rule) for t in each.tasks] == [
+            ("stroop", "colour"),
+            ("reading", "word"),
+        ]
 
 
 def test_own_colours_and_words(study):

@@ -1,7 +1,9 @@
 """What a reader must know before trusting the numbers, and why some are missing."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
 
 import pandas as pd
 
@@ -13,6 +15,7 @@ from strooplab.analysis.games import SCORES
 from strooplab.analysis.reliability import ADEQUATE
 from strooplab.analysis.trimming import TRIMMED
 from strooplab.data.readers.problems import counted
+from strooplab.data.sidecar import TELLING_KEYS
 
 LABELS = {contrast.name: contrast.label for contrast in (*EFFECTS, *SCORES)}
 MUCH_TRIMMED = 0.1
@@ -83,6 +86,23 @@ def about_sessions(table: pd.DataFrame, scored: pd.DataFrame) -> Iterator[str]:
             yield (
                 f"{plural} are mixed: {listed(values)}. Each adds its own delay, so RTs "
                 "cannot be compared across them; differences within a session suffer less."
+            )
+
+
+def about_designs(sidecars: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    """Sessions that ran one variant in different ways."""
+    seen: dict[str, dict[str, list[object]]] = defaultdict(lambda: defaultdict(list))
+    for facts in sidecars:
+        with suppress(LookupError, TypeError):  # any key may be absent, or have been edited
+            for part in facts["protocol"]["part"]:
+                for key in TELLING_KEYS:
+                    if part[key] not in (values := seen[part["variant"]][key]):
+                        values.append(part[key])
+    for variant, keys in seen.items():
+        if differing := [f"'{key}'" for key, values in keys.items() if len(values) > 1]:
+            yield (
+                f"{variant}: sessions that differ in {listed(differing)} are pooled. "
+                "Analyse each design's files apart."
             )
 
 

@@ -42,11 +42,23 @@ def _spread(table: pd.DataFrame, names: str, values: list[str]) -> pd.DataFrame:
     return spread.rename(columns=lambda name: name.rstrip("_"))
 
 
+def _answers(summary: Summary) -> pd.DataFrame:
+    """Each participant's latest answer to each of the protocol's questions."""
+    answers: dict[str, dict[str, str]] = {}
+    for facts in sorted(summary.reading.sidecars.values(), key=lambda f: str(f.get("session"))):
+        if isinstance(given := facts.get("answers"), dict):
+            own = answers.setdefault(str(facts.get("participant")), {})
+            own.update({f"answer_{name}": str(text) for name, text in given.items() if text})
+    table = pd.DataFrame.from_dict(answers, orient="index")
+    numbers = [name for name in table if table[name].dropna().str.fullmatch("[0-9]{1,3}").all()]
+    return table.astype(dict.fromkeys(numbers, "float"))
+
+
 def wide(summary: Summary) -> pd.DataFrame:
     """A row per participant, with columns VARIANT_MEASURE that SPSS takes as names."""
     long = by_variant(summary).astype(dict.fromkeys(PERSON, "str"))
     everyone = summary.scored["participant"].drop_duplicates().sort_values().astype("str")
-    table = pd.DataFrame(index=pd.Index(everyone, name="participant"))
+    table = _answers(summary).reindex(pd.Index(everyone, name="participant"))
     for variant, rows in long.groupby("variant", sort=False):
         own = rows.set_index("participant").drop(columns="variant")
         table = pd.concat([table, own.dropna(axis=1, how="all").add_prefix(f"{variant}_")], axis=1)

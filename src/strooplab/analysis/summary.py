@@ -133,6 +133,7 @@ class Summary:
             *self.reading.warnings,
             *caveats.about_trials(self.marked, self.steps),
             *caveats.about_sessions(self.sessions, self.scored),
+            *caveats.about_designs(self.reading.sidecars.values()),
             *caveats.about_missing_people(self.headline_rows(self.effects), self.person_cells),
             *caveats.about_reliability(self.headline_rows(self.reliability)),
         ]

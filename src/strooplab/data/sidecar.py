@@ -9,6 +9,9 @@ from typing import Any
 from strooplab.data.record import FORMAT
 from strooplab.errors import StrooplabError
 
+# The keys of a protocol's part that change the size of its effects.
+TELLING_KEYS = ("settings", "shares", "legend", "neutral", "deadline_ms")
+
 
 def write_json(path: Path, content: Mapping[str, Any], *, durable: bool = True) -> None:
     """Replace the file in one step, so that a crash leaves the old content or the new."""

@@ -12,7 +12,7 @@ from strooplab.experiments.study import Study, Task
 from strooplab.stimuli.font import load_font
 from strooplab.stimuli.language import load_language, reworded
 from strooplab.stimuli.look import Look
-from strooplab.stimuli.palette import load_palette
+from strooplab.stimuli.palette import BACKGROUND, MIN_CONTRAST, contrast, load_palette
 from strooplab.stimuli.scene import Text
 
 
@@ -42,7 +42,13 @@ def letter_height_px(screen: Screen, screen_width_px: int) -> float:
 
 def check_looks(study: Study) -> None:
     """Refuse a study with a colour that cannot be drawn or a letter that would show as a box."""
-    protocol, look = study.protocol, base_look(study.protocol)
+    look = base_look(study.protocol)
+    _check_colours(study, look)
+    _check_letters(study, look)
+
+
+def _check_colours(study: Study, look: Look) -> None:
+    protocol = study.protocol
     used = list(dict.fromkeys(colour for task in study.tasks for colour in task.game.colours))
     for colour in used:
         if colour not in look.palette or colour == "grey":
@@ -53,6 +59,13 @@ def check_looks(study: Study) -> None:
             )
         if f"words.{colour}" not in look.language.texts:
             raise StrooplabError(f"the colour '{colour}' has no word. Give one under [words].")
+        if contrast(look.ink(colour), BACKGROUND) < MIN_CONTRAST:
+            raise StrooplabError(f"the ink of '{colour}' is too dark to see on the dark background")
+    for word in protocol.unrelated_words:
+        if word.casefold() in {look.word(colour).casefold() for colour in used}:
+            raise StrooplabError(
+                f"'unrelated_words' holds {word}, which is one of the colour words"
+            )
     ready = load_palette(protocol.palette)
     for colour in {*protocol.colours, *protocol.words} - {*used, *ready}:
         raise StrooplabError(
@@ -63,6 +76,9 @@ def check_looks(study: Study) -> None:
         if len({value.casefold() for value in values}) < len(used):
             raise StrooplabError(f"two of the colours {', '.join(used)} have the same {what}")
 
+
+def _check_letters(study: Study, look: Look) -> None:
+    protocol = study.protocol
     texts = [*look.language.texts.values(), protocol.consent, *protocol.unrelated_words]
     texts += [text for q in protocol.questions for text in (q.text, *q.choices)]
     for task in study.tasks:

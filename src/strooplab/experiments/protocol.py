@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 from strooplab.errors import nearest
 from strooplab.experiments.design import Count, Design, Number
 from strooplab.experiments.toml_file import Table
+from strooplab.experiments.variants import Name
 from strooplab.experiments.voice_settings import VoiceSettings
 
 # The ready questions, and their choices. Age is typed.
@@ -68,6 +69,7 @@ class MarkerSettings(Table):
 
 class Part(Design):
     variant: str
+    name: Name | None = None  # in place of the variant's, in the rows
     settings: dict[str, Any] = {}
 
 

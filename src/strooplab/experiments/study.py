@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from strooplab.data.sidecar import TELLING_KEYS
 from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design import Design, given
 from strooplab.experiments.protocol import Part, Protocol
@@ -60,8 +61,14 @@ def load_study(
     protocol = checked(Protocol, {**written.model_dump(exclude_unset=True), **extra}, "options")
     if protocol.font:
         protocol = protocol.model_copy(update={"font": str((folder / protocol.font).resolve())})
-    variants = [load_variant(part.variant, folder) for part in protocol.part]
+    variants = [_named(load_variant(part.variant, folder), part) for part in protocol.part]
     return _resolved(name, protocol, variants, extra, dict(settings or {}))
+
+
+def _named(variant: Variant, part: Part) -> Variant:
+    if part.name is None:
+        return variant
+    return variant.model_copy(update={"name": part.name, "defining": ()})
 
 
 def stored(study: Study) -> dict[str, Any]:
@@ -96,8 +103,29 @@ def _resolved(
         own = {key: value for key, value in settings.items() if key in vars(game)}
         keys = {**given(variant.design), **given(protocol), **given(part), **forced}
         tasks.append(_task(variant, make_game(variant, {**part.settings, **own}), keys))
+    _check_names(tasks)
     whole = protocol.model_copy(update={"part": tuple(task.design for task in tasks)})
     return Study(name, whole, tuple(tasks))
+
+
+def _check_names(tasks: list[Task]) -> None:
+    """The analysis pools all trials of one name, so one name must mean one design."""
+    first: dict[str, Task] = {}
+    for task in tasks:
+        name, own = task.variant.name, vars(make_game(task.variant))
+        for key in task.variant.defining:
+            if own.get(key) != vars(task.game).get(key):
+                raise StrooplabError(
+                    f"with another '{key}' this would not be {name}. Choose the variant that has "
+                    "it from 'strooplab variants', or give the protocol's part a 'name'."
+                )
+        twin = first.setdefault(name, task).design
+        for key in TELLING_KEYS:
+            if getattr(twin, key) != getattr(task.design, key):
+                raise StrooplabError(
+                    f"two parts of {name} differ in '{key}', but the analysis would pool them. "
+                    f'Give each a name of its own, such as name = "{name}-b".'
+                )
 
 
 def _task(variant: Variant, game: Game, keys: dict[str, Any]) -> Task:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
 from strooplab.errors import StrooplabError, nearest
+from strooplab.rules import GAMES
 
 MAX_BYTES = 1_000_000
 M = TypeVar("M", bound=BaseModel)
@@ -92,6 +93,8 @@ def _nearest_key(model: type[BaseModel], path: tuple[int | str, ...]) -> str:
         if isinstance(step, str):
             inner = _model_in(inner.model_fields[step].annotation) or inner
     key = str(path[-1])
+    if "settings" in inner.model_fields and any(key in vars(game()) for game in GAMES.values()):
+        return f"It is a game setting, so write: settings = {{ {key} = ... }}"
     if inner is not model and key in model.model_fields:
         return "It belongs at the top of the file, above the first [table]."
     return nearest(key, inner.model_fields)

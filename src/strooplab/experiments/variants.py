@@ -50,6 +50,7 @@ class Variant(Table):
         default=800, ge=250, le=10_000
     )  # for simulated people and durations
     settings: dict[str, Any] = {}
+    defining: tuple[str, ...] = ()  # the settings that the variant's name stands for
     design: Design = Design()
     table: dict[str, Any] = {}  # the settings of `strooplab play`
     instructions: tuple[Instruction, ...] = ()

@@ -18,6 +18,8 @@ _ENDINGS = (
 )
 _BIDS_TRIALS = ("_events.tsv", "_beh.tsv")
 _BIDS_LISTS = ("_sessions.tsv", "_scans.tsv", "_channels.tsv", "_electrodes.tsv")
+# Marks a folder that is read only when it is named, such as the simulated sample among real data.
+KEEP_APART = ".keep-apart"
 _HIDDEN = (".", "~$", "__MACOSX", "__pycache__")
 
 
@@ -78,6 +80,9 @@ def _search(root: Path, warnings: list[str]) -> Iterator[Found]:
             folders.clear()
             continue
         visited.add(here.resolve())
+        if KEEP_APART in files and here != root:
+            folders.clear()
+            continue
         if "dataset_description.json" in files and any(name[:4] == "sub-" for name in folders):
             folders.clear()
             if here == root or not is_bids_export(here):
