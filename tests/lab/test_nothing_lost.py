@@ -64,7 +64,7 @@ def test_a_session_killed_at_any_moment_is_resumed_to_its_end(lab):
         process.wait()
         assert len(lab.rows()) - before in (1, 2)
         lab.screen.wait(lambda: not lab.screen.patch())
-        process = lab.screen.launch("run", "--resume", lab.file, "--sync-patch")
+        process = lab.screen.launch("run", "--resume", lab.file)  # the patch carries over
     lab.answer(process, *"j" * (9 - len(lab.rows())))
     lab.screen.finish(process)
     rows = lab.rows()

@@ -1,6 +1,5 @@
 """What `strooplab run --dry-run` prints: the design, its duration and an audit."""
 
-import re
 from collections import Counter
 
 from rich import box
@@ -14,9 +13,8 @@ from strooplab.experiments.study import Study
 from strooplab.stimuli.trial_scenes import trial_scenes
 
 
-def dry_run(study: Study, seed: int | None, participant: str | None) -> None:
-    digits = re.search(r"[0-9]{1,9}$", participant or "")
-    plan, protocol = make_plan(study, seed, int(digits[0]) if digits else 1), study.protocol
+def dry_run(study: Study, seed: int | None, number: int) -> None:
+    plan, protocol = make_plan(study, seed, number), study.protocol
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
     minutes = sum(duration_s(plan, place) for place in range(len(plan.tasks))) / 60
     console.print(": ".join(filter(None, (study.name, protocol.title))), style="bold")

@@ -12,6 +12,8 @@ from strooplab.errors import StrooplabError
 if TYPE_CHECKING:
     from strooplab.experiments.recording import Recording
 
+DATA = Path("data")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("target", nargs="?", metavar="VARIANT|FILE", help=study_options.TARGET_HELP)
@@ -31,8 +33,10 @@ def main(args: argparse.Namespace) -> int:
         raise StrooplabError("name a variant or a protocol, as in: strooplab run stroop")
     if args.dry_run:
         from strooplab.cli.dry_run import dry_run
+        from strooplab.data.participants import number_of
 
-        dry_run(study_options.study(args, args.target), args.seed, args.participant)
+        number = number_of(args.out or DATA, args.participant)
+        dry_run(study_options.study(args, args.target), args.seed, number)
         return 0
 
     from strooplab.cli.sitting import sit
@@ -44,7 +48,7 @@ def main(args: argparse.Namespace) -> int:
         print(f"{recording.file.path} is already complete.")
         return 0
     print(f"Participant {recording.who.participant}, seed {recording.plan.seed}", flush=True)
-    if sit(recording, window_options.options(args)):
+    if sit(recording, window_options.options(args, recording.file.facts.get("window"))):
         path = shlex.quote(str(recording.file.path))
         print(f"Saved {len(recording.correct)} trials in {path}\nNext: strooplab analyze {path}")
         voice, unsure = recording.plan.study.protocol.voice, recording.correct.count(None)
@@ -61,7 +65,7 @@ def _started(args: argparse.Namespace) -> "Recording":
     from strooplab.lab.display import require_display
 
     study = study_options.study(args, args.target)
-    folder = writable_folder(args.out) if args.out else Path("data")
+    folder = writable_folder(args.out) if args.out else DATA
     require_display()
     return start(study, folder, args.participant, args.seed)
 

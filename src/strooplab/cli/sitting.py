@@ -4,6 +4,7 @@ import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from dataclasses import asdict
 
 from strooplab.errors import StrooplabError
 from strooplab.experiments.intake import Declined
@@ -71,6 +72,7 @@ def sit(
     protocol = recording.plan.study.protocol
     with recording.file, ExitStack() as stack:
         try:
+            recording.file.note(window=asdict(options))
             markers = stack.enter_context(open_markers(protocol.markers, recording.who.participant))
             window = stack.enter_context(open_window(options, base_look(protocol).font))
             playing = player(window) if player else _in_person(window, recording)

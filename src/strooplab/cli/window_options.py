@@ -2,7 +2,8 @@
 
 import argparse
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from strooplab.cli.arguments import whole
 
@@ -14,9 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the window")
     group.add_argument("--windowed", action="store_true", help="a window, not the full screen")
     group.add_argument("--size", type=_size, metavar="WxH", help="a window of this many pixels")
-    group.add_argument(
-        "--screen", type=whole(1, 16), default=1, metavar="N", help="which monitor (default 1)"
-    )
+    group.add_argument("--screen", type=whole(1, 16), metavar="N", help="which monitor (default 1)")
     group.add_argument(
         "--sync-patch",
         action="store_true",
@@ -25,15 +24,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--keyboard",
         choices=("psychtoolbox", "window"),
-        default="psychtoolbox",
         help="where keys come from; 'window' is a fallback with coarser timing",
     )
 
 
-def options(args: argparse.Namespace) -> "WindowOptions":
+def options(args: argparse.Namespace, earlier: Mapping[str, Any] | None = None) -> "WindowOptions":
+    """The flags. Those not given are as they were `earlier`, in a session that is resumed."""
     from strooplab.lab.opening import WindowOptions
 
-    return WindowOptions(args.windowed, args.size, args.screen - 1, args.sync_patch, args.keyboard)
+    flags = {
+        name: getattr(args, name) or (earlier or {}).get(name) for name in vars(WindowOptions())
+    }
+    if flags["size"]:
+        flags["size"] = tuple(flags["size"])
+    return WindowOptions(**{name: value for name, value in flags.items() if value})
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -30,26 +30,32 @@ def checked_name(name: str) -> str:
 
 
 def claim(folder: Path, name: str | None) -> tuple[str, int]:
-    """The participant's name and number. With no name, the next free code: P001, P002, ...
-
-    A name that ends in digits has that number. Any other gets the next, and keeps it.
-    """
+    """The participant's name and number. With no name, the next free code: P001, P002, ..."""
     name = None if name is None else checked_name(name)
     register = writable_folder(writable_folder(folder) / REGISTER)
+    while True:
+        number, own = _due(folder, name)
+        code = name or f"P{number:03}"
+        if _take(register, number, code) or own:
+            return code, number
+
+
+def number_of(folder: Path, name: str | None) -> int:
+    """The number that the participant would get now."""
+    return _due(folder, None if name is None else checked_name(name))[0]
+
+
+def _due(folder: Path, name: str | None) -> tuple[int, bool]:
+    """The number, and whether it is the name's own: its last digits, or the one it had before."""
     if name and (digits := re.search(r"[0-9]{1,9}$", name)):
-        _take(register, int(digits[0]), name)
-        return name, int(digits[0])
-    taken = _numbers(register)
+        return int(digits[0]), True
+    taken = _numbers(folder / REGISTER)
     if name and (own := [number for number, mark in taken.items() if mark == _mark(name)]):
-        return name, own[0]
+        return min(own), True
     # Files may have been copied here without the register.
     codes = [re.match(r"P([0-9]{3,9})_", path.name) for path in folder.glob("P*_*.csv")]
     used = {*taken, *(int(code[1]) for code in codes if code)}
-    return next(
-        (name or f"P{number:03}", number)
-        for number in count(1)
-        if number not in used and _take(register, number, name or f"P{number:03}")
-    )
+    return next(number for number in count(1) if number not in used), False
 
 
 def release(folder: Path, name: str) -> None:

@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from strooplab.errors import StrooplabError
 from strooplab.lab.display import no_opengl, require_display
 from strooplab.lab.keyboard import Keyboard, QueueKeyboard, WindowKeyboard
 from strooplab.stimuli.font import Font
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 class WindowOptions:
     windowed: bool = False
     size: tuple[int, int] | None = None  # of a window; by default most of the screen
-    screen: int = 0
+    screen: int = 1
     sync_patch: bool = False
     keyboard: str = "psychtoolbox"
 
@@ -29,6 +30,8 @@ def open_window(options: WindowOptions, font: Font) -> Iterator["Window"]:
     require_display()
     try:
         window = _psychopy_window(options)
+    except StrooplabError:
+        raise
     except Exception as error:  # pyglet and the drivers raise all kinds
         raise no_opengl(error) from None
 
@@ -52,7 +55,9 @@ def _psychopy_window(options: WindowOptions) -> Any:
     from psychopy import visual
 
     screens = pyglet.canvas.get_display().get_screens()
-    screen = screens[min(options.screen, len(screens) - 1)]
+    if options.screen > len(screens):
+        raise StrooplabError(f"there is no screen {options.screen}: the system has {len(screens)}")
+    screen = screens[options.screen - 1]
     windowed = options.windowed or options.size is not None
     size = (screen.width, screen.height)
     if windowed:
@@ -60,7 +65,7 @@ def _psychopy_window(options: WindowOptions) -> Any:
     window = visual.Window(
         size,
         fullscr=not windowed,
-        screen=screens.index(screen),
+        screen=options.screen - 1,
         color=BACKGROUND,
         units="norm",
         title="strooplab",
