@@ -35,6 +35,11 @@ def test_any_length_is_exact_and_balanced(variant, trials, block_size, seed):
     assert faults(rows) == []
 
 
+@pytest.mark.parametrize("trials", [49, 50, 51, 98])
+def test_a_tiny_last_block_leaves_switches_even(trials):
+    assert [faults(dealt("confusion-pro", seed, trials=trials)) for seed in range(12)] == [[]] * 12
+
+
 def test_a_long_session_is_balanced_too():
     assert faults(dealt("confusion-pro", 1, trials=5000)) == []
 

@@ -30,14 +30,22 @@ def sequence(
 ) -> list[list[Stimulus]]:
     """The stimuli of each block."""
     cells = game.cells()
-    for _ in range(_DEALS):
+    for attempt in range(_DEALS):
         blocks = _ordered(game, _into_blocks(_chosen(cells, shares, sum(sizes), rng), sizes), rng)
-        if blocks is not None:
+        # A tiny last block can force a switch too many. Another deal may make up for it.
+        if blocks is not None and (_switches_are_even(game, blocks) or attempt > _DEALS // 2):
             return [[game.deal(cell, rng) for cell in block] for block in blocks]
     raise StrooplabError(
         f"no order of {sum(sizes)} trials keeps a stimulus from repeating and an answer to "
         f"{MAX_RUN} in a row with these 'shares'. Make them less extreme."
     )
+
+
+def _switches_are_even(game: Game, blocks: list[list[Cell]]) -> bool:
+    streams = [[cell.stream for cell in block] for block in blocks]
+    if game.always_switches or len({stream for block in streams for stream in block}) == 1:
+        return True
+    return abs(sum(map(_switch_excess, streams))) <= 1
 
 
 def _turns(weights: Mapping[T, float], rng: Random) -> Iterator[T]:
