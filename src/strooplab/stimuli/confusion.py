@@ -2,11 +2,11 @@
 
 from strooplab.rules.base import Stimulus
 from strooplab.rules.confusion import ACTIONS, Confusion
-from strooplab.stimuli.lettering import choice, label
+from strooplab.stimuli.lettering import choice, label, paragraph
 from strooplab.stimuli.look import Look
 from strooplab.stimuli.palette import CARD, MUTED, PANEL, TEXT
 from strooplab.stimuli.pieces import DIE, card, cross, die, symbol
-from strooplab.stimuli.scene import Box, Picture, column, overlay, place, row
+from strooplab.stimuli.scene import Box, Picture, column, fit, overlay, place, row
 
 
 def before(game: Confusion, stimulus: Stimulus, look: Look) -> Picture:
@@ -41,9 +41,12 @@ def action_name(game: Confusion, action: str, look: Look) -> str:
 def face(game: Confusion, answer: str, look: Look) -> Picture:
     """A colour's card, or an action's tile."""
     if answer in ACTIONS:
-        name = label(look, action_name(game, answer, look), 25, room=146)
+        text = action_name(game, answer, look)
+        name = label(look, text, 25, room=146)
+        if " " in text and look.font.width(text, 22) > 146:
+            name = fit(paragraph(look, text, 22, 190), 0, 0, 150, 62)
         tile = Picture((Box(0, 0, 164, 189, PANEL, 16, MUTED, 2),), (), 164, 189)
-        return overlay(tile, place(symbol(answer, 104), 0, -22), place(name, 0, 64))
+        return overlay(tile, place(symbol(answer, 104), 0, -28), place(name, 0, 58))
     if look.word_legend:
         word = label(look, look.word(answer), 48, bold=True, room=170)
         return place(card(PANEL, word), 0, 0, 0.7)

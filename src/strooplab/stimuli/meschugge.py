@@ -75,10 +75,14 @@ def why(game: Meschugge, stimulus: Stimulus, look: Look) -> str:
     if stimulus.word == stimulus.colour:
         return look.say("why.meschugge_nogo")
     if game.junior:
-        word, colour = look.word(stimulus.word), look.word(stimulus.colour)
-        return look.say("why.meschugge_junior", word=word, colour=colour)
+        return look.say("why.meschugge_junior", **_names(stimulus, look))
     wanted = stimulus.word if stimulus.rule == "colour" else stimulus.colour
     reason = look.say(f"why.meschugge_{stimulus.rule}", answer=look.word(wanted))
     if contra_card(stimulus) in stimulus.hand:
-        return f"{reason}\n{look.say(f'why.meschugge_contra_{game.edition}')}"
+        contra = look.say(f"why.meschugge_contra_{game.edition}", **_names(stimulus, look))
+        return f"{reason}\n{contra}"
     return reason
+
+
+def _names(command: Stimulus, look: Look) -> dict[str, str]:
+    return {"word": look.word(command.word), "colour": look.word(command.colour)}
