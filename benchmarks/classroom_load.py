@@ -1,6 +1,6 @@
 """A whole class on loopback: lost trials, upload times, the projector's delay and memory.
 
-Usage: python benchmarks/classroom_load.py [--pupils 300] [--pace 1.0]
+Usage: python benchmarks/classroom_load.py [--pupils 300] [--pace 0.9]
 Each scripted pupil asks what a page asks, over a connection of its own, at a faster pace than a
 person's 1.8 s a trial. Their files go to a temporary folder, and are deleted.
 """
@@ -148,7 +148,7 @@ class Load:
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pupils", type=int, default=300)
-    parser.add_argument("--pace", type=float, default=1.0, help="seconds a trial")
+    parser.add_argument("--pace", type=float, default=0.9, help="seconds a trial")
     args = parser.parse_args()
     allow_open_files(2 * args.pupils + 100)
     with tempfile.TemporaryDirectory() as folder, command("stroop", Path(folder)) as class_:

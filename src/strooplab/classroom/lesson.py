@@ -111,7 +111,8 @@ def _saved(
                 f"{path} is damaged, or from a newer strooplab. The trial files are not "
                 "affected. Start a fresh class with --new."
             ) from None
-        if task == stored(study) and seed in (None, state.seed):
+        # The protocol holds every setting. A variant's wording may change with a release.
+        if task["protocol"] == stored(study)["protocol"] and seed in (None, state.seed):
             yield Lesson(path.parent, study, state)
 
 

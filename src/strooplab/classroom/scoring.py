@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -20,11 +19,12 @@ from strooplab.analysis.report.writing import analyse_files
 from strooplab.analysis.results import Result, results, results_by_participant
 from strooplab.analysis.summary import summarise
 from strooplab.classroom.findings import MEAN_RT, Estimate, Finding, Findings, Outcome, Run
-from strooplab.data.readers import read
+from strooplab.data.readers import Reading, read
 from strooplab.errors import StrooplabError
 
 _SIMPLE_FLOOR_MS = 100  # the usual 200 ms would cut real simple reactions
-_last: dict[str, Any] = {}
+_Own = tuple[Reading, dict[str, dict[str, Result]]]
+_last: dict[tuple[tuple[str, int], ...], _Own] = {}
 
 
 def _options(simple: bool) -> Options:
@@ -37,15 +37,9 @@ def findings(runs: Sequence[Run], measures: dict[str, str], simple: bool) -> Fin
     runs = [run for run in runs if Path(run.path).exists()]
     if not runs:
         return Findings((), {})
-    reading, everyone = read([run.path for run in runs], columns=USED), _options(simple)
+    everyone = _options(simple)
+    reading, own = _own_results(runs, everyone)
     kept = replace(everyone, exclude=[run.name for run in runs if run.dropped])
-    # Dropping a run changes nobody's own result, and the projector is waiting.
-    sizes = [(run.name, run.tests) for run in runs]
-    if _last.get("sizes") != sizes or len(_last["own"]) < len(runs):
-        _last.update(own=results_by_participant(reading, everyone), sizes=sizes)
-    own: dict[str, dict[str, Result]] = _last["own"]
-    for name in {run.name for run in runs} - own.keys():
-        raise StrooplabError(f"the file of {name} cannot be read. Was it edited?")
     together = results(reading, kept) if len(kept.exclude) < len(runs) else {}
     speeds: dict[tuple[str, str], Estimate] = {}
     if MEAN_RT in measures.values():
@@ -71,6 +65,19 @@ def findings(runs: Sequence[Run], measures: dict[str, str], simple: bool) -> Fin
         for variant, measure in measures.items()
     }
     return Findings(tuple(runs), variants)
+
+
+def _own_results(runs: Sequence[Run], options: Options) -> _Own:
+    # Dropping a run changes no trial and nobody's own result, and the projector is waiting.
+    sizes = tuple((run.name, run.tests) for run in runs)
+    if sizes not in _last:
+        reading = read([run.path for run in runs], columns=USED)
+        own = results_by_participant(reading, options)
+        for name in {run.name for run in runs} - own.keys():
+            raise StrooplabError(f"the file of {name} cannot be read. Was it edited?")
+        _last.clear()
+        _last[sizes] = reading, own
+    return _last[sizes]
 
 
 def _speeds(people: pd.DataFrame) -> dict[tuple[str, str], Estimate]:

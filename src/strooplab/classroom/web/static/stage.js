@@ -95,8 +95,8 @@ export class Stage {
       const time = await new Promise((resolve) => requestAnimationFrame((this.interrupt = resolve)));
       if (time !== null && time >= planned - this.frameMs / 2 && !unless()) {
         this.painter.flip();
-        // After a stall the frame that was due is long gone, and the scene lands on a later one.
-        return time + Math.floor(Math.max(this.now() - time, 0) / this.frameMs) * this.frameMs;
+        // The frame's own stamp says when it was due, however late it really runs.
+        return this.now();
       }
     }
     return null;
