@@ -192,3 +192,21 @@ def test_check_gives_a_verdict_and_saves_it(screen, tmp_path):
     assert (saved["verdict"], saved["keyboard"]) == ("poor", "psychtoolbox")
     assert "Verdict: poor" in out
     assert "vertical sync" in out
+
+
+def test_text_still_shows_after_more_shapes_than_the_window_keeps(screen):
+    code = """
+from strooplab.lab.opening import WindowOptions, open_window
+from strooplab.experiments.stage import show
+from strooplab.stimuli.font import load_font
+from strooplab.stimuli.scene import Scene, Text
+def scene(text):
+    return Scene("", 800, 500, "#000000", (Text(400, 300, text, 100, "#ff0000", True),), ())
+with open_window(WindowOptions(), load_font()) as window:
+    window.load(scene(text) for text in ["█", *map(str, range(650))])
+    show(window, scene("█"))
+    input("shown\\n")
+"""
+    process = screen.launch(command=[sys.executable, "-c", code], stdin=subprocess.PIPE)
+    assert process.stdout.readline() == "shown\n", process.communicate()
+    assert screen.pixel(400, 270) == (255, 0, 0)

@@ -1,5 +1,6 @@
 """Open and close the window. PsychoPy is imported only here and now, as it takes seconds."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from strooplab.errors import StrooplabError
+from strooplab.experiments.trial import no_collection
 from strooplab.lab.display import no_opengl, require_display
 from strooplab.lab.keyboard import Keyboard, QueueKeyboard, WindowKeyboard
 from strooplab.stimuli.font import Font
@@ -29,7 +31,10 @@ class WindowOptions:
 def open_window(options: WindowOptions, font: Font) -> Iterator["Window"]:
     require_display()
     try:
-        window = _psychopy_window(options)
+        # Imports make many objects and no garbage, so collecting would only slow the start.
+        with no_collection():
+            window = _psychopy_window(options)
+            gc.freeze()
     except StrooplabError:
         raise
     except Exception as error:  # pyglet and the drivers raise all kinds

@@ -65,12 +65,15 @@ class Painter:
         across, down = part.image.size
         # Norm units mean the same on every system; PsychoPy's pixels do not on Retina displays.
         size = (across * 2 / width, down * 2 / height)
-        image = visual.ImageStim(
-            self._window, part.image, units="norm", size=size, interpolate=False, autoLog=False
-        )
+        image = visual.ImageStim(self._window, units="norm", interpolate=False, autoLog=False)
+        # PsychoPy would make mipmaps that are never used: 0.3 s at first, in a software renderer.
+        gl.glBindTexture(gl.GL_TEXTURE_2D, image._texID)
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAX_LEVEL, 0)
+        image.image, image.size = part.image, size
         self._images[key] = (image, part.left + across / 2, part.top + down / 2)
         if len(self._images) > _KEPT:
-            self._images.popitem(last=False)[1][0].clearTextures()
+            # PsychoPy frees a dropped image's textures, but not its pixel buffer.
+            gl.glDeleteBuffers(1, self._images.popitem(last=False)[1][0]._pixbuffID)
         return self._images[key]
 
     def close(self) -> None:

@@ -88,7 +88,9 @@ class Window:
                 # it would come between the two.
                 stamp = self._window.flip(clearBuffer=False)
                 self._shown = self._drawn
-                return float(stamp + clock.monotonicClock.getLastResetTime())
+                if self._window.waitBlanking:
+                    return float(stamp + clock.monotonicClock.getLastResetTime())
+                gl.glFinish()
         return self.now()
 
     @contextmanager
@@ -139,6 +141,8 @@ class Window:
                     self.draw(scene)
                 self.flip()
             self._refresh = measure(self.flip, time.sleep, frames)
+            # PsychoPy waits for a blank by drawing a dot. Without one, that only delays the stamp.
+            self._window.waitBlanking = self._refresh.frame_s is not None
         return self._refresh
 
     def facts(self) -> dict[str, Any]:
