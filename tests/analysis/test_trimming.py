@@ -17,6 +17,8 @@ def test_each_trial_gets_the_first_status_that_applies():
         ("neutral", 0, 50, {"bot": "easy"}),
         ("neutral", 0, 50, {"participant": "b"}),
         ("neutral", None, 50),
+        ("neutral", 0, None, {"flags": "phone-lost"}),
+        ("neutral", 1, 900, {"flags": "clock-step|no-vblank"}),
         ("neutral", 0, 50),
         ("nogo", 1, None),
         ("neutral", 1, 50, {"flags": "late-onset|page-hidden"}),
@@ -26,7 +28,17 @@ def test_each_trial_gets_the_first_status_that_applies():
         ("neutral", 1, 5000),
     )
     assert list(mark_trials(trials, Options(exclude="b"))["status"]) == [
-        *("practice", "bot", "excluded", "unsure", "error", "no-rt", "page-hidden"),
+        *(
+            "practice",
+            "bot",
+            "excluded",
+            "unsure",
+            "fault",
+            "fault",
+            "error",
+            "no-rt",
+            "page-hidden",
+        ),
         *("too-fast", "too-slow", "kept", "kept"),
     ]
 

@@ -37,6 +37,11 @@ def about_trials(marked: pd.DataFrame, steps: pd.DataFrame) -> Iterator[str]:
             f"Left out of all scores: {counted(count['unsure'], 'unsure answer')}, "
             f"not known to be right or wrong.{advice}"
         )
+    if count["fault"]:
+        yield (
+            f"Left out of all scores: {counted(count['fault'], 'trial')} in which a phone was "
+            "lost or the computer's clock was set."
+        )
     hidden = columns.flagged(marked, "page-hidden") & ~columns.equals(marked, "phase", "practice")
     if hidden.any():
         yield (

@@ -18,6 +18,7 @@ STATUSES = {
     "bot": "played by bots",
     "excluded": "of excluded participants",
     "unsure": "not known to be right or wrong",
+    "fault": "spoilt by a technical fault",
     "error": "errors and misses",
     "no-rt": "correct, with no RT",
     "page-hidden": "page was hidden",
@@ -26,7 +27,7 @@ STATUSES = {
     "outlier": "outliers",
     "kept": "RTs kept",
 }
-UNSCORED = ("practice", "bot", "excluded", "unsure")
+UNSCORED = ("practice", "bot", "excluded", "unsure", "fault")
 TRIMMED = ("too-fast", "too-slow", "outlier")
 
 MAX_TRIMMED_SHARE = 0.2
@@ -64,6 +65,7 @@ def status(trials: pd.DataFrame, options: Options, excluded: Mask) -> pd.Series:
         "bot": columns.filled(trials, "bot") & (not options.include_bots),
         "excluded": excluded,
         "unsure": np.isnan(correct),
+        "fault": columns.flagged(trials, "phone-lost") | columns.flagged(trials, "clock-step"),
         "error": correct == 0,
         "no-rt": ~(rt > 0) | columns.equals(trials, "condition", "nogo"),
         "page-hidden": columns.flagged(trials, "page-hidden"),

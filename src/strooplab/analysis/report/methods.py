@@ -69,6 +69,8 @@ def _selection(summary: Summary) -> Iterator[str]:
     else:
         yield "No participant was excluded."
     yield "Accuracy counts all test trials, and a miss is an error."
+    if count["fault"]:
+        yield f"We left out {counted(count['fault'], 'trial')} with a technical fault."
     if count["page-hidden"]:
         yield f"We discarded {counted(count['page-hidden'], 'RT')} recorded on a hidden page."
     trimmed = count[list(TRIMMED)].sum()
