@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 
-from rig import Errors, errors_of, play, private_screen, table
+from rig import PROTOCOL, Errors, errors_of, play, private_screen, table
 
 from support.browser import open_chromium
 from support.classroom import command, until
@@ -19,16 +19,6 @@ from support.classroom import command, until
 ROUNDS = 2  # the two take turns, so that a slow minute of the machine hits both
 NOTICE_MS = 3000  # Chromium's notice about full screen fades in meanwhile
 PACKAGES = ("jspsych@8.3.0", "@jspsych/plugin-html-keyboard-response@2.1.0")
-PROTOCOL = """
-practice = 0
-block_size = 10000
-gap_ms = 40
-fixation_ms = 60
-deadline_ms = 1000
-show_result = false
-[[part]]
-variant = "stroop"
-"""
 # The same trial as jsPsych's tutorial would write it.
 JSPSYCH = """<!doctype html>
 <script src="node_modules/jspsych/dist/index.browser.js"></script>

@@ -17,10 +17,21 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 from support.screen import private_screen
 
-__all__ = ["Errors", "busy_core", "errors_of", "play", "private_screen", "table"]
+__all__ = ["PROTOCOL", "Errors", "busy_core", "errors_of", "play", "private_screen", "table"]
 
 TAP_S = 0.005
 _IDLE_S = 1.0
+# The peers' loops keep the same times.
+PROTOCOL = """
+practice = 0
+block_size = 10000
+gap_ms = 40
+fixation_ms = 60
+deadline_ms = 1000
+show_result = false
+[[part]]
+variant = "stroop"
+"""
 
 
 @dataclass(frozen=True)

@@ -14,20 +14,10 @@ from contextlib import nullcontext
 from pathlib import Path
 from random import Random
 
-from rig import Errors, busy_core, errors_of, play, private_screen, table
+from rig import PROTOCOL, Errors, busy_core, errors_of, play, private_screen, table
 
 PEERS = Path(__file__).resolve().parent / "peers"
 ROUNDS = 3  # the loops take turns, so that a slow minute of the machine hits them all
-PROTOCOL = """
-practice = 0
-block_size = 10000
-gap_ms = 40
-fixation_ms = 60
-deadline_ms = 1000
-show_result = false
-[[part]]
-variant = "stroop"
-"""
 
 
 def ours(screen, folder, trials, rng, packages):
