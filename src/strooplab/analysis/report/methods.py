@@ -57,6 +57,7 @@ def _selection(summary: Summary) -> Iterator[str]:
         "practice": "practice trial",
         "bot": "bot trial",
         "unsure": "unsure answer",
+        "fault": "technically faulty trial",
     }
     if dropped := [counted(count[key], noun) for key, noun in left_out.items() if count[key]]:
         yield f"We left out {listed(dropped)}."
@@ -69,8 +70,6 @@ def _selection(summary: Summary) -> Iterator[str]:
     else:
         yield "No participant was excluded."
     yield "Accuracy counts all test trials, and a miss is an error."
-    if count["fault"]:
-        yield f"We left out {counted(count['fault'], 'trial')} with a technical fault."
     if count["page-hidden"]:
         yield f"We discarded {counted(count['page-hidden'], 'RT')} recorded on a hidden page."
     trimmed = count[list(TRIMMED)].sum()
