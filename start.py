@@ -52,8 +52,8 @@ def succeeds(command):
 
 
 def run(command, failure, **options):
-    # Set-up talks on stderr, so that a command's own output stays clean.
-    if subprocess.call(command, stdout=sys.stderr, **options) != 0:
+    # Errors still show. The rest is hundreds of lines, ahead of the command's own output.
+    if subprocess.call(command, stdout=subprocess.DEVNULL, **options) != 0:
         sys.exit(failure)
 
 
