@@ -21,7 +21,8 @@ SUPPORTED = ((3, 11), (3, 12))
 WINDOW = ["libgl1", "libglu1-mesa", "libgl1-mesa-dri", "libfontconfig1"]
 SOUND = ["libportaudio2"]
 VIRTUAL_SCREEN = ["xvfb"]
-TESTS = ["chromium", "pulseaudio", "pulseaudio-utils", "libasound2-plugins", "espeak-ng", "git"]
+BROWSER = ["chromium", "libatomic1"]  # Playwright's driver needs the second
+AUDIO_STACK = ["pulseaudio", "pulseaudio-utils", "libasound2-plugins", "espeak-ng"]
 
 
 def say(text):
@@ -60,7 +61,7 @@ def run(command, failure, **options):
 def system_packages(words):
     wanted = list(WINDOW)
     if words[:1] == ["test"]:
-        wanted += VIRTUAL_SCREEN + SOUND + TESTS
+        wanted += VIRTUAL_SCREEN + SOUND + BROWSER + AUDIO_STACK
     elif not os.environ.get("DISPLAY") or "--robot" in words:
         wanted += VIRTUAL_SCREEN
     if "--voice" in words:
