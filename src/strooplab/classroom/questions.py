@@ -1,18 +1,14 @@
 """A protocol's questions and colour check, replayed from the choices that a page has made."""
 
-from collections.abc import Generator, Sequence
-from random import Random
+from collections.abc import Sequence
 from typing import Any
 
 from strooplab.classroom.uploads import Refused
-from strooplab.experiments.intake import colour_items, question_parts
 from strooplab.experiments.plan import Plan
-from strooplab.experiments.protocol import Question
+from strooplab.experiments.questions import Dialogue, ask, colour_check, colour_notice
 from strooplab.experiments.recording import Recording
-from strooplab.stimuli import forms
 from strooplab.stimuli.look import Look
 from strooplab.stimuli.scene import Scene
-from strooplab.stimuli.screens import CONTINUE, page
 
 Facts = dict[str, Any]
 
@@ -37,30 +33,13 @@ def after(plan: Plan, look: Look, choices: Sequence[str]) -> Scene | Facts:
     return scene
 
 
-def _screens(plan: Plan, look: Look) -> Generator[Scene, str, Facts]:
+def _screens(plan: Plan, look: Look) -> Dialogue[Facts]:
     protocol = plan.study.protocol
     facts: Facts = {}
     for question in protocol.questions:
-        facts.setdefault("answers", {})[question.name] = yield from _ask(look, question)
+        facts.setdefault("answers", {})[question.name] = yield from ask(look, question)
     if protocol.colour_check:
-        colours = list(dict.fromkeys(c for task in plan.tasks for c in task.game.colours))
-        items, missed = colour_items(colours, Random(plan.seed)), []
-        for number, (patches, place) in enumerate(items, 1):
-            if (yield forms.odd_one_out(look, patches, f"{number}/{len(items)}")) != str(place):
-                missed.append("/".join(sorted(set(patches))))
-        facts["colour_check"] = {"passed": not missed, "items": len(items), "missed": missed}
-        if missed:
-            title, text = look.say("colour_check.title"), look.say("colour_check.failed")
-            yield page(look, "notice", title, text)
+        facts["colour_check"] = yield from colour_check(look, plan)
+        if not facts["colour_check"]["passed"]:
+            yield colour_notice(look)
     return facts
-
-
-def _ask(look: Look, question: Question) -> Generator[Scene, str, str]:
-    text, choices = question_parts(look, question)
-    if choices:
-        answer = yield forms.question(look, text, list(choices.values()))
-        return "" if answer == CONTINUE else list(choices)[int(answer)]
-    typed = ""
-    while (answer := (yield forms.number_question(look, text, typed))) != CONTINUE:
-        typed = typed[:-1] if answer == forms.ERASE else (typed + answer)[:3]
-    return typed
