@@ -3,7 +3,6 @@
 import argparse
 import os
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 
 from strooplab.cli import study_options, window_options
@@ -55,8 +54,8 @@ def _robot_session(args: argparse.Namespace, folder: Path) -> Path | None:
 
     # A robot needs no rest, and has read the rules.
     study = study_options.study(args, "demo", gap_ms=50, fixation_ms=100, practice=1)
-    with ExitStack() as stack:
-        display = os.environ["DISPLAY"] = stack.enter_context(virtual_screen(1280, 800))
+    with virtual_screen(1280, 800) as display:
+        os.environ["DISPLAY"] = display
         print(
             "A robot plays the window on a virtual screen, for about a minute. "
             "Its data is marked as simulated.",

@@ -1,7 +1,7 @@
 """Puts the report together, as a page or as a folder."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,14 +38,10 @@ def analyse_files(paths: Iterable[Path], out: Path, options: Options = DEFAULTS)
     return summary
 
 
-def report_html(summary: Summary) -> str:
-    return _build(summary, ("svg",), None).html
-
-
 def write_report(summary: Summary, out: Path, progress: Progress | None = None) -> Path:
     """Write the page, the tables and the figures, and return the page's path."""
     folder.check(out)
-    report = _build(summary, folder.FIGURE_FORMATS, progress)
+    report = _build(summary, progress)
     frames = {folder.table_path(out, name): t for name, t in report.tables.items() if len(t)}
     files = {folder.figure_path(out, *key): content for key, content in report.figures.items()}
     files[folder.report_path(out)] = report.html.encode()
@@ -61,7 +57,7 @@ def write_report(summary: Summary, out: Path, progress: Progress | None = None) 
     return folder.report_path(out)
 
 
-def _build(summary: Summary, formats: Sequence[str], progress: Progress | None) -> _Report:
+def _build(summary: Summary, progress: Progress | None) -> _Report:
     summary = summary.resampled()
     steps = len(tables.TABLES) + len(plots.PLOTS)
     tell = progress or (lambda *_: None)
@@ -74,7 +70,10 @@ def _build(summary: Summary, formats: Sequence[str], progress: Progress | None) 
         for done, plot in enumerate(plots.PLOTS, len(frames)):
             tell(done, steps)
             if figure := plot(summary, frames):
-                drawn |= {(plot.__name__, kind): figures.saved(figure, kind) for kind in formats}
+                drawn |= {
+                    (plot.__name__, kind): figures.saved(figure, kind)
+                    for kind in folder.FIGURE_FORMATS
+                }
     inline = {
         name: Markup(figures.inline(content, name))
         for (name, kind), content in drawn.items()
