@@ -1,3 +1,6 @@
+import json
+import shutil
+
 import pytest
 
 from strooplab.app import run as use_case
@@ -38,7 +41,7 @@ def test_a_withdrawn_persons_place_is_filled_under_a_new_code(study, take, tmp_p
     folder = tmp_path / "data"
     take(), take()
     for leaving, stand_in in (("P001", "R001"), ("R001", "RR001")):
-        withdraw(WithdrawRequest(folder=folder, participant=leaving))
+        withdraw(WithdrawRequest(folder=folder, participant=leaving, study="quick"))
         assert roll(folder, study.load()).newcomer == stand_in
         take(stand_in)
     found = roll(folder, study.load())
@@ -51,7 +54,26 @@ def test_a_withdrawal_takes_all_of_one_person_and_nothing_of_a_namesake(take, tm
     take("A.B")
     theirs = set(folder.iterdir())
     take("A B").with_suffix(".corrections.json").write_text("{}")
-    withdraw(WithdrawRequest(folder=folder, participant="A B"))
+    withdraw(WithdrawRequest(folder=folder, participant="A B", study="quick"))
     assert set(folder.iterdir()) == theirs
     with pytest.raises(StrooplabError, match="no session of 'A B'"):
-        withdraw(WithdrawRequest(folder=folder, participant="A B"))
+        withdraw(WithdrawRequest(folder=folder, participant="A B", study="quick"))
+
+
+@pytest.mark.parametrize("other", [{"study": "semantic"}, {"source": "browser"}])
+def test_a_withdrawal_leaves_the_same_code_of_another_study_or_a_page(take, tmp_path, other):
+    own = take("P001")
+    theirs = own.with_name("P001_semantic_20260101-090000.csv")
+    shutil.copy(own, theirs)
+    record = json.loads(own.with_suffix(".json").read_text())
+    theirs.with_suffix(".json").write_text(json.dumps(record | other))
+    found = withdraw(WithdrawRequest(folder=own.parent, participant="P001", study="quick"))
+    assert len(found.sessions) == 1
+    assert set(own.parent.glob("P001*")) == {theirs, theirs.with_suffix(".json")}
+
+
+def test_a_withdrawal_that_was_killed_halfway_is_finished(take):
+    own = take("P001")
+    own.unlink()
+    withdraw(WithdrawRequest(folder=own.parent, participant="P001", study="quick"))
+    assert not list(own.parent.glob("P001*"))

@@ -24,6 +24,7 @@ class StoredSession:
     finished: bool
     group: str
     language: str
+    source: str
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def stored_sessions(
             facts = read_sidecar(path)
             if in_class or facts["source"] == WINDOW:
                 yield StoredSession(
-                    path,
+                    path.with_suffix(".csv"),
                     study=str(facts["study"]),
                     participant=str(facts["participant"]),
                     number=int(facts["number"]),
@@ -60,6 +61,7 @@ def stored_sessions(
                     finished=facts["finished"] is True,
                     group=str(facts.get("group", "")),
                     language=str(facts["protocol"]["language"]),
+                    source=str(facts["source"]),
                 )
 
 

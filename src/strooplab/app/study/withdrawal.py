@@ -2,6 +2,7 @@
 
 import io
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from strooplab.data import disk
 from strooplab.data.participants import strike
 from strooplab.data.writer import file_part
 from strooplab.errors import StrooplabError
+from strooplab.experiments.session.rows import WINDOW
 from strooplab.web.classroom.lesson import DROPPED
 
 
@@ -17,6 +19,7 @@ from strooplab.web.classroom.lesson import DROPPED
 class WithdrawRequest:
     folder: Path
     participant: str
+    study: str | None = None  # a class's tasks all belong together
     in_class: bool = False
 
 
@@ -45,18 +48,24 @@ def belongings(request: WithdrawRequest) -> Belongings:
     alike = [
         session
         for place in places
-        for session in stored_sessions(place, f"{start}*.csv", in_class=request.in_class)
+        for session in stored_sessions(place, f"{start}*.json", in_class=True)
     ]
-    own = tuple(session for session in alike if session.participant == request.participant)
+    # A collected result with the same code may be someone else's.
+    own = tuple(
+        session
+        for session in alike
+        if session.participant == request.participant
+        and (request.in_class or (session.study == request.study and session.source == WINDOW))
+    )
     if not own:
         raise StrooplabError(f"there is no session of {request.participant!r} in {folder}")
 
     # Names such as "A.B" and "A B" give files that begin alike. Each file belongs to the session
-    # with the longest name that it begins with, and a stray one only to a person without namesake.
+    # with the longest name that it begins with.
     def is_own(path: Path) -> bool:
         owners = [each for each in alike if path.name.lstrip(".").startswith(each.path.stem)]
         owner = max(owners, key=lambda each: len(each.path.stem), default=None)
-        return owner in own if owner else len(own) == len(alike)
+        return owner in own
 
     found = sorted(
         path for place in places for dot in ("", ".") for path in place.glob(f"{dot}{start}*")
@@ -68,15 +77,15 @@ def withdraw(request: WithdrawRequest) -> Belongings:
     found = belongings(request)
     for session in found.sessions:
         # A session that is still running would write its files again.
-        with io.FileIO(session.path, "r+") as stream:
+        with suppress(FileNotFoundError), io.FileIO(session.path, "r+") as stream:
             disk.lock(stream, session.path)
-    # The sessions go last, so that a withdrawal which fails halfway can be repeated.
-    last = {each.path.with_suffix(end) for each in found.sessions for end in (".csv", ".json")}
+    for number in {session.number for session in found.sessions if not request.in_class}:
+        strike(request.folder, request.participant, number)
+    # The JSON files go last, so that a withdrawal which fails halfway can be repeated.
+    last = {each.path.with_suffix(".json") for each in found.sessions}
     for path in sorted(found.paths, key=last.__contains__):
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
         else:
             disk.patiently(path.unlink)
-    for number in {session.number for session in found.sessions if not request.in_class}:
-        strike(request.folder, request.participant, number)
     return found

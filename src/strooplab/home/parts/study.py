@@ -207,7 +207,7 @@ def _saved(sitting: Sitting) -> Json:
 
 def _to_withdraw(home: Home, form: WithdrawForm) -> WithdrawRequest:
     folder = study_folder(home.folder, form.study)
-    return WithdrawRequest(folder=folder, participant=form.participant)
+    return WithdrawRequest(folder=folder, participant=form.participant, study=form.study)
 
 
 def foresee_withdrawal(home: Home, form: WithdrawForm) -> Json:
