@@ -16,7 +16,7 @@ from statistics import median
 import psutil
 from rig import private_screen
 
-from strooplab.experiments.design.looks import base_look
+from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.session.loop import run_session
 from strooplab.experiments.session.recording import start
@@ -76,7 +76,7 @@ def endurance(trials, folder):
     recording = start(study, Path(folder), source="simulated")
     with private_screen(1280, 800) as screen, recording.file:
         os.environ["DISPLAY"], player = screen.name, Hasty(screen)
-        with open_window(WindowOptions(), base_look(study.protocol).font, print) as window:
+        with open_window(WindowOptions(), base_context(study.protocol).font, print) as window:
             draw = window.draw
 
             def timed_draw(scene):

@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests"))
 
 from strooplab.cli import main
-from strooplab.experiments.design.looks import base_look, task_look
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import make_plan
 from strooplab.experiments.design.study import load_study
 from strooplab.stimuli.raster import render
@@ -36,9 +36,9 @@ def tasks():
     for place, variant in enumerate(("stroop", "confusion", "meschugge-2009")):
         plan = make_plan(load_study(variant, {"shares": {"incongruent": 1}}), seed=2)
         task, stimulus = plan.tasks[0], plan.blocks(0, "test")[0][0].stimulus
-        look = task_look(base_look(plan.study.protocol), plan, task)
-        scene = trial_scenes(task.game, stimulus, look).stimulus
-        picture.paste(render(scene, WIDTH, HEIGHT, look.font), (place * (WIDTH + GAP), 0))
+        context = task_context(base_context(plan.study.protocol), plan, task)
+        scene = trial_scenes(task.game, stimulus, context).stimulus
+        picture.paste(render(scene, WIDTH, HEIGHT, context.font), (place * (WIDTH + GAP), 0))
     picture.save(OUT / "tasks.png", optimize=True)
 
 

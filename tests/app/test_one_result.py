@@ -11,7 +11,7 @@ from strooplab.analysis.report.writing import analyse_files
 from strooplab.app.closing_screen import own_result
 from strooplab.app.diary.closing import DayResult
 from strooplab.cli import main
-from strooplab.experiments.design.looks import base_look
+from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.session.recording import resume
 from strooplab.stimuli.scene import Text
@@ -43,10 +43,10 @@ def on_every_screen(study, folder, capsys):
         pupil, path = take(class_)
         projector = " ".join(f"{e['title']} {e['figure']}" for e in class_.results())
         shown = {"projector": projector, "phone": pupil.closing_text()}
-    recording, look = resume(path), base_look(study.protocol)
+    recording, context = resume(path), base_context(study.protocol)
     recording.file.close()
-    daily = next(DayResult(recording).closing(recording, look))
-    for name, scene in (("window", own_result(recording, look)), ("daily", daily)):
+    daily = next(DayResult(recording).closing(recording, context))
+    for name, scene in (("window", own_result(recording, context)), ("daily", daily)):
         texts = (shape.text for shape in scene.shapes if isinstance(shape, Text))
         shown[name] = " ".join(texts)
     analyse_files([path], folder / "report")

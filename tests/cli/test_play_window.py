@@ -129,7 +129,7 @@ def test_meschugge_warms_up_and_the_mouse_holds_the_same_four_cards(screen, tmp_
     flags = ("--players", "Ada", "--mouse", "Bo", "--practice", 2, "--seed", 1, "--sync-patch")
     process = screen.launch("play", variant, *flags, "--no-animation", "--out", tmp_path)
     table = setup_of(variant, names=["Ada"], mouse="Bo", practice=2).table()
-    board = Board(table.match, table.players, table.for_keys[0], table.look)
+    board = Board(table.match, table.players, table.for_keys[0], table.context)
     places, number = board.stimulus().targets, 0
     for _ in ("warm-up", "game"):
         for index, stimulus in enumerate(table.for_keys):

@@ -13,7 +13,7 @@ import pytest
 from Xlib import X
 
 from strooplab.cli import main
-from strooplab.experiments.design.looks import base_look, task_look
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import make_plan
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.session.stage import INTERRUPTIONS
@@ -28,10 +28,11 @@ def stimulus_scenes(variant, trials, settings=None, **keys):
     """What the window should show with seed 1."""
     plan = make_plan(load_study(variant, {"trials": trials, "practice": 0, **keys}, settings), 1)
     task = plan.tasks[0]
-    look = task_look(base_look(plan.study.protocol), plan, task)
+    context = task_context(base_context(plan.study.protocol), plan, task)
     stimuli = [trial.stimulus for trial in plan.blocks(0, "test")[0]]
     return [
-        (trial_scenes(task.game, s, look).stimulus, task.game.expected(s), look) for s in stimuli
+        (trial_scenes(task.game, s, context).stimulus, task.game.expected(s), context)
+        for s in stimuli
     ]
 
 
@@ -77,10 +78,10 @@ def test_the_window_paints_the_scene_and_the_pointer_answers(lab):
     screen, full = lab.screen, {"hand": "full", "nogo": False}
     part = 'settings = { hand = "full", nogo = false }'
     process = lab.run("--language", "de", variant="meschugge-2009", trials=3, part=part)
-    for scene, right, look in stimulus_scenes("meschugge-2009", 3, full, language="de"):
+    for scene, right, context in stimulus_scenes("meschugge-2009", 3, full, language="de"):
         screen.next_stimulus(process)
         time.sleep(0.1)
-        wanted = np.array(render(scene, screen.width, screen.height, look.font), int)
+        wanted = np.array(render(scene, screen.width, screen.height, context.font), int)
         wanted[:60, :60] = 255
         # All but the mouse cursor.
         assert (np.abs(np.array(screen.image()) - wanted).max(axis=2) > 8).sum() < 200

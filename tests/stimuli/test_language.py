@@ -3,8 +3,8 @@ import re
 import pytest
 
 from strooplab.errors import StrooplabError
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.instructions import instruction_pages
-from strooplab.experiments.design.looks import base_look, task_look
 from strooplab.experiments.design.plan import Plan
 from strooplab.experiments.design.study import load_study
 from strooplab.stimuli.language import Language, languages, load_language, reworded
@@ -46,10 +46,10 @@ def test_a_protocols_text_may_have_a_count_plain_or_with_forms_and_nothing_else(
 
 def test_titles_and_decimals_are_in_the_language():
     study = load_study("stroop-reverse", {"language": "fr"})
-    look = task_look(base_look(study.protocol), Plan(study, 0), study.tasks[0])
-    assert instruction_pages(study.tasks[0], look)[0].shapes[0].text == "Stroop inversé"
-    assert look.language.title("My own {task}") == "My own {task}"
-    assert [look.language.decimal(x, 2) for x in (-1.234, -0.001, 41.125)] == [
+    context = task_context(base_context(study.protocol), Plan(study, 0), study.tasks[0])
+    assert instruction_pages(study.tasks[0], context)[0].shapes[0].text == "Stroop inversé"
+    assert context.language.title("My own {task}") == "My own {task}"
+    assert [context.language.decimal(x, 2) for x in (-1.234, -0.001, 41.125)] == [
         "−1,23",
         "0,00",
         "41,13",

@@ -4,8 +4,8 @@ from itertools import combinations
 
 import pytest
 
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.instructions import instruction_pages
-from strooplab.experiments.design.looks import base_look, task_look
 from strooplab.experiments.design.plan import make_plan
 from strooplab.experiments.design.study import load_study
 from strooplab.stimuli.font import load_font
@@ -24,7 +24,7 @@ def setting(variant, settings=None, **keys):
     plan = make_plan(load_study(variant, {"trials": 12, "practice": 0, **keys}, settings), 1)
     task = plan.tasks[0]
     stimuli = [trial.stimulus for trial in plan.blocks(0, "test")[0]]
-    return task, task_look(base_look(plan.study.protocol), plan, task), stimuli
+    return task, task_context(base_context(plan.study.protocol), plan, task), stimuli
 
 
 def texts(scene):
@@ -48,16 +48,16 @@ def test_each_language_has_every_text_and_every_letter(code):
 def test_everything_fits_the_screen_in_every_language(variant, portrait):
     task, english, stimuli = setting(variant)
     for code in LANGUAGES:
-        look = replace(english, language=load_language(code), portrait=portrait, touch=portrait)
-        pages = instruction_pages(task, look)
+        context = replace(english, language=load_language(code), portrait=portrait, touch=portrait)
+        pages = instruction_pages(task, context)
         assert pages
-        trial = trial_scenes(task.game, stimuli[0], look)
-        wrong = correction(task.game, stimuli[0], look, "", "too-late")
+        trial = trial_scenes(task.game, stimuli[0], context)
+        wrong = correction(task.game, stimuli[0], context, "", "too-late")
         for scene in (*pages, trial.before, trial.stimulus, wrong):
             for shape in scene.shapes:
                 width = shape.width if isinstance(shape, Box) else 0
                 if isinstance(shape, Text):
-                    width = look.font.width(shape.text, shape.size, shape.bold)
+                    width = context.font.width(shape.text, shape.size, shape.bold)
                 assert width / 2 <= shape.x <= scene.width - width / 2, (code, shape)
                 assert 0 < shape.y < scene.height
 
@@ -66,9 +66,9 @@ def test_everything_fits_the_screen_in_every_language(variant, portrait):
     ("variant", "settings"), [*((v, {}) for v in TEN), ("meschugge-1988", {"hand": "full"})]
 )
 def test_each_answer_has_a_target_of_its_own(variant, settings):
-    task, look, stimuli = setting(variant, settings)
+    task, context, stimuli = setting(variant, settings)
     for stimulus in stimuli:
-        scene = trial_scenes(task.game, stimulus, look).stimulus
+        scene = trial_scenes(task.game, stimulus, context).stimulus
         answers = [target.answer for target in scene.targets if target.answer != "call"]
         assert answers == list(task.game.offered(stimulus))
         for a, b in combinations(scene.targets, 2):
@@ -79,34 +79,34 @@ def test_each_answer_has_a_target_of_its_own(variant, settings):
 
 @pytest.mark.parametrize("size", [(320, 200), (1920, 1080), (700, 1100)])
 def test_a_click_on_a_patch_of_colour_answers_that_colour_at_any_size(size):
-    task, look, stimuli = setting("stroop")
-    scene = trial_scenes(task.game, stimuli[0], look).stimulus
-    image, view = render(scene, *size, look.font), Viewport.fitting(scene, *size)
+    task, context, stimuli = setting("stroop")
+    scene = trial_scenes(task.game, stimuli[0], context).stimulus
+    image, view = render(scene, *size, context.font), Viewport.fitting(scene, *size)
     for target in scene.targets:
         pixel = view.pixel(target.x, target.y - 30)
-        assert image.getpixel(pixel) == tuple(bytes.fromhex(look.ink(target.answer)[1:]))
+        assert image.getpixel(pixel) == tuple(bytes.fromhex(context.ink(target.answer)[1:]))
         assert scene.answer_at(*view.unit(*pixel)) == target.answer
 
 
 def test_the_word_is_shown_in_its_language_and_its_ink():
-    task, look, stimuli = setting("stroop", language="de")
+    task, context, stimuli = setting("stroop", language="de")
     german = {"red": "ROT", "blue": "BLAU", "yellow": "GELB", "green": "GRÜN", "": "XXXX"}
     for stimulus in stimuli:
-        word = trial_scenes(task.game, stimulus, look).stimulus.shapes[-1]
-        assert (word.text, word.fill) == (german[stimulus.word], look.palette[stimulus.colour])
+        word = trial_scenes(task.game, stimulus, context).stimulus.shapes[-1]
+        assert (word.text, word.fill) == (german[stimulus.word], context.palette[stimulus.colour])
 
 
 def test_unrelated_words_and_word_labels_are_settings():
-    task, look, stimuli = setting(
+    task, context, stimuli = setting(
         "stroop", trials=40, neutral="words", legend="words", shares={"neutral": 1}
     )
-    shown = [texts(trial_scenes(task.game, s, look).stimulus) for s in stimuli]
+    shown = [texts(trial_scenes(task.game, s, context).stimulus) for s in stimuli]
     assert {own[-1] for own in shown} == {"CUP", "SHIP", "WINDOW", "CHAIR"}
     assert shown[0][:-1] == ["RED", "D", "BLUE", "F", "YELLOW", "J", "GREEN", "K"]
 
 
 def test_confusion_action_shows_the_players_own_actions():
     own = ["hop", "{sing}", "<b>nod</b>", "bâiller"]
-    task, look, stimuli = setting("confusion-action", {"actions": own})
-    assert set(own) < set(texts(trial_scenes(task.game, stimuli[0], look).stimulus))
+    task, context, stimuli = setting("confusion-action", {"actions": own})
+    assert set(own) < set(texts(trial_scenes(task.game, stimuli[0], context).stimulus))
     assert len({symbol(name, 100) for name in ("clap", "drum", "psst", "wow")}) == 4

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from strooplab.experiments.design.looks import base_look
+from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import load_study
 from strooplab.rules.description import Description
 from strooplab.stimuli.language import languages
@@ -30,16 +30,16 @@ FULL = Today(
 @pytest.mark.parametrize("portrait", [False, True])
 def test_every_result_fits_the_screen_in_every_language(language, portrait):
     protocol = load_study("daily", {"language": language}).protocol
-    look = replace(base_look(protocol), portrait=portrait)
+    context = replace(base_context(protocol), portrait=portrait)
     days = [replace(FULL, verdict=v, clear=c) for v in ("faster", "slower") for c in (False, True)]
     days += [replace(FULL, verdict="usual"), replace(FULL, verdict="too-early", usual_ms=None)]
     titles = set()
     for today in days:
-        texts = [shape for shape in today_screen(look, today).shapes if isinstance(shape, Text)]
+        texts = [shape for shape in today_screen(context, today).shapes if isinstance(shape, Text)]
         titles.add(texts[0].text)
         for text in texts:
-            half = look.font.width(text.text, text.size, text.bold) / 2
-            assert half <= text.x <= look.width - half
-            assert 0 < text.y < look.height
-            assert not look.font.missing(text.text)
+            half = context.font.width(text.text, text.size, text.bold) / 2
+            assert half <= text.x <= context.width - half
+            assert 0 < text.y < context.height
+            assert not context.font.missing(text.text)
     assert len(titles) == len(days)

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.instructions import instruction_pages
-from strooplab.experiments.design.looks import base_look, task_look
 from strooplab.experiments.design.plan import Plan
 from strooplab.experiments.design.study import load_study
 from strooplab.stimuli.language import load_language, overlaid
@@ -38,7 +38,7 @@ CHILDISH = {
 def test_adults_read_no_informal_or_childish_word(code, spoken):
     def childish(wording):
         study = load_study("stroop", {"language": code, "wording": wording})
-        language = base_look(study.protocol).language
+        language = base_context(study.protocol).language
         texts = (overlaid(language, "spoken_") if spoken else language).texts
         pattern = re.compile(rf"\b({CHILDISH[code]})\b", re.IGNORECASE)
         own = {n: re.sub(r"{\w+}", "", t) for n, t in texts.items() if n.split(".")[0] in SESSION}
@@ -68,7 +68,9 @@ def words(scene):
 def test_the_last_instruction_says_what_is_special_and_nothing_else(variant, keys, told):
     study = load_study(variant, keys)
     task = study.tasks[0]
-    page = instruction_pages(task, task_look(base_look(study.protocol), Plan(study, 0), task))[-1]
+    page = instruction_pages(
+        task, task_context(base_context(study.protocol), Plan(study, 0), task)
+    )[-1]
     texts = load_language("en").texts
     found = [name for name in texts if name.startswith("special.") and texts[name] in words(page)]
     assert found == [f"special.{name}" for name in ["title"] * bool(told) + told]

@@ -1,7 +1,7 @@
 """A dealt sequence as the cells of its trial file."""
 
 from strooplab.data.record import named_cells
-from strooplab.experiments.design.looks import base_look, task_look
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import make_plan
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.session.rows import Identity, Response, make_row
@@ -16,7 +16,7 @@ def rows_dealt(plan):
     rows, who = [], Identity("a", "", "simulated")
     while block := plan.next_block([True] * len(rows)):
         name, game = block.task.variant.name, block.task.game
-        shown = task_look(base_look(plan.study.protocol), plan, block.task).shown
+        shown = task_context(base_context(plan.study.protocol), plan, block.task).shown
         made = (
             make_row(who, name, game, trial, Response(), shown=shown(trial.stimulus))
             for trial in block.trials

@@ -75,7 +75,7 @@ class PhoneTable:
     def _referee(self):
         table = self.table
         with table.create_file(self.folder) as file, suppress(Stopped):
-            Referee(table, Venue(self.stage, table.task, table.look, file), animate=False).run()
+            Referee(table, Venue(self.stage, table.task, table.context, file), animate=False).run()
 
     def rows(self, number):
         """The rows of this round, once it is over."""
@@ -96,7 +96,7 @@ class PhoneTable:
 @contextmanager
 def phone_table(variant, folder, **choices):
     setup = setup_of(variant, **choices)
-    with open_lobby(setup.task, setup.look, setup.party, "127.0.0.1", 0) as lobby:
+    with open_lobby(setup.task, setup.context, setup.party, "127.0.0.1", 0) as lobby:
         table = PhoneTable(setup, lobby, folder)
         try:
             yield table

@@ -30,7 +30,7 @@ def play(folder, table, answer, *, rounds=None, hz=60, animate=False, on_keys=No
 
     stage = SimulatedStage(player, hz)
     with table.create_file(folder) as file, suppress(Stopped):
-        Referee(table, Venue(stage, table.task, table.look, file), animate).run()
+        Referee(table, Venue(stage, table.task, table.context, file), animate).run()
     return stage
 
 

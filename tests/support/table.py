@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 from strooplab.app.sitting.game import GameSetup
-from strooplab.experiments.design.looks import table_look
+from strooplab.experiments.design.display_contexts import table_context
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.design.variants import load_variant, variant_names
 from strooplab.experiments.table.seating import Party, completed
@@ -20,9 +20,9 @@ def setup_of(
     study = load_study(str(variant), protocol, settings)
     (task,) = study.tasks
     scoring = scoring_of(task, rules or {})
-    look = table_look(study)
-    whole = completed(Party(**party), task, scoring, look, window=window)
-    return GameSetup(task, scoring, whole, look, seed, Path(), practice=practice)
+    context = table_context(study)
+    whole = completed(Party(**party), task, scoring, context, window=window)
+    return GameSetup(task, scoring, whole, context, seed, Path(), practice=practice)
 
 
 def game_rows(folder):

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from strooplab.experiments.design.display_contexts import task_context
 from strooplab.experiments.design.instructions import instruction_pages
-from strooplab.experiments.design.looks import task_look
 from strooplab.experiments.design.plan import make_plan
 from strooplab.experiments.design.protocol import QUESTIONS
 from strooplab.experiments.design.study import load_study
@@ -27,7 +27,7 @@ from strooplab.stimuli.trial_scenes import trial_scenes
 from strooplab.web.classroom.closing import ClassNews, closing_pages
 from strooplab.web.classroom.reveal.class_result import ClassResult
 from strooplab.web.classroom.trial_batches import welcome
-from strooplab.web.common.batch_scenes import ScreenKind, browser_look, paused
+from strooplab.web.common.batch_scenes import ScreenKind, browser_context, paused
 from support.table import setup_of
 from support.variants import TEN
 
@@ -60,37 +60,37 @@ def faults(scene, font):
             yield f"{scene.name}: the target '{target.answer}' is too small"
 
 
-def assert_readable(scenes, look):
-    assert sorted({fault for scene in scenes for fault in faults(scene, look.font)}) == []
+def assert_readable(scenes, context):
+    assert sorted({fault for scene in scenes for fault in faults(scene, context.font)}) == []
 
 
 def setting(variant, settings, language, **keys):
     keys = {"trials": 24, "practice": 8, "block_size": 12, "language": language, **keys}
     plan = make_plan(load_study(variant, keys, settings), 1)
-    look = browser_look(plan.study.protocol, ScreenKind(touch=True, sideways=True))
-    return plan, task_look(look, plan, plan.tasks[0])
+    context = browser_context(plan.study.protocol, ScreenKind(touch=True, sideways=True))
+    return plan, task_context(context, plan, plan.tasks[0])
 
 
-def task_scenes(plan, look):
+def task_scenes(plan, context):
     (task,) = plan.tasks
     game = task.game
-    yield from instruction_pages(task, look)
+    yield from instruction_pages(task, context)
     block = plan.next_block([])
     stimuli = [trial.stimulus for each in plan.blocks(0, "test") for trial in each]
     for stimulus in {(game.condition(s), s.rule): s for s in stimuli}.values():
-        trial = trial_scenes(game, stimulus, look)
+        trial = trial_scenes(game, stimulus, context)
         yield from (trial.before, trial.stimulus)
         wrong = {game.judge(stimulus, a, False).error: a for a in ("", *game.offered(stimulus))}
         if game.takes_calls:
             wrong["false-call"] = ""
-        yield from (correction(game, stimulus, look, a, e) for e, a in wrong.items() if e)
+        yield from (correction(game, stimulus, context, a, e) for e, a in wrong.items() if e)
     while block:
-        yield from (block_screen(plan, block, look, done) for done in (0, 1))
+        yield from (block_screen(plan, block, context, done) for done in (0, 1))
         block = plan.next_block([True] * (block.start + len(block.trials)))
-    yield from closings(plan, look)
+    yield from closings(plan, context)
 
 
-def closings(plan, look):
+def closings(plan, context):
     (task,) = plan.tasks
     name, about = task.variant.name, {"description": task.game.describe(), "condition_rt_ms": {}}
     about |= {"participants": 30, "accuracy": 1.0, "mean_rt_ms": 1234.0}
@@ -98,11 +98,13 @@ def closings(plan, look):
     card = ResultCard(variant=name, measure=measure, ms=-123.0, ci95_ms=(-1234.0, 988.0), **about)
     recording = SimpleNamespace(plan=plan)
     runs = [SimpleNamespace(name="Fox", dropped=False, variants=[name], recording=recording)]
-    title = look.language.title(task.variant.title)
+    title = context.language.title(task.variant.title)
     for own, revealed in ((card, True), (card, False), (replace(card, ms=None), False)):
         result = ClassResult((), {name: card}, {name: {"Fox": own}})
-        yield from closing_pages(look, runs, ClassNews(result, revealed, {name: title}, ""))
-    longer = look.language.say("lesson.again", task=f"{title}, {look.say('words_in.nl')}", number=2)
+        yield from closing_pages(context, runs, ClassNews(result, revealed, {name: title}, ""))
+    longer = context.language.say(
+        "lesson.again", task=f"{title}, {context.say('words_in.nl')}", number=2
+    )
     verdicts = (ScaleVerdict("ms", -1, 0.012), ScaleVerdict("proportion", 0, 0.123))
     about = {"values": ({}, {}), "ms": -123.0, "ci95_ms": card.ci95_ms, "verdicts": verdicts}
     difference = DifferenceCard(
@@ -111,43 +113,47 @@ def closings(plan, look):
     result = ClassResult((), {name: card}, {name: {"Fox": card}}, (difference,))
     for revealed, next_task in ((True, ""), (False, longer)):
         news = ClassNews(result, revealed, {name: title, "other": longer}, next_task)
-        yield from closing_pages(look, runs, news)
+        yield from closing_pages(context, runs, news)
 
 
-def intake_scenes(plan, look):
-    longest = max(look.say("classroom.animals").split(), key=len)
-    yield from (welcome(look, f"{longest}-8888"), paused(look), questions.colour_notice(look))
-    yield from consent_pages(look, "We store your answers and how long they took. " * 60)
-    yield next(questions.colour_check(look, plan))
-    yield from (next(questions.ask(look, each)) for each in plan.study.protocol.questions)
+def intake_scenes(plan, context):
+    longest = max(context.say("classroom.animals").split(), key=len)
+    yield from (
+        welcome(context, f"{longest}-8888"),
+        paused(context),
+        questions.colour_notice(context),
+    )
+    yield from consent_pages(context, "We store your answers and how long they took. " * 60)
+    yield next(questions.colour_check(context, plan))
+    yield from (next(questions.ask(context, each)) for each in plan.study.protocol.questions)
     (task,) = plan.tasks
-    yield from instruction(task.game, look, "Own", "A researcher's own words. " * 80, None, "")
+    yield from instruction(task.game, context, "Own", "A researcher's own words. " * 80, None, "")
 
 
 def game_scenes(variant, language):
     table = setup_of(variant, protocol={"language": language}, names=["Bartholomew"]).table()
-    match, look = table.match, phone.phone_looks(table.look)[1]
-    name = max(look.say("phones.names").split(), key=len)
+    match, context = table.match, phone.phone_contexts(table.context)[1]
+    name = max(context.say("phones.names").split(), key=len)
     players = [Player(name, "touch"), *table.players[:-1]]
     scenes = [
-        phone.notice(look, each, players[0]) for each in ("seated", "full", "elsewhere", "left")
+        phone.notice(context, each, players[0]) for each in ("seated", "full", "elsewhere", "left")
     ]
     match = replace(match, stimuli=match.stimuli[:5])
     for number, stimulus in enumerate(match.stimuli):
-        scenes += phone.round_scenes(match.game, stimulus, players[0], look).values()
+        scenes += phone.round_scenes(match.game, stimulus, players[0], context).values()
         answers = [*match.game.expected(stimulus)[:1], *match.game.offered(stimulus)[number:], ""]
         calls = match.game.takes_calls and number % 2 == 0
         moves = [Move(a, 1000.0 + 999 * i if a else None, calls) for i, a in enumerate(answers)]
         match = match.played(moves[: len(players)])
-        scenes += [phone.result(match, players, player, look) for player in players]
-    return scenes, look
+        scenes += [phone.result(match, players, player, context) for player in players]
+    return scenes, context
 
 
 @pytest.mark.parametrize("language", languages())
 def test_every_task(language):
     for variant, settings, keys in TASKS:
-        plan, look = setting(variant, settings, language, **keys)
-        assert_readable(task_scenes(plan, look), look)
+        plan, context = setting(variant, settings, language, **keys)
+        assert_readable(task_scenes(plan, context), context)
 
 
 @pytest.mark.parametrize("language", languages())
@@ -157,8 +163,8 @@ def test_all_that_comes_before_the_tasks(language):
         "text": "Which?",
         "choices": [f"A rather long choice, {i}" for i in range(9)],
     }
-    plan, look = setting("stroop", {}, language, questions=[*QUESTIONS, own])
-    assert_readable(intake_scenes(plan, look), look)
+    plan, context = setting("stroop", {}, language, questions=[*QUESTIONS, own])
+    assert_readable(intake_scenes(plan, context), context)
 
 
 @pytest.mark.parametrize("language", languages())
@@ -176,6 +182,6 @@ def test_meschugges_hand_fills_the_width():
 
 
 def test_the_layout_of_a_laptop_would_not_do():
-    plan, look = setting("stroop", {}, "en")
-    (scene,) = instruction_pages(plan.tasks[0], replace(look, sideways=False))
-    assert any(" px" in fault for fault in faults(scene, look.font))
+    plan, context = setting("stroop", {}, "en")
+    (scene,) = instruction_pages(plan.tasks[0], replace(context, sideways=False))
+    assert any(" px" in fault for fault in faults(scene, context.font))

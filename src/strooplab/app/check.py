@@ -11,7 +11,7 @@ from strooplab.app.parts.study_choice import DATA
 from strooplab.app.parts.window_choice import WindowChoice
 from strooplab.data.writer import writable_folder
 from strooplab.errors import StrooplabError
-from strooplab.experiments.design.looks import base_look
+from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.session.recording import machine, now
 from strooplab.experiments.session.stage import Stopped
@@ -45,13 +45,13 @@ def check(request: CheckRequest, *, warn: Tell = ignore) -> CheckOutcome:
 
 
 def _measured(options: WindowOptions, warn: Tell) -> dict[str, Any]:
-    look = base_look(load_study("stroop").protocol)
+    context = base_context(load_study("stroop").protocol)
     try:
-        with open_window(options, look.font, warn) as window:
-            window.draw(look.scene("gap"))
+        with open_window(options, context.font, warn) as window:
+            window.draw(context.scene("gap"))
             window.flip()
             refresh = window.refresh(machine_check.FRAMES)
-            onsets, facts = machine_check.try_onsets(window, look), window.facts()
+            onsets, facts = machine_check.try_onsets(window, context), window.facts()
     except Stopped:
         raise StrooplabError("the check was stopped before it had a result") from None
     found = machine_check.findings(refresh, facts, onsets)

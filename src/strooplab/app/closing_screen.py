@@ -2,23 +2,23 @@
 
 from strooplab.data.record import SIMULATED
 from strooplab.experiments.session.recording import Recording
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import closing
 
 
-def own_result(recording: Recording, look: Look) -> Scene:
+def own_result(recording: Recording, context: DisplayContext) -> Scene:
     """The participant's code and, unless the protocol hides it, a result card for each variant."""
     simulated = recording.who.source == SIMULATED
-    note = look.say("session.code", code=recording.who.participant)
-    if look.font.missing(note) or simulated:
-        note = look.say("session.simulated") if simulated else ""
+    note = context.say("session.code", code=recording.who.participant)
+    if context.font.missing(note) or simulated:
+        note = context.say("session.simulated") if simulated else ""
     if not recording.plan.study.protocol.show_result:
-        return closing(look, [], note)
+        return closing(context, [], note)
 
     # Imported only here, as pandas would delay the first screen.
     from strooplab.analysis.results.card import cards_of_files
 
     cards = cards_of_files([recording.file.path])
     titles = {task.variant.name: task.variant.title for task in recording.plan.tasks}
-    return closing(look, [(titles[name], cards[name]) for name in titles if name in cards], note)
+    return closing(context, [(titles[name], cards[name]) for name in titles if name in cards], note)

@@ -7,7 +7,7 @@ from strooplab.app.parts.design_checks import DesignChecks, design_checks
 from strooplab.app.parts.study_choice import DATA, StudyChoice
 from strooplab.data.participants import number_of
 from strooplab.experiments.design.audit import Audit, audit, duration_s
-from strooplab.experiments.design.looks import base_look, task_look
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import Plan, balanced_after, make_plan
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.allotting import allotment_in, allotments
@@ -67,8 +67,8 @@ def dry_run(request: DryRunRequest) -> DryRun:
 def _preview(plan: Plan, place: int) -> TaskPreview:
     task, blocks = plan.tasks[place], plan.blocks(place, "test")
     stimulus = blocks[0][0].stimulus
-    look = task_look(base_look(plan.study.protocol), plan, task)
-    targets = trial_scenes(task.game, stimulus, look).stimulus.targets
+    context = task_context(base_context(plan.study.protocol), plan, task)
+    targets = trial_scenes(task.game, stimulus, context).stimulus.targets
     places = task.game.fixed_places(stimulus)
     keys = tuple((t.key, places.get(t.answer, "")) for t in targets if t.key)
     seconds, item_set = duration_s(plan, place), plan.item_set(place)

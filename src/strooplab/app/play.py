@@ -13,7 +13,7 @@ from strooplab.app.sitting.game import GameOutcome, GameSetup, play_in_window, p
 from strooplab.data.daily_folder import daily_folder
 from strooplab.data.writer import writable_folder
 from strooplab.errors import StrooplabError, nearest
-from strooplab.experiments.design.looks import table_look
+from strooplab.experiments.design.display_contexts import table_context
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.table.bots import LEVELS
@@ -137,8 +137,10 @@ def _set_up(request: PlayRequest) -> tuple[GameSetup, "Ghost | None"]:
     study, house_rules = _study(request.study)
     (task,) = study.tasks
     scoring = scoring_of(task, house_rules)
-    look = table_look(study)
-    ghost = _ghost(request, task, (*request.players, request.mouse or look.say("play.player"))[0])
+    context = table_context(study)
+    ghost = _ghost(
+        request, task, (*request.players, request.mouse or context.say("play.player"))[0]
+    )
     asked = Party(
         names=request.players,
         mouse=request.mouse,
@@ -150,7 +152,7 @@ def _set_up(request: PlayRequest) -> tuple[GameSetup, "Ghost | None"]:
         hands=request.hands or ("four" if request.study.settings.get("hand") == "four" else None),
         bodies=request.table,
     )
-    party = completed(asked, task, scoring, look, window=not request.no_window)
+    party = completed(asked, task, scoring, context, window=not request.no_window)
     voice = study.protocol.voice
     if voice and (len(party.names) != 1 or party.phones or party.bodies):
         raise StrooplabError(
@@ -160,7 +162,7 @@ def _set_up(request: PlayRequest) -> tuple[GameSetup, "Ghost | None"]:
         task,
         scoring,
         party,
-        look,
+        context,
         request.study.seed_for(study),
         request.out,
         voice,

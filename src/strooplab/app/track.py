@@ -17,7 +17,7 @@ from strooplab.data.diary.experiment import ENDED, KEY, Experiment
 from strooplab.data.participants import checked_name
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design import daily, self_experiment
-from strooplab.experiments.design.looks import base_look
+from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.trial_settings import MAX_PRACTICE
 from strooplab.experiments.session import recording as recordings
@@ -146,9 +146,9 @@ def _experiment(request: TrackRequest, folder: Path, variant: str) -> Experiment
 def _notice(study: Study, experiment: Experiment | None) -> str:
     if not experiment or not experiment.day:
         return ""
-    look = base_look(study.protocol)
+    context = base_context(study.protocol)
     name = "track.today_with" if experiment.is_with(experiment.day) else "track.today_without"
-    return look.say(name, tag=drawable(look, experiment.tag))
+    return context.say(name, tag=drawable(context, experiment.tag))
 
 
 def _to_remember(request: TrackRequest) -> dict[str, Any]:

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="let a robot play on a virtual screen, as it does when there is no display",
     )
     parser.add_argument("--no-open", action="store_true", help="do not open the report")
-    study_options.add_look_arguments(parser)
+    study_options.add_display_arguments(parser)
     window_options.add_arguments(parser)
 
 

@@ -90,7 +90,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="warm-up rounds that cost no card and no chip; Meschugge's die is fixed in them",
     )
-    study_options.add_look_arguments(group)
+    study_options.add_display_arguments(group)
     study_options.add_setting_arguments(group)
     voice_flags.add_arguments(parser)
     window_options.add_arguments(parser)

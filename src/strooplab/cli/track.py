@@ -48,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--practice", type=whole, metavar="N", help="warm-up trials")
     group = parser.add_argument_group("remembered for each person, like the variant")
-    study_options.add_look_arguments(group)
+    study_options.add_display_arguments(group)
     group.add_argument("--keys", nargs="+", metavar="KEY", help="answer keys, from left to right")
     study_options.add_setting_arguments(group)
     voice_flags.add_arguments(parser)

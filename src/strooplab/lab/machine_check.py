@@ -10,7 +10,7 @@ from strooplab.experiments.session.fold import onset_flags
 from strooplab.experiments.session.refresh import Refresh
 from strooplab.experiments.session.stage import Stage, show, show_at
 from strooplab.spelling import option
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.screens import page
 
 Grade = Literal["good", "fair", "poor"]
@@ -43,9 +43,11 @@ class OnsetShares:
     unsure: float = 0  # the time stamp may be wrong
 
 
-def try_onsets(stage: Stage, look: Look) -> OnsetShares:
+def try_onsets(stage: Stage, context: DisplayContext) -> OnsetShares:
     """Plan some onsets as a trial plans them, and count those that fail."""
-    scene = page(look, "check", "strooplab check", "Measuring the display. Please wait.", go_on="")
+    scene = page(
+        context, "check", "strooplab check", "Measuring the display. Please wait.", go_on=""
+    )
     refresh, flags = stage.refresh(), []
     show(stage, scene)
     for _ in range(_ONSETS):

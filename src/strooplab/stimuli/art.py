@@ -5,25 +5,25 @@ from typing import Any, Protocol, cast
 
 from strooplab.errors import StrooplabError
 from strooplab.rules.base import Game, Stimulus
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Picture
 
 
 class Art(Protocol):
     """The functions of a module named after its game. `game` is that game's own class."""
 
-    def before(self, game: Any, stimulus: Stimulus, look: Look, /) -> Picture:
+    def before(self, game: Any, stimulus: Stimulus, context: DisplayContext, /) -> Picture:
         """What stands in the stimulus's place until its onset."""
 
-    def shown(self, game: Any, stimulus: Stimulus, look: Look, /) -> Picture: ...
+    def shown(self, game: Any, stimulus: Stimulus, context: DisplayContext, /) -> Picture: ...
 
-    def answers(self, game: Any, stimulus: Stimulus, look: Look, /) -> Picture:
+    def answers(self, game: Any, stimulus: Stimulus, context: DisplayContext, /) -> Picture:
         """The legend or the hand, with a target for each answer."""
 
-    def word_size(self, game: Any, look: Look, /) -> float:
+    def word_size(self, game: Any, context: DisplayContext, /) -> float:
         """The size of the stimulus word in `shown`."""
 
-    def why(self, game: Any, stimulus: Stimulus, look: Look, /) -> str:
+    def why(self, game: Any, stimulus: Stimulus, context: DisplayContext, /) -> str:
         """The right answer and its reason, in a sentence."""
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from strooplab.rules.base import Game, Stimulus
 from strooplab.stimuli.art import art_of
+from strooplab.stimuli.display_context import LEGIBLE, DisplayContext
 from strooplab.stimuli.lettering import button, label, paragraph, wrap
-from strooplab.stimuli.look import LEGIBLE, Look
 from strooplab.stimuli.palette import MUTED, PANEL, TEXT
 from strooplab.stimuli.pieces import bar
 from strooplab.stimuli.result_card import CardWords, ResultCard
@@ -17,7 +17,7 @@ _BAR, _MARGIN = 116, 24  # of a sideways page
 
 
 def page(
-    look: Look,
+    context: DisplayContext,
     name: str,
     title: str,
     text: str = "",
@@ -31,97 +31,106 @@ def page(
 
     `go_on` names the button's text; if it is empty there is no button.
     """
-    foot = button(look, look.say(go_on), CONTINUE, "space") if go_on else Picture()
-    size, width, _ = _text_measures(look)
-    body, x = paragraph(look, text, size, width), look.width / 2
-    if look.sideways:
-        below, large = paragraph(look, caption, size, width), paragraph(look, text, 46, width)
+    foot = button(context, context.say(go_on), CONTINUE, "space") if go_on else Picture()
+    size, width, _ = _text_measures(context)
+    body, x = paragraph(context, text, size, width), context.width / 2
+    if context.sideways:
+        below, large = paragraph(context, caption, size, width), paragraph(context, text, 46, width)
         if not (picture and picture.height) and large.height + below.height < 450:
             body = large
-        middle = _sideways_middle(look, body, picture or Picture(), below)
-        return look.scene(name, middle, _sideways_bar(look, title, note, foot))
-    top, bottom = (100, look.height - 200) if look.portrait else (72, look.height - 135)
-    below = paragraph(look, caption, 34 if look.portrait else 31, width, bold=True)
+        middle = _sideways_middle(context, body, picture or Picture(), below)
+        return context.scene(name, middle, _sideways_bar(context, title, note, foot))
+    top, bottom = (100, context.height - 200) if context.portrait else (72, context.height - 135)
+    below = paragraph(context, caption, 34 if context.portrait else 31, width, bold=True)
     room = bottom - top - 60
     left = max(room - body.height - below.height - 70, room / 3)
     middle = column((body, fit(picture or Picture(), 0, 0, width + 30, left), below), 35)
-    return look.scene(
+    return context.scene(
         name,
-        place(label(look, title, 54, bold=True, room=width), x, top),
-        fit(middle, x, top + 60 + room / 2, look.width, room),
-        place(foot, x, look.height - (105 if look.portrait else 70)),
-        place(label(look, note, 26, MUTED), look.width - 90, 36 if look.portrait else top),
+        place(label(context, title, 54, bold=True, room=width), x, top),
+        fit(middle, x, top + 60 + room / 2, context.width, room),
+        place(foot, x, context.height - (105 if context.portrait else 70)),
+        place(label(context, note, 26, MUTED), context.width - 90, 36 if context.portrait else top),
     )
 
 
-def _text_measures(look: Look) -> tuple[float, float, int]:
+def _text_measures(context: DisplayContext) -> tuple[float, float, int]:
     """The size and width of a page's text, and how many lines of it fill the page."""
-    if look.sideways:
-        return LEGIBLE, look.width - 2 * _MARGIN, 13
-    return (38, look.width - 70, 19) if look.portrait else (36, look.width - 200, 14)
+    if context.sideways:
+        return LEGIBLE, context.width - 2 * _MARGIN, 13
+    return (38, context.width - 70, 19) if context.portrait else (36, context.width - 200, 14)
 
 
-def _sideways_bar(look: Look, title: str, note: str, foot: Picture) -> Picture:
+def _sideways_bar(context: DisplayContext, title: str, note: str, foot: Picture) -> Picture:
     """Title, note and button share one line, since a phone on its side has little height."""
-    page_number = label(look, note, LEGIBLE, MUTED)
-    right = look.width - _MARGIN - foot.width
-    name = label(look, title, 50, bold=True, room=right - page_number.width - 4 * _MARGIN)
+    page_number = label(context, note, LEGIBLE, MUTED)
+    right = context.width - _MARGIN - foot.width
+    name = label(context, title, 50, bold=True, room=right - page_number.width - 4 * _MARGIN)
     y = _BAR / 2 + 4
     return overlay(
-        place(name, _MARGIN + name.width / 2 if foot.shapes else look.width / 2, y),
+        place(name, _MARGIN + name.width / 2 if foot.shapes else context.width / 2, y),
         place(page_number, right - _MARGIN - page_number.width / 2, y),
         place(foot, right + foot.width / 2, y),
     )
 
 
-def _sideways_middle(look: Look, body: Picture, picture: Picture, below: Picture) -> Picture:
+def _sideways_middle(
+    context: DisplayContext, body: Picture, picture: Picture, below: Picture
+) -> Picture:
     """The gaps close up before anything is shrunk."""
-    room = look.height - _BAR - 8
+    room = context.height - _BAR - 8
     left = max(room - body.height - below.height, room / 3)
-    picture = fit(picture, 0, 0, look.width, left)
+    picture = fit(picture, 0, 0, context.width, left)
     middle = column((body, picture, below), min((left - picture.height) / 2, 35))
-    return fit(middle, look.width / 2, _BAR + room / 2, look.width, room)
+    return fit(middle, context.width / 2, _BAR + room / 2, context.width, room)
 
 
 def instruction(
-    game: Game, look: Look, title: str, text: str, example: Stimulus | None, note: str
+    game: Game, context: DisplayContext, title: str, text: str, example: Stimulus | None, note: str
 ) -> list[Scene]:
     """One page or, where that would be too small to read, the text and then the example."""
-    picture = solved(game, example, look, *game.forbidden(example)) if example else Picture()
-    why = art_of(game).why(game, example, look) if example else ""
-    whole = page(look, "instruction", title, text, picture, why, note=note)
+    picture = solved(game, example, context, *game.forbidden(example)) if example else Picture()
+    why = art_of(game).why(game, example, context) if example else ""
+    whole = page(context, "instruction", title, text, picture, why, note=note)
     sizes = (shape.size for shape in whole.shapes if isinstance(shape, Text))
-    if all(look.legible(size) == size for size in sizes):
+    if all(context.legible(size) == size for size in sizes):
         return [whole]
-    pages = [page(look, "instruction", title, part, note=note) for part in _pagefuls(look, text)]
+    pages = [
+        page(context, "instruction", title, part, note=note) for part in _pagefuls(context, text)
+    ]
     if example:
-        pages.append(page(look, "instruction", title, "", picture, why, note=note))
+        pages.append(page(context, "instruction", title, "", picture, why, note=note))
     return pages
 
 
-def correction(game: Game, stimulus: Stimulus, look: Look, response: str, error: str) -> Scene:
+def correction(
+    game: Game, stimulus: Stimulus, context: DisplayContext, response: str, error: str
+) -> Scene:
     """Feedback on a wrong answer: what went wrong, and what was right and why."""
-    title = look.say("session.too_late" if error == "too-late" else "session.wrong")
-    picture, why = solved(game, stimulus, look, response), art_of(game).why(game, stimulus, look)
-    return page(look, "correction", title, look.say(f"mistakes.{error}"), picture, why)
+    title = context.say("session.too_late" if error == "too-late" else "session.wrong")
+    picture, why = (
+        solved(game, stimulus, context, response),
+        art_of(game).why(game, stimulus, context),
+    )
+    return page(context, "correction", title, context.say(f"mistakes.{error}"), picture, why)
 
 
-def block_start(look: Look, title: str, text: str, done: int, total: int) -> Scene:
+def block_start(context: DisplayContext, title: str, text: str, done: int, total: int) -> Scene:
     """The screen before a block, with the share of the session's test trials that are done."""
     progress = Picture()
     if done:
-        words = look.say("session.progress", done=done, total=total)
-        count = label(look, words, look.legible(30), MUTED)
-        progress = column((bar(done / total, look.width * 0.6), count), 20)
-    return page(look, "block", title, text, progress, go_on="session.start")
+        words = context.say("session.progress", done=done, total=total)
+        count = label(context, words, context.legible(30), MUTED)
+        progress = column((bar(done / total, context.width * 0.6), count), 20)
+    return page(context, "block", title, text, progress, go_on="session.start")
 
 
-def long_text(look: Look, name: str, title: str, text: str, last: str) -> list[Scene]:
+def long_text(context: DisplayContext, name: str, title: str, text: str, last: str) -> list[Scene]:
     """A text over as many pages as it needs. The last page's button says `last`."""
-    parts = _pagefuls(look, text)
+    parts = _pagefuls(context, text)
     return [
         page(
-            look,
+            context,
             name,
             title,
             part,
@@ -132,29 +141,31 @@ def long_text(look: Look, name: str, title: str, text: str, last: str) -> list[S
     ]
 
 
-def _pagefuls(look: Look, text: str) -> list[str]:
+def _pagefuls(context: DisplayContext, text: str) -> list[str]:
     # The width and size are the page's own, so that it does not wrap the lines again.
-    size, width, most = _text_measures(look)
-    lines = wrap(look, text.strip(), size, width)
+    size, width, most = _text_measures(context)
+    lines = wrap(context, text.strip(), size, width)
     if len(lines) <= most:
         return [text.strip()]
     return ["\n".join(lines[i : i + most]).strip("\n") for i in range(0, len(lines), most)]
 
 
-def closing(look: Look, cards: Sequence[tuple[str, ResultCard]], note: str = "") -> Scene:
+def closing(
+    context: DisplayContext, cards: Sequence[tuple[str, ResultCard]], note: str = ""
+) -> Scene:
     """The person's own result with its uncertainty, from each task's title and card."""
-    worded = [(look.language.title(t), CardWords(card, look.language)) for t, card in cards]
-    tiles = [_card_tile(look, title, words) for title, words in worded]
-    columns = (1 if len(tiles) < 3 else 2) if look.portrait else (3 if len(tiles) < 7 else 5)
+    worded = [(context.language.title(t), CardWords(card, context.language)) for t, card in cards]
+    tiles = [_card_tile(context, title, words) for title, words in worded]
+    columns = (1 if len(tiles) < 3 else 2) if context.portrait else (3 if len(tiles) < 7 else 5)
     lines = [*dict.fromkeys(words.meaning for _, words in worded if words.meaning)]
-    lines.append(look.say("result.uncertain" if cards else "session.over"))
-    picture, title = grid(tiles, columns, 28), look.say("session.thanks")
-    return page(look, "closing", title, "\n".join(lines), picture, note, go_on="session.finish")
+    lines.append(context.say("result.uncertain" if cards else "session.over"))
+    picture, title = grid(tiles, columns, 28), context.say("session.thanks")
+    return page(context, "closing", title, "\n".join(lines), picture, note, go_on="session.finish")
 
 
-def _card_tile(look: Look, title: str, words: CardWords) -> Picture:
+def _card_tile(context: DisplayContext, title: str, words: CardWords) -> Picture:
     def line(text: str, size: float, fill: str = TEXT, bold: bool = False) -> Picture:
-        return label(look, text, size, fill, bold=bold, room=410)
+        return label(context, text, size, fill, bold=bold, room=410)
 
     name, interval = line(words.name, 28, MUTED), line(words.interval, 26, MUTED)
     figure = column((name, line(words.figure, 80, bold=True), interval), 0)

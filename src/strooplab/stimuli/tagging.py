@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.forms import ERASE
 from strooplab.stimuli.lettering import button, label
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.palette import BACKGROUND, BUTTON, MUTED, PANEL, TEXT
 from strooplab.stimuli.scene import Box, Picture, Scene, Target, column, overlay, row
 from strooplab.stimuli.screens import CONTINUE, page
@@ -18,24 +18,24 @@ _LETTER_KEYS = (
 )
 
 
-def drawable(look: Look, text: str) -> str:
+def drawable(context: DisplayContext, text: str) -> str:
     """A user's text, with a question mark for each letter that the font lacks."""
-    missing = look.font.missing(text)
+    missing = context.font.missing(text)
     return "".join("?" if letter in missing else letter for letter in text)
 
 
 def tag_buttons(
-    look: Look, offered: Sequence[str], tags: Mapping[str, float | bool], width: float
+    context: DisplayContext, offered: Sequence[str], tags: Mapping[str, float | bool], width: float
 ) -> Picture:
     """A button for each offered tag, lit if the day has it, and those that add and leave out."""
-    chips = [label(look, look.say("track.tags"), 26, MUTED)]
+    chips = [label(context, context.say("track.tags"), 26, MUTED)]
     for number, name in enumerate(offered, 1):
         value = "" if tags.get(name, True) is True else f" = {tags[name]:g}"
         chips.append(
-            _chip(look, drawable(look, name) + value, TAG + name, str(number), name in tags)
+            _chip(context, drawable(context, name) + value, TAG + name, str(number), name in tags)
         )
-    chips.append(_chip(look, look.say("track.new_tag"), NEW_TAG, "t", lit=False))
-    chips.append(_chip(look, look.say("track.leave_out"), LEAVE_OUT, "x", lit=False))
+    chips.append(_chip(context, context.say("track.new_tag"), NEW_TAG, "t", lit=False))
+    chips.append(_chip(context, context.say("track.leave_out"), LEAVE_OUT, "x", lit=False))
     lines: list[list[Picture]] = [[]]
     for chip in chips:
         if lines[-1] and row([*lines[-1], chip], 12).width > width:
@@ -44,48 +44,57 @@ def tag_buttons(
     return column((row(line, 12) for line in lines), 12)
 
 
-def _chip(look: Look, text: str, answer: str, key: str, lit: bool) -> Picture:
-    name = f"{text}  [{key if key.isdigit() else look.key_label(key)}]"
-    words = label(look, name, 26, BACKGROUND if lit else TEXT, room=420)
+def _chip(context: DisplayContext, text: str, answer: str, key: str, lit: bool) -> Picture:
+    name = f"{text}  [{key if key.isdigit() else context.key_label(key)}]"
+    words = label(context, name, 26, BACKGROUND if lit else TEXT, room=420)
     width = words.width + 40
     box = Box(0, 0, width, 54, BUTTON if lit else PANEL, 27)
     return overlay(Picture((box,), (Target(answer, 0, 0, width, 54, key),), width, 54), words)
 
 
-def left_out_screen(look: Look) -> Scene:
-    again = button(look, look.say("track.restore"), LEAVE_OUT, "x", plain=True)
-    title, text = look.say("track.left_out"), look.say("track.left_out_text")
-    return page(look, "today", title, text, again, go_on="session.finish")
+def left_out_screen(context: DisplayContext) -> Scene:
+    again = button(context, context.say("track.restore"), LEAVE_OUT, "x", plain=True)
+    title, text = context.say("track.left_out"), context.say("track.left_out_text")
+    return page(context, "today", title, text, again, go_on="session.finish")
 
 
-def name_screen(look: Look, typed: str) -> Scene:
+def name_screen(context: DisplayContext, typed: str) -> Scene:
     """The letters of this keyboard, each of which answers with itself. Enter goes on."""
-    signs = [{key: look.key_label(key).lower() for key in keys} for keys in _LETTER_KEYS]
+    signs = [{key: context.key_label(key).lower() for key in keys} for keys in _LETTER_KEYS]
     letters = [{key: sign for key, sign in own.items() if sign.isalpha()} for own in signs]
     keys = [{key: key for key in "1234567890"}, *letters]
-    return _typing(look, look.say("track.tag_name"), typed, keys, named=True)
+    return _typing(context, context.say("track.tag_name"), typed, keys, named=True)
 
 
-def number_screen(look: Look, name: str, typed: str) -> Scene:
+def number_screen(context: DisplayContext, name: str, typed: str) -> Scene:
     keys = {**{key: key for key in "1234567890"}, "period": ".", "comma": ","}
     return _typing(
-        look, look.say("track.tag_number", tag=drawable(look, name)), typed, [keys], named=False
+        context,
+        context.say("track.tag_number", tag=drawable(context, name)),
+        typed,
+        [keys],
+        named=False,
     )
 
 
 def _typing(
-    look: Look, text: str, typed: str, keys: Sequence[Mapping[str, str]], *, named: bool
+    context: DisplayContext,
+    text: str,
+    typed: str,
+    keys: Sequence[Mapping[str, str]],
+    *,
+    named: bool,
 ) -> Scene:
     def pad(key: str, answer: str, sign: str, width: float = 84) -> Picture:
         target = Target(answer, 0, 0, width, 84, key)
         face = Picture((Box(0, 0, width, 84, PANEL, 14),), (target,), width, 84)
-        return overlay(face, label(look, drawable(look, sign), 36))
+        return overlay(face, label(context, drawable(context, sign), 36))
 
     rows = [row((pad(key, sign, sign) for key, sign in own.items()), 10) for own in keys if own]
     # Someone who types sleep=6 in one go must not get the name sleep6.
-    last = [pad("space", " ", look.key_label("space"), 400), pad("equal", CONTINUE, "=")] * named
+    last = [pad("space", " ", context.key_label("space"), 400), pad("equal", CONTINUE, "=")] * named
     rows.append(row([*last, pad("backspace", ERASE, "←", 130)], 10))
-    line = label(look, drawable(look, typed) + "_", 72, bold=True, room=look.width - 200)
-    done = button(look, look.say("session.continue"), CONTINUE, "return")
+    line = label(context, drawable(context, typed) + "_", 72, bold=True, room=context.width - 200)
+    done = button(context, context.say("session.continue"), CONTINUE, "return")
     picture = column((line, column(rows, 10), done), 36)
-    return page(look, "tag", look.say("track.new_tag"), text, picture, go_on="")
+    return page(context, "tag", context.say("track.new_tag"), text, picture, go_on="")

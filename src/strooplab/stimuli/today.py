@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.lettering import label, paragraph
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.palette import MUTED, PANEL, TEXT
 from strooplab.stimuli.result_card import CardWords, ResultCard
 from strooplab.stimuli.scene import Box, Lines, Picture, Scene, column, grid, overlay, place
@@ -35,7 +35,7 @@ class Today:
 
 
 def today_screen(
-    look: Look,
+    context: DisplayContext,
     today: Today,
     note: str = "",
     buttons: Callable[[float], Picture] = lambda _: Picture(),
@@ -43,42 +43,46 @@ def today_screen(
 ) -> Scene:
     """`buttons` draws what goes under the figures, within a width. `news` is of an experiment."""
     vigilance = today.false_starts is not None
-    title = look.say(f"track.{'clearly_' * today.clear}{today.verdict.replace('-', '_')}")
+    title = context.say(f"track.{'clearly_' * today.clear}{today.verdict.replace('-', '_')}")
     if today.usual_ms:
-        low, high = (_figure(look, today, ms) for ms in sorted(today.usual_ms, reverse=vigilance))
-        lines = [look.say("track.speed_range" if vigilance else "track.range", low=low, high=high)]
+        low, high = (
+            _figure(context, today, ms) for ms in sorted(today.usual_ms, reverse=vigilance)
+        )
+        lines = [
+            context.say("track.speed_range" if vigilance else "track.range", low=low, high=high)
+        ]
     else:
-        lines = [look.say("track.to_go", count=today.to_go)]
+        lines = [context.say("track.to_go", count=today.to_go)]
     remarks = {
         "chance": today.verdict in ("faster", "slower") and not today.clear,
         "new_setup": today.new_setup,
         "careless": today.careless,
         "best": today.best,
     }
-    lines += [look.say(f"track.{name}") for name, applies in remarks.items() if applies]
-    values = {**_values(look, today), "streak": str(today.streak)}
-    tiles = [_tile(look, look.say(f"track.{name}"), value) for name, value in values.items()]
-    figures = grid(tiles, 2 if look.portrait else 4, 20)
+    lines += [context.say(f"track.{name}") for name, applies in remarks.items() if applies]
+    values = {**_values(context, today), "streak": str(today.streak)}
+    tiles = [_tile(context, context.say(f"track.{name}"), value) for name, value in values.items()]
+    figures = grid(tiles, 2 if context.portrait else 4, 20)
     width = figures.width
-    chart = _chart(look, today, width) if len(today.rts_ms) > 1 else Picture()
-    small_print = Picture() if vigilance else _small_print(look, today, width)
+    chart = _chart(context, today, width) if len(today.rts_ms) > 1 else Picture()
+    small_print = Picture() if vigilance else _small_print(context, today, width)
     picture = column((chart, figures, small_print, buttons(width)), 20)
     caption = "\n".join(filter(None, [news, note]))
-    name = "" if look.font.missing(today.name) else today.name
+    name = "" if context.font.missing(today.name) else today.name
     text = "\n".join(lines)
     return page(
-        look, "today", title, text, picture, caption, go_on="session.finish", note=name[:12]
+        context, "today", title, text, picture, caption, go_on="session.finish", note=name[:12]
     )
 
 
-def _figure(look: Look, today: Today, ms: float) -> str:
+def _figure(context: DisplayContext, today: Today, ms: float) -> str:
     if today.false_starts is None:
         return f"{ms:.0f}"
-    return look.language.decimal(1000 / ms, 2)
+    return context.language.decimal(1000 / ms, 2)
 
 
-def _values(look: Look, today: Today) -> dict[str, str]:
-    latest = _figure(look, today, today.rts_ms[-1])
+def _values(context: DisplayContext, today: Today) -> dict[str, str]:
+    latest = _figure(context, today, today.rts_ms[-1])
     if today.false_starts is not None:
         counts = {"lapse_count": str(today.lapses), "false_starts": str(today.false_starts)}
         return {"speed": f"{latest} /s", **counts}
@@ -89,26 +93,28 @@ def _values(look: Look, today: Today) -> dict[str, str]:
     }
 
 
-def no_result_screen(look: Look) -> Scene:
-    title, text = look.say("session.thanks"), look.say("track.no_result")
-    return page(look, "today", title, text, go_on="session.finish")
+def no_result_screen(context: DisplayContext) -> Scene:
+    title, text = context.say("session.thanks"), context.say("track.no_result")
+    return page(context, "today", title, text, go_on="session.finish")
 
 
-def _small_print(look: Look, today: Today, width: float) -> Picture:
-    lines = [look.say("track.lapses", count=today.lapses)] * bool(today.lapses)
+def _small_print(context: DisplayContext, today: Today, width: float) -> Picture:
+    lines = [context.say("track.lapses", count=today.lapses)] * bool(today.lapses)
     if today.card.is_difference and today.card.ci95_ms:
-        words = CardWords(today.card, look.language)
+        words = CardWords(today.card, context.language)
         figures = {"effect": words.name, "figure": words.figure, "interval": words.interval}
-        lines.append(look.say("track.noisy", **figures))
-    return paragraph(look, "\n".join(lines), 25, width, MUTED)
+        lines.append(context.say("track.noisy", **figures))
+    return paragraph(context, "\n".join(lines), 25, width, MUTED)
 
 
-def _tile(look: Look, name: str, value: str) -> Picture:
-    body = column((label(look, name, 27, MUTED, room=270), label(look, value, 54, bold=True)), 0)
+def _tile(context: DisplayContext, name: str, value: str) -> Picture:
+    body = column(
+        (label(context, name, 27, MUTED, room=270), label(context, value, 54, bold=True)), 0
+    )
     return overlay(Picture((Box(0, 0, 300, 130, PANEL, 20),), (), 300, 130), body)
 
 
-def _chart(look: Look, today: Today, width: float) -> Picture:
+def _chart(context: DisplayContext, today: Today, width: float) -> Picture:
     """The recent sessions from left to right, and today's in front of its usual range."""
     values = [*today.rts_ms, *(today.usual_ms or ())]
     middle, span = (max(values) + min(values)) / 2, max(max(values) - min(values), 80)
@@ -122,13 +128,15 @@ def _chart(look: Look, today: Today, width: float) -> Picture:
     step = min((right - left) / (len(today.rts_ms) - 1), 120)
     points = [(right - step * ago, y(ms)) for ago, ms in enumerate(reversed(today.rts_ms))]
     shapes: list[Box | Lines] = [Box(0, 0, width, _CHART_HEIGHT, PANEL, 20)]
-    heading = label(look, look.say("track.recent" if up > 0 else "track.recent_speeds"), 24, MUTED)
+    heading = label(
+        context, context.say("track.recent" if up > 0 else "track.recent_speeds"), 24, MUTED
+    )
     labels = [place(heading, left - 20 + heading.width / 2, 30 - _CHART_HEIGHT / 2)]
     if today.usual_ms:
         bottom, top = map(y, today.usual_ms)
         shapes.append(Box(right, (top + bottom) / 2, 48, abs(bottom - top), _BAND, 10))
         for ms, shift in zip(today.usual_ms, (4 * up, -4 * up), strict=True):
-            end = label(look, _figure(look, today, ms), 24, MUTED)
+            end = label(context, _figure(context, today, ms), 24, MUTED)
             labels.append(place(end, right + 70, y(ms) + shift))
     shapes.append(Lines(0, 0, (tuple(points),), "#5d6472", 3))
     shapes += [Box(*point, 12, 12, MUTED, 6) for point in points[1:]]

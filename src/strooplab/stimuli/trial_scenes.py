@@ -6,8 +6,8 @@ from strooplab.errors import StrooplabError
 from strooplab.rules.base import Game, Stimulus
 from strooplab.rules.stroop import Stroop
 from strooplab.stimuli.art import art_of
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.games.stroop import alone
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.palette import TEXT
 from strooplab.stimuli.pieces import badge
 from strooplab.stimuli.scene import Box, Picture, Scene, Target, column, fit, overlay, place
@@ -41,22 +41,22 @@ class TrialScenes:
         return [self.stimulus, *(cue.scene for cue in (self.lead, self.rest, self.end) if cue)]
 
 
-def trial_scenes(game: Game, stimulus: Stimulus, look: Look) -> TrialScenes:
+def trial_scenes(game: Game, stimulus: Stimulus, context: DisplayContext) -> TrialScenes:
     art = art_of(game)
-    x = look.width / 2
-    y, room = (380.0, 600) if look.portrait else (370, 420 if stimulus.hand else 540)
-    low, low_room = (1030, 660) if look.portrait else (775, 400)
-    if look.sideways:
+    x = context.width / 2
+    y, room = (380.0, 600) if context.portrait else (370, 420 if stimulus.hand else 540)
+    low, low_room = (1030, 660) if context.portrait else (775, 400)
+    if context.sideways:
         y, room, low, low_room = SIDEWAYS_TRIAL
-    answers = fit(art.answers(game, stimulus, look), x, low, look.width - 40, low_room)
-    if not (look.legend_in_trials or stimulus.hand):
-        answers, y = Picture(targets=tuple(map(_by_key_alone, answers.targets))), look.height / 2
-    answers = _for_input(answers, look.input)
-    shown = art.shown(game, stimulus, look)
-    scale = min(1, (look.width - 40) / shown.width)
-    if look.letter_height is not None:
-        scale = look.letter_height / (art.word_size(game, look) * look.font.cap_height)
-        excess = max(shown.width * scale / look.width, shown.height * scale / room)
+    answers = fit(art.answers(game, stimulus, context), x, low, context.width - 40, low_room)
+    if not (context.legend_in_trials or stimulus.hand):
+        answers, y = Picture(targets=tuple(map(_by_key_alone, answers.targets))), context.height / 2
+    answers = _for_input(answers, context.input)
+    shown = art.shown(game, stimulus, context)
+    scale = min(1, (context.width - 40) / shown.width)
+    if context.letter_height is not None:
+        scale = context.letter_height / (art.word_size(game, context) * context.font.cap_height)
+        excess = max(shown.width * scale / context.width, shown.height * scale / room)
         if excess > 1:
             raise StrooplabError(
                 f"at 'letter_height_deg' the stimulus does not fit this window. Make it at most "
@@ -65,24 +65,24 @@ def trial_scenes(game: Game, stimulus: Stimulus, look: Look) -> TrialScenes:
     # A legend stays in view between trials. A hand is dealt anew.
     legend = Picture() if stimulus.hand else answers
     scenes = TrialScenes(
-        look.scene("before", answers, place(art.before(game, stimulus, look), x, y, scale)),
-        look.scene("stimulus", answers, place(shown, x, y, scale)),
-        look.scene("after", answers),
-        look.scene("gap", legend),
-        look.scene("right", legend, place(badge("tick", 130), x, y)),
-        look.scene("wrong", legend, place(badge("cross", 130), x, y)),
+        context.scene("before", answers, place(art.before(game, stimulus, context), x, y, scale)),
+        context.scene("stimulus", answers, place(shown, x, y, scale)),
+        context.scene("after", answers),
+        context.scene("gap", legend),
+        context.scene("right", legend, place(badge("tick", 130), x, y)),
+        context.scene("wrong", legend, place(badge("cross", 130), x, y)),
     )
     if stimulus.exposure_ms:
         scenes = replace(scenes, end=Cue(stimulus.exposure_ms, scenes.after))
     if not stimulus.soa_ms or not isinstance(game, Stroop):
         return scenes
     first, ms = "word" if stimulus.soa_ms > 0 else "colour", abs(stimulus.soa_ms)
-    part = place(alone(game, stimulus, look, first), x, y, scale)
+    part = place(alone(game, stimulus, context, first), x, y, scale)
     # RT runs from the feature that is to be answered, whether it comes first or second.
     if first != stimulus.rule:
-        return replace(scenes, lead=Cue(-ms, look.scene("lead", answers, part)))
+        return replace(scenes, lead=Cue(-ms, context.scene("lead", answers, part)))
     return replace(
-        scenes, stimulus=look.scene("stimulus", answers, part), rest=Cue(ms, scenes.stimulus)
+        scenes, stimulus=context.scene("stimulus", answers, part), rest=Cue(ms, scenes.stimulus)
     )
 
 
@@ -99,12 +99,12 @@ def _for_input(answers: Picture, input: str) -> Picture:
     return answers
 
 
-def solved(game: Game, stimulus: Stimulus, look: Look, *wrong: str) -> Picture:
+def solved(game: Game, stimulus: Stimulus, context: DisplayContext, *wrong: str) -> Picture:
     """The trial with a tick on each right answer, and a cross on each of the `wrong` ones."""
     art = art_of(game)
     marks = dict.fromkeys(wrong, "cross") | dict.fromkeys(game.expected(stimulus), "tick")
-    answers = marked(art.answers(game, stimulus, look), marks)
-    whole = column((art.shown(game, stimulus, look), answers), 0 if look.sideways else 30)
+    answers = marked(art.answers(game, stimulus, context), marks)
+    whole = column((art.shown(game, stimulus, context), answers), 0 if context.sideways else 30)
     return Picture(whole.shapes, (), whole.width, whole.height)
 
 

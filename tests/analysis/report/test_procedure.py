@@ -10,7 +10,7 @@ from strooplab.analysis.report.procedure import procedure
 from strooplab.analysis.results.summary import summarise
 from strooplab.data.readers import read
 from strooplab.experiments.design.dealing.repetitions import MAX_RUN
-from strooplab.experiments.design.looks import base_look, task_look
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import Plan
 from strooplab.experiments.design.study import load_study, stored
 from strooplab.experiments.session.rows import Response
@@ -75,10 +75,10 @@ def game(folder, variant, people, **keys):
     """The methods paragraph after eight rounds, in which all answer right."""
     study = load_study(variant, keys)
     (task,) = study.tasks
-    look = task_look(base_look(study.protocol), Plan(study, 0), task)
-    seats = [PhoneSeat(p, task, look) if p.input == "touch" else LocalSeat(p) for p in people]
+    context = task_context(base_context(study.protocol), Plan(study, 0), task)
+    seats = [PhoneSeat(p, task, context) if p.input == "touch" else LocalSeat(p) for p in people]
     seats.append(BotSeat(Player("Bot", bot="easy"), task, LEVELS["easy"], Random(0)))
-    table = GameTable(task, scoring_of(task, {}), seats, look, 1)
+    table = GameTable(task, scoring_of(task, {}), seats, context, 1)
     with table.create_file(folder) as file:
         file.note(display=DISPLAY)
         for _ in range(8):

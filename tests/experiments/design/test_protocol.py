@@ -3,7 +3,7 @@ import json
 import pytest
 
 from strooplab.errors import StrooplabError
-from strooplab.experiments.design.looks import check_looks
+from strooplab.experiments.design.display_contexts import check_drawable
 from strooplab.experiments.design.plan import make_plan
 from strooplab.experiments.design.study import load_study, restored, stored
 from support.command import ROOT
@@ -17,7 +17,7 @@ def study(tmp_path):
         path = tmp_path / "study.toml"
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
         loaded = load_study(str(path), overrides)
-        check_looks(loaded)
+        check_drawable(loaded)
         return loaded
 
     return load
@@ -28,7 +28,7 @@ def study(tmp_path):
 )
 def test_each_ready_protocol_can_be_run_and_stored(path):
     loaded = load_study(path.stem)
-    check_looks(loaded)
+    check_drawable(loaded)
     again = restored(json.loads(json.dumps(stored(loaded))), "")
     assert make_plan(again, 1).next_block([]).trials == make_plan(loaded, 1).next_block([]).trials
 

@@ -6,7 +6,7 @@ import pytest
 
 from strooplab.analysis.results.tables import table
 from strooplab.app.analyze import AnalyzeRequest, analyze
-from strooplab.experiments.design.looks import base_look
+from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import load_study
 from strooplab.lab.machine_check import findings, overall, try_onsets
 from support.display import KINDS
@@ -81,6 +81,8 @@ def test_the_check_fails_where_onsets_cannot_be_trusted(queue, later_queue, swap
     stage = SimulatedStage(lambda stage, scene: None, 60, queue=queue)
     refresh = stage.refresh()
     stage.display.queue, stage.swap_s = later_queue, swap_s or stage.swap_s
-    found = findings(refresh, MACHINE, try_onsets(stage, base_look(load_study("stroop").protocol)))
+    found = findings(
+        refresh, MACHINE, try_onsets(stage, base_context(load_study("stroop").protocol))
+    )
     assert overall(found) == verdict
     assert ("the driver queues" in found[0].value) == bool(queue)

@@ -125,7 +125,7 @@ def test_bots_alone_need_no_key(tmp_path):
     table = setup_of("confusion", bots=5, rules={"large_chips": 1}).table()
     stage = SimulatedStage(lambda stage, scene: scene.name == "winner" and stage.press("escape"))
     with table.create_file(tmp_path) as file:
-        Referee(table, Venue(stage, table.task, table.look, file), animate=False).run()
+        Referee(table, Venue(stage, table.task, table.context, file), animate=False).run()
     assert table.match.over and {r["flags"] for r in game_rows(tmp_path)} == {""}
 
 

@@ -82,9 +82,12 @@ def at_the_table(folder, aloud=False):
     speaker.stage.carry_on = lambda: False  # the script ends as if the window were closed
     if aloud:
         voice = Voice(speaker.microphone, VoiceSettings())
-        table.seats = [VoiceSeat(table.players[0], table.task, table.look, voice), table.seats[1]]
+        table.seats = [
+            VoiceSeat(table.players[0], table.task, table.context, voice),
+            table.seats[1],
+        ]
     with table.create_file(folder) as file, suppress(Stopped):
-        Referee(table, Venue(speaker.stage, table.task, table.look, file), animate=False).run()
+        Referee(table, Venue(speaker.stage, table.task, table.context, file), animate=False).run()
     return [row for row in game_rows(folder) if not row["bot"]]
 
 

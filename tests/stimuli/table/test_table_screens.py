@@ -60,21 +60,29 @@ TABLES = {
 
 def screens(table):
     """Those of a game in which the players go through the answers in turn."""
-    match, players, look = table.match, table.players, table.look
-    small, names = phone.phone_looks(look)[0], {"Fox": ("slow-frames", "recoloured")}
-    yield opening.how_to_win(match, players, look, 5000)
-    yield opening.key_test(match, players, table.for_keys[0], look, "qw", look.say("keys.silent"))
+    match, players, context = table.match, table.players, table.context
+    small, names = phone.phone_contexts(context)[0], {"Fox": ("slow-frames", "recoloured")}
+    yield opening.how_to_win(match, players, context, 5000)
+    yield opening.key_test(
+        match, players, table.for_keys[0], context, "qw", context.say("keys.silent")
+    )
     code = JoinCode(["http://192.168.100.100:8100/abcdef"], [[True]])
-    yield from (joining(look, code, names, 4, True, True), joining_again(look, code), leaving(look))
+    yield from (
+        joining(context, code, names, 4, True, True),
+        joining_again(context, code),
+        leaving(context),
+    )
     for warm_up in (True, False):
-        yield opening.warm_up_page(replace(match, warm_up=warm_up), match.game, look)
+        yield opening.warm_up_page(replace(match, warm_up=warm_up), match.game, context)
     if match.game.name == "confusion":
-        yield opening.actions_page(match.game, players, look)
+        yield opening.actions_page(match.game, players, context)
         ticks = ["right", "wrong", "last", "right", "wrong"]
-        yield tick_screen(match, players, ticks, look, with_last=True)
-    board = Board(match, players, table.for_keys[0], look)
+        yield tick_screen(match, players, ticks, context, with_last=True)
+    board = Board(match, players, table.for_keys[0], context)
     yield from (board.stimulus([0]), board.throw().end, board.waiting([0, 1], code))
-    for dealt, held in product((match.stimuli[0], table.for_keys[0]), phone.phone_looks(look)):
+    for dealt, held in product(
+        (match.stimuli[0], table.for_keys[0]), phone.phone_contexts(context)
+    ):
         yield from phone.round_scenes(match.game, dealt, players[0], held).values()
     match = replace(match, stimuli=match.stimuli[:6])
     for number, stimulus in enumerate(match.stimuli):
@@ -82,9 +90,9 @@ def screens(table):
         calls = match.game.takes_calls and number % 2 == 0
         moves = [Move(a, 1000.0 + i if a else None, calls) for i, a in enumerate(answers * 2)]
         match = match.played(moves[: len(players)])
-        yield outcome(match, players, look, code).end
+        yield outcome(match, players, context, code).end
         yield phone.result(match, players, players[number % 3], small)
-    yield winner(match, players, look).end
+    yield winner(match, players, context).end
     yield from (phone.ending(match, players, player, small) for player in players)
 
 
@@ -92,21 +100,23 @@ def screens(table):
 @pytest.mark.parametrize("variant", TABLES)
 def test_text_stays_on_the_screen_and_large_enough(variant, language):
     table = setup_of(variant, protocol={"language": language}, **TABLES[variant]).table()
-    look = table.look
+    context = table.context
     # The labels on small cards and tiles repeat what their pictures say.
-    on_pieces = {t for k, t in look.language.texts.items() if k.startswith(("actions.", "words."))}
+    on_pieces = {
+        t for k, t in context.language.texts.items() if k.startswith(("actions.", "words."))
+    }
     for scene in screens(table):
         for text in (shape for shape in scene.shapes if isinstance(shape, Text)):
-            half = look.font.width(text.text, text.size, text.bold) / 2
+            half = context.font.width(text.text, text.size, text.bold) / 2
             assert half <= text.x <= scene.width - half and 0 < text.y < scene.height, text
             assert text.size >= 18 or text.text in on_pieces, (scene.name, text)
 
 
 @pytest.mark.parametrize("language", languages())
 def test_every_mistake_has_its_words(language):
-    look = setup_of("confusion", protocol={"language": language}).look
+    context = setup_of("confusion", protocol={"language": language}).context
     assert (
-        len({look.say(f"faults.{name}", trap="") for name in (*Mistake, "lost")})
+        len({context.say(f"faults.{name}", trap="") for name in (*Mistake, "lost")})
         == len(Mistake) + 1
     )
 
@@ -116,7 +126,7 @@ def test_every_mistake_has_its_words(language):
 def test_every_house_rule_is_on_the_screen_that_says_how_to_win(variant, language):
     def lines(rules):
         table = setup_of(variant, protocol={"language": language}, rules=rules).table()
-        scene = opening.how_to_win(table.match, table.players, table.look, 5000)
+        scene = opening.how_to_win(table.match, table.players, table.context, 5000)
         return {shape.text for shape in scene.shapes if isinstance(shape, Text)}
 
     rules, printed = EVERY_HOUSE_RULE[variant], lines({})
@@ -143,7 +153,7 @@ def test_a_trap_is_named(variant, trap):
         if game.judge(stimulus, answer).error == Mistake.IGNORED_FEATURE
     )
     match = replace(table.match, stimuli=(stimulus,)).played([Move(answer, 900)] * 2)
-    assert explanation(match, 0, table.look)[0] == f"Fell for {trap}!"
+    assert explanation(match, 0, table.context)[0] == f"Fell for {trap}!"
 
 
 @pytest.mark.parametrize(
@@ -152,7 +162,7 @@ def test_a_trap_is_named(variant, trap):
 )
 def test_the_forbidden_card_is_crossed_out_on_the_page_that_explains_it(variant, crossed):
     setup = setup_of(variant)
-    pages = instruction_pages(setup.task, setup.look)
+    pages = instruction_pages(setup.task, setup.context)
     # A cross is the only drawing of exactly two straight strokes.
     drawings = [[s.paths for s in page.shapes if isinstance(s, Lines)] for page in pages]
     assert [sum(list(map(len, d)) == [2, 2] for d in page) for page in drawings] == crossed
@@ -163,7 +173,7 @@ def test_the_explanation_tells_why_chips_moved_or_did_not():
     command = table.match.stimuli[0]
     right, contra = table.task.game.expected(command)[0], f"{command.colour}:{command.word}"
     match = table.match.played([Move(right, 9), Move(right, 8), Move(contra, 7), Move(lost=True)])
-    assert [explanation(match, seat, table.look) for seat in range(4)] == [
+    assert [explanation(match, seat, table.context) for seat in range(4)] == [
         ("Right!", "But someone was faster."),
         ("Right!", "The fastest right card wins."),
         ("The forbidden contra card!", "Playing it costs a chip."),
@@ -174,25 +184,25 @@ def test_the_explanation_tells_why_chips_moved_or_did_not():
 @pytest.mark.parametrize("variant", TABLES)
 def test_a_film_needs_few_shapes_and_its_samples_hold_them(variant):
     table = setup_of(variant, **TABLES[variant]).table()
-    match, players, look = table.match, table.players, table.look
+    match, players, context = table.match, table.players, table.context
     stimulus = next(filter(match.game.expected, match.stimuli))
     move = Move(match.game.expected(stimulus)[0], 900)
     over = replace(match, stimuli=(stimulus,)).played([move] * len(players))
-    throw = Board(match, players, table.for_keys[0], look).throw()
+    throw = Board(match, players, table.for_keys[0], context).throw()
 
     def shapes(scenes):
         return {replace(shape, x=0, y=0) for scene in scenes for shape in scene.shapes}
 
-    for film in (throw, outcome(over, players, look), winner(over, players, look)):
+    for film in (throw, outcome(over, players, context), winner(over, players, context)):
         every = shapes(film.at(film.seconds * i / 60) for i in range(60))
         assert len(every) < 150 and len(every - shapes(film.samples())) <= 2
 
 
 def test_the_qr_code_is_drawn_square_for_square():
-    look, url = setup_of("confusion").look, "http://192.168.1.20:8100/abcdef"
+    context, url = setup_of("confusion").context, "http://192.168.1.20:8100/abcdef"
     modules = qr_modules(url)
     image = render(
-        joining(look, JoinCode([url], modules), {}, 2, False, False), 1024, 640, look.font
+        joining(context, JoinCode([url], modules), {}, 2, False, False), 1024, 640, context.font
     )
     side = 620 / len(modules)
     centres = [(i + 0.5) * side - 310 for i in range(len(modules))]

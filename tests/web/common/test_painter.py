@@ -11,8 +11,8 @@ from starlette.applications import Starlette
 from starlette.responses import HTMLResponse
 from starlette.routing import Route
 
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.instructions import instruction_pages
-from strooplab.experiments.design.looks import base_look, task_look
 from strooplab.experiments.design.plan import make_plan
 from strooplab.experiments.design.study import load_study
 from strooplab.stimuli.font import load_font
@@ -45,9 +45,9 @@ def origin():
 def scenes_of(variant, **shape):
     plan = make_plan(load_study(variant), 1)
     task = plan.tasks[0]
-    look = replace(task_look(base_look(plan.study.protocol), plan, task), **shape)
-    trial = trial_scenes(task.game, plan.blocks(0, "test")[0][0].stimulus, look)
-    return trial, instruction_pages(task, look)[-1]
+    context = replace(task_context(base_context(plan.study.protocol), plan, task), **shape)
+    trial = trial_scenes(task.game, plan.blocks(0, "test")[0][0].stimulus, context)
+    return trial, instruction_pages(task, context)[-1]
 
 
 def shown(page, scene):

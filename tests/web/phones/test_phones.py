@@ -7,7 +7,7 @@ import pytest
 
 from strooplab.rules.base import Stimulus
 from strooplab.rules.meschugge import Meschugge
-from strooplab.stimuli.table.phone import phone_looks, round_scenes
+from strooplab.stimuli.table.phone import phone_contexts, round_scenes
 from strooplab.web.common.scenes import scene_json
 from strooplab.web.phones import seat as phone_seat
 from support.browser import press_target
@@ -40,8 +40,8 @@ REACT = """([target, ms]) => {
 
 
 def target_of(setup, stimulus, answer, sideways=False):
-    look = phone_looks(setup.look)[sideways]
-    scenes = round_scenes(setup.task.game, stimulus, setup.table().players[0], look)
+    context = phone_contexts(setup.context)[sideways]
+    scenes = round_scenes(setup.task.game, stimulus, setup.table().players[0], context)
     scene = scene_json(scenes["stimulus"])
     return scene, next(target for target in scene["targets"] if target["answer"] == answer)
 

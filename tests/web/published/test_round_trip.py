@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from strooplab.analysis.results.card import cards_of_files
-from strooplab.experiments.design.looks import base_look, task_look
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.session.recording import resume
 from strooplab.experiments.session.rows import BROWSER, Identity
@@ -43,7 +43,10 @@ def played(plan, skill, rng):
     """The records of someone who is right this often, and the rows that Python makes of them."""
     records, rows = [], []
     while block := plan.next_block([row.correct for row in rows]):
-        game, look = block.task.game, task_look(base_look(plan.study.protocol), plan, block.task)
+        game, context = (
+            block.task.game,
+            task_context(base_context(plan.study.protocol), plan, block.task),
+        )
         for trial in block.trials:
             anything = ["", *game.offered(trial.stimulus)]
             right = game.expected(trial.stimulus) or [""]
@@ -63,7 +66,7 @@ def played(plan, skill, rng):
                 dropped_frames=rng.randrange(2),
             )
             records.append(timed.model_dump())
-            rows.append(answered_row(WHO, block.task, trial, look.shown(trial.stimulus), timed))
+            rows.append(answered_row(WHO, block.task, trial, context.shown(trial.stimulus), timed))
     return records, rows
 
 
@@ -88,7 +91,7 @@ def test_each_kind_of_study(devices, tmp_path, target, monkeypatch):
         assert scored(next(find_codes(outcome["code"])).unpacked()).rows == rows
 
         (own,) = collected(tmp_path / str(number), outcome["code"]).sessions
-        language = base_look(deals.study.protocol).language
+        language = base_context(deals.study.protocol).language
         words = {name: CardWords(c, language) for name, c in cards_of_files([own.path]).items()}
         assert {card["variant"]: card["words"] for card in outcome["cards"]} == {
             name: {k: getattr(w, k) for k in ("name", "meaning", "figure", "interval", "facts")}

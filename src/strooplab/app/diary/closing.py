@@ -15,7 +15,7 @@ from strooplab.experiments.session.questions import Dialogue
 from strooplab.experiments.session.recording import Recording
 from strooplab.rules.simple import VIGILANCE
 from strooplab.stimuli import tagging
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.result_card import ResultCard
 from strooplab.stimuli.screens import CONTINUE
 from strooplab.stimuli.today import Today, no_result_screen, today_screen
@@ -43,34 +43,34 @@ class DayResult:
         person = own_history(self.recording.file.path.parent, who.participant, who.session)
         return None if person.sessions["left_out"].iloc[-1] else person
 
-    def closing(self, recording: Recording, look: Look) -> Dialogue[None]:
+    def closing(self, recording: Recording, context: DisplayContext) -> Dialogue[None]:
         """The result, on which the day can be tagged or left out. Each change is saved at once."""
         try:
             person = self.person
         except StrooplabError:  # another file's fault, which the caller meets again and reports
-            yield own_result(recording, look)
+            yield own_result(recording, context)
             return
         if person is None:
-            yield no_result_screen(look)
+            yield no_result_screen(context)
             return
         from strooplab.analysis.results.card import cards_of_files
 
         path, who = recording.file.path, recording.who
         today = _today(person, cards_of_files([path])[recording.plan.tasks[-1].variant.name])
-        note = look.say("session.simulated") if who.source == SIMULATED else ""
+        note = context.say("session.simulated") if who.source == SIMULATED else ""
         self._close_experiment(person)
-        known = known_tags(look, person)
+        known = known_tags(context, person)
         tags, left_out = dict(person.latest["tags"]), False
         while True:
-            buttons = partial(tagging.tag_buttons, look, list(known), tags)
-            result = today_screen(look, today, note, buttons, _news(look, person))
-            answer = yield tagging.left_out_screen(look) if left_out else result
+            buttons = partial(tagging.tag_buttons, context, list(known), tags)
+            result = today_screen(context, today, note, buttons, _news(context, person))
+            answer = yield tagging.left_out_screen(context) if left_out else result
             if answer == CONTINUE:
                 return
             if answer == tagging.LEAVE_OUT:
                 left_out = not left_out
             else:
-                yield from change_tag(look, answer, tags, known)
+                yield from change_tag(context, answer, tags, known)
             store_edit(path, DayEdit(who.participant, who.session, tags, left_out))
             self.edited, self.left_out = True, left_out
 
@@ -85,21 +85,23 @@ class DayResult:
             self.recording.file.note(**{KEY: replace(own, over=ANSWERED).stored()})
 
 
-def _news(look: Look, person: "PersonHistory") -> str:
+def _news(context: DisplayContext, person: "PersonHistory") -> str:
     """What is next in the experiment that this session belongs to, or its answer."""
     own = person.latest["experiment"]
     if own is None or own.over == ENDED or (own.variant == VIGILANCE) != person.vigilance:
         return ""
-    state, tag = person.experiments[0], tagging.drawable(look, own.tag)
+    state, tag = person.experiments[0], tagging.drawable(context, own.tag)
     if state.more_days:
         name = "track.next_with" if state.next_with else "track.next_without"
-        return f"{look.say(name, tag=tag)} {look.say('track.more_days', count=state.more_days)}"
+        return (
+            f"{context.say(name, tag=tag)} {context.say('track.more_days', count=state.more_days)}"
+        )
     if not (found := state.effect):
         return ""
     name = "track.answer_" + (
         ("slower" if found.ms > 0 else "faster") if found.clear else "unclear"
     )
-    return look.say(name, tag=tag, ms=round(abs(found.ms)))
+    return context.say(name, tag=tag, ms=round(abs(found.ms)))
 
 
 def _today(person: "PersonHistory", card: ResultCard) -> Today:

@@ -10,8 +10,8 @@ from strooplab.app.parts.tags import MAX_TAGS, parsed_tags
 from strooplab.errors import StrooplabError
 from strooplab.experiments.session.questions import Dialogue
 from strooplab.stimuli import tagging
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.forms import ERASE
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import CONTINUE
 
@@ -22,7 +22,7 @@ _AT_FIRST, _LATELY = 5, 60  # tags on offer, and the sessions from which they ar
 _LONGEST_NAME, _LONGEST_NUMBER = 40, 9
 
 
-def known_tags(look: Look, person: "PersonHistory") -> dict[str, bool]:
+def known_tags(context: DisplayContext, person: "PersonHistory") -> dict[str, bool]:
     """The tags to offer, each with whether it takes a number: today's, usual ones, and ideas."""
     recent = person.sessions["tags"].tail(_LATELY).tolist()
     numbers = {name: value is not True for tags in recent for name, value in tags.items()}
@@ -30,18 +30,18 @@ def known_tags(look: Look, person: "PersonHistory") -> dict[str, bool]:
     experiment = person.latest["experiment"]
     own = [*([experiment.tag] if experiment else []), *recent[-1], *dict(usual)]
     offered = list(dict.fromkeys(own))[: tagging.MOST_OFFERED - 2]
-    ideas = (name for name in look.say("track.tag_ideas").split(", ") if name not in offered)
+    ideas = (name for name in context.say("track.tag_ideas").split(", ") if name not in offered)
     offered += list(ideas)[: max(_AT_FIRST - len(offered), 0)]
     return {name: numbers.get(name, False) for name in offered}
 
 
 def change_tag(
-    look: Look, answer: str, tags: dict[str, float | bool], known: dict[str, bool]
+    context: DisplayContext, answer: str, tags: dict[str, float | bool], known: dict[str, bool]
 ) -> Dialogue[None]:
     """Carry out a press on a tag's button, in `tags`. A new tag gets a button in `known`."""
     name = answer.removeprefix(tagging.TAG)
     if answer == tagging.NEW_TAG:
-        name = (yield from _typed(partial(tagging.name_screen, look), _LONGEST_NAME)).strip()
+        name = (yield from _typed(partial(tagging.name_screen, context), _LONGEST_NAME)).strip()
     elif name in tags:
         del tags[name]
         return
@@ -49,7 +49,7 @@ def change_tag(
         return
     number = ""
     if known.get(name, True):
-        screen = partial(tagging.number_screen, look, name)
+        screen = partial(tagging.number_screen, context, name)
         number = yield from _typed(screen, _LONGEST_NUMBER, one_mark=True)
     with suppress(StrooplabError):  # a letter that no name may hold; the button then stays away
         new = parsed_tags([f"{name}={number}".rstrip("=.")])

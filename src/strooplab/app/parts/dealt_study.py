@@ -9,8 +9,8 @@ import pandas as pd
 
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.record import SIMULATED, Row
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.experience import Experience, experiences
-from strooplab.experiments.design.looks import base_look, task_look
 from strooplab.experiments.design.plan import Plan, cycle_length, full_cycle, make_plan
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.session.rows import Identity, Response, make_row
@@ -59,13 +59,16 @@ def deal(study: Study, *, briefly: bool = False) -> DealtStudy:
 
 def _right_answers(plan: Plan, who: Identity) -> Iterator[tuple[Row, Experience]]:
     parts: dict[int, list[Row]] = {place: [] for place in range(len(plan.tasks))}
-    base, done = base_look(plan.study.protocol), 0
-    looks = [task_look(base, plan, task) for task in plan.tasks]
+    base, done = base_context(plan.study.protocol), 0
+    contexts = [task_context(base, plan, task) for task in plan.tasks]
     while block := plan.next_block([True] * done):
         done += len(block.trials)
         name, game = block.task.variant.name, block.task.game
         for trial in block.trials if block.phase == "test" else ():
-            right, shown = game.expected(trial.stimulus), looks[block.place].shown(trial.stimulus)
+            right, shown = (
+                game.expected(trial.stimulus),
+                contexts[block.place].shown(trial.stimulus),
+            )
             response = Response(right[0], 500) if right else Response()
             parts[block.place].append(make_row(who, name, game, trial, response, shown=shown))
     for place, rows in parts.items():

@@ -8,7 +8,7 @@ from typing import Any
 
 from strooplab.app.parts.limits import check_whole
 from strooplab.errors import StrooplabError
-from strooplab.experiments.design.looks import check_looks
+from strooplab.experiments.design.display_contexts import check_drawable
 from strooplab.experiments.design.spoken_answers import check_spoken
 from strooplab.experiments.design.study import Study, load_study
 from strooplab.experiments.design.trial_settings import MAX_PRACTICE, MAX_TRIALS
@@ -78,7 +78,7 @@ class StudyChoice:
             written = study.protocol.voice.model_dump() if study.protocol.voice else {}
             study = load_study(target, {**keys, "voice": written | asked}, self.settings)
         check_spoken(study)
-        check_looks(study)
+        check_drawable(study)
         return study
 
     def seed_for(self, study: Study) -> int:

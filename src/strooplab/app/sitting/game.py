@@ -17,7 +17,7 @@ from strooplab.experiments.table.seating import Party, seated, with_phones
 from strooplab.experiments.table.table import GameTable, play_unseen
 from strooplab.lab.opening import WindowOptions, open_window
 from strooplab.rules.chips import Scoring
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 
 if TYPE_CHECKING:
     from strooplab.lab.voice.voice import Voice
@@ -31,7 +31,7 @@ class GameSetup:
     task: Task
     scoring: Scoring
     party: Party
-    look: Look
+    context: DisplayContext
     seed: int
     folder: Path
     voice: VoiceSettings | None = None
@@ -42,12 +42,12 @@ class GameSetup:
 
     def table(self, phones: Sequence[Seat] = (), voice: "Voice | None" = None) -> GameTable:
         party = with_phones(self.party, len(phones), self.scoring)
-        seats = seated(party, self.task, self.look, self.seed, phones)
+        seats = seated(party, self.task, self.context, self.seed, phones)
         if voice:
             from strooplab.lab.voice.seat import VoiceSeat
 
-            seats[0] = VoiceSeat(seats[0].player, self.task, self.look, voice)
-        return GameTable(self.task, self.scoring, seats, self.look, self.seed, self.practice)
+            seats[0] = VoiceSeat(seats[0].player, self.task, self.context, voice)
+        return GameTable(self.task, self.scoring, seats, self.context, self.seed, self.practice)
 
 
 @dataclass(frozen=True)
@@ -84,11 +84,11 @@ def play_in_window(
             if setup.party.phones:
                 from strooplab.web.phones.lobby import open_lobby
 
-                opening = open_lobby(setup.task, setup.look, setup.party, setup.host, setup.port)
+                opening = open_lobby(setup.task, setup.context, setup.party, setup.host, setup.port)
                 lobby = stack.enter_context(opening)
                 joinable(lobby)
-            stage = stack.enter_context(open_window(options, setup.look.font, warn))
-            setup = replace(setup, look=replace(setup.look, key_labels=stage.key_labels))
+            stage = stack.enter_context(open_window(options, setup.context.font, warn))
+            setup = replace(setup, context=replace(setup.context, key_labels=stage.key_labels))
             voice = None
             if setup.voice:
                 from strooplab.lab.voice.voice import open_voice
@@ -99,7 +99,7 @@ def play_in_window(
             while again:
                 table = setup.table(phones, voice)
                 with table.create_file(setup.folder) as file:
-                    venue = Venue(stage, setup.task, setup.look, file, code if phones else None)
+                    venue = Venue(stage, setup.task, setup.context, file, code if phones else None)
                     try:
                         again = Referee(table, venue, setup.animate).run(rematch=bool(outcome.path))
                     finally:

@@ -9,17 +9,17 @@ from typing import Literal
 from strooplab.app.closing_screen import own_result
 from strooplab.app.parts.callbacks import Tell
 from strooplab.errors import StrooplabError
-from strooplab.experiments.design.looks import all_text, base_look
+from strooplab.experiments.design.display_contexts import all_text, base_context
 from strooplab.experiments.session.intake import Declined
-from strooplab.experiments.session.loop import IN_FULL, Opening, run_session, stage_look
+from strooplab.experiments.session.loop import IN_FULL, Opening, run_session, stage_context
 from strooplab.experiments.session.questions import Dialogue, converse
 from strooplab.experiments.session.recording import Recording
 from strooplab.experiments.session.responder import KeysAndPointer, Responder
 from strooplab.experiments.session.stage import Stage, Stopped, show
 from strooplab.lab.marker_ports import open_markers
 from strooplab.lab.opening import WindowOptions, open_window
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.font import require_shaping
-from strooplab.stimuli.look import Look
 
 # Given the open stage, it yields the stage to run on and whoever answers there.
 WhoAnswers = Callable[[Stage], AbstractContextManager[tuple[Stage, Responder]]]
@@ -67,8 +67,8 @@ def _in_person(stage: Stage, recording: Recording) -> Iterator[tuple[Stage, Resp
         yield stage, VoiceResponder(voice)
 
 
-def _own_result(recording: Recording, look: Look) -> Dialogue[None]:
-    yield own_result(recording, look)
+def _own_result(recording: Recording, context: DisplayContext) -> Dialogue[None]:
+    yield own_result(recording, context)
 
 
 def sit(
@@ -79,7 +79,7 @@ def sit(
     failed: Callable[[Sitting], None],
     answering: WhoAnswers | None = None,
     opening: Opening = IN_FULL,
-    closing: Callable[[Recording, Look], Dialogue[None]] = _own_result,
+    closing: Callable[[Recording, DisplayContext], Dialogue[None]] = _own_result,
 ) -> Sitting:
     """Run the recording's session and close its file.
 
@@ -91,7 +91,7 @@ def sit(
             require_shaping(all_text(recording.plan.study))
             recording.file.note(window=asdict(options))
             markers = stack.enter_context(open_markers(protocol.markers, participant, warn))
-            window = stack.enter_context(open_window(options, base_look(protocol).font, warn))
+            window = stack.enter_context(open_window(options, base_context(protocol).font, warn))
             playing = answering(window) if answering else _in_person(window, recording)
             stage, responder = stack.enter_context(playing)
             if markers:
@@ -107,8 +107,8 @@ def sit(
                 failed(Sitting.of(recording, "failed", warn))
             recording.discard()
             raise
-        look = stage_look(stage, protocol)
+        context = stage_context(stage, protocol)
         with suppress(Stopped):
-            show(stage, look.scene("gap"))
-            converse(stage, closing(recording, look), typing=True)
+            show(stage, context.scene("gap"))
+            converse(stage, closing(recording, context), typing=True)
     return Sitting.of(recording, "finished", warn)

@@ -19,12 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--trials", type=whole, metavar="N", help="test trials per task")
     group.add_argument("--practice", type=whole, metavar="N", help="practice trials")
     group.add_argument("--seed", type=whole, metavar="N", help="reproduce a sequence")
-    add_look_arguments(group)
+    add_display_arguments(group)
     group.add_argument("--keys", nargs="+", metavar="KEY", help="answer keys, from left to right")
     add_setting_arguments(group)
 
 
-def add_look_arguments(group: argparse._ActionsContainer) -> None:
+def add_display_arguments(group: argparse._ActionsContainer) -> None:
     group.add_argument("--language", metavar="CODE", help="en (default), de, fr, es or nl")
     group.add_argument("--palette", metavar="NAME", help="standard (default) or colour-blind")
 

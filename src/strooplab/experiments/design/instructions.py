@@ -6,32 +6,38 @@ from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.design.variants import Example, Instruction
 from strooplab.rules.base import Card, Game, Stimulus
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import instruction
 
 
-def instruction_pages(task: Task, look: Look) -> list[Scene]:
+def instruction_pages(task: Task, context: DisplayContext) -> list[Scene]:
     pages = [page for page in task.variant.instructions if _applies(page, task)]
-    heading = look.language.title(task.variant.title)
+    heading = context.language.title(task.variant.title)
     contents = [
-        (heading, _text(p, look), _example(p.example, task) if p.example else None) for p in pages
+        (heading, _text(p, context), _example(p.example, task) if p.example else None)
+        for p in pages
     ]
-    if special := [look.say(f"special.{name}") for name in _special(task, look)]:
-        contents.append((look.say("special.title"), "\n\n".join(special), None))
+    if special := [context.say(f"special.{name}") for name in _special(task, context)]:
+        contents.append((context.say("special.title"), "\n\n".join(special), None))
     return [
         scene
         for number, (title, text, example) in enumerate(contents, 1)
         for scene in instruction(
-            task.game, look, title, text, example, f"{number}/{len(contents)}" * (len(contents) > 1)
+            task.game,
+            context,
+            title,
+            text,
+            example,
+            f"{number}/{len(contents)}" * (len(contents) > 1),
         )
     ]
 
 
-def _special(task: Task, look: Look) -> Iterator[str]:
+def _special(task: Task, context: DisplayContext) -> Iterator[str]:
     """What would surprise someone who had seen only the pictured examples."""
     design, usual = task.design, task.game.cells()[0].stimulus
-    if design.legend in ("practice", "none") and not (look.touch or usual.hand):
+    if design.legend in ("practice", "none") and not (context.touch or usual.hand):
         yield f"legend_{design.legend if design.practice else 'none'}"
     soas = {soa_ms for soa_ms, _ in task.times}
     yield from ["word_first"] * (max(soas) > 0) + ["colour_first"] * (min(soas) < 0)
@@ -40,8 +46,8 @@ def _special(task: Task, look: Look) -> Iterator[str]:
         yield "at_once"
     if any(exposure_ms for _, exposure_ms in task.times):
         yield "brief"
-    if look.input != "any":
-        yield look.input
+    if context.input != "any":
+        yield context.input
 
 
 def _applies(page: Instruction, task: Task) -> bool:
@@ -54,20 +60,22 @@ def _applies(page: Instruction, task: Task) -> bool:
     )
 
 
-def _text(page: Instruction, look: Look) -> str:
+def _text(page: Instruction, context: DisplayContext) -> str:
     if isinstance(page.text, dict):
-        if look.language.code not in page.text:
-            raise StrooplabError(f"an instruction has no text in '{look.language.code}'")
-        return page.text[look.language.code]
+        if context.language.code not in page.text:
+            raise StrooplabError(f"an instruction has no text in '{context.language.code}'")
+        return page.text[context.language.code]
     name = f"instructions.{page.say}"
-    if not page.text and name not in look.language.texts:
-        ready = [n.partition(".")[2] for n in look.language.texts if n.startswith("instructions.")]
+    if not page.text and name not in context.language.texts:
+        ready = [
+            n.partition(".")[2] for n in context.language.texts if n.startswith("instructions.")
+        ]
         raise StrooplabError(
-            f"stimuli/languages/{look.language.code}/ has no text '{page.say}' under "
+            f"stimuli/languages/{context.language.code}/ has no text '{page.say}' under "
             "[instructions]. "
             f"{nearest(page.say, ready)}"
         )
-    return page.text or look.say(name)
+    return page.text or context.say(name)
 
 
 def _example(example: Example, task: Task) -> Stimulus:

@@ -12,9 +12,9 @@ from strooplab.rules.base import Game
 from strooplab.rules.confusion import ACTIONS, Confusion
 from strooplab.rules.meschugge import Meschugge
 from strooplab.rules.simple import GO, SimpleReaction
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.games.confusion import action_name
 from strooplab.stimuli.language import overlaid
-from strooplab.stimuli.look import Look
 
 
 @dataclass(frozen=True)
@@ -50,31 +50,33 @@ def check_spoken(study: Study) -> None:
         raise StrooplabError(f"only Confusion has a card and its call, and {study.name} is not it.")
 
 
-def script_for(game: Game, look: Look, voice: VoiceSettings) -> Script:
+def script_for(game: Game, context: DisplayContext, voice: VoiceSettings) -> Script:
     if game.takes_calls:
-        return Script("contra", {CONTRA: look.say("die.call")})
+        return Script("contra", {CONTRA: context.say("die.call")})
     if isinstance(game, SimpleReaction):
-        return Script("any_sound", {GO: look.say("voice.go")})
-    words = {colour: look.word(colour) for colour in game.colours}
+        return Script("any_sound", {GO: context.say("voice.go")})
+    words = {colour: context.word(colour) for colour in game.colours}
     if not isinstance(game, Confusion):
         return Script("colours", words)
-    words |= {a: action_name(game, a, look) for a in ACTIONS if a not in voice.silent}
+    words |= {a: action_name(game, a, context) for a in ACTIONS if a not in voice.silent}
     if voice.card_and_call:
         return Script("card_and_call", words, game.colours)
     return Script("confusion", words)
 
 
-def spoken_look(game: Game, look: Look, protocol: Protocol) -> Look:
-    """The look with the texts for spoken answers, and no keys for answers that are only spoken."""
+def spoken_context(game: Game, context: DisplayContext, protocol: Protocol) -> DisplayContext:
+    """The context with the texts for spoken answers, and no keys for what is only spoken."""
     if protocol.voice is None or not is_spoken(game):
-        return look
-    texts = {**overlaid(look.language, "spoken_").texts, **protocol.texts}
-    look = replace(look, language=replace(look.language, texts=texts))
+        return context
+    texts = {**overlaid(context.language, "spoken_").texts, **protocol.texts}
+    context = replace(context, language=replace(context.language, texts=texts))
     if game.takes_calls:
-        return look
-    script = script_for(game, look, protocol.voice)
-    answers = look.arranged(game.colours) if game.colours else [GO]
+        return context
+    script = script_for(game, context, protocol.voice)
+    answers = context.arranged(game.colours) if game.colours else [GO]
     if isinstance(game, Confusion):
-        answers += look.arranged(ACTIONS)
-    keys = (key if script.takes_key(a) else "" for a, key in zip(answers, look.keys, strict=False))
-    return replace(look, keys=tuple(keys))
+        answers += context.arranged(ACTIONS)
+    keys = (
+        key if script.takes_key(a) else "" for a, key in zip(answers, context.keys, strict=False)
+    )
+    return replace(context, keys=tuple(keys))

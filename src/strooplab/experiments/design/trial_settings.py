@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from strooplab.errors import nearest
 from strooplab.experiments.design.toml_file import TomlTable
-from strooplab.stimuli.look import ANSWER_KEYS
+from strooplab.stimuli.display_context import ANSWER_KEYS
 
 MAX_TRIALS = 10_000
 MAX_PRACTICE = 500

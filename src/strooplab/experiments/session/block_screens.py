@@ -3,45 +3,48 @@
 from strooplab.data.record import Row
 from strooplab.experiments.design.plan import Block, Plan, Trial
 from strooplab.experiments.design.task import Task
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.lettering import button
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.scene import Scene, column
 from strooplab.stimuli.screens import block_start, correction, page
 from strooplab.stimuli.trial_scenes import solved
 
 
-def block_screen(plan: Plan, block: Block, look: Look, done: int = 0) -> Scene:
+def block_screen(plan: Plan, block: Block, context: DisplayContext, done: int = 0) -> Scene:
     """The screen before a block, of which `done` trials were run before a break."""
     design = block.task.design
     before = sum(task.design.trials for task in plan.tasks[: block.place])
     if block.phase == "test":
         before += (block.number - 1) * design.block_size + done
     if done:
-        title, text = look.say("session.resumed"), look.say("session.resumed_text")
+        title, text = context.say("session.resumed"), context.say("session.resumed_text")
     elif block.phase == "practice":
         name = "session.practice_again" if block.number > 1 else "session.practice_text"
-        title, text = look.say("session.practice"), look.say(name, trials=design.practice)
+        title, text = context.say("session.practice"), context.say(name, trials=design.practice)
         if design.feedback == "never":
             text = text.partition("\n")[0]  # the rest promises feedback
     elif block.number == 1:
-        title, text = look.say("session.test"), look.say("session.test_text", trials=design.trials)
+        title, text = (
+            context.say("session.test"),
+            context.say("session.test_text", trials=design.trials),
+        )
     else:
-        title, blocks = look.say("session.break"), len(plan.blocks(block.place, "test"))
-        text = look.say("session.break_text", block=block.number, blocks=blocks)
-    return block_start(look, title, text, before, sum(task.design.trials for task in plan.tasks))
+        title, blocks = context.say("session.break"), len(plan.blocks(block.place, "test"))
+        text = context.say("session.break_text", block=block.number, blocks=blocks)
+    return block_start(context, title, text, before, sum(task.design.trials for task in plan.tasks))
 
 
-def reminder_screen(task: Task, look: Look, notice: str) -> Scene:
+def reminder_screen(task: Task, context: DisplayContext, notice: str) -> Scene:
     """The task in one picture. Its second button leads to the instructions."""
     cells = task.game.cells()
     example = next((c for c in cells if c.condition == "incongruent"), cells[0]).stimulus
-    more = button(look, look.say("track.instructions"), "instructions", "i", plain=True)
-    picture = column((solved(task.game, example, look), more), 30)
-    text = look.say("track.ready" if task.design.practice else "track.ready_at_once")
+    more = button(context, context.say("track.instructions"), "instructions", "i", plain=True)
+    picture = column((solved(task.game, example, context), more), 30)
+    text = context.say("track.ready" if task.design.practice else "track.ready_at_once")
     return page(
-        look,
+        context,
         "reminder",
-        look.language.title(task.variant.title),
+        context.language.title(task.variant.title),
         text,
         picture,
         notice,
@@ -59,5 +62,5 @@ def feedback_kind(block: Block, correct: bool | None) -> str:
     return "correction" if block.phase == "practice" else "wrong"
 
 
-def correction_screen(block: Block, trial: Trial, look: Look, row: Row) -> Scene:
-    return correction(block.task.game, trial.stimulus, look, row.response, row.error)
+def correction_screen(block: Block, trial: Trial, context: DisplayContext, row: Row) -> Scene:
+    return correction(block.task.game, trial.stimulus, context, row.response, row.error)

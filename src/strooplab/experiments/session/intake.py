@@ -4,7 +4,7 @@ from strooplab.experiments.design.protocol import Question
 from strooplab.experiments.session import questions
 from strooplab.experiments.session.recording import Recording, now
 from strooplab.experiments.session.stage import Stage, Stopped, choose
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import long_text
 
@@ -13,31 +13,31 @@ class Declined(Stopped):
     """The participant did not consent."""
 
 
-def intake(stage: Stage, recording: Recording, look: Look) -> None:
+def intake(stage: Stage, recording: Recording, context: DisplayContext) -> None:
     """Ask whatever the protocol asks and the session's JSON file does not hold yet."""
     plan, file = recording.plan, recording.file
     protocol = plan.study.protocol
     if protocol.consent and "consented" not in file.facts:
         try:
-            for scene in consent_pages(look, protocol.consent):
+            for scene in consent_pages(context, protocol.consent):
                 choose(stage, scene)
         except Stopped:
             raise Declined from None
         file.note(consented=now())
     if protocol.questions and "answers" not in file.facts:
-        file.note(answers={q.name: _ask(stage, look, q) for q in protocol.questions})
+        file.note(answers={q.name: _ask(stage, context, q) for q in protocol.questions})
     if protocol.colour_check and "colour_check" not in file.facts:
-        result = questions.converse(stage, questions.colour_check(look, plan))
+        result = questions.converse(stage, questions.colour_check(context, plan))
         file.note(colour_check=result)
         if not result["passed"]:
-            choose(stage, questions.colour_notice(look))
+            choose(stage, questions.colour_notice(context))
 
 
-def consent_pages(look: Look, consent: str) -> list[Scene]:
-    text = f"{consent.strip()}\n\n{look.say('consent.decline')}"
-    return long_text(look, "consent", look.say("consent.title"), text, "consent.agree")
+def consent_pages(context: DisplayContext, consent: str) -> list[Scene]:
+    text = f"{consent.strip()}\n\n{context.say('consent.decline')}"
+    return long_text(context, "consent", context.say("consent.title"), text, "consent.agree")
 
 
-def _ask(stage: Stage, look: Look, question: Question) -> str:
-    typing = not questions.choices_of(look, question)
-    return questions.converse(stage, questions.ask(look, question), typing=typing)
+def _ask(stage: Stage, context: DisplayContext, question: Question) -> str:
+    typing = not questions.choices_of(context, question)
+    return questions.converse(stage, questions.ask(context, question), typing=typing)

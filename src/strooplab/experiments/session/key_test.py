@@ -7,7 +7,7 @@ from strooplab.experiments.session.stage import Stage, pause, show
 from strooplab.rules.base import Game
 from strooplab.spelling import option
 from strooplab.stimuli import forms
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.screens import CONTINUE
 
 HINT_AFTER_S, FAIL_AFTER_S = 10, 60
@@ -26,14 +26,14 @@ def withheld_keys() -> StrooplabError:
     )
 
 
-def key_test(stage: Stage, game: Game, look: Look) -> list[str]:
+def key_test(stage: Stage, game: Game, context: DisplayContext) -> list[str]:
     """Runs until all answers were tried or Space is pressed. Returns the keys left untried."""
     stimulus = game.cells()[0].stimulus
-    scene = forms.key_test(game, stimulus, look, (), "")
+    scene = forms.key_test(game, stimulus, context, (), "")
     keys = {t.answer: t.key for t in scene.targets if t.key and t.answer != CONTINUE}
     tried: set[str] = set()
-    only_keys = look.input == "keyboard"
-    silent = look.say("keys.silent_keyboard" if only_keys else "keys.silent")
+    only_keys = context.input == "keyboard"
+    silent = context.say("keys.silent_keyboard" if only_keys else "keys.silent")
     began = stage.now()
     while untried := [key for answer, key in keys.items() if answer not in tried]:
         show(stage, scene)
@@ -50,8 +50,8 @@ def key_test(stage: Stage, game: Game, look: Look) -> list[str]:
         if waited > FAIL_AFTER_S:
             raise withheld_keys()
         hint = silent if waited > HINT_AFTER_S or answer == CONTINUE else ""
-        scene = forms.key_test(game, stimulus, look, tried, hint)
+        scene = forms.key_test(game, stimulus, context, tried, hint)
     if tried:
-        shown = show(stage, forms.key_test(game, stimulus, look, keys, look.say("keys.good")))
+        shown = show(stage, forms.key_test(game, stimulus, context, keys, context.say("keys.good")))
         pause(stage, shown + 0.7)
     return []

@@ -4,8 +4,12 @@ import gc
 from dataclasses import dataclass, replace
 
 from strooplab.data.record import Row
+from strooplab.experiments.design.display_contexts import (
+    base_context,
+    letter_height_px,
+    task_context,
+)
 from strooplab.experiments.design.instructions import instruction_pages
-from strooplab.experiments.design.looks import base_look, letter_height_px, task_look
 from strooplab.experiments.design.plan import Block
 from strooplab.experiments.design.protocol import Protocol
 from strooplab.experiments.design.trial_settings import MARK_MS
@@ -22,7 +26,7 @@ from strooplab.experiments.session.recording import Recording, now
 from strooplab.experiments.session.responder import Responder, TaskRun
 from strooplab.experiments.session.stage import INTERRUPTIONS, Stage, choose, show, show_at
 from strooplab.experiments.session.trial import Interrupted, run_trial
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.screens import CONTINUE, page
 from strooplab.stimuli.trial_scenes import TrialScenes, trial_scenes
 
@@ -41,15 +45,15 @@ class Opening:
 IN_FULL = Opening()
 
 
-def stage_look(stage: Stage, protocol: Protocol) -> Look:
-    """The protocol's look on this window and keyboard."""
+def stage_context(stage: Stage, protocol: Protocol) -> DisplayContext:
+    """The protocol's display context on this window and keyboard."""
     width, height = stage.size_px
-    look = replace(base_look(protocol), portrait=height > width, key_labels=stage.key_labels)
+    context = replace(base_context(protocol), portrait=height > width, key_labels=stage.key_labels)
     if protocol.screen is None:
-        return look
-    px_per_unit = min(width / look.width, height / look.height)
+        return context
+    px_per_unit = min(width / context.width, height / context.height)
     letter_px = letter_height_px(protocol.screen, stage.screen_width_px)
-    return replace(look, letter_height=letter_px / px_per_unit)
+    return replace(context, letter_height=letter_px / px_per_unit)
 
 
 def run_session(
@@ -61,22 +65,26 @@ def run_session(
 ) -> None:
     """Run the trials that the recording still lacks. Raises Stopped if the session is left."""
     plan, file = recording.plan, recording.file
-    look = stage_look(stage, plan.study.protocol)
+    context = stage_context(stage, plan.study.protocol)
     for place, task in enumerate(plan.tasks):
         # A stimulus too large for this window must fail now, not an hour in.
         first = plan.blocks(place, "test")[0][0]
-        trial_scenes(task.game, first.stimulus, task_look(look, plan, task))
-    intake(stage, recording, look)
+        trial_scenes(task.game, first.stimulus, task_context(context, plan, task))
+    intake(stage, recording, context)
 
     origin = stage.now() - recording.who.elapsed_s()
     place, first_block, briefed = -1, True, False
     while block := plan.next_block(recording.correct):
-        run = TaskRun(stage, recording, block.task, task_look(look, plan, block.task, block.phase))
+        run = TaskRun(
+            stage, recording, block.task, task_context(context, plan, block.task, block.phase)
+        )
         if block.place != place:
             place = block.place
             briefed = _introduce(run, responder, opening.brief, opening.notice * first_block)
         if not briefed or block.number > 1:
-            choose(stage, block_screen(plan, block, run.look, len(recording.correct) - block.start))
+            choose(
+                stage, block_screen(plan, block, run.context, len(recording.correct) - block.start)
+            )
         after_break = first_block and recording.resumed
         _ready(run, block, first_block)
         _run_block(run, block, responder, markers, origin, after_break=after_break)
@@ -87,18 +95,18 @@ def run_session(
 def _introduce(run: TaskRun, responder: Responder, brief: bool, notice: str) -> bool:
     """Returns whether one screen has done for the instructions and all else before the trials."""
     if brief:
-        if choose(run.stage, reminder_screen(run.task, run.look, notice)) == CONTINUE:
+        if choose(run.stage, reminder_screen(run.task, run.context, notice)) == CONTINUE:
             return True
     elif notice:
-        choose(run.stage, page(run.look, "notice", run.look.say("track.today"), notice))
-    for scene in instruction_pages(run.task, run.look):
+        choose(run.stage, page(run.context, "notice", run.context.say("track.today"), notice))
+    for scene in instruction_pages(run.task, run.context):
         choose(run.stage, scene)
     responder.prepare(run)
     return False
 
 
 def _scenes(run: TaskRun, block: Block, index: int) -> TrialScenes:
-    return trial_scenes(run.task.game, block.trials[index].stimulus, run.look)
+    return trial_scenes(run.task.game, block.trials[index].stimulus, run.context)
 
 
 def _ready(run: TaskRun, block: Block, first_block: bool) -> None:
@@ -138,15 +146,15 @@ def _run_block(
                 run, trial, scenes, responder, markers, gap_began=gap_began, origin=origin
             )
         except Interrupted:
-            gap_began = wait_for_return(stage, run.look)
+            gap_began = wait_for_return(stage, run.context)
             continue
         recording.add(_flagged(row, "resumed") if after_break and index == first else row)
         if INTERRUPTIONS.intersection(row.flags.split("|")):
-            gap_began = wait_for_return(stage, run.look)
+            gap_began = wait_for_return(stage, run.context)
             continue
         match feedback_kind(block, row.correct):
             case "correction":
-                choose(stage, correction_screen(block, trial, run.look, row))
+                choose(stage, correction_screen(block, trial, run.context, row))
                 gap_began = show_afresh(stage, scenes.gap)
             case "right" | "wrong":
                 marked = show(stage, scenes.right if row.correct else scenes.wrong)

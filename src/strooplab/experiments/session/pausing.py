@@ -1,15 +1,18 @@
 """The pause after another window took the keyboard, or the computer slept."""
 
 from strooplab.experiments.session.stage import Stage, choose, show
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import page
 
 
-def wait_for_return(stage: Stage, look: Look) -> float:
+def wait_for_return(stage: Stage, context: DisplayContext) -> float:
     """Wait until the participant goes on. Returns when the empty screen after that appeared."""
-    choose(stage, page(look, "paused", look.say("session.paused"), look.say("session.paused_text")))
-    return show_afresh(stage, look.scene("gap"))
+    choose(
+        stage,
+        page(context, "paused", context.say("session.paused"), context.say("session.paused_text")),
+    )
+    return show_afresh(stage, context.scene("gap"))
 
 
 def show_afresh(stage: Stage, scene: Scene) -> float:

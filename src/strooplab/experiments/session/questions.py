@@ -9,7 +9,7 @@ from strooplab.experiments.design.plan import Plan
 from strooplab.experiments.design.protocol import QUESTIONS, Question
 from strooplab.experiments.session.stage import Stage, choose
 from strooplab.stimuli import forms
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import CONTINUE, page
 
@@ -31,36 +31,36 @@ def converse(stage: Stage, dialogue: Dialogue[T], *, typing: bool = False) -> T:
         return result
 
 
-def choices_of(look: Look, question: Question) -> dict[str, str]:
+def choices_of(context: DisplayContext, question: Question) -> dict[str, str]:
     """The question's choices, as stored value: label. With none, it takes a number."""
     if question.choices:
         return {choice: choice for choice in question.choices}
-    return {value: look.say(f"choices.{value}") for value in QUESTIONS.get(question.name, ())}
+    return {value: context.say(f"choices.{value}") for value in QUESTIONS.get(question.name, ())}
 
 
-def ask(look: Look, question: Question) -> Dialogue[str]:
+def ask(context: DisplayContext, question: Question) -> Dialogue[str]:
     """The answer, or nothing if the question was skipped."""
-    text = question.text or look.say(f"questions.{question.name}")
-    if choices := choices_of(look, question):
-        answer = yield forms.question(look, text, list(choices.values()))
+    text = question.text or context.say(f"questions.{question.name}")
+    if choices := choices_of(context, question):
+        answer = yield forms.question(context, text, list(choices.values()))
         return "" if answer == CONTINUE else list(choices)[int(answer)]
     typed = ""
-    while (answer := (yield forms.number_question(look, text, typed))) != CONTINUE:
+    while (answer := (yield forms.number_question(context, text, typed))) != CONTINUE:
         typed = typed[:-1] if answer == forms.ERASE else (typed + answer)[:MOST_DIGITS]
     return typed
 
 
-def colour_check(look: Look, plan: Plan) -> Dialogue[dict[str, Any]]:
+def colour_check(context: DisplayContext, plan: Plan) -> Dialogue[dict[str, Any]]:
     answered = []
-    for item, screen in zip(colour_items(plan), colour_screens(look, plan), strict=True):
+    for item, screen in zip(colour_items(plan), colour_screens(context, plan), strict=True):
         answered.append((*item, (yield screen)))
     return colour_verdict(answered)
 
 
-def colour_screens(look: Look, plan: Plan) -> Iterator[Scene]:
+def colour_screens(context: DisplayContext, plan: Plan) -> Iterator[Scene]:
     items = colour_items(plan)
     for number, (patches, _) in enumerate(items, 1):
-        yield forms.odd_one_out(look, patches, f"{number}/{len(items)}")
+        yield forms.odd_one_out(context, patches, f"{number}/{len(items)}")
 
 
 def colour_verdict(answered: Sequence[tuple[Sequence[str], int, str]]) -> dict[str, Any]:
@@ -69,9 +69,11 @@ def colour_verdict(answered: Sequence[tuple[Sequence[str], int, str]]) -> dict[s
     return {"passed": not missed, "items": len(answered), "missed": missed}
 
 
-def colour_notice(look: Look) -> Scene:
+def colour_notice(context: DisplayContext) -> Scene:
     """What someone who failed the colour check is told."""
-    return page(look, "notice", look.say("colour_check.title"), look.say("colour_check.failed"))
+    return page(
+        context, "notice", context.say("colour_check.title"), context.say("colour_check.failed")
+    )
 
 
 def colour_items(plan: Plan) -> list[tuple[list[str], int]]:

@@ -10,7 +10,7 @@ from strooplab.experiments.session.recording import Recording
 from strooplab.experiments.session.rows import Response
 from strooplab.experiments.session.showing import Answering, Showing
 from strooplab.experiments.session.stage import Stage, Stopped
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class TaskRun:
     stage: Stage
     recording: Recording
     task: Task
-    look: Look
+    context: DisplayContext
 
 
 class Responder(Protocol):
@@ -40,7 +40,7 @@ class Responder(Protocol):
 class KeysAndPointer:
     def prepare(self, run: TaskRun) -> None:
         task, file = run.task, run.recording.file
-        untried = key_test(run.stage, task.game, run.look)
+        untried = key_test(run.stage, task.game, run.context)
         file.note(untried_keys={**file.facts.get("untried_keys", {}), task.variant.name: untried})
 
     def collect(self, run: TaskRun, showing: Showing) -> Response:

@@ -81,7 +81,7 @@ def run_trial(
         trial,
         response.flagged(*onset_flags(late_ms, refresh.frame_ms), *stage.faults()),
         apart_ms=cued.ms(scenes.rest) if lead is None else -showing.ms(lead),
-        shown=run.look.shown(trial.stimulus),
+        shown=run.context.shown(trial.stimulus),
         planned_onset_ms=(planned - origin) * 1000,
         onset_ms=(onset - origin) * 1000,
         duration_ms=cued.ms(scenes.end) or showing.ms(offset),

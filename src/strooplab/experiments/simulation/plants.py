@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from strooplab.data.record import SIMULATED, factor_name, named_cells
 from strooplab.errors import StrooplabError, nearest
-from strooplab.experiments.design.looks import base_look, task_look
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import Trial, full_cycle, make_plan
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
@@ -77,12 +77,12 @@ def check_plants(study: Study, plants: Sequence[Plant]) -> None:
 
 
 def _every_trial(study: Study) -> Iterator[dict[str, str]]:
-    base = base_look(study.protocol)
+    base = base_context(study.protocol)
     for number, allotment in full_cycle(study):
         plan, done = make_plan(study, 0, number, allotment), 0
         while block := plan.next_block([True] * done):
             done += len(block.trials)
-            look = task_look(base, plan, block.task)
+            context = task_context(base, plan, block.task)
             for nth in range(1, study.protocol.sessions + 1):
                 for trial in block.trials:
-                    yield design_cells(block.task, trial, look.shown(trial.stimulus), nth)
+                    yield design_cells(block.task, trial, context.shown(trial.stimulus), nth)

@@ -7,8 +7,8 @@ from random import Random
 from typing import Any
 
 from strooplab.data.record import SIMULATED, Row
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.groups import Allotment, allot
-from strooplab.experiments.design.looks import base_look, task_look
 from strooplab.experiments.design.plan import Plan, make_plan
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.session.recording import plan_facts
@@ -59,13 +59,13 @@ def simulated_rows(
 ) -> list[Row]:
     """The person's `nth` session. `extra_ms` makes them slower in the variants that it names."""
     rows: list[Row] = []
-    clock_ms, base = 0.0, base_look(plan.study.protocol)
+    clock_ms, base = 0.0, base_context(plan.study.protocol)
     while block := plan.next_block([row.correct for row in rows]):
         task, previous = block.task, None
-        look = task_look(base, plan, task)
+        context = task_context(base, plan, task)
         for trial in block.trials:
             shown, slower_ms = (
-                look.shown(trial.stimulus),
+                context.shown(trial.stimulus),
                 (extra_ms or {}).get(task.variant.name, 0),
             )
             if person.plants:

@@ -39,7 +39,7 @@ def take_ticks(seats: Sequence[BodySeat], match: Match, venue: Venue) -> None:
     began = stage.now()
     while True:
         ticks = [seat.tick for seat in seats]
-        scene = tick_screen(match, players, ticks, venue.look, with_last=with_last)
+        scene = tick_screen(match, players, ticks, venue.context, with_last=with_last)
         answer = choose(stage, scene, began)
         if answer == CONTINUE:
             return

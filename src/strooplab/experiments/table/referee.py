@@ -60,8 +60,8 @@ class Referee:
 
         Raises Stopped if the game is left before its end. Finished rounds are on disk.
         """
-        table, look = self.table, self.venue.look
-        show(self.stage, look.scene("gap"))
+        table, context = self.table, self.venue.context
+        show(self.stage, context.scene("gap"))
         self.venue.file.note(**self.stage.facts())
         self._origin = self.stage.now() - table.who.elapsed_s()
         if not table.bots_only:
@@ -77,13 +77,13 @@ class Referee:
         for seat in table.seats:
             seat.tell_winner(table.match, table.players)
         with suppress(Stopped):
-            return self._play_out(winner(table.match, table.players, look)) == REMATCH
+            return self._play_out(winner(table.match, table.players, context)) == REMATCH
         return False
 
     def _announce_phase(self) -> None:
         if not self.table.bots_only:
             choose(
-                self.stage, warm_up_page(self.table.match, self.table.task.game, self.venue.look)
+                self.stage, warm_up_page(self.table.match, self.table.task.game, self.venue.context)
             )
 
     def _rounds(self) -> None:
@@ -111,7 +111,7 @@ class Referee:
         if self._left or self.table.bots_only or not self.stage.carry_on():
             return False
         self._left = True  # a second Escape answers the question, and raises Stopped itself
-        self._left = choose(self.stage, leaving(self.venue.look)) != CONTINUE
+        self._left = choose(self.stage, leaving(self.venue.context)) != CONTINUE
         return not self._left
 
     def _call_off(self) -> None:
@@ -122,11 +122,11 @@ class Referee:
         table, stage, refresh = self.table, self.stage, self.stage.refresh()
         table.deal()
         trial = table.trial(full_hand=False)
-        board = Board(table.match, table.players, trial.stimulus, self.venue.look)
+        board = Board(table.match, table.players, trial.stimulus, self.venue.context)
         throw = board.throw()
         stage.faults()  # leaving the window between two rounds does no harm
         if self.table.at_the_window and stage.faults() & INTERRUPTIONS:
-            wait_for_return(stage, self.venue.look)
+            wait_for_return(stage, self.venue.context)
         stage.load([*throw.samples(), board.stimulus(), board.stimulus(range(len(table.seats)))])
         seconds, fixation_s = throw.seconds * self.animate, refresh.seconds(trial.fixation_ms)
         lead_s = self._lead_s(board)
@@ -207,17 +207,19 @@ class Referee:
             now = stage.now() + _STEP_S
 
     def _result(self) -> None:
-        table, look, code = self.table, self.venue.look, self.venue.join_code
+        table, context, code = self.table, self.venue.context, self.venue.join_code
 
         def tell(*, ready: bool = True) -> None:
             for seat in table.seats:
                 seat.tell(table.match, table.players, ready=ready)
 
         tell(ready=False)
-        film = outcome(table.match, table.players, look, code, table.held(len(table.match.rounds)))
+        film = outcome(
+            table.match, table.players, context, code, table.held(len(table.match.rounds))
+        )
         stay_s = _READ_S if table.bots_only else None
         while self._play_out(film, stay_s, tell) == SHOW_CODE and code:
-            choose(self.stage, joining_again(look, code))
+            choose(self.stage, joining_again(context, code))
             film = replace(film, seconds=0)
 
     def _play_out(

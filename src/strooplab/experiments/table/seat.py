@@ -13,7 +13,7 @@ from strooplab.experiments.session.rows import WINDOW, Response
 from strooplab.experiments.session.showing import Showing
 from strooplab.experiments.session.stage import INTERRUPTIONS, Press, Stage
 from strooplab.rules.chips import Match, Move
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table.joining import JoinCode
 from strooplab.stimuli.table.player import Player
 
@@ -28,7 +28,7 @@ class Venue:
 
     stage: Stage
     task: Task
-    look: Look
+    context: DisplayContext
     file: SessionFile
     join_code: JoinCode | None = None  # where phones have seats
 

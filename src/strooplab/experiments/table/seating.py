@@ -20,7 +20,7 @@ from strooplab.rules.chips import Scoring
 from strooplab.rules.confusion import Confusion
 from strooplab.rules.meschugge import Meschugge
 from strooplab.spelling import option
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table.player import Player
 
 HANDS = ("four", "full", "mixed")  # mixed: four cards on keys, and 12 for the mouse and phones
@@ -48,18 +48,20 @@ class Party:
         return self.hands in ("full", "mixed")
 
 
-def completed(party: Party, task: Task, scoring: Scoring, look: Look, *, window: bool) -> Party:
+def completed(
+    party: Party, task: Task, scoring: Scoring, context: DisplayContext, *, window: bool
+) -> Party:
     """The party with its defaults filled in, if the table can seat it."""
     names = [checked_name(name) for name in party.names]
     if party.bodies:
-        return _at_a_real_table(names, task, scoring, look)
+        return _at_a_real_table(names, task, scoring, context)
     hands = _asked_hands(party, task)
     mouse = None if party.mouse is None else checked_name(party.mouse)
     if mouse and mouse not in names:
         names.append(mouse)
     most, ghosts = scoring.players[-1], party.ghost is not None
     if window and not names and not party.phones and (party.bots or 0) + ghosts < most:
-        names = [look.say("play.player")]
+        names = [context.say("play.player")]
     if mouse is None and len(names) == 1 and hands == "full":
         mouse = names[0]
     people, bots = len(names) + party.phones, party.bots
@@ -70,20 +72,22 @@ def completed(party: Party, task: Task, scoring: Scoring, look: Look, *, window:
         hands = "full" if people and set(names) <= {mouse} else "four"
     whole = replace(party, names=names, mouse=mouse, bots=bots, hands=hands)
     _check_count(people + bots + ghosts, task, scoring)
-    _check_names([*names, *(name for name, _ in _bots(whole, look))], look)
+    _check_names([*names, *(name for name, _ in _bots(whole, context))], context)
     return replace(whole, keys=_keys(whole, task))
 
 
-def _at_a_real_table(names: list[str], task: Task, scoring: Scoring, look: Look) -> Party:
+def _at_a_real_table(
+    names: list[str], task: Task, scoring: Scoring, context: DisplayContext
+) -> Party:
     if not isinstance(task.game, Confusion):
         raise StrooplabError(
             f"{option('table')} is for Confusion, whose answers need no cards. "
             f"{task.variant.title} takes {option('phones', 'N')} for a whole table."
         )
     numbers = range(1, scoring.players[-1] + 1)
-    names = names or [f"{look.say('play.player')} {number}" for number in numbers]
+    names = names or [f"{context.say('play.player')} {number}" for number in numbers]
     _check_count(len(names), task, scoring)
-    _check_names(names, look)
+    _check_names(names, context)
     return Party(names=names, bots=0, bodies=True)
 
 
@@ -110,7 +114,7 @@ def _check_count(count: int, task: Task, scoring: Scoring) -> None:
         )
 
 
-def _check_names(names: list[str], look: Look) -> None:
+def _check_names(names: list[str], context: DisplayContext) -> None:
     folded = [name.casefold() for name in names]
     for name in names:
         if folded.count(name.casefold()) > 1:
@@ -119,7 +123,7 @@ def _check_names(names: list[str], look: Look) -> None:
             raise StrooplabError(
                 f"the name '{name}' is too long for the screen: {MAX_SHOWN_NAME} letters at most"
             )
-        if missing := look.font.missing(name):
+        if missing := context.font.missing(name):
             raise StrooplabError(
                 f"the font has no {missing[0]} (U+{ord(missing[0]):04X}) for the name '{name}'. "
                 "Spell it another way, or play a protocol file whose 'font' has it."
@@ -156,11 +160,11 @@ def _keys(party: Party, task: Task) -> list[tuple[str, ...]]:
     return groups
 
 
-def _bots(party: Party, look: Look) -> list[tuple[str, str]]:
+def _bots(party: Party, context: DisplayContext) -> list[tuple[str, str]]:
     """Their names and levels."""
     numbers = range(1, (party.bots or 0) + 1)
     bots = [(f"Bot {n}", level) for n, level in zip(numbers, cycle(party.levels), strict=False)]
-    return [(look.say("play.ghost"), GHOST)] * (party.ghost is not None) + bots
+    return [(context.say("play.ghost"), GHOST)] * (party.ghost is not None) + bots
 
 
 def with_phones(party: Party, joined: int, scoring: Scoring) -> Party:
@@ -170,7 +174,7 @@ def with_phones(party: Party, joined: int, scoring: Scoring) -> Party:
 
 
 def seated(
-    party: Party, task: Task, look: Look, seed: int, guests: Sequence[Seat] = ()
+    party: Party, task: Task, context: DisplayContext, seed: int, guests: Sequence[Seat] = ()
 ) -> list[Seat]:
     """The seats of a completed party: the people named, then `guests`, then the bots."""
     if party.bodies:
@@ -185,7 +189,7 @@ def seated(
     seats = [*(LocalSeat(player) for player in players), *guests]
     # Bots hold what the first person holds, so that the race is even.
     full_hand = seats[0].player.full_hand if seats else party.hands == "full"
-    for name, level in _bots(party, look):
+    for name, level in _bots(party, context):
         person = party.ghost if level == GHOST and party.ghost else LEVELS[level]
         rng = Random(f"{seed}/bot/{len(seats)}")
         seats.append(BotSeat(Player(name, bot=level, full_hand=full_hand), task, person, rng))

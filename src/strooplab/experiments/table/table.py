@@ -22,7 +22,7 @@ from strooplab.rules.chips_confusion import ConfusionChips
 from strooplab.rules.chips_meschugge import JuniorCards, MeschuggeChips
 from strooplab.rules.confusion import Confusion
 from strooplab.rules.meschugge import Meschugge
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table.player import Player
 
 SETTINGS = {f.name for kind in (ConfusionChips, MeschuggeChips, JuniorCards) for f in fields(kind)}
@@ -54,11 +54,11 @@ class GameTable:
         task: Task,
         scoring: Scoring,
         seats: Sequence[Seat],
-        look: Look,
+        context: DisplayContext,
         seed: int,
         practice: int = 0,
     ) -> None:
-        self.task, self.seats, self.look, self.seed = task, seats, look, seed
+        self.task, self.seats, self.context, self.seed = task, seats, context, seed
         self.practice = practice
         self.who = Identity("", now(), SIMULATED if self.bots_only else WINDOW)
         # Each purpose has its own random stream, so that a seed deals one game whoever plays,
@@ -124,7 +124,7 @@ class GameTable:
         return {
             "variant": self.task.variant.name,
             "practice": self.practice,
-            "language": self.look.language.code,
+            "language": self.context.language.code,
             "settings": {**design.settings, **asdict(self.match.scoring)},
             **design.model_dump(include={"fixation_ms", "deadline_ms", "nogo_ms", "call_ms"}),
             "seats": [seat.facts() for seat in self.seats],
@@ -169,7 +169,7 @@ class GameTable:
             seat.trial,
             response,
             starter=self.players[self.match.starter].name,
-            shown=self.look.shown(seat.trial.stimulus),
+            shown=self.context.shown(seat.trial.stimulus),
             bot=player.bot,
             **more,
         )

@@ -22,13 +22,14 @@ from strooplab.stimuli.table.opening import (
 
 
 def welcome(table: GameTable, venue: Venue, *, rematch: bool) -> None:
-    stage, look, game = venue.stage, venue.look, table.task.game
+    stage, context, game = venue.stage, venue.context, table.task.game
     # The pages name no answer keys, since each player has their own.
     pages = [
-        with_space_bar(p, look) for p in instruction_pages(table.task, replace(look, touch=True))
+        with_space_bar(p, context)
+        for p in instruction_pages(table.task, replace(context, touch=True))
     ]
     if isinstance(game, Confusion) and table.players[0].input != VOICE:
-        pages.append(actions_page(game, table.players, look))
+        pages.append(actions_page(game, table.players, context))
     for page in () if rematch else pages:
         choose(stage, page)
     _agree_on_rules(table, venue)
@@ -45,7 +46,7 @@ def _agree_on_rules(table: GameTable, venue: Venue) -> None:
         pays = given.penalty == "wrong-or-last"
         other = replace(given, penalty="none" if pays else "wrong-or-last")
     while True:
-        scene = how_to_win(table.game, table.players, venue.look, deadline_ms)
+        scene = how_to_win(table.game, table.players, venue.context, deadline_ms)
         if choose(venue.stage, scene) != PENALTY:
             return
         table.change_rules(other if table.game.scoring is given else given, venue.file)
@@ -53,7 +54,7 @@ def _agree_on_rules(table: GameTable, venue: Venue) -> None:
 
 def _try_keys(table: GameTable, venue: Venue) -> list[str]:
     """Runs until Space is pressed. Returns the keys left untried."""
-    stage, look = venue.stage, venue.look
+    stage, context = venue.stage, venue.context
     keys = [key for player in table.players for key in player.keys if key not in ("space", "")]
     wanted = keys + [POINTER] * any(player.input == "pointer" for player in table.players)
     stimulus = table.task.game.cells()[0].stimulus
@@ -64,7 +65,9 @@ def _try_keys(table: GameTable, venue: Venue) -> list[str]:
         if silent_s > FAIL_AFTER_S:
             raise withheld_keys()
         hint = "keys.good" if tried >= set(wanted) else "keys.silent" * (silent_s > HINT_AFTER_S)
-        scene = key_test(table.match, table.players, stimulus, look, tried, hint and look.say(hint))
+        scene = key_test(
+            table.match, table.players, stimulus, context, tried, hint and context.say(hint)
+        )
         show(stage, scene)
         until = stage.now() + 1
         while press := stage.next_press(until):

@@ -18,7 +18,7 @@ from strooplab.speech.onset import PAUSE_S, find_sounds
 from strooplab.speech.recogniser import Recogniser
 from strooplab.speech.sound import Sound
 from strooplab.stimuli import voice as screens
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import CONTINUE, page
 
@@ -36,19 +36,19 @@ class Enrolment:
     stage: Stage
     microphone: Microphone
     game: Game
-    look: Look
+    context: DisplayContext
     script: Script
     heard_any: bool = False
 
     def introduce(self, keep_audio: bool, with_examples: bool) -> None:
-        say = self.look.say
+        say = self.context.say
         lines = [say(f"voice.how_{self.script.style}")]
         if isinstance(self.game, Confusion) and any(map(self.script.takes_key, ACTIONS)):
             lines.append(say("voice.how_silent"))
         if with_examples:
             lines.append(say("voice.first_examples"))
         notice = say("voice.kept" if keep_audio else "voice.not_kept")
-        scene_at = partial(screens.introduction, self.look, "\n".join(lines), notice)
+        scene_at = partial(screens.introduction, self.context, "\n".join(lines), notice)
         began = self.stage.now()
         while self._redraw(scene_at, began) != CONTINUE:
             pass
@@ -63,15 +63,15 @@ class Enrolment:
             examples = {a: [takes[a, i] for i in range(TAKES)] for a in self.script.words}
             if self.script.style == "any_sound" or not (requests := self._repairs(examples)):
                 return examples
-        title, text = self.look.say("voice.examples"), self.look.say("voice.still_alike")
-        choose(self.stage, page(self.look, "voice-alike", title, text))
+        title, text = self.context.say("voice.examples"), self.context.say("voice.still_alike")
+        choose(self.stage, page(self.context, "voice-alike", title, text))
         return examples
 
     def _repairs(self, examples: Mapping[str, Sequence[Sound]]) -> list[Request]:
         recogniser, words = Recogniser(examples), self.script.words
-        hints = dict.fromkeys(strays(recogniser), self.look.say("voice.stray"))
+        hints = dict.fromkeys(strays(recogniser), self.context.say("voice.stray"))
         for clash in reversed(clashes(recogniser)):
-            hint = self.look.say(
+            hint = self.context.say(
                 "voice.alike", first=words[clash.answer], second=words[clash.other]
             )
             hints |= {(clash.answer, take): hint for take in clash.takes}
@@ -89,17 +89,17 @@ class Enrolment:
         """A usable take, or None if the participant wants to repeat the previous one."""
         word, began = self.script.words[answer], self.stage.now()
         prompt = partial(
-            screens.example, self.game, self.look, answer, word, done=done, total=total
+            screens.example, self.game, self.context, answer, word, done=done, total=total
         )
         scene_at = cache(lambda lit, hint: prompt(lit=lit, hint=hint))
         while True:
             # The break shows that a take has arrived, and lets the room go quiet.
-            pause(self.stage, show(self.stage, screens.pause_between(self.look)) + _ROOM_S)
+            pause(self.stage, show(self.stage, screens.pause_between(self.context)) + _ROOM_S)
             take = self._take(scene_at, hint)
             if take is None or not (fault := take_fault(take)):
                 self.heard_any = True
                 return take
-            hint = self.look.say(f"voice.{fault}")
+            hint = self.context.say(f"voice.{fault}")
             if self.stage.now() - began > FAIL_AFTER_S:
                 raise MicrophoneError(
                     f"the microphone '{self.microphone.name}' gave no usable example in "
@@ -118,7 +118,7 @@ class Enrolment:
                 if clip.sound.seconds - end > PAUSE_S or end - start > LONGEST_S:
                     return clip.sound.between(start - _ROOM_S, end + PAUSE_S)
             elif now - asked > HINT_AFTER_S:
-                hint = self.look.say("voice.nothing")
+                hint = self.context.say("voice.nothing")
                 self._check_alive(clip.sound, now - asked)
         return None
 

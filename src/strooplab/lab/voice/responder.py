@@ -18,7 +18,7 @@ class VoiceResponder(KeysAndPointer):
 
     def prepare(self, run: TaskRun) -> None:
         if is_spoken(run.task.game):
-            self._voice.enrol(run.stage, run.task, run.look, run.recording.file)
+            self._voice.enrol(run.stage, run.task, run.context, run.recording.file)
         super().prepare(run)
 
     def collect(self, run: TaskRun, showing: Showing) -> Response:

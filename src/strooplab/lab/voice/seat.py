@@ -15,16 +15,16 @@ from strooplab.lab.voice.rows import with_heard
 from strooplab.lab.voice.turn import POLL_S
 from strooplab.lab.voice.voice import Voice
 from strooplab.rules.chips import UNSURE
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table.player import Player
 
 
 class VoiceSeat(Seat):
-    def __init__(self, player: Player, task: Task, look: Look, voice: Voice) -> None:
+    def __init__(self, player: Player, task: Task, context: DisplayContext, voice: Voice) -> None:
         """`player` comes with keys or the mouse, and keeps them for the answers not spoken."""
         self._game, self._voice = task.game, voice
         if player.keys and not task.game.takes_calls:
-            script = script_for(task.game, look, voice.settings)
+            script = script_for(task.game, context, voice.settings)
             pairs = zip(player.keys, task.game.offered(task.game.cells()[0].stimulus), strict=True)
             keys = tuple(key if script.takes_key(answer) else "" for key, answer in pairs)
             player = replace(player, input=VOICE, keys=keys)
@@ -32,7 +32,7 @@ class VoiceSeat(Seat):
         self.polled = not player.keys
 
     def prepare(self, venue: Venue) -> None:
-        self._voice.enrol(venue.stage, venue.task, venue.look, venue.file)
+        self._voice.enrol(venue.stage, venue.task, venue.context, venue.file)
 
     def open(self, showing: Showing) -> None:
         super().open(showing)

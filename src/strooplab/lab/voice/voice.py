@@ -19,7 +19,7 @@ from strooplab.lab.voice.listening import Ear
 from strooplab.lab.voice.rows import with_heard
 from strooplab.lab.voice.turn import Turn
 from strooplab.speech.sound import Sound
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 
 
 class Voice:
@@ -29,11 +29,11 @@ class Voice:
         self._microphone, self.settings = microphone, settings
         self._takes: dict[tuple[str, str], list[Sound]] = {}  # by answer and the word for it
 
-    def enrol(self, stage: Stage, task: Task, look: Look, file: SessionFile) -> None:
+    def enrol(self, stage: Stage, task: Task, context: DisplayContext, file: SessionFile) -> None:
         """Say how to answer and what is kept, and take the examples that are still missing."""
-        self.script = script = script_for(task.game, look, self.settings)
+        self.script = script = script_for(task.game, context, self.settings)
         known = {a: self._takes[a, w] for a, w in script.words.items() if (a, w) in self._takes}
-        enrolment = Enrolment(stage, self._microphone, task.game, look, script)
+        enrolment = Enrolment(stage, self._microphone, task.game, context, script)
         enrolment.introduce(self.settings.keep_audio, len(known) < len(script.words))
         self._unkept = examples = enrolment.examples(known)
         self._takes |= {(answer, word): examples[answer] for answer, word in script.words.items()}

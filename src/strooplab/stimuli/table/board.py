@@ -8,9 +8,9 @@ from strooplab.rules.base import Game, Stimulus
 from strooplab.rules.chips import Match
 from strooplab.rules.confusion import Confusion
 from strooplab.rules.meschugge import Meschugge
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.games import confusion, meschugge
 from strooplab.stimuli.lettering import button, label, paragraph
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.palette import IVORY, MUTED, PANEL, TEXT
 from strooplab.stimuli.pieces import DIE, card_back, cross, die
 from strooplab.stimuli.scene import Box, Lines, Picture, Scene, fit, overlay, place, row
@@ -27,57 +27,64 @@ _DICE_X = (-340, 0, 340)
 _RULE_DIE_X, _DECK_X, _COMMAND = -375, 400, 1.4
 
 
-def shown(game: Game, stimulus: Stimulus, look: Look, *, hidden: bool = False) -> Picture:
+def shown(
+    game: Game, stimulus: Stimulus, context: DisplayContext, *, hidden: bool = False
+) -> Picture:
     """The three dice, or the command beside its die. Hidden, they show nothing to act on."""
     if isinstance(game, Confusion):
         blanks = [die(PANEL), die(PANEL, cross()), die(PANEL)]
-        dice = blanks if hidden else confusion.dice(game, stimulus, look)
+        dice = blanks if hidden else confusion.dice(game, stimulus, context)
         whole = overlay(*(place(each, x, 0) for each, x in zip(dice, _DICE_X, strict=True)))
         return replace(whole, width=970)
-    command = card_back() if hidden else face(game, f"{stimulus.word}:{stimulus.colour}", look)
+    command = card_back() if hidden else face(game, f"{stimulus.word}:{stimulus.colour}", context)
     command = place(command, 0, 0, _COMMAND)
     if not stimulus.rule:
         return command
-    return replace(overlay(_rule_die(stimulus, look), command), width=990)
+    return replace(overlay(_rule_die(stimulus, context), command), width=990)
 
 
-def _rule_die(stimulus: Stimulus, look: Look) -> Picture:
-    return place(meschugge.rule_die(stimulus.rule, look), _RULE_DIE_X, 0, 0.8)
+def _rule_die(stimulus: Stimulus, context: DisplayContext) -> Picture:
+    return place(meschugge.rule_die(stimulus.rule, context), _RULE_DIE_X, 0, 0.8)
 
 
-def round_title(match: Match, number: int, look: Look) -> str:
+def round_title(match: Match, number: int, context: DisplayContext) -> str:
     if match.warm_up:
-        return look.say("warm_up.round", number=number, total=len(match.stimuli))
+        return context.say("warm_up.round", number=number, total=len(match.stimuli))
     if isinstance(match.game, Confusion):
-        return look.say("play.round", number=number)
-    return look.say("play.round_of", number=number, total=len(match.stimuli))
+        return context.say("play.round", number=number)
+    return context.say("play.round_of", number=number, total=len(match.stimuli))
 
 
 class Board:
     """The scenes of the match's next round. `stimulus` has the hand of those at the keyboard."""
 
     def __init__(
-        self, match: Match, players: Sequence[Player], stimulus: Stimulus, look: Look
+        self, match: Match, players: Sequence[Player], stimulus: Stimulus, context: DisplayContext
     ) -> None:
-        self._match, self._players, self._stimulus, self._look = match, players, stimulus, look
-        self._x = look.width / 2
-        self._hands = fit(hands(match.game, players, stimulus, look), self._x, 622, 1560, 400)
+        self._match, self._players, self._stimulus, self._context = (
+            match,
+            players,
+            stimulus,
+            context,
+        )
+        self._x = context.width / 2
+        self._hands = fit(hands(match.game, players, stimulus, context), self._x, 622, 1560, 400)
         # With no hand on the screen, the dice fill it for the back of the room.
         self._y, self._scale = (250, 1.0) if self._hands.shapes else (440, 1.4)
-        title = label(look, round_title(match, len(match.rounds) + 1, look), 32, MUTED)
-        starter = look.say("play.starts", name=players[match.starter].name)
-        turn = label(look, starter, 32, MUTED, room=700)
+        title = label(context, round_title(match, len(match.rounds) + 1, context), 32, MUTED)
+        starter = context.say("play.starts", name=players[match.starter].name)
+        turn = label(context, starter, 32, MUTED, room=700)
         self._frame = overlay(
             from_left(title, 140, 50),
-            place(turn, look.width - 140 - turn.width / 2, 50),
+            place(turn, context.width - 140 - turn.width / 2, 50),
             *map(self._panel, range(len(players))),
         )
-        reveal = button(look, look.say("ticks.title"), CONTINUE, "space")
-        self._open = look.scene(
+        reveal = button(context, context.say("ticks.title"), CONTINUE, "space")
+        self._open = context.scene(
             "stimulus",
             self._frame,
             self._hands,
-            self._centred(overlay(self._deck(), shown(match.game, stimulus, look))),
+            self._centred(overlay(self._deck(), shown(match.game, stimulus, context))),
             place(reveal if not players[0].is_timed else Picture(), self._x, 760),
         )
 
@@ -87,7 +94,7 @@ class Board:
 
     def closed(self, played: Collection[int]) -> Scene:
         """Between the end of the round and its result."""
-        return self._look.scene("closed", self._frame, self._backs(played))
+        return self._context.scene("closed", self._frame, self._backs(played))
 
     def _backs(self, played: Collection[int]) -> Picture:
         back = Picture((Box(0, 0, 74, 50, MUTED, 9, IVORY, 4),))
@@ -96,22 +103,24 @@ class Board:
 
     def waiting(self, seats: Sequence[int], code: JoinCode | None) -> Scene:
         names = ", ".join(self._players[seat].name for seat in seats)
-        text = paragraph(self._look, self._look.say("play.waiting", names=names), 46, 760)
-        both = row((code_with_address(self._look, code, 520), text), 70) if code else text
-        return self._look.scene("waiting", self._frame, fit(both, self._x, 450, 1560, 700))
+        text = paragraph(self._context, self._context.say("play.waiting", names=names), 46, 760)
+        both = row((code_with_address(self._context, code, 520), text), 70) if code else text
+        return self._context.scene("waiting", self._frame, fit(both, self._x, 450, 1560, 700))
 
     def throw(self) -> Film:
         """Dice tumble in and the command slides off the deck, all with their faces unseen."""
-        look, game = self._look, self._match.game
-        ready = self._centred(overlay(self._deck(), shown(game, self._stimulus, look, hidden=True)))
+        context, game = self._context, self._match.game
+        ready = self._centred(
+            overlay(self._deck(), shown(game, self._stimulus, context, hidden=True))
+        )
         # A hand of four is dealt once the die lies still, as in the experiment.
         legend = Picture() if self._stimulus.hand else self._hands
         return Film(
             _THROW_S,
-            lambda time: look.scene(
+            lambda time: context.scene(
                 "throw", self._frame, legend, self._centred(self._moving(time))
             ),
-            look.scene("before", self._frame, self._hands, ready),
+            context.scene("before", self._frame, self._hands, ready),
         )
 
     def _moving(self, time: float) -> Picture:
@@ -120,7 +129,7 @@ class Board:
             return overlay(*(_tumbling(x, time, 0.06 * (2 - i), 1) for i, x in enumerate(_DICE_X)))
         x = between(_DECK_X, 0, eased(time, 0.3, 0.55))
         command = place(card_back(), x, 0, _COMMAND) if time > 0.3 else Picture()
-        rule = _rule_die(stimulus, self._look) if stimulus.rule else Picture()
+        rule = _rule_die(stimulus, self._context) if stimulus.rule else Picture()
         if game.die == "thrown" and stimulus.rule:
             rule = _tumbling(_RULE_DIE_X, time, 0, 0.8)
         return overlay(self._deck(), command, rule)
@@ -140,13 +149,13 @@ class Board:
         return min(380, 1580 / len(self._players) - 14)
 
     def _panel(self, seat: int) -> Picture:
-        look, width, points = self._look, self._panel_width(), self._match.points[seat]
+        context, width, points = self._context, self._panel_width(), self._match.points[seat]
         edge = TEXT if seat == self._match.starter else ""
         panel = overlay(
             Picture((Box(0, 0, width, _PANEL_HEIGHT, PANEL, 20, edge, 3 if edge else 0),)),
-            from_left(name_tag(self._players[seat], look, 30, width - 40), 20 - width / 2, -34),
+            from_left(name_tag(self._players[seat], context, 30, width - 40), 20 - width / 2, -34),
             place(pile(self._match.scoring, points, width - 106), -35, 31),
-            place(score(points, look, 44), width / 2 - 46, 31),
+            place(score(points, context, 44), width / 2 - 46, 31),
         )
         return place(panel, self._panel_x(seat), _PANELS_Y)
 

@@ -3,8 +3,8 @@
 import math
 
 from strooplab.rules.chips import Scoring
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.lettering import label
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.palette import BACKGROUND, CARD, IVORY, MUTED, TEXT
 from strooplab.stimuli.scene import Box, Lines, Picture, column, overlay, place
 from strooplab.stimuli.table.player import Player
@@ -54,16 +54,16 @@ def signed(points: int) -> str:
     return f"{points:+}".replace("-", "−")
 
 
-def score(points: int, look: Look, size: float = 48) -> Picture:
-    return label(look, str(points).replace("-", "−"), size, bold=True)
+def score(points: int, context: DisplayContext, size: float = 48) -> Picture:
+    return label(context, str(points).replace("-", "−"), size, bold=True)
 
 
-def name_tag(player: Player, look: Look, size: float, room: float) -> Picture:
+def name_tag(player: Player, context: DisplayContext, size: float, room: float) -> Picture:
     """The name, and under a bot's its level."""
-    name = label(look, player.name, size, TEXT, bold=True, room=room)
+    name = label(context, player.name, size, TEXT, bold=True, room=room)
     if not player.bot:
         return name
-    level = label(look, look.say(f"levels.{player.bot}"), size * 0.62, MUTED, room=room)
+    level = label(context, context.say(f"levels.{player.bot}"), size * 0.62, MUTED, room=room)
     width = max(name.width, level.width)
     lines = (place(line, (line.width - width) / 2, 0) for line in (name, level))
     return column(lines, -size * 0.12)

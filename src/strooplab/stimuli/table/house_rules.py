@@ -4,8 +4,8 @@ from dataclasses import fields
 
 from strooplab.rules.chips import Scoring
 from strooplab.rules.chips_confusion import ConfusionChips
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.lettering import button, label
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.scene import Picture, column, row
 from strooplab.stimuli.table.chips import GOLD
 
@@ -14,9 +14,9 @@ _IN_THE_MAIN_TEXT = ("penalty", "large_chips")
 _ONE_COLUMN = 4  # lines at most
 
 
-def house_rules(scoring: Scoring, look: Look) -> Picture:
+def house_rules(scoring: Scoring, context: DisplayContext) -> Picture:
     lines = [
-        _sentence(field.name, value, look)
+        _sentence(field.name, value, context)
         for field in fields(scoring)
         if (value := getattr(scoring, field.name)) != field.default
         and field.name not in _IN_THE_MAIN_TEXT
@@ -26,19 +26,21 @@ def house_rules(scoring: Scoring, look: Look) -> Picture:
     half = (len(lines) + 1) // 2
     halves = [lines] if len(lines) <= _ONE_COLUMN else [lines[:half], lines[half:]]
     room = 1400 / len(halves)
-    columns = (column((label(look, line, 30, room=room) for line in h), 2) for h in halves)
-    return column((label(look, look.say("house.title"), 34, GOLD, bold=True), row(columns, 30)), 8)
+    columns = (column((label(context, line, 30, room=room) for line in h), 2) for h in halves)
+    return column(
+        (label(context, context.say("house.title"), 34, GOLD, bold=True), row(columns, 30)), 8
+    )
 
 
-def _sentence(name: str, value: object, look: Look) -> str:
+def _sentence(name: str, value: object, context: DisplayContext) -> str:
     if isinstance(value, tuple):
         value = " : ".join(f"{weight:g}" for weight in value)
     percent = round(100 * value) if isinstance(value, int | float) else 0
-    return look.say(f"house.{name}", value=value, percent=percent)
+    return context.say(f"house.{name}", value=value, percent=percent)
 
 
-def penalty_switch(scoring: Scoring, look: Look) -> Picture:
+def penalty_switch(scoring: Scoring, context: DisplayContext) -> Picture:
     if not isinstance(scoring, ConfusionChips):
         return Picture()
-    state = look.say("house.on" if scoring.penalty == "wrong-or-last" else "house.off")
-    return button(look, f"{look.say('house.offer')}: {state}", PENALTY, "p", plain=True)
+    state = context.say("house.on" if scoring.penalty == "wrong-or-last" else "house.off")
+    return button(context, f"{context.say('house.offer')}: {state}", PENALTY, "p", plain=True)

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.lettering import button, label, paragraph
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.palette import MUTED, PANEL
 from strooplab.stimuli.pieces import badge
 from strooplab.stimuli.scene import Box, Lines, Picture, Point, Scene, column, fit, overlay, place
@@ -23,7 +23,7 @@ class JoinCode:
 
 
 def joining(
-    look: Look,
+    context: DisplayContext,
     code: JoinCode,
     names: Mapping[str, Sequence[str]],
     free: int,
@@ -34,47 +34,53 @@ def joining(
 
     `names` are those who have joined, each with the flags for what is wrong with their phone.
     """
-    seats = [_seat(look, name, names.get(name, ())) for name in (*names, *[""] * free)]
-    advice = "\n".join((look.say("phones.help"), *code.urls[1:3])) if stuck and free else ""
-    start = button(look, look.say("phones.start" if free else "session.start"), CONTINUE, "space")
-    side = column((column(seats, 14), paragraph(look, advice, 26, 640, MUTED)), 30)
-    return look.scene(
+    seats = [_seat(context, name, names.get(name, ())) for name in (*names, *[""] * free)]
+    advice = "\n".join((context.say("phones.help"), *code.urls[1:3])) if stuck and free else ""
+    start = button(
+        context, context.say("phones.start" if free else "session.start"), CONTINUE, "space"
+    )
+    side = column((column(seats, 14), paragraph(context, advice, 26, 640, MUTED)), 30)
+    return context.scene(
         "joining",
-        place(label(look, look.say("phones.title"), 54, bold=True, room=1400), 800, 72),
-        place(code_with_address(look, code, _QR), 450, 460),
+        place(label(context, context.say("phones.title"), 54, bold=True, room=1400), 800, 72),
+        place(code_with_address(context, code, _QR), 450, 460),
         fit(side, 1180, 480, 680, 700),
         place(start if may_start else Picture(), 800, 930),
     )
 
 
-def code_with_address(look: Look, code: JoinCode, size: float) -> Picture:
+def code_with_address(context: DisplayContext, code: JoinCode, size: float) -> Picture:
     """The code is centred on the origin, and the address hangs below it."""
-    address = label(look, code.urls[0], 38, bold=True, room=size * 1.29)
+    address = label(context, code.urls[0], 38, bold=True, room=size * 1.29)
     square = place(_qr_code(code.modules), 0, 0, size / _QR)
     return replace(overlay(square, place(address, 0, size / 2 + 52)), height=size + 160)
 
 
-def code_in_corner(look: Look, code: JoinCode) -> Picture:
+def code_in_corner(context: DisplayContext, code: JoinCode) -> Picture:
     """A small code between the rounds, and the button that enlarges it."""
-    larger = button(look, look.say("phones.lost"), SHOW_CODE, "tab", plain=True)
+    larger = button(context, context.say("phones.lost"), SHOW_CODE, "tab", plain=True)
     larger = fit(larger, 0, 0, 340, 60)
     small = place(_qr_code(code.modules), 1520, 948, 100 / _QR)
     return overlay(small, place(larger, 1456 - larger.width / 2, 946))
 
 
-def joining_again(look: Look, code: JoinCode) -> Scene:
+def joining_again(context: DisplayContext, code: JoinCode) -> Scene:
     return page(
-        look, "joining-again", look.say("phones.again"), "", code_with_address(look, code, _QR)
+        context,
+        "joining-again",
+        context.say("phones.again"),
+        "",
+        code_with_address(context, code, _QR),
     )
 
 
-def _seat(look: Look, name: str, faults: Sequence[str]) -> Picture:
+def _seat(context: DisplayContext, name: str, faults: Sequence[str]) -> Picture:
     if not name:
         box = Picture((Box(0, 0, 520, 92, "", 20, PANEL, 4),), (), 520, 92)
-        return overlay(box, label(look, look.say("phones.free"), 36, MUTED))
+        return overlay(box, label(context, context.say("phones.free"), 36, MUTED))
     box = Picture((Box(0, 0, 520, 92, PANEL, 20),), (), 520, 92)
-    seat = overlay(box, place(badge("tick", 54), -205, 0), label(look, name, 44, bold=True))
-    notes = [label(look, look.say(f"device_short.{f}"), 26, GOLD, room=660) for f in faults]
+    seat = overlay(box, place(badge("tick", 54), -205, 0), label(context, name, 44, bold=True))
+    notes = [label(context, context.say(f"device_short.{f}"), 26, GOLD, room=660) for f in faults]
     return column((seat, *notes), 2)
 
 

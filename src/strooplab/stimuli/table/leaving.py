@@ -1,15 +1,15 @@
 """The question that Escape brings up in the middle of a game."""
 
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.lettering import button
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.scene import Scene, row
 from strooplab.stimuli.screens import CONTINUE, page
 
 
-def leaving(look: Look) -> Scene:
+def leaving(context: DisplayContext) -> Scene:
     buttons = (
-        button(look, look.say("leaving.end"), "end", plain=True),
-        button(look, look.say("leaving.stay"), CONTINUE, "space"),
+        button(context, context.say("leaving.end"), "end", plain=True),
+        button(context, context.say("leaving.stay"), CONTINUE, "space"),
     )
-    title, text = look.say("leaving.title"), look.say("leaving.text")
-    return page(look, "leaving", title, text, row(buttons, 40), go_on="")
+    title, text = context.say("leaving.title"), context.say("leaving.text")
+    return page(context, "leaving", title, text, row(buttons, 40), go_on="")

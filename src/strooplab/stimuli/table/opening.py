@@ -9,9 +9,9 @@ from strooplab.rules.chips_confusion import LARGE, ConfusionChips
 from strooplab.rules.chips_meschugge import MeschuggeChips
 from strooplab.rules.confusion import ACTIONS, Confusion
 from strooplab.rules.meschugge import Meschugge
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.games.confusion import deed
 from strooplab.stimuli.lettering import key_cap, label, paragraph
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.palette import PANEL
 from strooplab.stimuli.pieces import symbol
 from strooplab.stimuli.scene import Box, Picture, Scene, column, fit, overlay, place, row
@@ -24,84 +24,88 @@ from strooplab.stimuli.table.player import Player
 POINTER = "pointer"  # stands for the mouse among the keys that were tried
 
 
-def with_space_bar(scene: Scene, look: Look) -> Scene:
+def with_space_bar(scene: Scene, context: DisplayContext) -> Scene:
     """A page that was drawn without keys, with Space beside its button."""
     go_on = next(target for target in scene.targets if target.answer == CONTINUE)
-    cap = from_left(key_cap(look, "space"), go_on.x + go_on.width / 2 + 24, go_on.y)
+    cap = from_left(key_cap(context, "space"), go_on.x + go_on.width / 2 + 24, go_on.y)
     return replace(scene, shapes=scene.shapes + cap.shapes)
 
 
-def actions_page(game: Confusion, players: Sequence[Player], look: Look) -> Scene:
+def actions_page(game: Confusion, players: Sequence[Player], context: DisplayContext) -> Scene:
     """What to do with one's body for each of the four symbols."""
 
     def tile(action: str) -> Picture:
-        words = fit(paragraph(look, deed(game, action, look), 34, 310, bold=True), 0, 135, 320, 140)
+        words = fit(
+            paragraph(context, deed(game, action, context), 34, 310, bold=True), 0, 135, 320, 140
+        )
         box = Picture((Box(0, 0, 340, 440, PANEL, 24),), (), 340, 440)
         return overlay(box, place(symbol(action, 220), 0, -80), words)
 
-    caption = look.say("deeds.no_cards" if not players[0].is_timed else "deeds.also_press")
-    title, text = look.say("deeds.title"), look.say("deeds.text")
-    return page(look, "instruction", title, text, row(map(tile, ACTIONS), 20), caption)
+    caption = context.say("deeds.no_cards" if not players[0].is_timed else "deeds.also_press")
+    title, text = context.say("deeds.title"), context.say("deeds.text")
+    return page(context, "instruction", title, text, row(map(tile, ACTIONS), 20), caption)
 
 
-def how_to_win(match: Match, players: Sequence[Player], look: Look, deadline_ms: float) -> Scene:
+def how_to_win(
+    match: Match, players: Sequence[Player], context: DisplayContext, deadline_ms: float
+) -> Scene:
     scoring, rounds = match.scoring, len(match.stimuli)
 
     def sign(text: str) -> Picture:
-        return label(look, text, 30, bold=True)
+        return label(context, text, 30, bold=True)
 
     if isinstance(scoring, ConfusionChips):
-        lines = [look.say("win.confusion"), look.say("win.goal", chips=scoring.large_chips)]
+        lines = [context.say("win.confusion"), context.say("win.goal", chips=scoring.large_chips)]
         if scoring.penalty != "none":
-            lines.insert(1, look.say(f"win.{scoring.penalty}"))
+            lines.insert(1, context.say(f"win.{scoring.penalty}"))
         pieces = [*[chip("small")] * LARGE, sign("="), chip("large")]
     elif isinstance(scoring, MeschuggeChips):
         edition = 1988 if match.game.takes_calls else 2009
-        lines = [look.say("win.meschugge"), look.say(f"win.meschugge_{edition}")]
-        lines.append(look.say("win.most", rounds=rounds))
+        lines = [context.say("win.meschugge"), context.say(f"win.meschugge_{edition}")]
+        lines.append(context.say("win.most", rounds=rounds))
         pieces = [chip("red"), sign("= 1    "), chip("black"), sign("= 2")]
     else:
-        lines = [look.say("win.junior"), look.say("win.most", rounds=rounds)]
+        lines = [context.say("win.junior"), context.say("win.most", rounds=rounds)]
         pieces = [chip("card"), sign("= 1")]
     if players[0].is_timed:
-        seconds = look.language.decimal(deadline_ms / 1000, 1 if deadline_ms % 1000 else 0)
-        lines.append(look.say("house.deadline", seconds=seconds))
-    rules = house_rules(scoring, look)
+        seconds = context.language.decimal(deadline_ms / 1000, 1 if deadline_ms % 1000 else 0)
+        lines.append(context.say("house.deadline", seconds=seconds))
+    rules = house_rules(scoring, context)
     chips = place(row(pieces, 12), 0, 0, 1.4 if rules.shapes else 2.4)
-    picture = column((chips, rules, penalty_switch(scoring, look)), 36)
+    picture = column((chips, rules, penalty_switch(scoring, context)), 36)
     names = "  ·  ".join(player.name for player in players)
-    return page(look, "how-to-win", look.say("win.title"), "\n".join(lines), picture, names)
+    return page(context, "how-to-win", context.say("win.title"), "\n".join(lines), picture, names)
 
 
 def key_test(
     match: Match,
     players: Sequence[Player],
     stimulus: Stimulus,
-    look: Look,
+    context: DisplayContext,
     tried: Collection[str],
     hint: str,
 ) -> Scene:
-    lines = [look.say("play.try_keys")] * any(player.keys for player in players)
-    lines += [look.say("keys.cards_change")] * bool(lines and stimulus.hand)
-    lines += [look.say("play.space_calls")] * any("space" in player.keys for player in players)
+    lines = [context.say("play.try_keys")] * any(player.keys for player in players)
+    lines += [context.say("keys.cards_change")] * bool(lines and stimulus.hand)
+    lines += [context.say("play.space_calls")] * any("space" in player.keys for player in players)
     lines += [
-        look.say("play.mouse_works" if POINTER in tried else "play.try_mouse", name=player.name)
+        context.say("play.mouse_works" if POINTER in tried else "play.try_mouse", name=player.name)
         for player in players
         if player.input == POINTER
     ]
-    picture = hands(match.game, players, stimulus, look, tried)
+    picture = hands(match.game, players, stimulus, context, tried)
     # The caption is never empty, or the cards would move under the mouse when it changes.
-    title, text = look.say("keys.title"), "\n".join(lines)
-    return page(look, "keys", title, text, picture, hint or " ", go_on="session.start")
+    title, text = context.say("keys.title"), "\n".join(lines)
+    return page(context, "keys", title, text, picture, hint or " ", go_on="session.start")
 
 
-def warm_up_page(match: Match, game: Game, look: Look) -> Scene:
+def warm_up_page(match: Match, game: Game, context: DisplayContext) -> Scene:
     """Before the warm-up's first round, or before the first that counts. `game` is the real one."""
-    title, lines = look.say("session.test"), [look.say("warm_up.over")]
+    title, lines = context.say("session.test"), [context.say("warm_up.over")]
     if match.warm_up:
-        title = look.say("warm_up.title")
-        lines = [look.say("warm_up.text", rounds=len(match.stimuli))]
+        title = context.say("warm_up.title")
+        lines = [context.say("warm_up.text", rounds=len(match.stimuli))]
     if isinstance(game, Meschugge) and len(game.rules) > 1:
-        face = look.say(f"die.{match.stimuli[0].rule}")
-        lines.append(look.say("warm_up.fixed" if match.warm_up else "warm_up.thrown", face=face))
-    return page(look, "warm-up", title, "\n".join(lines), go_on="session.start")
+        face = context.say(f"die.{match.stimuli[0].rule}")
+        lines.append(context.say("warm_up.fixed" if match.warm_up else "warm_up.thrown", face=face))
+    return page(context, "warm-up", title, "\n".join(lines), go_on="session.start")

@@ -6,8 +6,8 @@ from dataclasses import replace
 from random import Random
 
 from strooplab.rules.chips import Match, Standing
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.lettering import button, label
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.palette import MUTED
 from strooplab.stimuli.scene import Box, Lines, Picture, Scene, overlay, place, row
 from strooplab.stimuli.screens import CONTINUE
@@ -26,11 +26,11 @@ def crown() -> Picture:
     return Picture((Lines(0, 0, (outline,), GOLD, 5, GOLD),), (), 78, 54)
 
 
-def headline(match: Match, players: Sequence[Player], look: Look) -> str:
+def headline(match: Match, players: Sequence[Player], context: DisplayContext) -> str:
     *others, last = (players[seat].name for seat in match.winners())
     if not others:
-        return look.say("play.wins", name=last)
-    return look.say("play.share", names=", ".join(others), last=last)
+        return context.say("play.wins", name=last)
+    return context.say("play.share", names=", ".join(others), last=last)
 
 
 def figures(standing: Standing) -> dict[str, str]:
@@ -40,24 +40,24 @@ def figures(standing: Standing) -> dict[str, str]:
     return {"accuracy": f"{standing.right / standing.rounds:.0%}", "mean": mean, "best": best}
 
 
-def winner(match: Match, players: Sequence[Player], look: Look) -> Film:
+def winner(match: Match, players: Sequence[Player], context: DisplayContext) -> Film:
     winners = match.winners()
     # Where nobody was timed, there are no times to show.
     columns = {"points": 640, "accuracy": 1190} if not players[0].is_timed else _COLUMNS
     buttons = (
-        button(look, look.say("play.rematch"), REMATCH, "return", plain=True),
-        button(look, look.say("session.finish"), CONTINUE, "space"),
+        button(context, context.say("play.rematch"), REMATCH, "return", plain=True),
+        button(context, context.say("session.finish"), CONTINUE, "space"),
     )
     top = 590 - (len(players) - 1) * 59
     parts = [
         place(crown(), 800, top / 2 - 115, 1.5),
         place(
-            label(look, headline(match, players, look), 84, GOLD, bold=True, room=1480),
+            label(context, headline(match, players, context), 84, GOLD, bold=True, room=1480),
             800,
             top / 2 + 5,
         ),
         *(
-            place(label(look, look.say(f"play.{name}"), 27, MUTED, room=225), x, top - 82)
+            place(label(context, context.say(f"play.{name}"), 27, MUTED, room=225), x, top - 82)
             for name, x in columns.items()
         ),
         place(row(buttons, 40), 800, 940),
@@ -67,31 +67,31 @@ def winner(match: Match, players: Sequence[Player], look: Look) -> Film:
         parts += [
             lane(y, lit=won),
             place(crown() if won else Picture(), 90, y, 0.8),
-            from_left(name_tag(players[standing.seat], look, 40, 300), 150, y),
-            place(score(standing.points, look), 510, y),
+            from_left(name_tag(players[standing.seat], context, 40, 300), 150, y),
+            place(score(standing.points, context), 510, y),
             place(pile(match.scoring, standing.points, 290), 705, y),
             *(
-                place(label(look, text, 40), columns[name], y)
+                place(label(context, text, 40), columns[name], y)
                 for name, text in figures(standing).items()
                 if name in columns
             ),
         ]
-    end = look.scene("winner", *parts)
+    end = context.scene("winner", *parts)
 
     def at(time: float) -> Scene:
         return replace(
-            end, name="confetti", shapes=end.shapes + _confetti(match, look, time).shapes
+            end, name="confetti", shapes=end.shapes + _confetti(match, context, time).shapes
         )
 
     return Film(_FALL_S, at, end)
 
 
-def _confetti(match: Match, look: Look, time: float) -> Picture:
+def _confetti(match: Match, context: DisplayContext, time: float) -> Picture:
     rng, pieces = Random(0), []
     for i in range(_CONFETTI):
         x, head_start, speed = rng.uniform(0, 1600), rng.uniform(-500, -20), rng.uniform(620, 900)
         flutter = math.sin(time * 9 + i)
-        colour = look.ink(match.game.colours[i % len(match.game.colours)])
+        colour = context.ink(match.game.colours[i % len(match.game.colours)])
         shape = Box(0, 0, 22, 22 if flutter > 0 else 9, colour, 3)
         pieces.append(place(Picture((shape,)), x + 18 * flutter, head_start + speed * time))
     return overlay(*pieces)

@@ -10,7 +10,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from strooplab.errors import StrooplabError
-from strooplab.experiments.design.looks import base_look
+from strooplab.experiments.design.display_contexts import base_context
 from strooplab.web.classroom.pupil_routes import PupilRoutes
 from strooplab.web.classroom.pupil_run import Withdrawn
 from strooplab.web.classroom.room import PAGES, Room
@@ -33,7 +33,7 @@ def classroom_app(
         *TeacherRoutes(room, listener, restart).routes(),
         *PupilRoutes(room, sync_patch=sync_patch).routes(),
     ]
-    font = base_look(room.lesson.study.protocol).font
+    font = base_context(room.lesson.study.protocol).font
     files = [*folder_routes("/pages", PAGES), *shared_routes(font), *_pupils_files()]
     # The cause names the teacher's folders, so pupils do not get it. Their pages try again.
     unsaved = _refusal(507, "The teacher's computer cannot save just now.")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from strooplab.experiments.design.plan import Plan
 from strooplab.stimuli.difference_card import DifferenceWords, worth_showing
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.lettering import label
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.palette import MUTED, PANEL, TEXT
 from strooplab.stimuli.result_card import CardWords, ResultCard
 from strooplab.stimuli.scene import Box, Picture, Scene, column, overlay, place, row
@@ -30,32 +30,34 @@ class ClassNews:
     next_task: str  # its title, if the pupil can begin it
 
 
-def closing_pages(look: Look, runs: Sequence[PupilRun], news: ClassNews) -> list[Scene]:
+def closing_pages(
+    context: DisplayContext, runs: Sequence[PupilRun], news: ClassNews
+) -> list[Scene]:
     """A page for each variant that the pupil took and, once revealed, for each difference."""
     shown = [run for run in runs if run.recording.plan.study.protocol.show_result]
     contents = [
-        _own(look, run, variant, news)
+        _own(context, run, variant, news)
         for run in shown
         for variant in run.variants
         if run.name in news.result.pupils.get(variant, {})
     ]
     if len(news.titles) == 1:
-        contents = [content._replace(title=look.say("session.thanks")) for content in contents]
+        contents = [content._replace(title=context.say("session.thanks")) for content in contents]
     if shown and news.revealed:
         differences = worth_showing(news.result.differences, list(news.titles))
-        words = (DifferenceWords(card, look.language, news.titles) for card in differences)
-        contents += [_difference(look, each) for each in words]
+        words = (DifferenceWords(card, context.language, news.titles) for card in differences)
+        contents += [_difference(context, each) for each in words]
     if news.next_task and not news.revealed:
         contents = contents[-1:]
-    thanks = _Content(look.say("session.thanks"), look.say("session.over"), Picture(), "")
+    thanks = _Content(context.say("session.thanks"), context.say("session.over"), Picture(), "")
     pages, last = [], len(contents or [thanks])
     for number, content in enumerate(contents or [thanks], 1):
         go_on = "session.continue" if last > 1 else ""
         if news.next_task and number == last:
             go_on = "lesson.next_task"
-            content = content._replace(caption=look.say("lesson.next_up", task=news.next_task))
+            content = content._replace(caption=context.say("lesson.next_up", task=news.next_task))
         note = f"{number}/{last}" * (last > 1)
-        pages.append(page(look, "closing", *content, go_on=go_on, note=note))
+        pages.append(page(context, "closing", *content, go_on=go_on, note=note))
     return pages
 
 
@@ -66,23 +68,25 @@ class _Content(NamedTuple):
     caption: str
 
 
-def _own(look: Look, run: PupilRun, variant: str, news: ClassNews) -> _Content:
+def _own(context: DisplayContext, run: PupilRun, variant: str, news: ClassNews) -> _Content:
     result = news.result
-    own = CardWords(result.pupils[variant][run.name], look.language)
+    own = CardWords(result.pupils[variant][run.name], context.language)
     together = result.together.get(variant) if news.revealed else None
     if together and (together.ms is None or together.measure != own.card.measure):
         together = None
     others = [ms for _, ms in result.counted[variant]] if together else []
     group = _sole_group(run.recording.plan, variant)
     parts = [
-        p for p in (_figure(look, own), _chart(look, own, together, others, group)) if p.shapes
+        p
+        for p in (_figure(context, own), _chart(context, own, together, others, group))
+        if p.shapes
     ]
-    caption = "" if news.revealed else look.say("classroom.class_later")
+    caption = "" if news.revealed else context.say("classroom.class_later")
     return _Content(
         news.titles[variant],
-        f"{own.meaning} {look.say('result.uncertain')}".strip(),
-        column(parts, 40) if look.portrait else row(parts, 70),
-        look.say("classroom.dropped") if run.dropped else caption,
+        f"{own.meaning} {context.say('result.uncertain')}".strip(),
+        column(parts, 40) if context.portrait else row(parts, 70),
+        context.say("classroom.dropped") if run.dropped else caption,
     )
 
 
@@ -92,29 +96,35 @@ def _sole_group(plan: Plan, variant: str) -> str:
     return plan.group if alone and is_letter(plan.group) else ""
 
 
-def _difference(look: Look, words: DifferenceWords) -> _Content:
-    lines = [label(look, words.figure, 100, bold=True)]
-    lines += [label(look, words.interval, look.legible(32), room=_WIDTH)] * bool(words.interval)
+def _difference(context: DisplayContext, words: DifferenceWords) -> _Content:
+    lines = [label(context, words.figure, 100, bold=True)]
+    lines += [label(context, words.interval, context.legible(32), room=_WIDTH)] * bool(
+        words.interval
+    )
     text = f"{words.title}\n{words.basis}"
     return _Content(
-        look.say("difference.of_class"), text, column(lines, 6), "\n".join(words.verdicts)
+        context.say("difference.of_class"), text, column(lines, 6), "\n".join(words.verdicts)
     )
 
 
-def _figure(look: Look, own: CardWords) -> Picture:
-    lines, room = [label(look, own.name, 34, MUTED)], 800 if look.sideways else _WIDTH
+def _figure(context: DisplayContext, own: CardWords) -> Picture:
+    lines, room = [label(context, own.name, 34, MUTED)], 800 if context.sideways else _WIDTH
     if own.card.ms is None:
-        lines.append(label(look, own.interval, 44, bold=True, room=room))
+        lines.append(label(context, own.interval, 44, bold=True, room=room))
     else:
-        lines.append(label(look, own.figure, 100, _OWN, bold=True))
-        lines.append(label(look, own.interval, look.legible(32), room=room))
-    facts = own.facts if look.sideways else [" · ".join(own.facts)]
-    lines += [label(look, fact, look.legible(30), MUTED, room=room) for fact in facts]
+        lines.append(label(context, own.figure, 100, _OWN, bold=True))
+        lines.append(label(context, own.interval, context.legible(32), room=room))
+    facts = own.facts if context.sideways else [" · ".join(own.facts)]
+    lines += [label(context, fact, context.legible(30), MUTED, room=room) for fact in facts]
     return column(lines, 6)
 
 
 def _chart(
-    look: Look, words: CardWords, together: ResultCard | None, others: Sequence[float], group: str
+    context: DisplayContext,
+    words: CardWords,
+    together: ResultCard | None,
+    others: Sequence[float],
+    group: str,
 ) -> Picture:
     """The pupil's interval above the class's, on one axis."""
     own = words.card
@@ -133,21 +143,21 @@ def _chart(
         bar = Box((left + right) / 2, -6, max(right - left, 8), 8, colour, 4)
         return Picture((*zero, *dots, bar, Box(x(ms), -6, 32, 32, colour, 16)), (), _WIDTH, 64)
 
-    rows, print_size = [], look.legible(32)
+    rows, print_size = [], context.legible(32)
     if own.ms is not None:
-        rows += [label(look, look.say("classroom.you"), print_size, _OWN, bold=True)]
+        rows += [label(context, context.say("classroom.you"), print_size, _OWN, bold=True)]
         rows += [strip(own, own.ms, _OWN)]
     if together and together.ms is not None:
         whose = "classroom.group" if group else "classroom.class"
-        text = look.say(whose, group=group, ms=words.number(together.ms))
+        text = context.say(whose, group=group, ms=words.number(together.ms))
         # Dots that would coincide are sent once.
         dots = (Box(8 * at, 22, 12, 12, MUTED, 6) for at in {round(x(ms) / 8) for ms in others})
         rows += [
-            label(look, text, print_size, bold=True),
+            label(context, text, print_size, bold=True),
             strip(together, together.ms, TEXT, *dots),
         ]
     if own.is_difference:
-        rows.append(place(label(look, "0", look.legible(28), MUTED), x(0), 0))
+        rows.append(place(label(context, "0", context.legible(28), MUTED), x(0), 0))
     body = column(rows, 8)
     size = (_WIDTH + 30, body.height + 50)
     return overlay(Picture((Box(0, 0, *size, PANEL, 24),), (), *size), body)

@@ -13,7 +13,7 @@ from typing import Any
 
 from strooplab.data.record import GROUP
 from strooplab.errors import StrooplabError
-from strooplab.experiments.design.looks import check_looks
+from strooplab.experiments.design.display_contexts import check_drawable
 from strooplab.experiments.design.study import Study, load_study, restored, stored
 from strooplab.spelling import option
 from strooplab.stimuli.language import Language, languages, load_language
@@ -48,7 +48,7 @@ def with_words(study: Study, code: str) -> Study:
         part["word_language"] = own
     suffix = f"-{own}" * bool(own)
     worded = _renamed(facts, {name: _stem(name) + suffix for name in study.titles})
-    check_looks(worded)
+    check_drawable(worded)
     return replace(worded, name=_stem(study.name) + suffix, warnings=study.warnings)
 
 
@@ -95,7 +95,7 @@ def in_groups(studies: Sequence[Study]) -> Study:
     whole = restored({"study": name, "protocol": protocol, "variants": variants}, name)
     if [task.rows for task in whole.tasks] != [study.tasks[0].rows for study in apart]:
         raise StrooplabError("the groups have different item tables of one name. Rename one.")
-    check_looks(whole)
+    check_drawable(whole)
     return replace(whole, warnings=tuple(text for study in studies for text in study.warnings))
 
 
@@ -114,7 +114,7 @@ def picked_variant(name: str, first: Study, length: Mapping[str, int]) -> Study:
     """A shipped variant in the look of the lesson's first task."""
     keys = first.protocol.model_dump(include=_CARRIED) | shortening(load_study(name))
     study = load_study(name, keys | dict(length))
-    check_looks(study)
+    check_drawable(study)
     return for_browsers(study)[0]
 
 

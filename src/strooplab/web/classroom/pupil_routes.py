@@ -11,7 +11,7 @@ from starlette.routing import Route
 
 from strooplab.errors import StrooplabError
 from strooplab.experiments.session.intake import consent_pages
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.web.classroom import questions, trial_batches
 from strooplab.web.classroom.closing import ClassNews, closing_pages
@@ -19,7 +19,7 @@ from strooplab.web.classroom.pupil_run import PupilRun, Withdrawn
 from strooplab.web.classroom.room import Room
 from strooplab.web.classroom.roster import NoRoom, Pupil
 from strooplab.web.classroom.uploads import MOST_BYTES, Choices, Joining, UploadedTrials
-from strooplab.web.common.batch_scenes import ScreenKind, browser_look
+from strooplab.web.common.batch_scenes import ScreenKind, browser_context
 from strooplab.web.common.guards import Rate, matches, read_upload
 from strooplab.web.common.scenes import scene_json
 
@@ -65,7 +65,7 @@ class PupilRoutes:
         shape = _shape(request)
         if shape not in self._consent:
             text = self._protocol.consent
-            pages = consent_pages(browser_look(self._protocol, shape), text) if text else []
+            pages = consent_pages(browser_context(self._protocol, shape), text) if text else []
             self._consent[shape] = list(map(scene_json, pages))
         return JSONResponse({"consent": self._consent[shape]})
 
@@ -96,7 +96,7 @@ class PupilRoutes:
         choices = (await read_upload(request, Choices, MOST_BYTES)).choices
         run.rate.check(len(choices) / 20)
         step = await self._room.make(
-            lambda: questions.next_step(run.recording.plan, _look(request, run), choices)
+            lambda: questions.next_step(run.recording.plan, _context(request, run), choices)
         )
         if isinstance(step, Scene):
             return JSONResponse({"scene": scene_json(step)})
@@ -163,7 +163,7 @@ class PupilRoutes:
         latest.rate.check(_HEAVY)
         news = ClassNews(result, revealed, room.titles, room.title_of(current) if current else "")
         pages = await room.make(
-            lambda: list(map(scene_json, closing_pages(_look(request, latest), runs, news)))
+            lambda: list(map(scene_json, closing_pages(_context(request, latest), runs, news)))
         )
         first = min(sum(len(run.variants) for run in runs[:-1]), len(pages) - 1)
         return JSONResponse(
@@ -215,8 +215,8 @@ def _admitted(run: PupilRun, cost: float = 1) -> PupilRun:
     return run
 
 
-def _look(request: Request, run: PupilRun) -> Look:
-    return browser_look(run.recording.plan.study.protocol, _shape(request))
+def _context(request: Request, run: PupilRun) -> DisplayContext:
+    return browser_context(run.recording.plan.study.protocol, _shape(request))
 
 
 def _shape(request: Request) -> ScreenKind:

@@ -15,7 +15,7 @@ from strooplab.data.devices import device_faults
 from strooplab.data.disk import PATIENCE_S, patiently
 from strooplab.data.sidecar import read_json, write_json
 from strooplab.errors import StrooplabError
-from strooplab.experiments.design.looks import base_look, task_look
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import Block
 from strooplab.experiments.session.recording import Recording, resume
 from strooplab.web.classroom.lesson import DROPPED, Lesson
@@ -50,7 +50,7 @@ class PupilRun:
         self._lesson = lesson
         self._writing = threading.RLock()  # held by the thread that works on the pupil's files
         self.rate = Rate(REQUESTS_PER_S, BURST)
-        self._look = base_look(recording.plan.study.protocol)
+        self._context = base_context(recording.plan.study.protocol)
         self.tests = self.tests_right = 0
         self._flags = _test_flags(self.path) if self.stored else Counter[str]()
         done = 0
@@ -174,7 +174,7 @@ class PupilRun:
             if block is None or uploaded.index > self.stored:
                 raise Refused(f"Trial {uploaded.index + 1} is refused: it is not the next one.")
             row = row_of(
-                self.recording.who, block, task_look(self._look, plan, block.task), uploaded
+                self.recording.who, block, task_context(self._context, plan, block.task), uploaded
             )
             try:
                 self.recording.add(row)

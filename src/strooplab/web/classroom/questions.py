@@ -6,7 +6,7 @@ from typing import Any
 from strooplab.experiments.design.plan import Plan
 from strooplab.experiments.session.questions import Dialogue, ask, colour_check, colour_notice
 from strooplab.experiments.session.recording import Recording
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.web.common.finished_trials import Refused
 
@@ -20,9 +20,9 @@ def are_due(recording: Recording) -> bool:
     return any(wanted and name not in facts for name, wanted in asked.items())
 
 
-def next_step(plan: Plan, look: Look, choices: Sequence[str]) -> Scene | Facts:
+def next_step(plan: Plan, context: DisplayContext, choices: Sequence[str]) -> Scene | Facts:
     """The screen that follows the choices or, after the last, what the JSON file is to hold."""
-    screens = _screens(plan, look)
+    screens = _screens(plan, context)
     try:
         scene = next(screens)
         for choice in choices:
@@ -34,13 +34,13 @@ def next_step(plan: Plan, look: Look, choices: Sequence[str]) -> Scene | Facts:
     return scene
 
 
-def _screens(plan: Plan, look: Look) -> Dialogue[Facts]:
+def _screens(plan: Plan, context: DisplayContext) -> Dialogue[Facts]:
     protocol = plan.study.protocol
     facts: Facts = {}
     for question in protocol.questions:
-        facts.setdefault("answers", {})[question.name] = yield from ask(look, question)
+        facts.setdefault("answers", {})[question.name] = yield from ask(context, question)
     if protocol.colour_check:
-        facts["colour_check"] = yield from colour_check(look, plan)
+        facts["colour_check"] = yield from colour_check(context, plan)
         if not facts["colour_check"]["passed"]:
-            yield colour_notice(look)
+            yield colour_notice(context)
     return facts

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from strooplab.experiments.design.looks import base_look
+from strooplab.experiments.design.display_contexts import base_context
 from strooplab.stimuli.language import Language
 from strooplab.web.classroom import programme
 from strooplab.web.classroom.file_watch import FileWatch
@@ -46,7 +46,7 @@ class Room:
 
     @cached_property
     def language(self) -> Language:
-        return base_look(self.lesson.study.protocol).language
+        return base_context(self.lesson.study.protocol).language
 
     @property
     def titles(self) -> dict[str, str]:

@@ -10,8 +10,8 @@ from typing import Any
 
 from strooplab.data.sidecar import MINIMUM_TRIALS
 from strooplab.errors import StrooplabError
+from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.groups import Allotment, allot
-from strooplab.experiments.design.looks import base_look
 from strooplab.experiments.design.plan import Plan, make_plan
 from strooplab.experiments.session.recording import now, start_planned
 from strooplab.experiments.session.rows import BROWSER, Identity
@@ -82,7 +82,7 @@ class Roster:
         }
         self._starting: dict[str, threading.Lock] = {}
         self._placing = threading.Lock()
-        self._animals = base_look(lesson.study.protocol).say("classroom.animals").split()
+        self._animals = base_context(lesson.study.protocol).say("classroom.animals").split()
 
     @property
     def pupils(self) -> list[Pupil]:

@@ -5,8 +5,8 @@ Pages ask for one at the route /leg.
 
 from strooplab.experiments.design.plan import Block
 from strooplab.experiments.session.block_screens import block_screen, feedback_kind
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.lettering import label
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import correction, page
 from strooplab.stimuli.task_titles import is_letter
@@ -14,7 +14,7 @@ from strooplab.web.classroom.pupil_run import PupilRun
 from strooplab.web.common.batch_scenes import (
     ScreenKind,
     batch_settings,
-    block_look,
+    block_context,
     instructions,
     trial_json,
 )
@@ -36,40 +36,40 @@ def batch(run: PupilRun, start: int, screen_kind: ScreenKind, *, fresh: bool, gr
     block = run.block_at(start)
     if block is None:
         return {"kind": "over"}
-    look = block_look(run.recording.plan, block, screen_kind)
+    context = block_context(run.recording.plan, block, screen_kind)
     book, done = SceneBook(), start - block.start
     trials = block.trials[done : done + MOST_TRIALS]
-    screens = _opening(run, block, look, start, fresh=fresh, greet=greet)
+    screens = _opening(run, block, context, start, fresh=fresh, greet=greet)
     return {
         "kind": "trials",
         "start": start,
         "screens": [book.add(scene) for scene in screens],
-        **batch_settings(block, look, book),
-        "trials": [trial_json(block, trial, look, book) for trial in trials],
+        **batch_settings(block, context, book),
+        "trials": [trial_json(block, trial, context, book) for trial in trials],
         "book": book.json(),
     }
 
 
-def welcome(look: Look, code_name: str, group: str = "") -> Scene:
-    name = label(look, code_name, 110, bold=True, room=look.width - 120)
-    title, text = look.say("classroom.welcome"), look.say("classroom.your_name")
-    caption = look.say("classroom.no_name")
+def welcome(context: DisplayContext, code_name: str, group: str = "") -> Scene:
+    name = label(context, code_name, 110, bold=True, room=context.width - 120)
+    title, text = context.say("classroom.welcome"), context.say("classroom.your_name")
+    caption = context.say("classroom.no_name")
     if is_letter(group):
-        caption = f"{look.say('lesson.your_group', group=group)}\n{caption}"
-    return page(look, "welcome", title, text, name, caption)
+        caption = f"{context.say('lesson.your_group', group=group)}\n{caption}"
+    return page(context, "welcome", title, text, name, caption)
 
 
 def _opening(
-    run: PupilRun, block: Block, look: Look, start: int, *, fresh: bool, greet: bool
+    run: PupilRun, block: Block, context: DisplayContext, start: int, *, fresh: bool, greet: bool
 ) -> list[Scene]:
     before = run.block_at(start - 1) if start else None
     screens = []
     if before is None and (greet or run.recording.plan.group):
-        screens.append(welcome(look, run.name, run.recording.plan.group))
+        screens.append(welcome(context, run.name, run.recording.plan.group))
     if fresh or before is None or before.place != block.place:
-        screens += instructions(block.task, look)
+        screens += instructions(block.task, context)
     if fresh or start == block.start:
-        screens.append(block_screen(run.recording.plan, block, look, start - block.start))
+        screens.append(block_screen(run.recording.plan, block, context, start - block.start))
     return screens
 
 
@@ -83,6 +83,6 @@ def correction_scene(
         if answer in ("", *game.offered(stimulus)):
             verdict = game.judge(stimulus, answer, called)
             if feedback_kind(block, verdict.correct) == "correction":
-                look = block_look(run.recording.plan, block, screen_kind)
-                return correction(game, stimulus, look, answer, verdict.error)
+                context = block_context(run.recording.plan, block, screen_kind)
+                return correction(game, stimulus, context, answer, verdict.error)
     raise Refused("That answer has no correction.")

@@ -3,16 +3,16 @@
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.instructions import instruction_pages
-from strooplab.experiments.design.looks import base_look, task_look
 from strooplab.experiments.design.plan import Block, Plan, Trial
 from strooplab.experiments.design.protocol import Protocol
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.design.trial_settings import MARK_MS
 from strooplab.experiments.session.block_screens import feedback_kind
 from strooplab.rules.base import Stimulus
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.language import reworded
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import page
 from strooplab.stimuli.trial_scenes import TrialScenes, trial_scenes
@@ -31,73 +31,75 @@ class ScreenKind:
     sideways: bool = False
 
 
-def browser_look(protocol: Protocol, screen_kind: ScreenKind) -> Look:
-    look = base_look(protocol)
-    own = {"consent.decline": look.say("classroom.decline")}  # a phone has no Esc
-    language = reworded(look.language, {}, {**own, **protocol.texts})
-    return replace(look, language=language, **asdict(screen_kind))
+def browser_context(protocol: Protocol, screen_kind: ScreenKind) -> DisplayContext:
+    context = base_context(protocol)
+    own = {"consent.decline": context.say("classroom.decline")}  # a phone has no Esc
+    language = reworded(context.language, {}, {**own, **protocol.texts})
+    return replace(context, language=language, **asdict(screen_kind))
 
 
 @dataclass(frozen=True)
-class _TaskInLook:
-    """The key of the scene caches, so that people with the same task and look share scenes."""
+class _TaskInContext:
+    """The key of the scene caches, so that people with the same task and context share them."""
 
     task: Task
-    look: Look
+    context: DisplayContext
 
     def __hash__(self) -> int:
-        return hash((self.task.game, self.look.mapping, self.look.height, self.look.touch))
+        return hash((self.task.game, self.context.mapping, self.context.height, self.context.touch))
 
 
 @lru_cache(maxsize=1024)
-def _scenes(shown: _TaskInLook, stimulus: Stimulus) -> TrialScenes:
-    return trial_scenes(shown.task.game, stimulus, shown.look)
+def _scenes(shown: _TaskInContext, stimulus: Stimulus) -> TrialScenes:
+    return trial_scenes(shown.task.game, stimulus, shown.context)
 
 
 @lru_cache(maxsize=64)
-def _instructions(shown: _TaskInLook) -> tuple[Scene, ...]:
-    return tuple(instruction_pages(shown.task, shown.look))
+def _instructions(shown: _TaskInContext) -> tuple[Scene, ...]:
+    return tuple(instruction_pages(shown.task, shown.context))
 
 
 @lru_cache(maxsize=64)
-def _paused(shown: _TaskInLook) -> Scene:
-    return paused(shown.look)
+def _paused(shown: _TaskInContext) -> Scene:
+    return paused(shown.context)
 
 
-def instructions(task: Task, look: Look) -> tuple[Scene, ...]:
-    return _instructions(_TaskInLook(task, look))
+def instructions(task: Task, context: DisplayContext) -> tuple[Scene, ...]:
+    return _instructions(_TaskInContext(task, context))
 
 
-def block_look(plan: Plan, block: Block, screen_kind: ScreenKind) -> Look:
-    look = task_look(browser_look(plan.study.protocol, screen_kind), plan, block.task, block.phase)
-    return _shared_look(_TaskInLook(block.task, look))
+def block_context(plan: Plan, block: Block, screen_kind: ScreenKind) -> DisplayContext:
+    context = task_context(
+        browser_context(plan.study.protocol, screen_kind), plan, block.task, block.phase
+    )
+    return _shared_context(_TaskInContext(block.task, context))
 
 
 @lru_cache(maxsize=64)
-def _shared_look(shown: _TaskInLook) -> Look:
-    """One object for all who have this look, since it keeps the pieces that it has drawn."""
-    return shown.look
+def _shared_context(shown: _TaskInContext) -> DisplayContext:
+    """One object for all who have this context, since it keeps the pieces that it has drawn."""
+    return shown.context
 
 
-def batch_settings(block: Block, look: Look, book: SceneBook) -> Json:
+def batch_settings(block: Block, context: DisplayContext, book: SceneBook) -> Json:
     """What the player needs to know of a block besides its screens and trials."""
     return {
-        "paused": book.add(_paused(_TaskInLook(block.task, look))),
+        "paused": book.add(_paused(_TaskInContext(block.task, context))),
         "call_ms": block.task.design.call_ms if block.task.game.takes_calls else None,
-        "late_call": look.say("session.late_call"),
+        "late_call": context.say("session.late_call"),
         "mark_ms": MARK_MS,
     }
 
 
-def paused(look: Look) -> Scene:
-    title, text = look.say("classroom.paused"), look.say("session.resumed_text")
-    return page(look, "paused", title, text, go_on="session.start")
+def paused(context: DisplayContext) -> Scene:
+    title, text = context.say("classroom.paused"), context.say("session.resumed_text")
+    return page(context, "paused", title, text, go_on="session.start")
 
 
-def trial_json(block: Block, trial: Trial, look: Look, book: SceneBook) -> Json:
+def trial_json(block: Block, trial: Trial, context: DisplayContext, book: SceneBook) -> Json:
     game = block.task.game
-    stimulus = replace(trial.stimulus, filler=trial.stimulus.filler % len(look.fillers))
-    scenes = _scenes(_TaskInLook(block.task, look), stimulus)
+    stimulus = replace(trial.stimulus, filler=trial.stimulus.filler % len(context.fillers))
+    scenes = _scenes(_TaskInContext(block.task, context), stimulus)
     about: Json = {
         "key": trial_key(block, trial),
         "gap_ms": trial.gap_ms,

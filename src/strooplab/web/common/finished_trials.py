@@ -8,7 +8,7 @@ from strooplab.data.record import Row
 from strooplab.experiments.design.plan import Block, Trial
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.rows import Identity, make_row
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.web.common.answers import ImpossibleAnswer, ReportedAnswer, checked_response
 from strooplab.web.common.guards import Upload
 
@@ -50,14 +50,14 @@ def trial_key(block: Block, trial: Trial) -> str:
     return f"{block.place}/{trial.phase}/{trial.number}"
 
 
-def row_of(who: Identity, block: Block, look: Look, uploaded: UploadedTrial) -> Row:
+def row_of(who: Identity, block: Block, context: DisplayContext, uploaded: UploadedTrial) -> Row:
     """The row, with the stimulus from the plan and not the page, and judged anew."""
     trial, task = block.trials[uploaded.index - block.start], block.task
     refusal = f"Trial {uploaded.index + 1} is refused"
     if uploaded.key != trial_key(block, trial):
         raise Refused(f"{refusal}: it is not the trial that was due.")
     try:
-        return answered_row(who, task, trial, look.shown(trial.stimulus), uploaded)
+        return answered_row(who, task, trial, context.shown(trial.stimulus), uploaded)
     except ImpossibleAnswer as reason:
         raise Refused(f"{refusal}: {reason}.") from None
 

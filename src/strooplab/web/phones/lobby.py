@@ -9,7 +9,7 @@ from functools import cached_property
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.stage import Stage, pause, show
 from strooplab.experiments.table.seating import Party
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table.joining import JoinCode, joining
 from strooplab.stimuli.table.player import Player
 from strooplab.web.common.addresses import EVERYWHERE, LOOPBACK, origins, qr_modules
@@ -26,7 +26,7 @@ _GOODBYE_S = 1  # for the phones to take their last screen before the server sto
 class Lobby:
     hub: Hub
     urls: list[str]  # the likeliest first
-    look: Look
+    context: DisplayContext
     needs_phone: bool  # nobody sits at the computer, so the game cannot start without a phone
 
     @cached_property
@@ -47,7 +47,7 @@ class Lobby:
             names = {seat.player.name: seat.device_faults for seat in self.hub.joined()}
             free, stuck = len(self.hub.seats) - len(names), stage.now() - began > HELP_AFTER_S
             may_start = bool(names) or not self.needs_phone
-            scene = joining(self.look, self.code, names, free, may_start, stuck)
+            scene = joining(self.context, self.code, names, free, may_start, stuck)
             presses = pause(stage, show(stage, scene) + 0.25)
             if any(press.time >= began and press.answer(scene) for press in presses):
                 return self.hub.close()
@@ -55,21 +55,21 @@ class Lobby:
 
 @contextmanager
 def open_lobby(
-    task: Task, look: Look, party: Party, host: str | None, port: int | None
+    task: Task, context: DisplayContext, party: Party, host: str | None, port: int | None
 ) -> Iterator[Lobby]:
     # Code names, so that nobody types anything.
     taken = {name.casefold() for name in party.names}
-    names = [name for name in look.say("phones.names").split() if name.casefold() not in taken]
+    names = [name for name in context.say("phones.names").split() if name.casefold() not in taken]
     seats = [
-        PhoneSeat(Player(name, "touch", full_hand=party.taps_full_hand), task, look)
+        PhoneSeat(Player(name, "touch", full_hand=party.taps_full_hand), task, context)
         for name in names[: party.phones]
     ]
-    hub = Hub(seats, look, look.language.title(task.variant.title))
+    hub = Hub(seats, context, context.language.title(task.variant.title))
     listener = listen(host or EVERYWHERE, PORTS if port is None else [port])
     urls = [f"{origin}/{hub.code}" for origin in origins(listener)]
     with serving(hub.app(), listener):
         try:
-            yield Lobby(hub, urls, look, needs_phone=not party.names)
+            yield Lobby(hub, urls, context, needs_phone=not party.names)
         finally:
             _say_goodbye(hub.close())
 

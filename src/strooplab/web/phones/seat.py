@@ -16,8 +16,8 @@ from strooplab.experiments.session.rows import BROWSER, Response
 from strooplab.experiments.session.showing import call_window_ms
 from strooplab.experiments.table.seat import LOST, Seat, Venue
 from strooplab.rules.chips import Match
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.games.meschugge import CALL
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.table import phone
 from strooplab.stimuli.table.player import Player
@@ -29,7 +29,7 @@ GRACE_S = 5  # after the deadline, for an answer that is still on its way
 MOST_LEAD_S = 4
 _CLOCK_ERROR_MS = 250  # allowed for, when a phone's RT is compared with the time that has passed
 
-Draw = Callable[[Look], Scene]
+Draw = Callable[[DisplayContext], Scene]
 
 
 def table_time_ms() -> float:
@@ -37,18 +37,20 @@ def table_time_ms() -> float:
     return time.perf_counter() * 1000
 
 
-def scene_message(look: Look, draw: Draw, number: int = 0, *, last: bool = False) -> Json:
+def scene_message(
+    context: DisplayContext, draw: Draw, number: int = 0, *, last: bool = False
+) -> Json:
     """A screen in both layouts, so that a phone that is turned has nothing to ask for."""
-    upright, sideways = (scene_json(draw(each)) for each in phone.phone_looks(look))
+    upright, sideways = (scene_json(draw(each)) for each in phone.phone_contexts(context))
     return {"kind": "scene", "round": number, "scene": upright, "sideways": sideways, "last": last}
 
 
 class PhoneSeat(Seat):
     source = BROWSER
 
-    def __init__(self, player: Player, task: Task, look: Look) -> None:
+    def __init__(self, player: Player, task: Task, context: DisplayContext) -> None:
         super().__init__(player)
-        self._task, self._look = task, look
+        self._task, self._context = task, context
         self._call_window_ms = call_window_ms(task)
         # All that the phone needs to know now. One that connects anew is sent the same.
         self.messages: tuple[Json, ...] = ()
@@ -62,7 +64,7 @@ class PhoneSeat(Seat):
         self._final: Response | None = None
         self._lost = False  # whether the phone sent no answer in the last round
         self.device_faults: tuple[str, ...] = ()
-        self.show(lambda look: phone.notice(look, "seated", player))
+        self.show(lambda context: phone.notice(context, "seated", player))
 
     def receive(self, message: Examined | Ready | Answer | Next) -> None:
         """Take a message from the phone. Only the server's thread calls this."""
@@ -95,7 +97,7 @@ class PhoneSeat(Seat):
             return bad
 
     def show(self, draw: Draw, *, last: bool = False) -> None:
-        self._post(scene_message(self._look, draw, self._round, last=last))
+        self._post(scene_message(self._context, draw, self._round, last=last))
 
     def _post(self, *messages: Json) -> None:
         self.messages = messages
@@ -104,7 +106,7 @@ class PhoneSeat(Seat):
 
     def prepare(self, venue: Venue) -> None:
         self._stage = venue.stage
-        self.show(lambda look: phone.notice(look, "seated", self.player))
+        self.show(lambda context: phone.notice(context, "seated", self.player))
 
     def deal(self, trial: Trial, match: Match) -> None:
         super().deal(trial, match)
@@ -112,15 +114,15 @@ class PhoneSeat(Seat):
         self._round += 1
         book = SceneBook()
 
-        def laid_out(look: Look) -> dict[str, int]:
-            scenes = phone.round_scenes(self._task.game, trial.stimulus, self.player, look)
+        def laid_out(context: DisplayContext) -> dict[str, int]:
+            scenes = phone.round_scenes(self._task.game, trial.stimulus, self.player, context)
             return {name: book.add(scene) for name, scene in scenes.items()}
 
-        places, sideways = map(laid_out, phone.phone_looks(self._look))
+        places, sideways = map(laid_out, phone.phone_contexts(self._context))
         times = {"deadline_ms": trial.deadline_ms, "call_ms": self._call_window_ms}
         # Only the page of an earlier release reads "call".
         deal = {"kind": "deal", "round": self._round, "call": CALL, "places": places, **times}
-        deal["late_call"] = self._look.say("session.late_call")
+        deal["late_call"] = self._context.say("session.late_call")
         self._post({**deal, "sideways": sideways, "book": book.json()})
 
     def _absent(self) -> bool:
@@ -156,7 +158,7 @@ class PhoneSeat(Seat):
         return replace(row, duration_ms=None, dropped_frames=None)
 
     def tell(self, match: Match, players: Sequence[Player], *, ready: bool) -> None:
-        self.show(lambda look: phone.result(match, players, self.player, look, ready=ready))
+        self.show(lambda context: phone.result(match, players, self.player, context, ready=ready))
 
     def goes_on(self) -> bool:
         asked, self._next = self._next == self._round, 0
@@ -165,7 +167,7 @@ class PhoneSeat(Seat):
     def tell_winner(self, match: Match, players: Sequence[Player]) -> None:
         self._final = None  # a second tap on the last result must not end the winner's screen
         self._next = 0
-        self.show(lambda look: phone.ending(match, players, self.player, look))
+        self.show(lambda context: phone.ending(match, players, self.player, context))
 
     def say_goodbye(self) -> None:
         """The server is about to stop. A finished game's last screen stays."""
@@ -173,4 +175,4 @@ class PhoneSeat(Seat):
         if message["kind"] == "scene" and message["scene"]["name"] == "winner":
             self._post({**message, "last": True})
         else:
-            self.show(lambda look: phone.notice(look, "left"), last=True)
+            self.show(lambda context: phone.notice(context, "left"), last=True)

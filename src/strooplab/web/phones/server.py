@@ -17,7 +17,7 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table import phone
 from strooplab.web.common.files import folder_routes, shared_routes
 from strooplab.web.common.guards import Rate, guarded, join_code, matches
@@ -36,9 +36,9 @@ _POLICY_VIOLATION = 1008
 class Hub:
     """Gives out the seats, first come first served, and knows each phone again by its token."""
 
-    def __init__(self, seats: Sequence[PhoneSeat], look: Look, title: str) -> None:
+    def __init__(self, seats: Sequence[PhoneSeat], context: DisplayContext, title: str) -> None:
         self.seats, self.code = seats, join_code()
-        self._look, self._title = look, title
+        self._context, self._title = context, title
         self._taken: dict[str, PhoneSeat] = {}
         self._lock, self._open = threading.Lock(), True
         self._sockets = 0
@@ -59,7 +59,7 @@ class Hub:
 
     def app(self) -> ASGIApp:
         routes = [
-            *shared_routes(self._look.font),
+            *shared_routes(self._context.font),
             *folder_routes("/hands", _PAGE),
             Route("/", self._page),
             Route("/{code}", self._page),
@@ -71,20 +71,20 @@ class Hub:
         return matches(code.lower(), self.code)
 
     async def _page(self, request: Request) -> Response:
-        look = self._look
+        context = self._context
         if not self._knows(request.path_params.get("code", "")):
-            return self._filled("no_game.html", {"text": look.say("phones.no_game")}, 404)
-        texts = {"offline": look.say("phones.offline")}
+            return self._filled("no_game.html", {"text": context.say("phones.no_game")}, 404)
+        texts = {"offline": context.say("phones.offline")}
         texts |= {
-            "slow": look.say("device.slow-frames"),
-            "recoloured": look.say("device.recoloured"),
+            "slow": context.say("device.slow-frames"),
+            "recoloured": context.say("device.recoloured"),
         }
         return self._filled("index.html", texts)
 
     def _filled(self, name: str, texts: dict[str, str], status: int = 200) -> Response:
         values = {key: escape(text) for key, text in {**texts, "title": self._title}.items()}
         page = Template((_PAGE / name).read_text("utf-8"))
-        return HTMLResponse(page.substitute(values, language=self._look.language.code), status)
+        return HTMLResponse(page.substitute(values, language=self._context.language.code), status)
 
     async def _socket(self, socket: WebSocket) -> None:
         if not self._knows(socket.path_params["code"]) or self._sockets >= MOST_SOCKETS:
@@ -125,7 +125,7 @@ class Hub:
         seat, examined = self._seat_of(token), None
         if seat is None and self._open:
             await socket.send_json(
-                scene_message(self._look, lambda look: phone.notice(look, "full"))
+                scene_message(self._context, lambda context: phone.notice(context, "full"))
             )
         while seat is None and self._open and rate.allows():
             message = await _answer_if_ping(socket)
@@ -177,7 +177,7 @@ class Hub:
                 seat.notify, seat.gone_since = None, time.monotonic()
 
     def _final_notice(self, name: str) -> Json:
-        return scene_message(self._look, lambda look: phone.notice(look, name), last=True)
+        return scene_message(self._context, lambda context: phone.notice(context, name), last=True)
 
 
 def _has_left(seat: PhoneSeat) -> bool:

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from strooplab.errors import StrooplabError
+from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.groups import Allotment
-from strooplab.experiments.design.looks import base_look, task_look
 from strooplab.experiments.design.plan import Block, Plan, Trial, balanced_after, make_plan
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.questions import colour_items
 from strooplab.experiments.session.recording import dealt_facts
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.trial_scenes import trial_scenes
 from strooplab.web.common.scenes import Json
@@ -53,28 +53,34 @@ class Deals:
     _arrangements: dict[Scene, int] = field(default_factory=dict)
 
     def add(self, plan: Plan) -> None:
-        base, blocks = base_look(self.study.protocol), list(_longest_course(plan))
+        base, blocks = base_context(self.study.protocol), list(_longest_course(plan))
         displays = []
         for block in blocks:
-            look = task_look(base, plan, block.task)
-            alike = (self.task_number(block.task), block.phase, self._arrangement(block.task, look))
-            displays.append([self._place(alike, plan, block, t, look) for t in block.trials])
+            context = task_context(base, plan, block.task)
+            alike = (
+                self.task_number(block.task),
+                block.phase,
+                self._arrangement(block.task, context),
+            )
+            displays.append([self._place(alike, plan, block, t, context) for t in block.trials])
         self.deals.append(Deal(plan, blocks, displays))
 
     def task_number(self, task: Task) -> int:
         return next(i for i, each in enumerate(self.study.tasks) if each is task)
 
-    def _arrangement(self, task: Task, look: Look) -> int:
+    def _arrangement(self, task: Task, context: DisplayContext) -> int:
         """One number for all key mappings that put the task's answers in the same places."""
-        scene = trial_scenes(task.game, task.game.cells()[0].stimulus, look).after
+        scene = trial_scenes(task.game, task.game.cells()[0].stimulus, context).after
         return self._arrangements.setdefault(scene, len(self._arrangements))
 
-    def _place(self, alike: object, plan: Plan, block: Block, trial: Trial, look: Look) -> int:
-        stimulus = replace(trial.stimulus, filler=trial.stimulus.filler % len(look.fillers))
+    def _place(
+        self, alike: object, plan: Plan, block: Block, trial: Trial, context: DisplayContext
+    ) -> int:
+        stimulus = replace(trial.stimulus, filler=trial.stimulus.filler % len(context.fillers))
         place = self._places.setdefault((alike, stimulus, trial.extra), len(self.displays))
         if place == len(self.displays):
             own = replace(trial, stimulus=stimulus)
-            self.displays.append(Display(plan, block, own, look.shown(stimulus)))
+            self.displays.append(Display(plan, block, own, context.shown(stimulus)))
         return place
 
     def json(self) -> Json:

@@ -8,13 +8,13 @@ from strooplab.experiments.design.protocol import Question
 from strooplab.experiments.session import questions
 from strooplab.experiments.session.block_screens import block_screen, feedback_kind
 from strooplab.experiments.session.intake import consent_pages
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.screens import CONTINUE, correction, page
 from strooplab.web.common.batch_scenes import (
     ScreenKind,
     batch_settings,
-    block_look,
-    browser_look,
+    block_context,
+    browser_context,
     instructions,
     trial_json,
 )
@@ -32,25 +32,25 @@ SCREEN_KINDS = {
 def layout(deals: Deals, screen_kind: ScreenKind) -> Json:
     """A scene is given by its place in `book`. `displays` and `deals` are in the deals' order."""
     protocol, scenes = deals.study.protocol, _Scenes(screen_kind)
-    look, book = browser_look(protocol, screen_kind), scenes.book
-    consent = consent_pages(look, protocol.consent) if protocol.consent else []
-    title, text = look.say("published.welcome"), look.say("published.welcome_text")
+    context, book = browser_context(protocol, screen_kind), scenes.book
+    consent = consent_pages(context, protocol.consent) if protocol.consent else []
+    title, text = context.say("published.welcome"), context.say("published.welcome_text")
     return {
-        "welcome": book.add(page(look, "welcome", title, text)),
-        "blank": book.add(look.scene("panel")),
+        "welcome": book.add(page(context, "welcome", title, text)),
+        "blank": book.add(context.scene("panel")),
         "consent": list(map(book.add, consent)),
-        "questions": [_question(look, question, book) for question in protocol.questions],
-        "colour_notice": book.add(questions.colour_notice(look)),
-        "deals": [scenes.deal(deal, look) for deal in deals.deals],
+        "questions": [_question(context, question, book) for question in protocol.questions],
+        "colour_notice": book.add(questions.colour_notice(context)),
+        "deals": [scenes.deal(deal, context) for deal in deals.deals],
         "displays": list(map(scenes.display, deals.displays)),
         "book": book.json(),
     }
 
 
-def _question(look: Look, question: Question, book: SceneBook) -> Json:
-    dialogue = questions.ask(look, question)
+def _question(context: DisplayContext, question: Question, book: SceneBook) -> Json:
+    dialogue = questions.ask(context, question)
     about: Json = {"name": question.name, "scene": book.add(next(dialogue))}
-    if choices := questions.choices_of(look, question):
+    if choices := questions.choices_of(context, question):
         return {**about, "values": {CONTINUE: "", **dict(enumerate(choices))}}
     # The page writes what has been typed into the one shape in which these two differ.
     one, two = dialogue.send("0"), dialogue.send("0")
@@ -62,46 +62,48 @@ def _question(look: Look, question: Question, book: SceneBook) -> Json:
 class _Scenes:
     screen_kind: ScreenKind
     book: SceneBook = field(default_factory=SceneBook)
-    _looks: dict[tuple[int, int, str], Look] = field(default_factory=dict)
+    _contexts: dict[tuple[int, int, str], DisplayContext] = field(default_factory=dict)
 
-    def _look(self, plan: Plan, block: Block) -> Look:
+    def _context(self, plan: Plan, block: Block) -> DisplayContext:
         key = (id(block.task), plan.mapping, block.phase)
-        if key not in self._looks:
-            self._looks[key] = block_look(plan, block, self.screen_kind)
-        return self._looks[key]
+        if key not in self._contexts:
+            self._contexts[key] = block_context(plan, block, self.screen_kind)
+        return self._contexts[key]
 
-    def deal(self, deal: Deal, look: Look) -> Json:
+    def deal(self, deal: Deal, context: DisplayContext) -> Json:
         plan = deal.plan
-        checked = questions.colour_screens(look, plan) if plan.study.protocol.colour_check else []
+        checked = (
+            questions.colour_screens(context, plan) if plan.study.protocol.colour_check else []
+        )
         return {
             "colour_check": list(map(self.book.add, checked)),
             "blocks": [self._block(plan, block) for block in deal.blocks],
         }
 
     def _block(self, plan: Plan, block: Block) -> Json:
-        look, book = self._look(plan, block), self.book
+        context, book = self._context(plan, block), self.book
         return {
-            "instructions": list(map(book.add, instructions(block.task, look))),
-            "opening": book.add(block_screen(plan, block, look)),
-            **batch_settings(block, look, book),
+            "instructions": list(map(book.add, instructions(block.task, context))),
+            "opening": book.add(block_screen(plan, block, context)),
+            **batch_settings(block, context, book),
         }
 
     def display(self, display: Display) -> Json:
-        block, look = display.block, self._look(display.plan, display.block)
-        about = trial_json(block, display.trial, look, self.book)
+        block, context = display.block, self._context(display.plan, display.block)
+        about = trial_json(block, display.trial, context, self.book)
         for name in ("key", "gap_ms", "fixation_ms"):
             del about[name]
         if feedback_kind(block, False) == "correction":
-            about["corrections"] = self._corrections(display, look, about["feedback"])
+            about["corrections"] = self._corrections(display, context, about["feedback"])
         return about
 
-    def _corrections(self, display: Display, look: Look, feedback: Json) -> Json:
+    def _corrections(self, display: Display, context: DisplayContext, feedback: Json) -> Json:
         """By answer and then by call, like the feedback."""
         game, stimulus = display.block.task.game, display.trial.stimulus
 
         @cache
         def place(answer: str, error: str) -> int:
-            return self.book.add(correction(game, stimulus, look, answer, error))
+            return self.book.add(correction(game, stimulus, context, answer, error))
 
         return {
             answer: [

@@ -14,9 +14,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL import Image, ImageDraw
 
 from strooplab import __version__
-from strooplab.experiments.design.looks import base_look
+from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import Study, stored
-from strooplab.stimuli.look import Look
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.palette import BACKGROUND, load_palette
 from strooplab.web.common.bundling import bundled
 from strooplab.web.common.files import STATIC
@@ -51,14 +51,14 @@ def site_files(
     deals: Deals, settings: PageSettings, progress: Callable[[int, int], None]
 ) -> dict[str, bytes]:
     """By name. `progress` hears how many of how many layouts are done."""
-    look = base_look(deals.study.protocol)
+    context = base_context(deals.study.protocol)
     contents, letters = {"study": _json(study_json(deals, settings))}, set("0123456789")
     for done, (name, screen_kind) in enumerate(SCREEN_KINDS.items(), 1):
         scenes = layout(deals, screen_kind)
         letters.update(*(part.get("text", "") for part in scenes["book"]["parts"]))
         contents[name] = _json(scenes)
         progress(done, len(SCREEN_KINDS))
-    for name, path in (("regular", look.font.regular), ("bold", look.font.bold)):
+    for name, path in (("regular", context.font.regular), ("bold", context.font.bold)):
         contents[name] = font_subset(path, "".join(sorted(letters)))
     pages = Environment(
         loader=FileSystemLoader(PAGE), autoescape=True, undefined=StrictUndefined, trim_blocks=True
@@ -66,8 +66,8 @@ def site_files(
     styles = (STATIC / "base.css", STATIC / "stage.css", PAGE / "page.css")
     index = pages.get_template(INDEX).render(
         generator=GENERATOR,
-        language=look.language.code,
-        t=look.language.texts,
+        language=context.language.code,
+        t=context.language.texts,
         diary=settings.diary,
         note=settings.note,
         completion_host=urlsplit(settings.completion_url).hostname,
@@ -79,7 +79,7 @@ def site_files(
         },
     )
     files = {INDEX: index.encode()}
-    return _installable(files, look) if settings.diary else files
+    return _installable(files, context) if settings.diary else files
 
 
 def code_characters(deals: Deals) -> int:
@@ -105,8 +105,8 @@ def usual_seed(study: Study) -> int:
 
 def study_json(deals: Deals, settings: PageSettings) -> Json:
     """All that the page knows, but for its scenes."""
-    look = base_look(deals.study.protocol)
-    study, dealt, texts = deals.study, deals.json(), look.language.texts
+    context = base_context(deals.study.protocol)
+    study, dealt, texts = deals.study, deals.json(), context.language.texts
     protocol, public = study.protocol, public_study(study)
     return {
         **dealt,
@@ -123,8 +123,8 @@ def study_json(deals: Deals, settings: PageSettings) -> Json:
         "sync_patch": settings.sync_patch,
         "completion_url": settings.completion_url,
         "diary": settings.diary and vars(settings.diary),
-        "language": look.language.code,
-        "animals": look.say("classroom.animals").split(),
+        "language": context.language.code,
+        "animals": context.say("classroom.animals").split(),
         "texts": {
             name.partition(".")[2]: text
             for name, text in texts.items()
@@ -133,20 +133,20 @@ def study_json(deals: Deals, settings: PageSettings) -> Json:
         "card_rules": CARD_RULES,
         "card_texts": {
             task.variant.name: {
-                "title": look.language.title(task.variant.title),
-                **card_texts(task.game.describe(), look.language),
+                "title": context.language.title(task.variant.title),
+                **card_texts(task.game.describe(), context.language),
             }
             for task in study.tasks
         },
     }
 
 
-def _installable(files: dict[str, bytes], look: Look) -> dict[str, bytes]:
+def _installable(files: dict[str, bytes], context: DisplayContext) -> dict[str, bytes]:
     icons = {f"icon-{size}.png": size for size in _ICON_PX}
     manifest = {
-        "name": f"strooplab: {look.say('phone_diary.title')}",
+        "name": f"strooplab: {context.say('phone_diary.title')}",
         "short_name": "strooplab",
-        "lang": look.language.code,
+        "lang": context.language.code,
         "start_url": "./",
         "scope": "./",
         "display": "standalone",

@@ -7,23 +7,23 @@ from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.instructions import instruction_pages
 from strooplab.experiments.design.plan import Plan
 from strooplab.experiments.design.protocol import Protocol, Screen
-from strooplab.experiments.design.spoken_answers import spoken_look
+from strooplab.experiments.design.spoken_answers import spoken_context
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
 from strooplab.stimuli.backgrounds import stands_out
+from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.font import load_font
 from strooplab.stimuli.language import load_language, overlaid, reworded
-from strooplab.stimuli.look import Look
 from strooplab.stimuli.palette import load_palette
 from strooplab.stimuli.scene import Text
 
 
-def base_look(protocol: Protocol) -> Look:
-    """The look of the screens that belong to no task."""
+def base_context(protocol: Protocol) -> DisplayContext:
+    """The display context of the screens that belong to no task."""
     language = load_language(protocol.language)
     if protocol.wording == "adults":
         language = overlaid(language, "adult_")
-    return Look(
+    return DisplayContext(
         language=reworded(language, protocol.words, protocol.texts),
         background=protocol.background,
         palette={**load_palette(protocol.palette), **protocol.colours},
@@ -31,7 +31,9 @@ def base_look(protocol: Protocol) -> Look:
     )
 
 
-def task_look(base: Look, plan: Plan, task: Task, phase: str = "practice") -> Look:
+def task_context(
+    base: DisplayContext, plan: Plan, task: Task, phase: str = "practice"
+) -> DisplayContext:
     design, protocol, fillers = task.design, plan.study.protocol, base.fillers
     printed = None
     if design.word_language not in ("", protocol.language):
@@ -42,7 +44,7 @@ def task_look(base: Look, plan: Plan, task: Task, phase: str = "practice") -> Lo
     if design.neutral == "words":
         usual = (printed or base.language).say("fillers.unrelated")
         fillers = protocol.unrelated_words or tuple(usual.split())
-    look = replace(
+    context = replace(
         base,
         keys=() if design.input == "pointer" else design.keys,
         mapping=plan.mapping,
@@ -52,22 +54,22 @@ def task_look(base: Look, plan: Plan, task: Task, phase: str = "practice") -> Lo
         printed=printed,
         fillers=task.longest_texts or fillers,
     )
-    if look.touch and design.input == "keyboard":
-        look = replace(look, touch=False)
-    elif look.touch:  # on a touch screen the legend is what one answers with
-        look = replace(look, legend_in_trials=True)
-    return spoken_look(task.game, look, protocol)
+    if context.touch and design.input == "keyboard":
+        context = replace(context, touch=False)
+    elif context.touch:  # on a touch screen the legend is what one answers with
+        context = replace(context, legend_in_trials=True)
+    return spoken_context(task.game, context, protocol)
 
 
-def table_look(study: Study) -> Look:
-    """The look of a game, whose texts tell the players to call and act as the rule book does."""
+def table_context(study: Study) -> DisplayContext:
+    """The context of a game. Its texts tell the players to call and act as the rule book does."""
     protocol, (task,) = study.protocol, study.tasks
-    base = base_look(protocol)
+    base = base_context(protocol)
     if not protocol.voice:  # spoken answers have texts of their own
         texts = {**overlaid(base.language, "table_").texts, **protocol.texts}
         base = replace(base, language=replace(base.language, texts=texts))
-    # The look for spoken answers has blanked some keys, but the table needs them all.
-    return replace(task_look(base, Plan(study, 0), task), keys=task.design.keys)
+    # The context for spoken answers has blanked some keys, but the table needs them all.
+    return replace(task_context(base, Plan(study, 0), task), keys=task.design.keys)
 
 
 def letter_height_px(screen: Screen, screen_width_px: int) -> float:
@@ -75,32 +77,32 @@ def letter_height_px(screen: Screen, screen_width_px: int) -> float:
     return cm * screen_width_px / screen.width_cm
 
 
-def check_looks(study: Study) -> None:
+def check_drawable(study: Study) -> None:
     """Refuse a study with a colour that cannot be drawn or a letter that would show as a box."""
-    look = base_look(study.protocol)
-    _check_colours(study, look)
-    _check_letters(study, look)
+    context = base_context(study.protocol)
+    _check_colours(study, context)
+    _check_letters(study, context)
 
 
-def _check_colours(study: Study, look: Look) -> None:
+def _check_colours(study: Study, context: DisplayContext) -> None:
     protocol = study.protocol
     used = list(dict.fromkeys(colour for task in study.tasks for colour in task.game.colours))
     for colour in used:
-        if colour not in look.palette or colour == "grey":
-            known = [name for name in look.palette if name != "grey"]
+        if colour not in context.palette or colour == "grey":
+            known = [name for name in context.palette if name != "grey"]
             raise StrooplabError(
                 f"'{colour}' is not a colour of the stimuli. {nearest(colour, known)} "
                 "A new colour goes under [colours], and its word under [words]."
             )
-        if f"words.{colour}" not in look.language.texts:
+        if f"words.{colour}" not in context.language.texts:
             raise StrooplabError(f"the colour '{colour}' has no word. Give one under [words].")
-        if not stands_out(look.ink(colour), look.background):
+        if not stands_out(context.ink(colour), context.background):
             raise StrooplabError(
                 f"the ink of '{colour}' is too like the background to be seen. Choose another "
                 "shade under [colours]."
             )
     for word in protocol.unrelated_words:
-        if word.casefold() in {look.word(colour).casefold() for colour in used}:
+        if word.casefold() in {context.word(colour).casefold() for colour in used}:
             raise StrooplabError(
                 f"'unrelated_words' holds {word}, which is one of the colour words"
             )
@@ -110,29 +112,29 @@ def _check_colours(study: Study, look: Look) -> None:
             f"no part uses the colour '{colour}'. {nearest(colour, used)} "
             "A part names its colours in settings = { colours = [...] }."
         )
-    for what, values in (("ink", map(look.ink, used)), ("word", map(look.word, used))):
+    for what, values in (("ink", map(context.ink, used)), ("word", map(context.word, used))):
         if len({value.casefold() for value in values}) < len(used):
             raise StrooplabError(f"two of the colours {', '.join(used)} have the same {what}")
 
 
 def all_text(study: Study) -> str:
     """Everything that a participant may be shown."""
-    protocol, look = study.protocol, base_look(study.protocol)
-    texts = [*look.language.texts.values(), protocol.consent, *protocol.unrelated_words]
+    protocol, context = study.protocol, base_context(study.protocol)
+    texts = [*context.language.texts.values(), protocol.consent, *protocol.unrelated_words]
     texts += [text for q in protocol.questions for text in (q.text, *q.choices)]
     texts += [row.text for rows in protocol.item_tables.values() for row in rows]
     for task in study.tasks:
-        own = task_look(look, Plan(study, 0), task)
+        own = task_context(context, Plan(study, 0), task)
         texts += map(own.printed_word, task.game.colours)
         pages = instruction_pages(task, own)
         texts += [shape.text for page in pages for shape in page.shapes if isinstance(shape, Text)]
     return "".join(texts)
 
 
-def _check_letters(study: Study, look: Look) -> None:
-    if missing := look.font.missing(all_text(study)):
+def _check_letters(study: Study, context: DisplayContext) -> None:
+    if missing := context.font.missing(all_text(study)):
         letters = ", ".join(f"{char} (U+{ord(char):04X})" for char in missing[:8])
         raise StrooplabError(
-            f"the font {look.font.regular.name} has no {letters}. "
+            f"the font {context.font.regular.name} has no {letters}. "
             "Name a font file that has them with the protocol's key 'font'."
         )

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Look:
+class DisplayContext:
     language: Language
     palette: Mapping[str, str]
     font: Font
@@ -89,7 +89,7 @@ class Look:
         return min(largest, room / max(self.font.width(word, 1, bold=True) for word in words))
 
     def drawn(self, draw: Callable[..., Picture], *what: Hashable) -> Picture:
-        """`draw(*what, look)`, made only once. A published page needs it in thousands of scenes."""
+        """`draw(*what, context)`, made once. A published page has it in thousands of scenes."""
         key = (draw, *what)
         if key not in self._drawn:
             self._drawn[key] = draw(*what, self)
