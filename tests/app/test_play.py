@@ -6,7 +6,7 @@ import pytest
 from strooplab.app.parts.study_choice import StudyChoice
 from strooplab.app.play import PlayRequest, play
 from strooplab.app.simulate import SimulateRequest, simulate
-from strooplab.app.sitting import game
+from strooplab.app.window_runs import game
 from strooplab.errors import StrooplabError
 from strooplab.experiments.session.stage import Stopped
 from strooplab.experiments.table.table import GameTable

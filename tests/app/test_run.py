@@ -7,7 +7,7 @@ from strooplab.app.run import RunRequest, RunStart, run
 from strooplab.app.simulate import SimulateRequest, simulate
 from strooplab.errors import StrooplabError
 from support.sessions import begin, rows_of
-from support.sittings import seat
+from support.simulated_window import seat
 from support.speaker import spoken_session
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from strooplab.app import track as use_case
 from strooplab.app.parts.study_choice import VoiceChoice
-from strooplab.app.sitting import session
 from strooplab.app.track import TrackRequest
+from strooplab.app.window_runs import session
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design import daily
 from strooplab.experiments.design.study import load_study

@@ -10,7 +10,7 @@ from strooplab.app import run
 from strooplab.cli import COMMANDS, main
 from support.command import strooplab
 from support.marks import needs_psychopy
-from support.sittings import seat
+from support.simulated_window import seat
 from support.variants import TEN
 
 NO_DISPLAY = {key: value for key, value in os.environ.items() if key != "DISPLAY"}

@@ -1,4 +1,4 @@
-"""Whatever happens to the files during a sitting, what is called saved is on disk."""
+"""Whatever happens to the files during a session, what is called saved is on disk."""
 
 import json
 import shutil
@@ -11,7 +11,7 @@ from strooplab.cli import main
 from strooplab.experiments.table.table import GameTable
 from support.mishaps import MISHAPS, block_folder
 from support.sessions import rows_of
-from support.sittings import seat
+from support.simulated_window import seat
 
 RUN = ["run", "stroop", "--trials", "6", "--practice", "0", "--seed", "1", "--out"]
 
@@ -99,8 +99,8 @@ def test_the_daily_test_survives_its_folder(tmp_path, monkeypatch):
     taken = seat(monkeypatch, track_case)
     taken.meanwhile = after_two(MISHAPS["folder deleted"])
     request = track_case.TrackRequest(out=tmp_path / "daily", trials=24, practice=0)
-    sitting = track_case.track(request).sitting
-    assert len(rows_of(sitting.path)) == sitting.trials > 24
+    session = track_case.track(request).session
+    assert len(rows_of(session.path)) == session.trials > 24
 
 
 @pytest.mark.parametrize("mishap", ["replaced", "folder deleted"])

@@ -1,6 +1,6 @@
 from strooplab.app import track
 from strooplab.cli import main
-from support.sittings import seat
+from support.simulated_window import seat
 
 
 def test_each_ending_is_told_with_what_to_do_next(tmp_path, capsys, monkeypatch):

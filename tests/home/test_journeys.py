@@ -61,7 +61,7 @@ def test_a_class_is_started_by_keyboard_and_ends_in_its_pack(devices, tmp_path):
             pupil.page.wait_for_timeout(250)
             given = len(pupil.given)
             until(lambda given=given: (pupil.step(), len(pupil.given) > given)[1])
-            until(lambda: pupil.context()[1] != pupil._done)
+            until(lambda: pupil.look()[1] != pupil._done)
         (folder,) = (home.folder / "classes").iterdir()
         until(lambda: sum(len(rows_of(path)) for path in folder.glob("*.csv")) == 32)
         page.reload()

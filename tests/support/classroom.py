@@ -232,7 +232,7 @@ class Player:
     def name(self):
         return until(lambda: self.page.text_content("#name"))
 
-    def context(self):
+    def look(self):
         seen = self.page.evaluate("window.seen ?? {}")
         return seen.get("scene") or {"name": ""}, seen.get("at")
 
@@ -245,7 +245,7 @@ class Player:
 
     def step(self, stop_at=""):
         """Answer what is on show, once. Returns the name of a scene that it leaves alone."""
-        scene, moment = self.context()
+        scene, moment = self.look()
         name = scene["name"]
         if name == stop_at or moment == self._done:
             return name
@@ -262,13 +262,13 @@ class Player:
 
     def go_to(self, name):
         until(lambda: self.step(name) == name)
-        return self.context()[0]
+        return self.look()[0]
 
     def answer(self, count):
         """Answer that many more stimuli, and stop at the next."""
         goal = len(self.given) + count
         until(lambda: (self.step(), len(self.given) >= goal)[1])
-        until(lambda: self.context()[1] != self._done)
+        until(lambda: self.look()[1] != self._done)
         return self.go_to("stimulus")
 
     def text(self):

@@ -8,7 +8,7 @@ from strooplab.app import track as use_case
 from strooplab.app.trend import TrendRequest, trend
 from strooplab.experiments.session import recording as recordings
 from strooplab.stimuli.scene import Text
-from support.sittings import seat
+from support.simulated_window import seat
 
 
 def daily_tests(monkeypatch):
@@ -30,7 +30,7 @@ def daily_tests(monkeypatch):
             monkeypatch, use_case, seconds=seconds, stop_after=stop_after, wrong=wrong, **person
         )
         taken.outcome = use_case.track(use_case.TrackRequest(**request))
-        if not taken.outcome.sitting.path.exists():
+        if not taken.outcome.session.path.exists():
             return taken
         taken.facts = json.loads(taken.path.with_suffix(".json").read_text())
         taken.scenes = [scene for _, scene in taken.stage.shown]

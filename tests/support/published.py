@@ -66,8 +66,8 @@ class Visitor(Player):
 
     def choose_on(self, answer):
         """Gives this answer to the next screen that has not had one."""
-        until(lambda: self.context()[1] != self._done)
-        scene, self._done = self.context()
+        until(lambda: self.look()[1] != self._done)
+        scene, self._done = self.look()
         self.press(scene, answer)
 
     def finish(self, name="hand-in"):

@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from strooplab.app.sitting.game import GameSetup
+from strooplab.app.window_runs.game import GameSetup
 from strooplab.experiments.design.display_contexts import table_context
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.design.variants import load_variant, variant_names

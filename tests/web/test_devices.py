@@ -182,7 +182,7 @@ def test_a_phone_that_is_turned_gets_the_layout_for_it_and_loses_no_trial(device
 
         def turn(width, height, scene_height):
             pupil.page.set_viewport_size({"width": width, "height": height})
-            until(lambda: pupil.context()[0]["height"] == scene_height)
+            until(lambda: pupil.look()[0]["height"] == scene_height)
 
         for name in ("consent", "question", "instruction"):
             pupil.go_to(name)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from strooplab.app.parts.callbacks import Tell, ignore
 from strooplab.app.parts.study_choice import DATA, StudyChoice
 from strooplab.app.parts.window_choice import WindowChoice
-from strooplab.app.sitting.session import Sitting, sit
+from strooplab.app.window_runs.session import SessionOutcome, run_in_window
 from strooplab.data.record import SIMULATED
 from strooplab.data.writer import writable_folder
 from strooplab.experiments.session.recording import start
@@ -44,7 +44,7 @@ class DemoStart:
 
 @dataclass(frozen=True)
 class DemoOutcome:
-    sitting: Sitting
+    session: SessionOutcome
     robot: bool
     analysis: "Analysis | None"  # of a finished session
 
@@ -54,7 +54,7 @@ def demo(
     *,
     began: Callable[[DemoStart], None] = ignore,
     warn: Tell = ignore,
-    failed: Callable[[Sitting], None] = ignore,
+    failed: Callable[[SessionOutcome], None] = ignore,
 ) -> DemoOutcome:
     study, seed, options = request.study.load(), request.study.seed, request.window.options()
     require_psychopy()
@@ -69,7 +69,7 @@ def demo(
                 from strooplab.lab.robot import robot_at
 
             recording = start(study, folder, "robot", seed, source=SIMULATED, facts={"robot": True})
-            sitting = sit(
+            session = run_in_window(
                 recording,
                 options,
                 warn=warn,
@@ -79,14 +79,14 @@ def demo(
     else:
         began(DemoStart(robot))
         recording = start(study, folder, request.participant, seed)
-        sitting = sit(recording, options, warn=warn, failed=failed)
-    if sitting.ending != "finished":
-        return DemoOutcome(sitting, robot, None)
+        session = run_in_window(recording, options, warn=warn, failed=failed)
+    if session.ending != "finished":
+        return DemoOutcome(session, robot, None)
 
     # Imported late, so that the first screen need not wait for pandas.
     from strooplab.app.analyze import AnalyzeRequest, analyze
 
-    return DemoOutcome(sitting, robot, analyze(AnalyzeRequest(paths=[sitting.path], out=folder)))
+    return DemoOutcome(session, robot, analyze(AnalyzeRequest(paths=[session.path], out=folder)))
 
 
 @contextmanager

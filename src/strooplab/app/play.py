@@ -9,7 +9,12 @@ from strooplab.app.parts.callbacks import Tell, ignore
 from strooplab.app.parts.limits import check_choice, check_port, check_some, check_whole
 from strooplab.app.parts.study_choice import DATA, StudyChoice
 from strooplab.app.parts.window_choice import WindowChoice
-from strooplab.app.sitting.game import GameOutcome, GameSetup, play_in_window, play_without_window
+from strooplab.app.window_runs.game import (
+    GameOutcome,
+    GameSetup,
+    play_in_window,
+    play_without_window,
+)
 from strooplab.data.daily_folder import daily_folder
 from strooplab.data.writer import writable_folder
 from strooplab.errors import StrooplabError, nearest

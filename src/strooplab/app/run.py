@@ -7,7 +7,7 @@ from pathlib import Path
 from strooplab.app.parts.callbacks import Tell, ignore
 from strooplab.app.parts.study_choice import DATA, StudyChoice
 from strooplab.app.parts.window_choice import WindowChoice
-from strooplab.app.sitting.session import Sitting, sit
+from strooplab.app.window_runs.session import SessionOutcome, run_in_window
 from strooplab.data.writer import writable_folder
 from strooplab.errors import StrooplabError
 from strooplab.experiments.session.recording import Recording, resume, start
@@ -42,8 +42,8 @@ def run(
     *,
     began: Callable[[RunStart], None] = ignore,
     warn: Tell = ignore,
-    failed: Callable[[Sitting], None] = ignore,
-) -> Sitting:
+    failed: Callable[[SessionOutcome], None] = ignore,
+) -> SessionOutcome:
     """`failed` is told what is saved when an error ends the session, before that is raised."""
     recording = (
         _resumed(request, request.resume, warn) if request.resume else _started(request, warn)
@@ -51,10 +51,10 @@ def run(
     if recording.plan.next_block(recording.correct) is None:
         with recording.file:
             recording.file.note(finished=True)
-        return Sitting.of(recording, "already-complete", warn)
+        return SessionOutcome.of(recording, "already-complete", warn)
     began(RunStart(recording.who.participant, recording.plan.seed, recording.plan.group))
     options = request.window.options(recording.file.facts.get("window"))
-    return sit(recording, options, warn=warn, failed=failed)
+    return run_in_window(recording, options, warn=warn, failed=failed)
 
 
 def _started(request: RunRequest, warn: Tell) -> Recording:

@@ -11,7 +11,7 @@ from strooplab.app.parts.limits import check_whole
 from strooplab.app.parts.study_choice import StudyChoice, VoiceChoice
 from strooplab.app.parts.tags import parsed_tags, plain_tag
 from strooplab.app.parts.window_choice import WindowChoice
-from strooplab.app.sitting.session import Sitting, sit
+from strooplab.app.window_runs.session import SessionOutcome, run_in_window
 from strooplab.data.daily_folder import daily_folder
 from strooplab.data.diary.experiment import ENDED, KEY, Experiment
 from strooplab.data.participants import checked_name
@@ -73,7 +73,7 @@ class TrackStart:
 
 @dataclass(frozen=True)
 class TrackOutcome:
-    sitting: Sitting
+    session: SessionOutcome
     person: "PersonHistory | None" = None  # the history up to today, if this session counts
     history_fault: str = ""  # why there is no history, although the session is saved
     left_out: bool = False  # on the closing screen
@@ -84,7 +84,7 @@ def track(
     *,
     began: Callable[[TrackStart], None] = ignore,
     warn: Tell = ignore,
-    failed: Callable[[Sitting], None] = ignore,
+    failed: Callable[[SessionOutcome], None] = ignore,
 ) -> TrackOutcome:
     name, folder = request.participant, request.out or daily_folder()
     last = daily.last_choices(folder, name)
@@ -109,18 +109,18 @@ def track(
     opening = Opening(brief, _notice(study, experiment))
     recording = start(study, folder, name, facts=facts)
     result, options = DayResult(recording), request.window.options()
-    sitting = sit(
+    session = run_in_window(
         recording, options, warn=warn, failed=failed, opening=opening, closing=result.closing
     )
-    if sitting.ending != "finished":
+    if session.ending != "finished":
         # An empty file would be warned of for ever, unless it records an experiment's start or end.
         if not (request.experiment or request.end_experiment):
             recording.discard()
-        return TrackOutcome(sitting)
+        return TrackOutcome(session)
     try:
-        return TrackOutcome(sitting, result.final(), left_out=result.left_out)
+        return TrackOutcome(session, result.final(), left_out=result.left_out)
     except StrooplabError as error:
-        return TrackOutcome(sitting, history_fault=str(error))
+        return TrackOutcome(session, history_fault=str(error))
 
 
 def _experiment(request: TrackRequest, folder: Path, variant: str) -> Experiment | None:

@@ -37,7 +37,7 @@ def main(args: argparse.Namespace) -> int:
     request = filled(DemoRequest, args, study=study, window=window_options.choice(args))
     done = demo(request, began=_print_start, warn=terminal.warn, failed=terminal.print_early_end)
     if done.analysis is None:
-        terminal.print_early_end(done.sitting)
+        terminal.print_early_end(done.session)
         return 0
 
     import webbrowser
@@ -46,7 +46,7 @@ def main(args: argparse.Namespace) -> int:
 
     print_summary(done.analysis.summary)
     report = done.analysis.report
-    print(f"\nTrials: {done.sitting.path}\nReport: {report}")
+    print(f"\nTrials: {done.session.path}\nReport: {report}")
     if report and not done.robot and not args.no_open and sys.stdout.isatty():
         webbrowser.open(report.resolve().as_uri())
     return 0

@@ -12,7 +12,7 @@ from strooplab.spelling import command_line
 
 if TYPE_CHECKING:
     from strooplab.app.play import GameStart
-    from strooplab.app.sitting.game import GameOutcome
+    from strooplab.app.window_runs.game import GameOutcome
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

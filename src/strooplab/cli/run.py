@@ -39,19 +39,19 @@ def main(args: argparse.Namespace) -> int:
     from strooplab.app.run import RunRequest, run
 
     request = filled(RunRequest, args, study=study, window=window)
-    sitting = run(request, began=_print_start, warn=terminal.warn, failed=terminal.print_early_end)
-    if sitting.ending == "already-complete":
-        print(f"{sitting.path} is already complete.")
+    session = run(request, began=_print_start, warn=terminal.warn, failed=terminal.print_early_end)
+    if session.ending == "already-complete":
+        print(f"{session.path} is already complete.")
         return 0
-    if sitting.ending == "finished":
-        path = sitting.path
-        print(f"Saved {sitting.trials} trials in {path}\nNext: {command_line('analyze', path)}")
-        if sitting.to_review:
+    if session.ending == "finished":
+        path = session.path
+        print(f"Saved {session.trials} trials in {path}\nNext: {command_line('analyze', path)}")
+        if session.to_review:
             review = command_line("review", path)
-            print(f"Unsure answers: {sitting.to_review}. They count after: {review}")
+            print(f"Unsure answers: {session.to_review}. They count after: {review}")
     else:
-        terminal.print_early_end(sitting)
-    if sitting.failed_colour_check:
+        terminal.print_early_end(session)
+    if session.failed_colour_check:
         terminal.warn("the colour check was failed. See --palette colour-blind.")
     return 0
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from strooplab.spelling import command_line
 
 if TYPE_CHECKING:
-    from strooplab.app.sitting.session import Sitting
+    from strooplab.app.window_runs.session import SessionOutcome
 
 # Work that ends sooner shows no progress.
 _PATIENCE_S = 2.0
@@ -26,16 +26,16 @@ def warn(text: str) -> None:
     note(f"Warning: {text}")
 
 
-def print_early_end(sitting: "Sitting") -> None:
+def print_early_end(session: "SessionOutcome") -> None:
     """Say what is saved of a session that did not finish, and how to go on with it."""
-    path = sitting.path
-    if sitting.ending == "declined":
+    path = session.path
+    if session.ending == "declined":
         print("Consent was not given. Nothing was saved.")
-    elif sitting.ending in ("stopped", "failed"):
+    elif session.ending in ("stopped", "failed"):
         print(
-            f"Stopped after {sitting.trials} trials, which are saved in {path}\n"
+            f"Stopped after {session.trials} trials, which are saved in {path}\n"
             f"To go on: {command_line('run', '--resume', path)}",
-            file=sys.stderr if sitting.ending == "failed" else sys.stdout,
+            file=sys.stderr if session.ending == "failed" else sys.stdout,
         )
 
 

@@ -66,14 +66,14 @@ def main(args: argparse.Namespace) -> int:
         window=window_options.choice(args),
     )
     day = track(request, began=_print_start, warn=terminal.warn, failed=terminal.print_early_end)
-    if day.sitting.ending != "finished" and not day.sitting.path.exists():
+    if day.session.ending != "finished" and not day.session.path.exists():
         print("No trial was finished, so nothing was saved.")
         return 0
-    if day.sitting.ending != "finished":
-        terminal.print_early_end(day.sitting)
+    if day.session.ending != "finished":
+        terminal.print_early_end(day.session)
         print("A stopped session does not count in your history.")
         return 0
-    print(f"Saved in {day.sitting.path}", flush=True)
+    print(f"Saved in {day.session.path}", flush=True)
     if day.history_fault:
         raise StrooplabError(day.history_fault)
     if day.left_out:

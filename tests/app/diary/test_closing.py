@@ -162,5 +162,5 @@ def test_a_tag_can_be_typed_with_its_equals_sign(track):
 
 def test_a_test_that_is_left_before_its_first_trial_leaves_no_file_to_warn_of(track, home):
     track(trials=8)
-    assert track(trials=8, stop_after=0).outcome.sitting.ending == "stopped"
+    assert track(trials=8, stop_after=0).outcome.session.ending == "stopped"
     assert len(list(home.glob("*.csv"))) == 1 and history()["warnings"] == []

@@ -9,7 +9,7 @@ from strooplab.app.study.roll import roll
 from strooplab.app.study.withdrawal import WithdrawRequest, withdraw
 from strooplab.errors import StrooplabError
 from support.classroom import protocol_file
-from support.sittings import seat
+from support.simulated_window import seat
 
 
 @pytest.fixture

@@ -27,7 +27,7 @@ def play(monkeypatch, tmp_path):
         monkeypatch.setattr(GameTable, "deal", watched)
         monkeypatch.setattr("strooplab.app.play.require_display", lambda: None)
         monkeypatch.setattr(
-            "strooplab.app.sitting.game.open_window", lambda *_: nullcontext(speaker.stage)
+            "strooplab.app.window_runs.game.open_window", lambda *_: nullcontext(speaker.stage)
         )
         monkeypatch.setattr("strooplab.lab.voice.voice.Microphone", lambda *_: speaker.microphone)
         monkeypatch.setattr("strooplab.lab.voice.enrolment._REDRAW_S", 0.7)

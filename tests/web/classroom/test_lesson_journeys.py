@@ -67,7 +67,7 @@ def test_a_class_takes_two_tasks_and_gets_its_pack(devices, tmp_path):
         expect(teacher.locator("#task")).to_have_text("Stroop, French words")
         for pupil in pupils:
             until(lambda pupil=pupil: "Next: Stroop, French words" in pupil.text())
-            pupil.press(pupil.context()[0], "continue")
+            pupil.press(pupil.look()[0], "continue")
             pupil.answer(2)
             pupil.page.reload()
             pupil.go_to("closing")
@@ -81,7 +81,7 @@ def test_a_class_takes_two_tasks_and_gets_its_pack(devices, tmp_path):
 
         pupil = pupils[0]
         until(lambda: "Class:" in pupil.text())
-        pupil.press(pupil.context()[0], "continue")
+        pupil.press(pupil.look()[0], "continue")
         until(lambda: f"{signed(expected['difference'])} ms" in pupil.text())
         with teacher.expect_download(timeout=200_000) as download:
             teacher.click("#download")

@@ -153,13 +153,13 @@ def test_a_lab_protocol_runs_by_keyboard_alone(devices, tmp_path):
         until(lambda: "close this page" in pupil.text())
         assert not list(class_.folder.glob("*.csv"))
         for key in ("Space", "1", "5", "Backspace", "Numpad4", "Space", "1"):
-            moment = pupil.context()[1]
+            moment = pupil.look()[1]
             page.keyboard.press(key)
-            until(lambda moment=moment: pupil.context()[1] != moment)
+            until(lambda moment=moment: pupil.look()[1] != moment)
         scene = pupil.go_to("stimulus")
         wrong = next(colour for colour in ("red", "blue") if colour != stroop_seen(scene)[0])
         pupil.press(scene, wrong)
-        until(lambda: pupil.context()[0]["name"] != "stimulus")
+        until(lambda: pupil.look()[0]["name"] != "stimulus")
         pupil.go_to("closing")
         facts = class_.facts(pupil.name)
         assert facts["answers"] == {"age": "14", "handedness": "left"}

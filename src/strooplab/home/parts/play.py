@@ -4,8 +4,8 @@ from pydantic import Field
 
 from strooplab.app.parts.study_choice import StudyChoice
 from strooplab.app.play import PlayRequest, play
-from strooplab.app.sitting.game import GameOutcome
 from strooplab.app.variants import TableGame, table_games
+from strooplab.app.window_runs.game import GameOutcome
 from strooplab.data.daily_folder import daily_folder
 from strooplab.experiments.table.bots import LEVELS
 from strooplab.experiments.table.seating import MAX_SHOWN_NAME

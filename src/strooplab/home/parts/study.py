@@ -7,9 +7,9 @@ from pathlib import Path
 from strooplab.app.check import CheckRequest, check
 from strooplab.app.parts.study_choice import StudyChoice
 from strooplab.app.run import RunRequest, run
-from strooplab.app.sitting.session import Sitting
 from strooplab.app.study.roll import Roll, roll, sessions_of
 from strooplab.app.study.withdrawal import WithdrawRequest
+from strooplab.app.window_runs.session import SessionOutcome
 from strooplab.data.sidecar import read_json
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import Study
@@ -192,17 +192,17 @@ def start_session(home: Home, form: SessionForm) -> Json:
 
 
 def _run(line: JobLine, request: RunRequest) -> Json:
-    sitting = run(
+    session = run(
         request,
         began=lambda start: line.tell(began=asdict(start)),
         warn=line.warn,
-        failed=lambda sitting: line.tell(result=_saved(sitting)),
+        failed=lambda session: line.tell(result=_saved(session)),
     )
-    return _saved(sitting)
+    return _saved(session)
 
 
-def _saved(sitting: Sitting) -> Json:
-    return {**asdict(sitting), "path": str(sitting.path)}
+def _saved(session: SessionOutcome) -> Json:
+    return {**asdict(session), "path": str(session.path)}
 
 
 def _to_withdraw(home: Home, form: WithdrawForm) -> WithdrawRequest:

@@ -87,7 +87,7 @@ def _take(line: JobLine, request: TrackRequest) -> Json:
     day = track(request, warn=line.warn)
     if day.history_fault:
         line.warn(day.history_fault)
-    return {"ending": day.sitting.ending, "file": day.sitting.path.name}
+    return {"ending": day.session.ending, "file": day.session.path.name}
 
 
 def change_day(home: Home, form: DayForm) -> Json:

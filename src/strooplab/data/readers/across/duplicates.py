@@ -1,7 +1,7 @@
 """Finds trials that were read twice: within a file, or from a copy that was saved in another form.
 
 A spreadsheet may have rounded the times of a copy, sorted or shortened it, and rewritten its
-participant and session. So copies are found by their times. Each sitting is compared only with
+participant and session. So copies are found by their times. Each group is compared only with
 those that share a run of times with it, which keeps the work in proportion to the trials.
 """
 
@@ -17,7 +17,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from strooplab.data.readers.across.copies import CopyRank
-from strooplab.data.readers.across.sittings import FileSitting, Rows, relabel, sittings
+from strooplab.data.readers.across.trial_groups import Rows, TrialGroup, relabel, trial_groups
 from strooplab.data.readers.core.cells import Mask
 from strooplab.english import counted
 
@@ -26,7 +26,7 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 _RUN = 4  # this many times in a row are not equal by chance
 # How many different times it takes to be sure: with the trials' numbers to go by, and without.
 _SOME, _MANY = 6, 20
-_MOST_COMPARED = 3  # sittings under one key, of which there are more only if many share a code
+_MOST_COMPARED = 3  # groups under one key, of which there are more only if many share a code
 
 
 @dataclass
@@ -71,21 +71,21 @@ def find_repeats(
     marks, repeats = _Marks.of(trials), Repeats(np.ones(len(trials), bool))
     found = []
     within: Counter[str] = Counter()
-    for sitting in sittings(trials):
-        again = _within(marks, sitting.rows, sitting.file in native)
+    for group in trial_groups(trials):
+        again = _within(marks, group.rows, group.file in native)
         if again is not None:
-            repeats.keep[sitting.rows[again]] = False
-            within[sitting.file] += int(again.sum())
-            sitting = FileSitting(sitting.file, *sitting.identity, sitting.rows[~again])
-        found.append(sitting)
+            repeats.keep[group.rows[again]] = False
+            within[group.file] += int(again.sum())
+            group = TrialGroup(group.file, *group.identity, group.rows[~again])
+        found.append(group)
     repeats.warnings += [
         (file, f"it repeats {counted(count, 'trial')} of its own, which are counted once.")
         for file, count in within.items()
     ]
 
-    def rank(sitting: FileSitting) -> tuple[bool, bool, int, CopyRank]:
-        own = ranks[sitting.file]
-        return own.unreviewed, own.undescribed, -len(sitting.rows), own
+    def rank(group: TrialGroup) -> tuple[bool, bool, int, CopyRank]:
+        own = ranks[group.file]
+        return own.unreviewed, own.undescribed, -len(group.rows), own
 
     reviewed = {file for file, own in ranks.items() if not own.unreviewed}
     leftovers = _between(marks, sorted(found, key=rank), repeats, nameless, reviewed)
@@ -95,7 +95,7 @@ def find_repeats(
 
 
 def _within(marks: _Marks, rows: Rows, native: bool) -> Mask | None:
-    """The rows that repeat earlier ones of the same sitting, if there are any."""
+    """The rows that repeat earlier ones of the same group, if there are any."""
     if marks.numbered[rows].all():
         places = marks.places[rows]
         if (places[1:] > places[:-1]).all() or np.diff(np.sort(places)).all():
@@ -116,39 +116,42 @@ def _within(marks: _Marks, rows: Rows, native: bool) -> Mask | None:
 
 def _between(
     marks: _Marks,
-    ranked: list[FileSitting],
+    ranked: list[TrialGroup],
     repeats: Repeats,
     nameless: Collection[str],
     reviewed: Collection[str],
-) -> list[tuple[Rows, FileSitting]]:
-    """Drop what each sitting repeats of a better one. Returns the rest of each, with that one."""
+) -> list[tuple[Rows, TrialGroup]]:
+    """Drop what each group repeats of a better one. Returns the rest of each, with that one."""
     probes, held = _shared_runs(marks, ranked)
-    index: dict[Hashable, list[FileSitting]] = defaultdict(list)
-    by_sum: dict[int, FileSitting] = {}
+    index: dict[Hashable, list[TrialGroup]] = defaultdict(list)
+    by_sum: dict[int, TrialGroup] = {}
     counts: Counter[tuple[str, str]] = Counter()
     leftovers = []
-    for sitting, own_probes, own_runs in zip(ranked, probes, held, strict=True):
-        person = None if sitting.file in nameless else _as_a_spreadsheet_has_it(sitting.participant)
+    for group, own_probes, own_runs in zip(ranked, probes, held, strict=True):
+        person = None if group.file in nameless else _as_a_spreadsheet_has_it(group.participant)
         # The sum of the times finds a copy that was sorted.
-        total = int((marks.rounded[sitting.rows] ** np.uint64(3)).sum())
-        keys: list[Hashable] = [sitting.identity, (person, sitting.variant, "reviewed")]
-        keys += [(person, sitting.variant, run) for run in (total, *own_probes)]
+        total = int((marks.rounded[group.rows] ** np.uint64(3)).sum())
+        keys: list[Hashable] = [group.identity, (person, group.variant, "reviewed")]
+        keys += [(person, group.variant, run) for run in (total, *own_probes)]
         others = {id(other): other for key in keys for other in index[key][:_MOST_COMPARED]}
         for whole in others.values():
-            again = _repeated(marks, whole, sitting, whole.file in reviewed)
+            again = _repeated(marks, whole, group, whole.file in reviewed)
             if again is not None:
-                repeats.keep[sitting.rows[again]] = False
-                counts[sitting.file, whole.file] += int(again.sum())
+                repeats.keep[group.rows[again]] = False
+                counts[group.file, whole.file] += int(again.sum())
                 if not again.all():
-                    leftovers.append((sitting.rows[~again], whole))
+                    leftovers.append((group.rows[~again], whole))
                 break
         else:
-            kept_under = [total, *own_runs, *(["reviewed"] if sitting.file in reviewed else [])]
-            for key in (sitting.identity, *((person, sitting.variant, run) for run in kept_under)):
-                index[key].append(sitting)
-            twin = by_sum.setdefault(total, sitting)
-            if twin is not sitting and marks.variety(sitting.rows) >= _MANY:
-                repeats.warnings.append((sitting.file, _twins(sitting, twin)))
+            kept_under = [total, *own_runs, *(["reviewed"] if group.file in reviewed else [])]
+            for key in (
+                group.identity,
+                *((person, group.variant, run) for run in kept_under),
+            ):
+                index[key].append(group)
+            twin = by_sum.setdefault(total, group)
+            if twin is not group and marks.variety(group.rows) >= _MANY:
+                repeats.warnings.append((group.file, _twins(group, twin)))
     repeats.warnings += [
         (file, f"it repeats {counted(count, 'trial')} of {whole}, which are counted once.")
         for (file, whole), count in counts.items()
@@ -156,11 +159,11 @@ def _between(
     return leftovers
 
 
-def _twins(sitting: FileSitting, twin: FileSitting) -> str:
-    other = "participant" if sitting.participant != twin.participant else "session"
-    other = "variant" if sitting.identity[:2] == twin.identity[:2] else other
+def _twins(group: TrialGroup, twin: TrialGroup) -> str:
+    other = "participant" if group.participant != twin.participant else "session"
+    other = "variant" if group.identity[:2] == twin.identity[:2] else other
     return (
-        f"{sitting.participant!r} has the very same times as {twin.participant!r} in {twin.file}. "
+        f"{group.participant!r} has the very same times as {twin.participant!r} in {twin.file}. "
         f"Both count, as the {other} differs. If one is a copy, remove it."
     )
 
@@ -174,11 +177,11 @@ def _runs(times: Hashes) -> Hashes:
     return runs * _MIX
 
 
-def _shared_runs(marks: _Marks, ranked: list[FileSitting]) -> tuple[list[set[int]], list[set[int]]]:
-    """A few runs of times from each sitting, and those among all these that each one holds."""
+def _shared_runs(marks: _Marks, ranked: list[TrialGroup]) -> tuple[list[set[int]], list[set[int]]]:
+    """A few runs of times from each group, and those among all these that each one holds."""
     runs = []
-    for sitting in ranked:
-        rows = sitting.rows  # a sorted copy is put back in order, if its trials are numbered
+    for group in ranked:
+        rows = group.rows  # a sorted copy is put back in order, if its trials are numbered
         runs.append(_runs(marks.rounded[rows[np.argsort(marks.places[rows], kind="stable")]]))
     probes = [own[:: max(_RUN, len(own) // 4)] for own in runs]
     # A table of the runs' first bits lets through a few others too, which do no harm.
@@ -188,7 +191,7 @@ def _shared_runs(marks: _Marks, ranked: list[FileSitting]) -> tuple[list[set[int
     return [set(own.tolist()) for own in probes], held
 
 
-def _repeated(marks: _Marks, whole: FileSitting, part: FileSitting, reviewed: bool) -> Mask | None:
+def _repeated(marks: _Marks, whole: TrialGroup, part: TrialGroup, reviewed: bool) -> Mask | None:
     """Which rows of `part` are also in `whole`; None if it is no copy."""
     if whole.file == part.file or not _may_be_one_session(whole.session, part.session):
         return None

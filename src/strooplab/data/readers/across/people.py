@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from strooplab.data.readers.across.sittings import FileSitting, relabel, sittings
+from strooplab.data.readers.across.trial_groups import TrialGroup, relabel, trial_groups
 from strooplab.data.readers.core import names
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.options import ReadOptions
@@ -35,7 +35,7 @@ def separate_simulations(trials: pd.DataFrame, sidecars: Mapping[str, Any]) -> l
     }
     if len(set(seeds.values())) < 2:
         return []
-    simulated = [each for each in sittings(trials) if each.file in seeds]
+    simulated = [each for each in trial_groups(trials) if each.file in seeds]
     drawn = defaultdict(set)
     for each in simulated:
         drawn[each.participant].add(seeds[each.file])
@@ -58,7 +58,7 @@ def separate_namesakes(
 ) -> list[Caution]:
     """Deal with different trials that several files have under one participant and session."""
     by_identity = defaultdict(list)
-    for each in sittings(trials):
+    for each in trial_groups(trials):
         by_identity[each.identity].append(each)
     shared = [group for group in by_identity.values() if _is_doubtful(trials, group, files)]
     if not shared:
@@ -90,12 +90,12 @@ def separate_namesakes(
     raise Ambiguous(cause[0].lower() + cause[1:], *apart, pool, example=labels[0])
 
 
-def _has_code(sitting: FileSitting, files: Mapping[str, FoundFile]) -> bool:
-    return names.key(sitting.participant) in names.key(files[sitting.file].plain_path.stem)
+def _has_code(trial_group: TrialGroup, files: Mapping[str, FoundFile]) -> bool:
+    return names.key(trial_group.participant) in names.key(files[trial_group.file].plain_path.stem)
 
 
 def _is_doubtful(
-    trials: pd.DataFrame, group: list[FileSitting], files: Mapping[str, FoundFile]
+    trials: pd.DataFrame, group: list[TrialGroup], files: Mapping[str, FoundFile]
 ) -> bool:
     """Whether the files are not simply the parts of one session."""
     if len(group) < 2:

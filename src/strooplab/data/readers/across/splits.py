@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from strooplab.data.readers.across.sittings import IDENTITY, Rows, group_numbers
+from strooplab.data.readers.across.trial_groups import IDENTITY, Rows, group_numbers
 from strooplab.data.readers.core import names
 from strooplab.data.readers.core.cells import Column, Mask, Numbers
 from strooplab.data.readers.core.problems import (
@@ -48,8 +48,8 @@ class _Pool:
     """The trials that are judged, with what all the checks need."""
 
     trials: pd.DataFrame
-    sitting: Rows
-    starts: Mask  # the first row of each stretch of one sitting
+    group: Rows
+    starts: Mask  # the first row of each stretch of one group
     slowness: Numbers  # a correct trial's log time, less the mean of its person and condition
     origins: Mapping[str, Mapping[str, str]]
 
@@ -64,9 +64,9 @@ def check_splits(
     origins: Mapping[str, Mapping[str, str]],
 ) -> list[Caution]:
     """Warnings of what is pooled. Raises Ambiguous for several tasks or unnamed people."""
-    sitting = group_numbers(trials, ("file", *IDENTITY))
-    starts = np.r_[True, sitting[1:] != sitting[:-1]]
-    pool = _Pool(trials, sitting, starts, _slowness(trials) if clues else counter, origins)
+    group = group_numbers(trials, ("file", *IDENTITY))
+    starts = np.r_[True, group[1:] != group[:-1]]
+    pool = _Pool(trials, group, starts, _slowness(trials) if clues else counter, origins)
     cautions: dict[str, Caution] = {}
     for name, column in clues.items():
         _refuse_tasks(pool, name, column)
@@ -176,9 +176,9 @@ def _named_parts(pool: _Pool, name: str, column: Column) -> Caution | None:
 
 
 def _short_first_part(pool: _Pool, name: str, column: Column) -> Caution | None:
-    """A value that opens most sittings, with far fewer trials than the next, may be practice."""
+    """A value that opens most groups, with far fewer trials than the next, may be practice."""
     begins = np.flatnonzero(pool.starts | _changes(column))
-    lengths, codes = np.diff([*begins, len(pool.sitting)]), column.codes[begins]
+    lengths, codes = np.diff([*begins, len(pool.group)]), column.codes[begins]
     opening = pool.starts[begins]
     followed = np.flatnonzero(opening[:-1] & ~opening[1:])
     short = followed[(lengths[followed] > 1) & (lengths[followed] <= 0.6 * lengths[followed + 1])]
@@ -210,9 +210,9 @@ def _check_restarts(
     for name in filter(is_own_column, pool.trials.columns):  # the factors that were asked for
         again &= ~_changes(Column(pd.factorize(pool.trials[name])[0], ()))
     if again.any():  # in a sorted file the count falls too, but no number comes twice
-        cells = pd.DataFrame({"sitting": pool.sitting, "block": block, "count": counter})
-        twice = np.bincount(pool.sitting, cells.duplicated() & ~np.isnan(counter))
-        again &= (twice >= np.bincount(pool.sitting) / 20)[pool.sitting]
+        cells = pd.DataFrame({"group": pool.group, "block": block, "count": counter})
+        twice = np.bincount(pool.group, cells.duplicated() & ~np.isnan(counter))
+        again &= (twice >= np.bincount(pool.group) / 20)[pool.group]
     if not again.any():
         return []
     file = pool.file(again)

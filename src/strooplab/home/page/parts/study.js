@@ -125,7 +125,7 @@ function sat({ ending, trials, failed_colour_check }, { began }) {
 function newcomer() {
   const chosen = { language: next.language ?? language() };
   const groups = [[null, "–"], ...study.groups.map((name) => [name, name])];
-  const sitting = (lane) => [job(lane).began && el("b", {}, job(lane).began.participant), progress(lane)];
+  const underWay = (lane) => [job(lane).began && el("b", {}, job(lane).began.participant), progress(lane)];
   return [
     form(
       () => run({ language: chosen.language, group: next.group }),
@@ -136,7 +136,7 @@ function newcomer() {
       ),
     ),
     study.replaces && note(t("study.replaces")),
-    jobBox("session", sat, { mine, running: sitting }),
+    jobBox("session", sat, { mine, running: underWay }),
   ];
 }
 

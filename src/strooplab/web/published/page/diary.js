@@ -6,7 +6,7 @@ import { filled, rounded } from "./card.js";
 import { offer } from "./handing_in.js";
 import { $, clicked, element, showCards, showPanel } from "./panels.js";
 import { outcomeOf } from "./result.js";
-import { newSession, Sitting } from "./sitting.js";
+import { newSession, SessionRunner } from "./session_runner.js";
 import { askTags } from "./tags.js";
 
 const [RECENT_DAYS, REMIND_AFTER, INSTRUCTED_DAYS] = [14, 7, 2];
@@ -65,8 +65,8 @@ class Diary {
     this.current.store();
   }
 
-  sitting() {
-    return new Sitting(this.page, this.session, this.current.store);
+  runner() {
+    return new SessionRunner(this.page, this.session, this.current.store);
   }
 
   /** A session that was left long ago is kept as it is, and today's begins afresh. */
@@ -75,7 +75,7 @@ class Diary {
     if (!session) return;
     const samePage = session.page === this.study.id;
     if (samePage && Date.now() - Date.parse(session.facts.session) < LONGEST_BREAK_MS) return;
-    if (samePage && session.records.length) await this.file(this.sitting().course);
+    if (samePage && session.records.length) await this.file(this.runner().course);
     this.session = null;
   }
 
@@ -97,14 +97,14 @@ class Diary {
       const fresh = newSession(study, allot({ participant }, study, kept.days.length), ["participant"]);
       this.session = { ...fresh, facts: { diary: kept.device } };
     }
-    const sitting = this.sitting();
-    await sitting.run({ routine: kept.days.filter((day) => day.finished).length >= INSTRUCTED_DAYS });
-    await this.file(sitting.course); // the day is safe even if the tags are never given
+    const runner = this.runner();
+    await runner.run({ routine: kept.days.filter((day) => day.finished).length >= INSTRUCTED_DAYS });
+    await this.file(runner.course); // the day is safe even if the tags are never given
     navigator.storage?.persist?.().catch(() => {});
     await page.clearStage();
     const tags = await askTags(kept.days.flatMap((day) => day.tags), study.diary.most_tags);
-    sitting.note({ tags });
-    const today = await this.file(sitting.course);
+    runner.note({ tags });
+    const today = await this.file(runner.course);
     this.session = null;
     return today;
   }

@@ -4,7 +4,7 @@ import { allot } from "./address.js";
 import { offer } from "./handing_in.js";
 import { $, showCards, showPanel } from "./panels.js";
 import { outcomeOf } from "./result.js";
-import { newSession, Sitting } from "./sitting.js";
+import { newSession, SessionRunner } from "./session_runner.js";
 
 export async function runStudy(page, address, open) {
   const { study } = page;
@@ -25,9 +25,9 @@ export async function runStudy(page, address, open) {
   page.hasUnsaved = () => !kept.taken && Boolean(kept.outcome ?? kept.session?.records.length);
 
   if (!kept.outcome) {
-    const sitting = new Sitting(page, kept.session, store);
-    await sitting.run();
-    Object.assign(kept, { outcome: await outcomeOf(study, kept.session, sitting.course), session: null });
+    const runner = new SessionRunner(page, kept.session, store);
+    await runner.run();
+    Object.assign(kept, { outcome: await outcomeOf(study, kept.session, runner.course), session: null });
     store();
   }
   await page.clearStage();

@@ -1,4 +1,4 @@
-"""One sitting at the window, for `run`, `demo` and `track`: open, run, show the result, close."""
+"""A session in the window, for `run`, `demo` and `track`: open, run, show the result, close."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
@@ -27,8 +27,8 @@ Ending = Literal["finished", "stopped", "declined", "failed", "already-complete"
 
 
 @dataclass(frozen=True)
-class Sitting:
-    """How a sitting ended, and what the session's file holds."""
+class SessionOutcome:
+    """How a session ended, and what its file holds."""
 
     ending: Ending
     path: Path  # there is no such file if consent was declined
@@ -37,7 +37,7 @@ class Sitting:
     failed_colour_check: bool
 
     @classmethod
-    def of(cls, recording: Recording, ending: Ending, warn: Tell) -> "Sitting":
+    def of(cls, recording: Recording, ending: Ending, warn: Tell) -> "SessionOutcome":
         """First makes certain that the file does hold the trials, and tells `warn` what it took."""
         for warning in recording.file.secure():
             warn(warning)
@@ -71,16 +71,16 @@ def _own_result(recording: Recording, context: DisplayContext) -> Dialogue[None]
     yield own_result(recording, context)
 
 
-def sit(
+def run_in_window(
     recording: Recording,
     options: WindowOptions,
     *,
     warn: Tell,
-    failed: Callable[[Sitting], None],
+    failed: Callable[[SessionOutcome], None],
     answering: WhoAnswers | None = None,
     opening: Opening = IN_FULL,
     closing: Callable[[Recording, DisplayContext], Dialogue[None]] = _own_result,
-) -> Sitting:
+) -> SessionOutcome:
     """Run the recording's session and close its file.
 
     If an error or Ctrl+C ends a session that has trials, `failed` is told before it is raised.
@@ -99,16 +99,16 @@ def sit(
             run_session(stage, recording, responder, markers, opening)
         except Declined:
             recording.discard()
-            return Sitting.of(recording, "declined", warn)
+            return SessionOutcome.of(recording, "declined", warn)
         except Stopped:
-            return Sitting.of(recording, "stopped", warn)
+            return SessionOutcome.of(recording, "stopped", warn)
         except (StrooplabError, OSError, MemoryError, KeyboardInterrupt):
             if recording.correct:
-                failed(Sitting.of(recording, "failed", warn))
+                failed(SessionOutcome.of(recording, "failed", warn))
             recording.discard()
             raise
         context = stage_context(stage, protocol)
         with suppress(Stopped):
             show(stage, context.scene("gap"))
             converse(stage, closing(recording, context), typing=True)
-    return Sitting.of(recording, "finished", warn)
+    return SessionOutcome.of(recording, "finished", warn)

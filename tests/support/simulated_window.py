@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 from types import SimpleNamespace
 
-from strooplab.app.sitting import session
+from strooplab.app.window_runs import session
 from support.sessions import diligent, right_target
 from support.stage import SimulatedStage
 
@@ -17,7 +17,7 @@ def seat(
     """
     taken = SimpleNamespace(meanwhile=lambda recording: None)
 
-    def sit(recording, *rest, **named):
+    def run_in_window(recording, *rest, **named):
         def answer(stage, scene):
             taken.meanwhile(recording)
             if len(recording.correct) == fail_after:
@@ -30,8 +30,8 @@ def seat(
         taken.stage = SimulatedStage(diligent(recording, stimulus=answer, **screens))
         taken.path = recording.file.path
         monkeypatch.setattr(session, "open_window", lambda *_: nullcontext(taken.stage))
-        return session.sit(recording, *rest, **named)
+        return session.run_in_window(recording, *rest, **named)
 
     monkeypatch.setattr(use_case, "require_display", lambda: None)
-    monkeypatch.setattr(use_case, "sit", sit)
+    monkeypatch.setattr(use_case, "run_in_window", run_in_window)
     return taken

@@ -18,7 +18,7 @@ export function newSession(study, allotted, fromAddress) {
   return { ...allotted, id: newToken().slice(0, 16), page: study.id, fromAddress, facts: {}, records: [] };
 }
 
-export class Sitting {
+export class SessionRunner {
   /** `page` has the `stage`, `view`, `study` and `layouts`. `store()` is called when `session` has changed. */
   constructor(page, session, store) {
     Object.assign(this, { ...page, session, store });

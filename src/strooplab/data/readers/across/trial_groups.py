@@ -1,4 +1,4 @@
-"""Divides the trials into sittings: those of one participant, session and variant in one file."""
+"""Divides the trials into groups: those of one participant, session and variant in one file."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ IDENTITY = ("participant", "session", "variant")
 
 
 @dataclass(frozen=True)
-class FileSitting:
+class TrialGroup:
     file: str
     participant: str
     session: str
@@ -32,14 +32,14 @@ def group_numbers(trials: pd.DataFrame, names: tuple[str, ...]) -> Rows:
     return np.repeat(pd.factorize(key[starts])[0], np.diff([*starts, len(key)]))
 
 
-def sittings(trials: pd.DataFrame) -> list[FileSitting]:
+def trial_groups(trials: pd.DataFrame) -> list[TrialGroup]:
     numbers = group_numbers(trials, ("file", *IDENTITY))
     order = np.argsort(numbers, kind="stable")
     sizes = np.bincount(numbers)
     ends = np.cumsum(sizes)
     first = trials[["file", *IDENTITY]].iloc[order[ends - sizes]].to_numpy().tolist()
     return [
-        FileSitting(file, who, session, variant, order[end - size : end])
+        TrialGroup(file, who, session, variant, order[end - size : end])
         for (file, who, session, variant), size, end in zip(
             first, sizes.tolist(), ends.tolist(), strict=True
         )

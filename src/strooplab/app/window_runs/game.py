@@ -1,4 +1,4 @@
-"""One sitting at the game table: open the window and the phones' server, and play."""
+"""One game at the table: open the window and the phones' server, and play."""
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
