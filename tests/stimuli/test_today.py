@@ -5,12 +5,12 @@ import pytest
 from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import load_study
 from strooplab.rules.description import Description
+from strooplab.stimuli.headline_result import HeadlineResult
 from strooplab.stimuli.language import languages
-from strooplab.stimuli.result_card import ResultCard
 from strooplab.stimuli.scene import Text
 from strooplab.stimuli.today import Today, today_screen
 
-CARD = ResultCard(
+RESULT = HeadlineResult(
     variant="stroop",
     description=Description(),
     measure="interference",
@@ -22,7 +22,7 @@ CARD = ResultCard(
     condition_rt_ms={},
 )
 FULL = Today(
-    "me", "slower", False, [600, 610, 700], (560, 650), 0, True, True, True, None, 0.9, 2, 3, CARD
+    "me", "slower", False, [600, 610, 700], (560, 650), 0, True, True, True, None, 0.9, 2, 3, RESULT
 )
 
 

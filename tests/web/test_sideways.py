@@ -15,10 +15,10 @@ from strooplab.experiments.session import questions
 from strooplab.experiments.session.block_screens import block_screen
 from strooplab.experiments.session.intake import consent_pages
 from strooplab.rules.chips import Move
-from strooplab.stimuli.difference_card import DifferenceCard, ScaleVerdict
+from strooplab.stimuli.headline_difference import HeadlineDifference, ScaleVerdict
+from strooplab.stimuli.headline_result import HeadlineResult
 from strooplab.stimuli.language import languages
 from strooplab.stimuli.raster import Viewport
-from strooplab.stimuli.result_card import ResultCard
 from strooplab.stimuli.scene import Text
 from strooplab.stimuli.screens import correction, instruction
 from strooplab.stimuli.table import phone
@@ -95,22 +95,24 @@ def closings(plan, context):
     name, about = task.variant.name, {"description": task.game.describe(), "condition_rt_ms": {}}
     about |= {"participants": 30, "accuracy": 1.0, "mean_rt_ms": 1234.0}
     measure = {"stroop": "stroop_effect", "simple": "mean_rt"}.get(task.game.name, "interference")
-    card = ResultCard(variant=name, measure=measure, ms=-123.0, ci95_ms=(-1234.0, 988.0), **about)
+    headline = HeadlineResult(
+        variant=name, measure=measure, ms=-123.0, ci95_ms=(-1234.0, 988.0), **about
+    )
     recording = SimpleNamespace(plan=plan)
     runs = [SimpleNamespace(name="Fox", dropped=False, variants=[name], recording=recording)]
     title = context.language.title(task.variant.title)
-    for own, revealed in ((card, True), (card, False), (replace(card, ms=None), False)):
-        result = ClassResult((), {name: card}, {name: {"Fox": own}})
+    for own, revealed in ((headline, True), (headline, False), (replace(headline, ms=None), False)):
+        result = ClassResult((), {name: headline}, {name: {"Fox": own}})
         yield from closing_pages(context, runs, ClassNews(result, revealed, {name: title}, ""))
     longer = context.language.say(
         "lesson.again", task=f"{title}, {context.say('words_in.nl')}", number=2
     )
     verdicts = (ScaleVerdict("ms", -1, 0.012), ScaleVerdict("proportion", 0, 0.123))
-    about = {"values": ({}, {}), "ms": -123.0, "ci95_ms": card.ci95_ms, "verdicts": verdicts}
-    difference = DifferenceCard(
+    about = {"values": ({}, {}), "ms": -123.0, "ci95_ms": headline.ci95_ms, "verdicts": verdicts}
+    difference = HeadlineDifference(
         first=name, second="other", measure=measure, paired=True, corrected=False, **about
     )
-    result = ClassResult((), {name: card}, {name: {"Fox": card}}, (difference,))
+    result = ClassResult((), {name: headline}, {name: {"Fox": headline}}, (difference,))
     for revealed, next_task in ((True, ""), (False, longer)):
         news = ClassNews(result, revealed, {name: title, "other": longer}, next_task)
         yield from closing_pages(context, runs, news)

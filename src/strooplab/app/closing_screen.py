@@ -8,7 +8,7 @@ from strooplab.stimuli.screens import closing
 
 
 def own_result(recording: Recording, context: DisplayContext) -> Scene:
-    """The participant's code and, unless the protocol hides it, a result card for each variant."""
+    """The participant's code and, unless the protocol hides it, a headline for each variant."""
     simulated = recording.who.source == SIMULATED
     note = context.say("session.code", code=recording.who.participant)
     if context.font.missing(note) or simulated:
@@ -17,8 +17,10 @@ def own_result(recording: Recording, context: DisplayContext) -> Scene:
         return closing(context, [], note)
 
     # Imported only here, as pandas would delay the first screen.
-    from strooplab.analysis.results.card import cards_of_files
+    from strooplab.analysis.results.headlines import headlines_of_files
 
-    cards = cards_of_files([recording.file.path])
+    headlines = headlines_of_files([recording.file.path])
     titles = {task.variant.name: task.variant.title for task in recording.plan.tasks}
-    return closing(context, [(titles[name], cards[name]) for name in titles if name in cards], note)
+    return closing(
+        context, [(titles[name], headlines[name]) for name in titles if name in headlines], note
+    )

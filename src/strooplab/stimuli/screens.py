@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from strooplab.rules.base import Game, Stimulus
 from strooplab.stimuli.art import art_of
 from strooplab.stimuli.display_context import LEGIBLE, DisplayContext
+from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
 from strooplab.stimuli.lettering import button, label, paragraph, wrap
 from strooplab.stimuli.palette import MUTED, PANEL, TEXT
 from strooplab.stimuli.pieces import bar
-from strooplab.stimuli.result_card import CardWords, ResultCard
 from strooplab.stimuli.scene import Box, Picture, Scene, Text, column, fit, grid, overlay, place
 from strooplab.stimuli.trial_scenes import solved
 
@@ -151,19 +151,22 @@ def _pagefuls(context: DisplayContext, text: str) -> list[str]:
 
 
 def closing(
-    context: DisplayContext, cards: Sequence[tuple[str, ResultCard]], note: str = ""
+    context: DisplayContext, headlines: Sequence[tuple[str, HeadlineResult]], note: str = ""
 ) -> Scene:
-    """The person's own result with its uncertainty, from each task's title and card."""
-    worded = [(context.language.title(t), CardWords(card, context.language)) for t, card in cards]
-    tiles = [_card_tile(context, title, words) for title, words in worded]
+    """The person's own result with its uncertainty, from each task's title and headline."""
+    worded = [
+        (context.language.title(t), HeadlineWords(headline, context.language))
+        for t, headline in headlines
+    ]
+    tiles = [_headline_tile(context, title, words) for title, words in worded]
     columns = (1 if len(tiles) < 3 else 2) if context.portrait else (3 if len(tiles) < 7 else 5)
     lines = [*dict.fromkeys(words.meaning for _, words in worded if words.meaning)]
-    lines.append(context.say("result.uncertain" if cards else "session.over"))
+    lines.append(context.say("result.uncertain" if headlines else "session.over"))
     picture, title = grid(tiles, columns, 28), context.say("session.thanks")
     return page(context, "closing", title, "\n".join(lines), picture, note, go_on="session.finish")
 
 
-def _card_tile(context: DisplayContext, title: str, words: CardWords) -> Picture:
+def _headline_tile(context: DisplayContext, title: str, words: HeadlineWords) -> Picture:
     def line(text: str, size: float, fill: str = TEXT, bold: bool = False) -> Picture:
         return label(context, text, size, fill, bold=bold, room=410)
 
@@ -171,7 +174,7 @@ def _card_tile(context: DisplayContext, title: str, words: CardWords) -> Picture
     figure = column((name, line(words.figure, 80, bold=True), interval), 0)
     facts = [line(fact, 28) for fact in words.facts]
     body = column((line(title, 36, bold=True), figure, column(facts, 2)), 24)
-    # A card with no speed to show has a line less, and its tile is as high as the others.
+    # A headline with no speed to show has a line less, and its tile is as high as the others.
     height = body.height + 60 + (2 - len(facts)) * (facts[0].height + 2)
     tile = Picture((Box(0, 0, 450, height, PANEL, 24),), (), 450, height)
     return overlay(tile, place(body, 0, 30 + (body.height - height) / 2))

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from strooplab.stimuli.display_context import DisplayContext
+from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
 from strooplab.stimuli.lettering import label, paragraph
 from strooplab.stimuli.palette import MUTED, PANEL, TEXT
-from strooplab.stimuli.result_card import CardWords, ResultCard
 from strooplab.stimuli.scene import Box, Lines, Picture, Scene, column, grid, overlay, place
 from strooplab.stimuli.screens import page
 
@@ -29,7 +29,7 @@ class Today:
     accuracy: float
     lapses: int
     streak: int
-    card: ResultCard  # of the task that followed the simple reactions
+    headline: HeadlineResult  # of the task that followed the simple reactions
     # Only the vigilance test has these. Its RTs are shown as speeds.
     false_starts: int | None = None
 
@@ -100,8 +100,8 @@ def no_result_screen(context: DisplayContext) -> Scene:
 
 def _small_print(context: DisplayContext, today: Today, width: float) -> Picture:
     lines = [context.say("track.lapses", count=today.lapses)] * bool(today.lapses)
-    if today.card.is_difference and today.card.ci95_ms:
-        words = CardWords(today.card, context.language)
+    if today.headline.is_difference and today.headline.ci95_ms:
+        words = HeadlineWords(today.headline, context.language)
         figures = {"effect": words.name, "figure": words.figure, "interval": words.interval}
         lines.append(context.say("track.noisy", **figures))
     return paragraph(context, "\n".join(lines), 25, width, MUTED)

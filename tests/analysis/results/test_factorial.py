@@ -9,7 +9,7 @@ import pytest
 
 from strooplab import analysis
 from strooplab.analysis.core.design import AnalysisDesign, Asked
-from strooplab.analysis.results.card import cards_of_files
+from strooplab.analysis.results.headlines import headlines_of_files
 from strooplab.analysis.results.summary import summarise
 from strooplab.cli import main
 from strooplab.data.readers import read
@@ -234,8 +234,8 @@ def test_a_study_without_congruency_has_its_own_finding_and_a_card(emotional, ca
     text = printed(capsys, emotional)
     assert "ms slower with condition = sad than with control." in text
     assert "congruent" not in text
-    (card,) = cards_of_files(sorted(emotional.glob("*.csv"))[:1]).values()
-    assert (card.measure, set(card.condition_rt_ms)) == ("mean_rt", {"control", "sad"})
+    (headline,) = headlines_of_files(sorted(emotional.glob("*.csv"))[:1]).values()
+    assert (headline.measure, set(headline.condition_rt_ms)) == ("mean_rt", {"control", "sad"})
 
 
 def test_each_of_two_studies_gets_its_own_plan(planned, emotional):

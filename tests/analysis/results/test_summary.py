@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 from strooplab.analysis import Options
-from strooplab.analysis.results.card import cards, person_cards
 from strooplab.analysis.results.caveats import about_sessions
+from strooplab.analysis.results.headlines import headlines, person_headlines
 from strooplab.analysis.results.json_output import as_json
 from strooplab.analysis.results.participants import wide
 from strooplab.analysis.results.summary import summarise
@@ -165,15 +165,19 @@ def test_unfinished_and_resumed_sessions_are_named():
 
 def test_the_cards_agree_with_the_json():
     rows = played(3)
-    group, people = cards(summarise(rows)), person_cards(summarise(rows))
+    group, people = headlines(summarise(rows)), person_headlines(summarise(rows))
     effect = analysed(rows)["variants"]["confusion-pro"]["interference"]
-    card = group["confusion-pro"]
-    assert (card.ms, list(card.ci95_ms), card.participants) == (effect["ms"], effect["ci95_ms"], 3)
+    headline = group["confusion-pro"]
+    assert (headline.ms, list(headline.ci95_ms), headline.participants) == (
+        effect["ms"],
+        effect["ci95_ms"],
+        3,
+    )
     own = [row for row in rows if row.participant == "p2"]
-    assert {variant: each["p2"] for variant, each in people.items()} == cards(summarise(own))
+    assert {variant: each["p2"] for variant, each in people.items()} == headlines(summarise(own))
     stroop_rows = [row for row in own if row.variant == "stroop"]
     assert people["stroop"]["p2"].accuracy == sum(row.correct for row in stroop_rows) / 48
-    assert cards(summarise([])) == cards(summarise(stroop(phase="practice"))) == {}
+    assert headlines(summarise([])) == headlines(summarise(stroop(phase="practice"))) == {}
 
 
 def test_wide_has_a_row_per_participant_and_plain_names():
@@ -181,7 +185,7 @@ def test_wide_has_a_row_per_participant_and_plain_names():
     people = wide(summarise(rows)).set_index("participant")
     assert people["simulated"].to_dict() == {"001": False, "p1": True, "p2": True}
     assert all(re.fullmatch(r"[a-z]\w{,63}", name) for name in people.columns)
-    own = person_cards(summarise(rows))["confusion-pro"]["p2"]
+    own = person_headlines(summarise(rows))["confusion-pro"]["p2"]
     assert people["confusion_pro_interference_ms"]["p2"] == own.ms
     assert pd.isna(people["confusion_pro_interference_ms"]["001"])
 

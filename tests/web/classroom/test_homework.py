@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from strooplab.analysis.results.card import cards_of_files
+from strooplab.analysis.results.headlines import headlines_of_files
 from strooplab.experiments.design.study import load_study
 from support.classroom import Caller, protocol_file, served, until
 from support.published import FROZEN, collected, person
@@ -16,7 +16,7 @@ def test_collected_results_join_a_class_and_its_reveal(tmp_path):
         tmp_path / "7b",
     )
     (ann,) = collected(folder, person("Ann")).sessions
-    at_home = cards_of_files([ann.path])["stroop"].ms
+    at_home = headlines_of_files([ann.path])["stroop"].ms
 
     def listed():
         return {each["name"]: each["dropped"] for each in class_.teacher("state").json()["pupils"]}

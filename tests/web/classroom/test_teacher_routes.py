@@ -9,7 +9,7 @@ from multiprocessing import active_children
 import pytest
 from scipy import stats
 
-from strooplab.analysis.results.card import cards_of_files
+from strooplab.analysis.results.headlines import headlines_of_files
 from strooplab.cli import main
 from strooplab.experiments.design.study import load_study
 from strooplab.rules.simple import GO
@@ -125,7 +125,7 @@ def test_the_download_has_the_report_and_the_data_and_no_secret(class_, tmp_path
         "report",
         "data",
     }
-    result = cards_of_files([tmp_path])["stroop"]
+    result = headlines_of_files([tmp_path])["stroop"]
     assert (result.participants, result.ms) == (4, pytest.approx(100))
 
 

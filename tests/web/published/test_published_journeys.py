@@ -5,9 +5,9 @@ import time
 
 import pytest
 
-from strooplab.analysis.results.card import cards_of_files
+from strooplab.analysis.results.headlines import headlines_of_files
+from strooplab.stimuli.headline_result import HeadlineWords
 from strooplab.stimuli.language import load_language
-from strooplab.stimuli.result_card import CardWords
 from support.classroom import protocol_file
 from support.command import strooplab
 from support.published import (
@@ -39,13 +39,13 @@ def unhurried(scene):
     return stroop_or_simple(scene)
 
 
-def card_lines(page):
+def headline_lines(page):
     return page.locator(".card p").all_text_contents()
 
 
-def pythons_card_lines(*sessions):
-    cards = cards_of_files(session.path for session in sessions).values()
-    words = [CardWords(card, load_language("en")) for card in cards]
+def pythons_headline_lines(*sessions):
+    headlines = headlines_of_files(session.path for session in sessions).values()
+    words = [HeadlineWords(headline, load_language("en")) for headline in headlines]
     return [line for w in words for line in (w.name, w.figure, w.interval, " · ".join(w.facts))]
 
 
@@ -75,7 +75,7 @@ def test_a_game_from_a_host_and_from_a_lone_file_to_its_report(devices, tmp_path
         assert {row["input"] for row in rows} == {"touch" if visitor is phone else "keyboard"}
         assert all(row["correct"] == "1" for row in rows) or variant != "stroop"
         assert facts_of(session)["finished"]
-        assert card_lines(visitor.page) == pythons_card_lines(session)
+        assert headline_lines(visitor.page) == pythons_headline_lines(session)
     report = tmp_path / "report"
     told = strooplab("analyze", tmp_path / "data", "--json", "--out", report)
     assert list(json.loads(told.stdout)["variants"]) == [variant]
@@ -113,7 +113,7 @@ def test_a_study_with_all_that_a_protocol_can_ask(devices, tmp_path):
         page.close()
         second.finish()
         page = second.page
-        assert card_lines(page) == [] and note in page.inner_text("#hand-in")
+        assert headline_lines(page) == [] and note in page.inner_text("#hand-in")
         assert not page.is_visible("#complete")
         page.click("#copy")
         page.wait_for_selector("#complete")

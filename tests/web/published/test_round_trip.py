@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from strooplab.analysis.results.card import cards_of_files
+from strooplab.analysis.results.headlines import headlines_of_files
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.session.recording import resume
 from strooplab.experiments.session.rows import BROWSER, Identity
-from strooplab.stimuli.result_card import CardWords
+from strooplab.stimuli.headline_result import HeadlineWords
 from strooplab.web.common.bundling import bundled
 from strooplab.web.common.finished_trials import TimedAnswer, answered_row
 from strooplab.web.published.codes import find_codes
@@ -92,8 +92,10 @@ def test_each_kind_of_study(devices, tmp_path, target, monkeypatch):
 
         (own,) = collected(tmp_path / str(number), outcome["code"]).sessions
         language = base_context(deals.study.protocol).language
-        words = {name: CardWords(c, language) for name, c in cards_of_files([own.path]).items()}
-        assert {card["variant"]: card["words"] for card in outcome["cards"]} == {
+        words = {
+            name: HeadlineWords(c, language) for name, c in headlines_of_files([own.path]).items()
+        }
+        assert {headline["variant"]: headline["words"] for headline in outcome["cards"]} == {
             name: {k: getattr(w, k) for k in ("name", "meaning", "figure", "interval", "facts")}
             for name, w in words.items()
         }

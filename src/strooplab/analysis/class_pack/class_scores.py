@@ -1,17 +1,17 @@
-"""What the pack says of a class: its tasks, its pupils' cards, and the differences."""
+"""What the pack says of a class: its tasks, its pupils' headlines, and the differences."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from strooplab.analysis.core.stored_tasks import Facts, table_in
-from strooplab.analysis.results.card import cards, person_cards
-from strooplab.analysis.results.differences import difference_cards
+from strooplab.analysis.results.differences import headline_differences
+from strooplab.analysis.results.headlines import headlines, person_headlines
 from strooplab.analysis.results.summary import Summary
 from strooplab.data.record import GROUP
-from strooplab.stimuli.difference_card import DifferenceCard
+from strooplab.stimuli.headline_difference import HeadlineDifference
+from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
 from strooplab.stimuli.language import Language, languages, load_language
-from strooplab.stimuli.result_card import CardWords, ResultCard
 from strooplab.stimuli.task_titles import TaskLabel, labels_of, task_titles
 
 
@@ -21,8 +21,8 @@ class TaskScores:
 
     title: str
     variants: tuple[str, ...]
-    words: CardWords  # of the class's card in the first variant
-    pupils: Mapping[str, ResultCard]
+    words: HeadlineWords  # of the class's headline in the first variant
+    pupils: Mapping[str, HeadlineResult]
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ class ClassScores:
     titles: Mapping[str, str]  # by variant
     tasks: list[TaskScores]
     groups: Mapping[str, str]  # by pupil
-    together: Mapping[str, ResultCard]  # by variant
-    differences: list[DifferenceCard]
+    together: Mapping[str, HeadlineResult]  # by variant
+    differences: list[HeadlineDifference]
     simulated: bool
 
     @property
@@ -44,7 +44,7 @@ def class_scores(summary: Summary, language_code: str | None) -> ClassScores:
     """By default in the language that most sessions had."""
     sessions = sorted(summary.reading.sidecars.values(), key=lambda f: str(f.get("session")))
     language = load_language(language_code or _usual_language(sessions))
-    together, pupils, labels = cards(summary), person_cards(summary), labels_of(sessions)
+    together, pupils, labels = headlines(summary), person_headlines(summary), labels_of(sessions)
     labels |= {variant: TaskLabel(variant) for variant in together if variant not in labels}
     titles = task_titles(language, labels)
     studies = {name: str(facts.get("study")) for facts in sessions for name in labels_of([facts])}
@@ -65,12 +65,14 @@ def class_scores(summary: Summary, language_code: str | None) -> ClassScores:
         TaskScores(
             title=titles[own[0]] if len(own) == 1 else language.say("pack.task", number=number),
             variants=tuple(own),
-            words=CardWords(together[own[0]], language),
-            pupils={name: card for variant in own for name, card in pupils[variant].items()},
+            words=HeadlineWords(together[own[0]], language),
+            pupils={
+                name: headline for variant in own for name, headline in pupils[variant].items()
+            },
         )
         for number, own in enumerate(joint, 1)
     ]
-    differences = difference_cards(summary)
+    differences = headline_differences(summary)
     groups = _groups(summary)
     return ClassScores(language, titles, tasks, groups, together, differences, summary.simulated)
 

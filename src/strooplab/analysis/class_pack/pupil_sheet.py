@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from strooplab.analysis.class_pack.class_scores import ClassScores, TaskScores
 from strooplab.data.exports.printed_workbook import Line, PrintedSheet
-from strooplab.stimuli.difference_card import DifferenceWords
-from strooplab.stimuli.result_card import BASELINES
+from strooplab.stimuli.headline_difference import DifferenceWords
+from strooplab.stimuli.headline_result import BASELINES
 
 MOST_COLUMNS = 12
 # From the first to be left out to the last, when the columns are too many.
@@ -23,7 +23,7 @@ class PupilColumn:
 def pupil_columns(scores: ClassScores) -> list[PupilColumn]:
     """The columns of numbers. With more tasks than columns, the last tasks have none."""
     columns = [column for task in scores.tasks for column in _of_task(scores, task)]
-    paired = [card for card in scores.differences if card.paired]
+    paired = [headline for headline in scores.differences if headline.paired]
     if len(scores.tasks) == 2 and len(paired) == 1:
         first, second = paired[0].values
         title = DifferenceWords(paired[0], scores.language, scores.titles).title
@@ -53,13 +53,15 @@ def pupil_sheet(scores: ClassScores, columns: list[PupilColumn]) -> PrintedSheet
 def _of_task(scores: ClassScores, task: TaskScores) -> Iterator[PupilColumn]:
     words, pupils = task.words, task.pupils
     of = f"{task.title}: " * (len(scores.tasks) > 1)
-    times = {name: card.whole_rt_ms for name, card in pupils.items()}
-    subtracted = (BASELINES.get(words.card.measure), "incongruent")
+    times = {name: headline.whole_rt_ms for name, headline in pupils.items()}
+    subtracted = (BASELINES.get(words.headline.measure), "incongruent")
     for condition in ("congruent", "neutral", "incongruent"):
         if values := {name: own[condition] for name, own in times.items() if condition in own}:
             title = f"{of}{words.say(f'conditions.{condition}')} (ms)"
             yield PupilColumn(title, values, _TIME if condition in subtracted else _OTHER_TIME)
-    figures = {name: round(card.ms) for name, card in pupils.items() if card.ms is not None}
+    figures = {
+        name: round(headline.ms) for name, headline in pupils.items() if headline.ms is not None
+    }
     yield PupilColumn(f"{of}{words.name} (ms)", figures, _FIGURE)
-    right = {name: round(100 * card.accuracy) for name, card in pupils.items()}
+    right = {name: round(100 * headline.accuracy) for name, headline in pupils.items()}
     yield PupilColumn(f"{of}{words.say('pack.right')}", right, _ACCURACY)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from strooplab.analysis.class_pack.class_scores import ClassScores, TaskScores
-from strooplab.stimuli.difference_card import DifferenceCard, DifferenceWords
-from strooplab.stimuli.result_card import BASELINES, CardWords
+from strooplab.stimuli.headline_difference import DifferenceWords, HeadlineDifference
+from strooplab.stimuli.headline_result import BASELINES, HeadlineWords
 
 
 @dataclass(frozen=True)
@@ -27,28 +27,28 @@ class ClassQuestion:
 
 def questions(scores: ClassScores) -> list[ClassQuestion]:
     """The comparisons of tasks and groups, and then each task's own effect."""
-    found = [_of_difference(scores, card) for card in scores.differences]
+    found = [_of_difference(scores, headline) for headline in scores.differences]
     found += [each for task in scores.tasks for each in _of_groups(scores, task)]
     found += [each for task in scores.tasks for each in _of_effects(scores, task)]
     return [each for each in found if all(each.values)]
 
 
-def _of_difference(scores: ClassScores, card: DifferenceCard) -> ClassQuestion:
-    words = DifferenceWords(card, scores.language, scores.titles)
-    first, second = ({name: round(own[name]) for name in sorted(own)} for own in card.values)
+def _of_difference(scores: ClassScores, headline: HeadlineDifference) -> ClassQuestion:
+    words = DifferenceWords(headline, scores.language, scores.titles)
+    first, second = ({name: round(own[name]) for name in sorted(own)} for own in headline.values)
     said = " ".join([_figure(words), *words.verdicts, *words.cautions])
-    return ClassQuestion(words.title, words.names, (first, second), card.paired, said)
+    return ClassQuestion(words.title, words.names, (first, second), headline.paired, said)
 
 
 def _of_groups(scores: ClassScores, task: TaskScores) -> Iterator[ClassQuestion]:
     """Groups that took the very same variant."""
     by_group: dict[str, dict[str, int]] = {}
-    for name, card in sorted(task.pupils.items()) if len(task.variants) == 1 else ():
-        if name in scores.groups and card.ms is not None:
+    for name, headline in sorted(task.pupils.items()) if len(task.variants) == 1 else ():
+        if name in scores.groups and headline.ms is not None:
             title = scores.language.say(
                 "lesson.of_group", group=scores.groups[name], task=task.title
             )
-            by_group.setdefault(title, {})[name] = round(card.ms)
+            by_group.setdefault(title, {})[name] = round(headline.ms)
     for second, first in combinations(sorted(by_group), 2):
         title = scores.language.say("difference.title", first=first, second=second)
         yield ClassQuestion(title, (first, second), (by_group[first], by_group[second]), False)
@@ -56,12 +56,12 @@ def _of_groups(scores: ClassScores, task: TaskScores) -> Iterator[ClassQuestion]
 
 def _of_effects(scores: ClassScores, task: TaskScores) -> Iterator[ClassQuestion]:
     for variant in task.variants:
-        words = CardWords(scores.together[variant], scores.language)
-        if baseline := BASELINES.get(words.card.measure):
+        words = HeadlineWords(scores.together[variant], scores.language)
+        if baseline := BASELINES.get(words.headline.measure):
             times = {
-                name: card.whole_rt_ms
-                for name, card in sorted(task.pupils.items())
-                if card.variant == variant and card.ms is not None
+                name: headline.whole_rt_ms
+                for name, headline in sorted(task.pupils.items())
+                if headline.variant == variant and headline.ms is not None
             }
             pair = ("incongruent", baseline)
             first, second = (words.say(f"conditions.{condition}") for condition in pair)
@@ -71,5 +71,5 @@ def _of_effects(scores: ClassScores, task: TaskScores) -> Iterator[ClassQuestion
             yield ClassQuestion(title, (first, second), (slow, fast), True, _figure(words))
 
 
-def _figure(words: CardWords | DifferenceWords) -> str:
-    return f"{words.figure} ({words.interval})." if words.card.ci95_ms else f"{words.figure}."
+def _figure(words: HeadlineWords | DifferenceWords) -> str:
+    return f"{words.figure} ({words.interval})." if words.headline.ci95_ms else f"{words.figure}."

@@ -10,7 +10,7 @@ from strooplab.analysis.class_pack.questions import ClassQuestion, questions
 from strooplab.analysis.class_pack.textbook_tests import WorkedRanks, WorkedT
 from strooplab.analysis.core.stats import ALPHA
 from strooplab.data.exports.printed_workbook import Cell, Line, PrintedSheet, Rounded
-from strooplab.stimuli.difference_card import p_is
+from strooplab.stimuli.headline_difference import p_is
 from strooplab.stimuli.language import Language
 
 _Lines = Iterator[Line]

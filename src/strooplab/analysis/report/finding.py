@@ -13,13 +13,13 @@ from strooplab.analysis.measures.order_effects import TERMS
 from strooplab.analysis.report.further_text import bayes
 from strooplab.analysis.report.page import Record
 from strooplab.analysis.results import conclusions, factorial_words
-from strooplab.analysis.results.card import cards
 from strooplab.analysis.results.caveats import LABELS
 from strooplab.analysis.results.conclusions import SCALES
 from strooplab.analysis.results.factorial import Factorial
+from strooplab.analysis.results.headlines import headlines
 from strooplab.analysis.results.summary import Summary
 from strooplab.english import counted, listed
-from strooplab.stimuli.result_card import ResultCard
+from strooplab.stimuli.headline_result import HeadlineResult
 
 _MOST_NAMED = 3  # variants in one sentence
 _MOST_PAIRS = 6  # with more that differ, they are only counted
@@ -33,19 +33,21 @@ class Finding:
 
 
 def finding(summary: Summary) -> Finding:
-    """The report's opening, from the same result cards that the screens show."""
+    """The report's opening, from the same headline results that the screens show."""
     if summary.leading:
         return _of_design(summary.leading)
-    every = list(cards(summary).values())
-    effects = [card for card in every if card.is_difference and card.ms is not None]
+    every = list(headlines(summary).values())
+    effects = [headline for headline in every if headline.is_difference and headline.ms is not None]
     if not every:
         return Finding("There is nothing to score.", "The notes below say why.")
     if not effects:
         return _without_effect(summary, every)
     if len(effects) == 1:
-        (card,) = effects
-        where = f" in {card.variant}" if len(every) > 1 else ""
-        return _one_variant(card, f"the {summary.label(card.variant, card.measure)}{where}")
+        (headline,) = effects
+        where = f" in {headline.variant}" if len(every) > 1 else ""
+        return _one_variant(
+            headline, f"the {summary.label(headline.variant, headline.measure)}{where}"
+        )
     return _several(effects, summary)
 
 
@@ -62,28 +64,32 @@ def _of_design(results: Sequence[Factorial]) -> Finding:
     return Finding(first, " ".join([detail, *rest]))
 
 
-def _without_effect(summary: Summary, every: Sequence[ResultCard]) -> Finding:
+def _without_effect(summary: Summary, every: Sequence[HeadlineResult]) -> Finding:
     parts = []
-    for card in every:
-        speed = "" if card.mean_rt_ms is None else f", in {f.number(card.mean_rt_ms)} ms on average"
+    for headline in every:
+        speed = (
+            ""
+            if headline.mean_rt_ms is None
+            else f", in {f.number(headline.mean_rt_ms)} ms on average"
+        )
         # Rounding must not make a few errors into none.
-        right = f"{min(card.accuracy, 0.99) if card.accuracy < 1 else 1:.0%}"
-        parts.append(f"In {card.variant}, {right} of answers were right{speed}.")
+        right = f"{min(headline.accuracy, 0.99) if headline.accuracy < 1 else 1:.0%}"
+        parts.append(f"In {headline.variant}, {right} of answers were right{speed}.")
     simple = set(summary.conditions["condition"]) == {"simple"}
     reason = [] if simple else summary.gaps[:1]
     return Finding(parts[0], " ".join([*parts[1:4], *reason]))
 
 
-def _ms(card: ResultCard) -> float:
-    return card.ms or 0.0
+def _ms(headline: HeadlineResult) -> float:
+    return headline.ms or 0.0
 
 
-def _one_variant(card: ResultCard, name: str) -> Finding:
-    size = f"{f.number(abs(_ms(card)))} ms {'slower' if _ms(card) >= 0 else 'faster'}"
-    claim = f"{size} with a conflicting stimulus than with {_BASELINES[card.measure]}"
-    if card.ci95_ms is None:
+def _one_variant(headline: HeadlineResult, name: str) -> Finding:
+    size = f"{f.number(abs(_ms(headline)))} ms {'slower' if _ms(headline) >= 0 else 'faster'}"
+    claim = f"{size} with a conflicting stimulus than with {_BASELINES[headline.measure]}"
+    if headline.ci95_ms is None:
         return Finding(f"Answers were {claim}.", f"That is {name}. The data give it no interval.")
-    (low, high), people = card.ci95_ms, card.participants
+    (low, high), people = headline.ci95_ms, headline.participants
     basis = "this person’s trials" if people == 1 else counted(people, "participant")
     span = f"from {f.number(low)} to {f.number(high)} ms"
     detail = f"That is {name}. Its 95% interval, from {basis}, runs {span}"
@@ -96,18 +102,18 @@ def _one_variant(card: ResultCard, name: str) -> Finding:
     )
 
 
-def _several(effects: Sequence[ResultCard], summary: Summary) -> Finding:
+def _several(effects: Sequence[HeadlineResult], summary: Summary) -> Finding:
     effects = sorted(effects, key=_ms, reverse=True)
     sentences = [_shares(effects, summary), *_certainty(effects)]
     sentences += conclusions.about_variants(summary.comparisons)
     return Finding(f"A conflicting stimulus {_costs(effects)}.", " ".join(sentences))
 
 
-def _shares(effects: Sequence[ResultCard], summary: Summary) -> str:
+def _shares(effects: Sequence[HeadlineResult], summary: Summary) -> str:
     """The same effects on the other scale, where they may rank differently."""
     rows = summary.headline_rows(summary.effects)
     share = dict(zip(rows["variant"], rows["proportion"], strict=True))
-    names = [card.variant for card in effects]
+    names = [headline.variant for headline in effects]
     sizes = {name: f"{f.percent(share[name])} in {name}" for name in names}
     start = "In proportion to baseline RT, that is"
     if len(names) <= _MOST_NAMED:
@@ -116,8 +122,8 @@ def _shares(effects: Sequence[ResultCard], summary: Summary) -> str:
     return f"{start} between {sizes[least]} and {sizes[most]}."
 
 
-def _certainty(effects: Sequence[ResultCard]) -> Iterator[str]:
-    intervals = {card.variant: card.ci95_ms for card in effects if card.ci95_ms}
+def _certainty(effects: Sequence[HeadlineResult]) -> Iterator[str]:
+    intervals = {headline.variant: headline.ci95_ms for headline in effects if headline.ci95_ms}
     slower = [name for name, (low, _) in intervals.items() if low > 0]
     faster = [name for name, (_, high) in intervals.items() if high < 0]
     if len(slower) == len(effects):
@@ -130,21 +136,21 @@ def _certainty(effects: Sequence[ResultCard]) -> Iterator[str]:
         yield "No variant shows a clear slowing, so chance alone could have given these."
     if faster:
         yield f"The saving is clear in {listed(faster)}."
-    if untested := [card.variant for card in effects if not card.ci95_ms]:
+    if untested := [headline.variant for headline in effects if not headline.ci95_ms]:
         yield f"The data give no interval for {listed(untested)}."
-    alone = all(card.participants == 1 for card in effects)
+    alone = all(headline.participants == 1 for headline in effects)
     if alone and len(slower) + len(faster) < len(intervals):
         yield "One person’s score is noisy: four times the trials would halve each interval."
 
 
-def _costs(effects: Sequence[ResultCard]) -> str:
-    """From cards in falling order. Nobody should have to make sense of a negative cost."""
+def _costs(effects: Sequence[HeadlineResult]) -> str:
+    """From headlines in falling order. Nobody should have to make sense of a negative cost."""
     parts = []
     for verb, group in (
-        ("cost", [card for card in effects if _ms(card) >= 0]),
-        ("saved", [card for card in reversed(effects) if _ms(card) < 0]),
+        ("cost", [headline for headline in effects if _ms(headline) >= 0]),
+        ("saved", [headline for headline in reversed(effects) if _ms(headline) < 0]),
     ):
-        sizes = [f"{f.number(abs(_ms(card)))} ms in {card.variant}" for card in group]
+        sizes = [f"{f.number(abs(_ms(headline)))} ms in {headline.variant}" for headline in group]
         if len(sizes) > _MOST_NAMED:
             parts.append(f"{verb} between {sizes[-1]} and {sizes[0]}")
         elif sizes:

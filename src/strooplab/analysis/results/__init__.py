@@ -1,1 +1,1 @@
-"""The summary of a study, and its forms: tables, the result card, terminal text and JSON."""
+"""The summary of a study, and its forms: tables, the headline result, terminal text and JSON."""

@@ -1,4 +1,4 @@
-"""Fills in a card for each difference between two tasks or groups that the analysis tests."""
+"""Fills in a headline for each difference between two tasks or groups that the analysis tests."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -16,12 +16,12 @@ from strooplab.analysis.results.factorial import PAIRS, Factorial
 from strooplab.analysis.results.summary import Summary
 from strooplab.data.record import GROUP
 from strooplab.errors import StrooplabError
-from strooplab.stimuli.difference_card import DifferenceCard, ScaleVerdict
-from strooplab.stimuli.result_card import MEAN_RT
+from strooplab.stimuli.headline_difference import HeadlineDifference, ScaleVerdict
+from strooplab.stimuli.headline_result import MEAN_RT
 
 
-def difference_cards(summary: Summary) -> list[DifferenceCard]:
-    groups = (card for result in summary.planned for card in _of_groups(summary, result))
+def headline_differences(summary: Summary) -> list[HeadlineDifference]:
+    groups = (headline for result in summary.planned for headline in _of_groups(summary, result))
     return [*groups, *_of_effects(summary), *_of_mean_rts(summary)]
 
 
@@ -35,7 +35,7 @@ def person_values(summary: Summary, variant: str, measure: str) -> dict[str, flo
     return dict(zip(rows["participant"].tolist(), rows["ms"].tolist(), strict=True))
 
 
-def _of_effects(summary: Summary) -> Iterator[DifferenceCard]:
+def _of_effects(summary: Summary) -> Iterator[HeadlineDifference]:
     """The report's comparison of variants."""
     if len(summary.variants) < 2 or summary.comparisons.empty:
         return
@@ -44,7 +44,7 @@ def _of_effects(summary: Summary) -> Iterator[DifferenceCard]:
     for pair in pairs:
         first, second = values[pair["variant"]], values[pair["versus"]]
         both = [name for name in first if name in second]
-        yield DifferenceCard(
+        yield HeadlineDifference(
             first=pair["variant"],
             second=pair["versus"],
             measure=pair["effect"],
@@ -60,7 +60,7 @@ def _of_effects(summary: Summary) -> Iterator[DifferenceCard]:
         )
 
 
-def _of_groups(summary: Summary, result: Factorial) -> Iterator[DifferenceCard]:
+def _of_groups(summary: Summary, result: Factorial) -> Iterator[HeadlineDifference]:
     """A planned analysis of groups that each took a variant of their own."""
     design, cells = result.design, result.cells
     if not cells or result.problem or design.between != (GROUP,):
@@ -76,7 +76,7 @@ def _of_groups(summary: Summary, result: Factorial) -> Iterator[DifferenceCard]:
         yield from _of_follow_ups(summary, result, dict(met.to_numpy()), [*effects, MEAN_RT][0])
 
 
-def _of_mean_rts(summary: Summary) -> Iterator[DifferenceCard]:
+def _of_mean_rts(summary: Summary) -> Iterator[HeadlineDifference]:
     """Tasks that have no effect are compared as `--within variant` does it."""
     names = [name for name in summary.variants if not summary.candidates[name]]
     if len(names) < 2:
@@ -89,7 +89,7 @@ def _of_mean_rts(summary: Summary) -> Iterator[DifferenceCard]:
 
 def _of_follow_ups(
     summary: Summary, result: Factorial, variants: Mapping[str, str], measure: str
-) -> Iterator[DifferenceCard]:
+) -> Iterator[HeadlineDifference]:
     """`variants` are by level of the design's last factor."""
     table, people = result.follow_ups, set(result.cells.people if result.cells else ())
     in_ms, in_log = (
@@ -106,7 +106,7 @@ def _of_follow_ups(
     }
     for ms, log in zip(in_ms, in_log, strict=True):
         _, baseline, level = ms[PAIRS][-1]
-        yield DifferenceCard(
+        yield HeadlineDifference(
             first=variants[level],
             second=variants[baseline],
             measure=measure,

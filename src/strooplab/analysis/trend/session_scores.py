@@ -37,7 +37,7 @@ def measures(trials: pd.DataFrame) -> pd.DataFrame:
     typical = rt.groupby(2 * session + simple).transform("median")
     slow = (rt > LAPSE_FACTOR * typical).to_numpy() | (status == "too-slow").to_numpy()
     missed = (status == "error").to_numpy() & trials["rt_ms"].isna().to_numpy()
-    # The effects are the result card's. The speeds leave out lapses, which are counted apart.
+    # The effects are the headline result's. The speeds leave out lapses, which are counted apart.
     effects = _effects(trials.assign(session=session, rt_ms=rt))
     rt = rt.mask(slow)
 

@@ -16,7 +16,7 @@ from strooplab.experiments.session.recording import Recording
 from strooplab.rules.simple import VIGILANCE
 from strooplab.stimuli import tagging
 from strooplab.stimuli.display_context import DisplayContext
-from strooplab.stimuli.result_card import ResultCard
+from strooplab.stimuli.headline_result import HeadlineResult
 from strooplab.stimuli.screens import CONTINUE
 from strooplab.stimuli.today import Today, no_result_screen, today_screen
 
@@ -53,10 +53,10 @@ class DayResult:
         if person is None:
             yield no_result_screen(context)
             return
-        from strooplab.analysis.results.card import cards_of_files
+        from strooplab.analysis.results.headlines import headlines_of_files
 
         path, who = recording.file.path, recording.who
-        today = _today(person, cards_of_files([path])[recording.plan.tasks[-1].variant.name])
+        today = _today(person, headlines_of_files([path])[recording.plan.tasks[-1].variant.name])
         note = context.say("session.simulated") if who.source == SIMULATED else ""
         self._close_experiment(person)
         known = known_tags(context, person)
@@ -104,7 +104,7 @@ def _news(context: DisplayContext, person: "PersonHistory") -> str:
     return context.say(name, tag=tag, ms=round(abs(found.ms)))
 
 
-def _today(person: "PersonHistory", card: ResultCard) -> Today:
+def _today(person: "PersonHistory", headline: HeadlineResult) -> Today:
     from strooplab.analysis.trend import wording
 
     now, best = person.latest, person.bests.get("task_rt_ms")
@@ -123,6 +123,6 @@ def _today(person: "PersonHistory", card: ResultCard) -> Today:
         accuracy=now["accuracy"],
         lapses=int(now["lapses"]),
         streak=person.streak.days,
-        card=card,
+        headline=headline,
         false_starts=int(now["false_starts"]) if person.vigilance else None,
     )

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from strooplab.analysis.core import columns, factors
 from strooplab.analysis.report.finding import finding
-from strooplab.analysis.results.card import cards
-from strooplab.analysis.results.differences import difference_cards
+from strooplab.analysis.results.differences import headline_differences
+from strooplab.analysis.results.headlines import headlines
 from strooplab.analysis.results.summary import Summary
 from strooplab.app.analyze import AnalyzeRequest, analyze
 from strooplab.app.export import ExportRequest, export
@@ -23,9 +23,9 @@ from strooplab.home.parts.analyse import AnalysisForm
 from strooplab.home.parts.questions import header_question, question, read_options
 from strooplab.home.parts.sources import TrialSource
 from strooplab.home.worker import JobLine
-from strooplab.stimuli.difference_card import DifferenceCard, DifferenceWords, worth_showing
+from strooplab.stimuli.headline_difference import DifferenceWords, HeadlineDifference, worth_showing
+from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
 from strooplab.stimuli.language import Language
-from strooplab.stimuli.result_card import CardWords, ResultCard
 from strooplab.stimuli.task_titles import labels_of, task_titles
 
 _EXPORT_NAMES = {"xlsx": "trials.xlsx", "wide": "participants.csv"}  # the others are folders
@@ -102,15 +102,21 @@ def _digest(summary: Summary) -> Json:
     """What the page shows of the report."""
     trials, found = summary.reading.trials, finding(summary)
     titles = _class_titles(summary)
-    differences = worth_showing(difference_cards(summary), [*titles["en"]]) if titles["en"] else []
+    differences = (
+        worth_showing(headline_differences(summary), [*titles["en"]]) if titles["en"] else []
+    )
     return {
         "participants": int(trials["participant"].nunique()),
         "trials": len(summary.scored),
         "simulated": summary.simulated,
         # A study with factors is about them, and not about its trials pooled.
         "finding": [found.sentence, found.detail] if summary.leading else None,
-        "cards": [_card(card, titles) for card in cards(summary).values() if not summary.planned],
-        "differences": [_difference(card, titles) for card in differences],
+        "cards": [
+            _headline(headline, titles)
+            for headline in headlines(summary).values()
+            if not summary.planned
+        ],
+        "differences": [_difference(headline, titles) for headline in differences],
         "unlike": [*map(plain, summary.unlike)],
         "warnings": [*map(plain, summary.doubts)],
         "flagged": bool(columns.filled(summary.marked, "doubt").any()),
@@ -126,18 +132,18 @@ def _class_titles(summary: Summary) -> _Titles:
     return in_every_language(lambda language: task_titles(language, labels))
 
 
-def _card(card: ResultCard, titles: _Titles) -> Json:
+def _headline(headline: HeadlineResult, titles: _Titles) -> Json:
     def worded(language: Language) -> Json:
-        words = CardWords(card, language)
+        words = HeadlineWords(headline, language)
         parts = {key: getattr(words, key) for key in ("name", "figure", "interval", "facts")}
-        return {"title": titles[language.code].get(card.variant), **parts}
+        return {"title": titles[language.code].get(headline.variant), **parts}
 
-    return {"variant": card.variant, "words": in_every_language(worded)}
+    return {"variant": headline.variant, "words": in_every_language(worded)}
 
 
-def _difference(card: DifferenceCard, titles: _Titles) -> Json:
+def _difference(headline: HeadlineDifference, titles: _Titles) -> Json:
     def worded(language: Language) -> Json:
-        words = DifferenceWords(card, language, titles[language.code])
+        words = DifferenceWords(headline, language, titles[language.code])
         parts = {key: getattr(words, key) for key in ("title", "figure", "interval")}
         return {"name": words.basis, "facts": [" ".join(words.verdicts)], **parts}
 

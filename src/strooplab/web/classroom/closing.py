@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from strooplab.experiments.design.plan import Plan
-from strooplab.stimuli.difference_card import DifferenceWords, worth_showing
 from strooplab.stimuli.display_context import DisplayContext
+from strooplab.stimuli.headline_difference import DifferenceWords, worth_showing
+from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
 from strooplab.stimuli.lettering import label
 from strooplab.stimuli.palette import MUTED, PANEL, TEXT
-from strooplab.stimuli.result_card import CardWords, ResultCard
 from strooplab.stimuli.scene import Box, Picture, Scene, column, overlay, place, row
 from strooplab.stimuli.screens import page
 from strooplab.stimuli.task_titles import is_letter
@@ -45,7 +45,9 @@ def closing_pages(
         contents = [content._replace(title=context.say("session.thanks")) for content in contents]
     if shown and news.revealed:
         differences = worth_showing(news.result.differences, list(news.titles))
-        words = (DifferenceWords(card, context.language, news.titles) for card in differences)
+        words = (
+            DifferenceWords(headline, context.language, news.titles) for headline in differences
+        )
         contents += [_difference(context, each) for each in words]
     if news.next_task and not news.revealed:
         contents = contents[-1:]
@@ -70,9 +72,9 @@ class _Content(NamedTuple):
 
 def _own(context: DisplayContext, run: PupilRun, variant: str, news: ClassNews) -> _Content:
     result = news.result
-    own = CardWords(result.pupils[variant][run.name], context.language)
+    own = HeadlineWords(result.pupils[variant][run.name], context.language)
     together = result.together.get(variant) if news.revealed else None
-    if together and (together.ms is None or together.measure != own.card.measure):
+    if together and (together.ms is None or together.measure != own.headline.measure):
         together = None
     others = [ms for _, ms in result.counted[variant]] if together else []
     group = _sole_group(run.recording.plan, variant)
@@ -107,9 +109,9 @@ def _difference(context: DisplayContext, words: DifferenceWords) -> _Content:
     )
 
 
-def _figure(context: DisplayContext, own: CardWords) -> Picture:
+def _figure(context: DisplayContext, own: HeadlineWords) -> Picture:
     lines, room = [label(context, own.name, 34, MUTED)], 800 if context.sideways else _WIDTH
-    if own.card.ms is None:
+    if own.headline.ms is None:
         lines.append(label(context, own.interval, 44, bold=True, room=room))
     else:
         lines.append(label(context, own.figure, 100, _OWN, bold=True))
@@ -121,13 +123,13 @@ def _figure(context: DisplayContext, own: CardWords) -> Picture:
 
 def _chart(
     context: DisplayContext,
-    words: CardWords,
-    together: ResultCard | None,
+    words: HeadlineWords,
+    together: HeadlineResult | None,
     others: Sequence[float],
     group: str,
 ) -> Picture:
     """The pupil's interval above the class's, on one axis."""
-    own = words.card
+    own = words.headline
     shown = [ms for c in (own, together) if c and c.ms is not None for ms in _span(c, c.ms)]
     if not shown:
         return Picture()
@@ -137,8 +139,8 @@ def _chart(
     def x(ms: float) -> float:
         return ((ms - low) / (high - low) - 0.5) * (_WIDTH - 60)
 
-    def strip(card: ResultCard, ms: float, colour: str, *dots: Box) -> Picture:
-        left, right = map(x, _span(card, ms))
+    def strip(headline: HeadlineResult, ms: float, colour: str, *dots: Box) -> Picture:
+        left, right = map(x, _span(headline, ms))
         zero = [Box(x(0), 0, 3, 64, MUTED)] * own.is_difference
         bar = Box((left + right) / 2, -6, max(right - left, 8), 8, colour, 4)
         return Picture((*zero, *dots, bar, Box(x(ms), -6, 32, 32, colour, 16)), (), _WIDTH, 64)
@@ -163,5 +165,5 @@ def _chart(
     return overlay(Picture((Box(0, 0, *size, PANEL, 24),), (), *size), body)
 
 
-def _span(card: ResultCard, ms: float) -> tuple[float, float]:
-    return card.ci95_ms or (ms, ms)
+def _span(headline: HeadlineResult, ms: float) -> tuple[float, float]:
+    return headline.ci95_ms or (ms, ms)

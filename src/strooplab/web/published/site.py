@@ -21,9 +21,9 @@ from strooplab.stimuli.palette import BACKGROUND, load_palette
 from strooplab.web.common.bundling import bundled
 from strooplab.web.common.files import STATIC
 from strooplab.web.common.scenes import Json
-from strooplab.web.published.card_tables import CARD_RULES, card_texts
 from strooplab.web.published.deals import Deals
 from strooplab.web.published.font_subset import font_subset
+from strooplab.web.published.headline_tables import HEADLINE_RULES, headline_texts
 from strooplab.web.published.layouts import SCREEN_KINDS, layout
 
 PAGE = Path(__file__).with_name("page")
@@ -130,11 +130,11 @@ def study_json(deals: Deals, settings: PageSettings) -> Json:
             for name, text in texts.items()
             if name.startswith(("published.", "phone_diary."))
         },
-        "card_rules": CARD_RULES,
-        "card_texts": {
+        "headline_rules": HEADLINE_RULES,
+        "headline_texts": {
             task.variant.name: {
                 "title": context.language.title(task.variant.title),
-                **card_texts(task.game.describe(), context.language),
+                **headline_texts(task.game.describe(), context.language),
             }
             for task in study.tasks
         },

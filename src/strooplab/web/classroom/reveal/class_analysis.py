@@ -11,16 +11,16 @@ from pathlib import Path
 from strooplab.analysis.class_pack.class_scores import class_scores
 from strooplab.analysis.core.columns import USED, equals
 from strooplab.analysis.core.short_runs import SHORT_RUN
-from strooplab.analysis.results.card import cards, person_cards
-from strooplab.analysis.results.differences import difference_cards
+from strooplab.analysis.results.differences import headline_differences
+from strooplab.analysis.results.headlines import headlines, person_headlines
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.readers import read
 from strooplab.errors import StrooplabError
-from strooplab.stimuli.result_card import ResultCard
+from strooplab.stimuli.headline_result import HeadlineResult
 from strooplab.web.classroom.reveal.class_result import ClassResult, Run
 
-_Cards = dict[str, dict[str, ResultCard]]
-_last: dict[tuple[tuple[str, int, int], ...], tuple[Summary, _Cards]] = {}
+_Headlines = dict[str, dict[str, HeadlineResult]]
+_last: dict[tuple[tuple[str, int, int], ...], tuple[Summary, _Headlines]] = {}
 
 
 def class_result(runs: Sequence[Run]) -> ClassResult:
@@ -31,14 +31,14 @@ def class_result(runs: Sequence[Run]) -> ClassResult:
     whole, pupils = _read(runs)
     kept = whole.without([(name, run.name) for run in runs if run.dropped for name in run.variants])
     if kept.headline != whole.headline and kept.variants:
-        counted = person_cards(kept)
+        counted = person_headlines(kept)
         pupils = {variant: own | counted.get(variant, {}) for variant, own in pupils.items()}
     short = kept.marked.loc[equals(kept.marked, "status", SHORT_RUN), "file"].nunique()
-    return ClassResult(runs, cards(kept), pupils, tuple(difference_cards(kept)), short)
+    return ClassResult(runs, headlines(kept), pupils, tuple(headline_differences(kept)), short)
 
 
-def _read(runs: Sequence[Run]) -> tuple[Summary, _Cards]:
-    """All runs, and each pupil's cards. Dropping a run changes neither, so the last are kept."""
+def _read(runs: Sequence[Run]) -> tuple[Summary, _Headlines]:
+    """All runs, and each pupil's headlines. Dropping a run changes neither, so both are kept."""
     # The time tells a file that was written again from the damaged one before it.
     sizes = tuple((run.name, run.tests, Path(run.path).stat().st_mtime_ns) for run in runs)
     if sizes not in _last:
@@ -48,7 +48,7 @@ def _read(runs: Sequence[Run]) -> tuple[Summary, _Cards]:
             raise StrooplabError(f"the file of {run.name} cannot be read. Was it edited?")
         summary = summarise(reading)
         _last.clear()
-        _last[sizes] = summary, person_cards(summary)
+        _last[sizes] = summary, person_headlines(summary)
     return _last[sizes]
 
 

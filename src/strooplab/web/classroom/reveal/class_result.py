@@ -1,11 +1,11 @@
-"""The class's result cards, as the analysis hands them to the server."""
+"""The class's headline results, as the analysis hands them to the server."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from strooplab.stimuli.difference_card import DifferenceCard
-from strooplab.stimuli.result_card import ResultCard
+from strooplab.stimuli.headline_difference import HeadlineDifference
+from strooplab.stimuli.headline_result import HeadlineResult
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,10 @@ class Run:
 @dataclass(frozen=True)
 class ClassResult:
     runs: tuple[Run, ...] = ()  # what it rests on
-    # By variant. The class's card is without the dropped runs; those pupils keep their own.
-    together: Mapping[str, ResultCard] = field(default_factory=dict)
-    pupils: Mapping[str, Mapping[str, ResultCard]] = field(default_factory=dict)
-    differences: tuple[DifferenceCard, ...] = ()
+    # By variant. The class's headline is without the dropped runs; those pupils keep their own.
+    together: Mapping[str, HeadlineResult] = field(default_factory=dict)
+    pupils: Mapping[str, Mapping[str, HeadlineResult]] = field(default_factory=dict)
+    differences: tuple[HeadlineDifference, ...] = ()
     too_short: int = 0  # runs that do not count yet
 
     @cached_property
@@ -43,7 +43,7 @@ class ClassResult:
         found: dict[str, list[tuple[Run, float]]] = {variant: [] for variant in self.together}
         for run in (run for run in self.runs if not run.dropped):
             for variant in run.variants:
-                card = self.pupils.get(variant, {}).get(run.name)
-                if card and card.ms is not None:
-                    found[variant].append((run, card.ms))
+                headline = self.pupils.get(variant, {}).get(run.name)
+                if headline and headline.ms is not None:
+                    found[variant].append((run, headline.ms))
         return found

@@ -1,29 +1,33 @@
-"""The class's cards for the projector: dots, intervals, and what they mean in plain words."""
+"""The class's headlines for the projector: dots, intervals, and what they mean in plain words."""
 
 from collections.abc import Mapping
 
-from strooplab.stimuli.difference_card import DifferenceWords, worth_showing
+from strooplab.stimuli.headline_difference import DifferenceWords, worth_showing
+from strooplab.stimuli.headline_result import BASELINES, HeadlineWords
 from strooplab.stimuli.language import Language
-from strooplab.stimuli.result_card import BASELINES, CardWords
 from strooplab.web.classroom.reveal.class_result import ClassResult, Run
 from strooplab.web.common.scenes import Json
 
 
 def explained(language: Language, titles: Mapping[str, str], result: ClassResult) -> Json:
     """`results` has an entry for each variant in which the class has a figure."""
-    cards = {
-        variant: (CardWords(card, language), card.ms)
+    headlines = {
+        variant: (HeadlineWords(headline, language), headline.ms)
         for variant in titles
-        if (card := result.together.get(variant)) and card.ms is not None
+        if (headline := result.together.get(variant)) and headline.ms is not None
     }
-    results = [_entry(titles[v], words, ms, result.counted[v]) for v, (words, ms) in cards.items()]
+    results = [
+        _entry(titles[v], words, ms, result.counted[v]) for v, (words, ms) in headlines.items()
+    ]
     differences = worth_showing(result.differences, list(titles))
     notes = [language.say("projector.too_short", runs=result.too_short)] * bool(result.too_short)
-    if len(cards) > 1:
+    if len(headlines) > 1:
         notes.append(language.say("projector.lines"))
-    if len(cards) > 1 and any(words.card.measure == "interference" for words, _ in cards.values()):
+    if len(headlines) > 1 and any(
+        words.headline.measure == "interference" for words, _ in headlines.values()
+    ):
         notes.append(language.say("projector.shared_measure"))
-    if len(cards) > 1 and not differences:
+    if len(headlines) > 1 and not differences:
         notes.append(language.say("projector.not_compared"))
     if len(differences) < len(result.differences):
         notes.append(language.say("projector.more"))
@@ -34,19 +38,19 @@ def explained(language: Language, titles: Mapping[str, str], result: ClassResult
     }
 
 
-def _entry(title: str, words: CardWords, ms: float, counted: list[tuple[Run, float]]) -> Json:
-    card = words.card
-    notes = [words.say("projector.dots", percent=round(100 * card.accuracy))]
+def _entry(title: str, words: HeadlineWords, ms: float, counted: list[tuple[Run, float]]) -> Json:
+    headline = words.headline
+    notes = [words.say("projector.dots", percent=round(100 * headline.accuracy))]
     if not all(run.finished for run, _ in counted):
         notes.append(words.say("projector.hollow"))
     return {
-        "variant": card.variant,
+        "variant": headline.variant,
         "task": title,
         "measure": words.name,
         "title": words.name if title in words.name else f"{title} · {words.name}",
-        "difference": card.is_difference,
+        "difference": headline.is_difference,
         "ms": ms,
-        "ci95_ms": card.ci95_ms,
+        "ci95_ms": headline.ci95_ms,
         "figure": words.figure,
         "range": words.interval,
         "axis": {end: words.say(f"projector.axis_{end}") for end in ("faster", "slower")},
@@ -57,10 +61,10 @@ def _entry(title: str, words: CardWords, ms: float, counted: list[tuple[Run, flo
     }
 
 
-def _bars(words: CardWords) -> Json:
+def _bars(words: HeadlineWords) -> Json:
     """Each condition's mean, and the subtraction that gives the figure."""
-    means, baseline = words.card.condition_rt_ms, BASELINES.get(words.card.measure)
-    whole, sum_ = words.card.whole_rt_ms, ""
+    means, baseline = words.headline.condition_rt_ms, BASELINES.get(words.headline.measure)
+    whole, sum_ = words.headline.whole_rt_ms, ""
     if baseline:
         sum_ = f"{whole['incongruent']} − {whole[baseline]} = {words.figure}"
     bars = [
@@ -76,31 +80,31 @@ def _bars(words: CardWords) -> Json:
     return {"conditions": bars, "sum": sum_}
 
 
-def _sentences(words: CardWords, ms: float, pupils: list[float]) -> list[str]:
-    card, say, size = words.card, words.say, round(abs(ms))
-    if not card.is_difference:
+def _sentences(words: HeadlineWords, ms: float, pupils: list[float]) -> list[str]:
+    headline, say, size = words.headline, words.say, round(abs(ms))
+    if not headline.is_difference:
         return [say("projector.mean_rt", ms=size)]
-    than = say(f"projector.than_{card.measure}")
+    than = say(f"projector.than_{headline.measure}")
     average = say(f"projector.{'slower' if ms >= 0 else 'faster'}", ms=size, than=than)
-    if len(pupils) < 2 or card.ci95_ms is None:
+    if len(pupils) < 2 or headline.ci95_ms is None:
         return [average, say("projector.alone")]
     count = say("projector.count", slower=sum(own > 0 for own in pupils), pupils=len(pupils))
-    low, high = card.ci95_ms
+    low, high = headline.ci95_ms
     if low <= 0:
         return [f"{average} {count}", say(f"projector.{'reversed' if high < 0 else 'unclear'}")]
     return [f"{average} {count}", say("projector.clear"), say("projector.why")]
 
 
 def _difference(words: DifferenceWords) -> Json:
-    card = words.card
+    headline = words.headline
     return {
-        "variant": card.first,
-        "versus": card.second,
-        "effect": card.measure,
-        "paired": card.paired,
-        "ms": card.ms,
-        "ci95_ms": card.ci95_ms,
-        "p": {verdict.scale: verdict.p for verdict in card.verdicts},
+        "variant": headline.first,
+        "versus": headline.second,
+        "effect": headline.measure,
+        "paired": headline.paired,
+        "ms": headline.ms,
+        "ci95_ms": headline.ci95_ms,
+        "p": {verdict.scale: verdict.p for verdict in headline.verdicts},
         "title": words.title,
         "figure": words.figure,
         "range": words.interval,

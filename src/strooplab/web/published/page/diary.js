@@ -2,9 +2,9 @@
 
 import { Memory, newToken } from "../web/memory.js";
 import { allot } from "./address.js";
-import { filled, rounded } from "./card.js";
+import { filled, rounded } from "./headline.js";
 import { offer } from "./handing_in.js";
-import { $, clicked, element, showCards, showPanel } from "./panels.js";
+import { $, clicked, element, showHeadlines, showPanel } from "./panels.js";
 import { outcomeOf } from "./result.js";
 import { newSession, SessionRunner } from "./session_runner.js";
 import { askTags } from "./tags.js";
@@ -129,7 +129,7 @@ class Diary {
     $("days").replaceChildren(...kept.days.slice(-RECENT_DAYS).reverse().map((day) => this.row(day)));
     $("first").hidden = kept.days.length > 0;
     $("back").hidden = !today;
-    if (today) showCards(study.show_result ? today.cards : []);
+    if (today) showHeadlines(study.show_result ? today.cards : []);
     showPanel(today ? "result" : "today", ...(kept.days.length ? ["hand-in", "recent"] : []));
     if (today) await nextDay();
     else await clicked($("start"));

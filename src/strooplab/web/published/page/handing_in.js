@@ -1,6 +1,6 @@
 // The three ways in which results leave the page: as a file, through the share sheet, or as a code.
 
-import { filled } from "./card.js";
+import { filled } from "./headline.js";
 import { $ } from "./panels.js";
 
 // Mail programs and text editors cope badly with longer lines.

@@ -5,7 +5,7 @@ import { fontsReady, showFaults } from "../web/painter.js";
 import { Stage } from "../web/stage.js";
 import { pageView } from "../web/view.js";
 import { BadAddress, readAddress } from "./address.js";
-import { filled } from "./card.js";
+import { filled } from "./headline.js";
 import { Layouts } from "./course.js";
 import { runDiary } from "./diary.js";
 import { runStudy } from "./one_study.js";

@@ -2,7 +2,7 @@
 
 import { allot } from "./address.js";
 import { offer } from "./handing_in.js";
-import { $, showCards, showPanel } from "./panels.js";
+import { $, showHeadlines, showPanel } from "./panels.js";
 import { outcomeOf } from "./result.js";
 import { newSession, SessionRunner } from "./session_runner.js";
 
@@ -31,7 +31,7 @@ export async function runStudy(page, address, open) {
     store();
   }
   await page.clearStage();
-  showCards(study.show_result ? kept.outcome.cards : []);
+  showHeadlines(study.show_result ? kept.outcome.cards : []);
   const showLink = () => {
     if (!study.completion_url || !kept.taken) return;
     $("complete").href = study.completion_url.replaceAll("{participant}", encodeURIComponent(kept.outcome.participant));

@@ -33,7 +33,7 @@ export function clicked(button) {
   return new Promise((resolve) => (button.onclick = resolve));
 }
 
-export function showCards(cards) {
+export function showHeadlines(cards) {
   const tile = ({ title, words }) =>
     element(
       "div",

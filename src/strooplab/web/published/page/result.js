@@ -1,6 +1,6 @@
 // A session as the result that published/result.py reads, and as what its last screen shows.
 
-import { cardsOf, wordsOf } from "./card.js";
+import { headlinesOf, wordsOf } from "./headline.js";
 import { codeOf } from "./packing.js";
 
 // An answer's time is kept as exactly as the trial file has it. The others need less.
@@ -41,8 +41,8 @@ export async function outcomeOf(study, session, course) {
     blocks: course.blocks.filter(({ done }) => done).map(({ task, phase, done }) => [task, phase, done]),
     trials: columnsOf(trials),
   });
-  const cards = cardsOf(trials, study.card_rules).map((card) => {
-    const { title, ...texts } = study.card_texts[card.variant];
+  const cards = headlinesOf(trials, study.headline_rules).map((card) => {
+    const { title, ...texts } = study.headline_texts[card.variant];
     return { ...card, title, words: wordsOf(card, texts) };
   });
   const { participant } = session;

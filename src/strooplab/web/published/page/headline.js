@@ -1,5 +1,5 @@
-// The result card of one session. This is the twin of analysis/results/card.py and of CardWords in
-// stimuli/result_card.py, and tests/web/published/card_cases.json holds both to the same results.
+// The headline result of one session. This is the twin of analysis/results/headlines.py and of HeadlineWords in
+// stimuli/headline_result.py, and tests/web/published/headline_cases.json holds both to the same results.
 
 const MEAN_RT = "mean_rt";
 const BASELINES = { interference: "neutral", stroop_effect: "congruent" };
@@ -8,10 +8,10 @@ const NO_SPREAD = 1e-9;
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 /**
- * A card for each variant. A trial has `variant`, `phase`, `condition`, `correct`, `rt_ms` and
+ * A headline for each variant. A trial has `variant`, `phase`, `condition`, `correct`, `rt_ms` and
  * `flags`. `rules` are the analysis's own limits and lists of flags.
  */
-export function cardsOf(trials, rules) {
+export function headlinesOf(trials, rules) {
   const scored = trials.filter(({ phase, flags }) => phase === "test" && !rules.faults.some((f) => flags.includes(f)));
   const variants = [...new Set(scored.map((trial) => trial.variant))];
   const plain = scored.every(({ condition }) => ["incongruent", ...Object.values(BASELINES)].includes(condition));
@@ -19,11 +19,11 @@ export function cardsOf(trials, rules) {
   if (variants.length === 1 && plain) effects.reverse();
   return variants.map((variant) => {
     const own = scored.filter((trial) => trial.variant === variant);
-    return { variant, ...cardOf(own, effects, rules) };
+    return { variant, ...headlineOf(own, effects, rules) };
   });
 }
 
-function cardOf(trials, effects, rules) {
+function headlineOf(trials, effects, rules) {
   const of = (condition) => trials.filter((trial) => trial.condition === condition);
   const overall = meanOf(trials, rules);
   const candidates = effects
@@ -98,17 +98,17 @@ export function rounded(value) {
   return Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
 }
 
-/** `texts` are those of the card's variant, in the page's language. */
-export function wordsOf(card, texts) {
-  const isDifference = card.measure !== MEAN_RT;
+/** `texts` are those of the headline's variant, in the page's language. */
+export function wordsOf(headline, texts) {
+  const isDifference = headline.measure !== MEAN_RT;
   const number = (ms) => (rounded(ms) < 0 ? "−" : isDifference ? "+" : "") + Math.abs(rounded(ms));
-  const [low, high] = card.ci95_ms?.map(number) ?? [];
-  const facts = [filled(texts.accuracy, { percent: rounded(100 * card.accuracy) })];
-  if (isDifference && card.mean_rt_ms !== null) facts.push(filled(texts.speed, { ms: rounded(card.mean_rt_ms) }));
+  const [low, high] = headline.ci95_ms?.map(number) ?? [];
+  const facts = [filled(texts.accuracy, { percent: rounded(100 * headline.accuracy) })];
+  if (isDifference && headline.mean_rt_ms !== null) facts.push(filled(texts.speed, { ms: rounded(headline.mean_rt_ms) }));
   return {
-    ...texts.measures[card.measure],
-    figure: card.ms === null ? "–" : `${number(card.ms)} ms`,
-    interval: card.ci95_ms ? filled(texts.range, { low, high }) : texts.too_few,
+    ...texts.measures[headline.measure],
+    figure: headline.ms === null ? "–" : `${number(headline.ms)} ms`,
+    interval: headline.ci95_ms ? filled(texts.range, { low, high }) : texts.too_few,
     facts,
   };
 }

@@ -2,15 +2,15 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
 
-import { cardsOf, criticalT, wordsOf } from "../../../src/strooplab/web/published/page/card.js";
+import { headlinesOf, criticalT, wordsOf } from "../../../src/strooplab/web/published/page/headline.js";
 
-const cases = JSON.parse(readFileSync(new URL("card_cases.json", import.meta.url)));
+const cases = JSON.parse(readFileSync(new URL("headline_cases.json", import.meta.url)));
 const near = (value) => JSON.parse(JSON.stringify(value, (_, x) => (typeof x === "number" ? x.toFixed(4) : x)));
 
 for (const { name, trials, cards } of cases.sessions) {
   test(name, () => {
     const each = trials.flatMap((group) => group.rts_ms.map((rt_ms) => ({ ...group, rt_ms })));
-    const found = cardsOf(each, cases.rules).map((card) => {
+    const found = headlinesOf(each, cases.rules).map((card) => {
       const { variant, measure, ms, mean_rt_ms, ci95_ms } = card;
       return { variant, measure, ms, mean_rt_ms, ci95_ms, ...wordsOf(card, { ...cases.texts, measures: {} }) };
     });

@@ -1,4 +1,4 @@
-"""Fills in the result card, which the window, projector, phones, daily test and report show."""
+"""Fills in the headline result, which the window, projector, phones, daily test and report show."""
 
 import math
 from collections import defaultdict
@@ -12,18 +12,18 @@ from strooplab.analysis.core import contrasts
 from strooplab.analysis.core.columns import PERSON, USED
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.readers import read
-from strooplab.stimuli.result_card import MEAN_RT, ResultCard
+from strooplab.stimuli.headline_result import MEAN_RT, HeadlineResult
 
 _Record = Mapping[Any, Any]
 _Key = tuple[str, ...]
 
 
-def cards(summary: Summary) -> dict[str, ResultCard]:
+def headlines(summary: Summary) -> dict[str, HeadlineResult]:
     """By variant, for everyone together. One person's intervals come from their trials."""
     overall = contrasts.group_cells(summary.person_overall)
     conditions = contrasts.group_cells(_cells_behind_the_figure(summary))
-    found = _cards(summary, ["variant"], overall, conditions, summary.effects)
-    return {card.variant: card for card in found.values()}
+    found = _headlines(summary, ["variant"], overall, conditions, summary.effects)
+    return {headline.variant: headline for headline in found.values()}
 
 
 def _cells_behind_the_figure(summary: Summary) -> pd.DataFrame:
@@ -34,42 +34,42 @@ def _cells_behind_the_figure(summary: Summary) -> pd.DataFrame:
     return cells[without_effect | pd.MultiIndex.from_frame(cells[PERSON]).isin(have)]
 
 
-def cards_of_files(paths: Iterable[Path]) -> dict[str, ResultCard]:
-    return cards(summarise(read(list(paths), columns=USED)))
+def headlines_of_files(paths: Iterable[Path]) -> dict[str, HeadlineResult]:
+    return headlines(summarise(read(list(paths), columns=USED)))
 
 
-def person_cards(summary: Summary) -> dict[str, dict[str, ResultCard]]:
+def person_headlines(summary: Summary) -> dict[str, dict[str, HeadlineResult]]:
     """By variant and then by participant. Everyone's measure is the group's."""
     keys = ["variant", "participant"]
     overall = contrasts.group_cells(summary.person_overall, keys)
     effects = summary.person_effects.assign(participants=1)
-    people: dict[str, dict[str, ResultCard]] = defaultdict(dict)
-    for (variant, name), card in _cards(
+    people: dict[str, dict[str, HeadlineResult]] = defaultdict(dict)
+    for (variant, name), headline in _headlines(
         summary, keys, overall, summary.person_cells, effects
     ).items():
-        people[variant][name] = card
+        people[variant][name] = headline
     return dict(people)
 
 
-def _cards(
+def _headlines(
     summary: Summary,
     keys: list[str],
     overall: pd.DataFrame,
     conditions: pd.DataFrame,
     effects: pd.DataFrame,
-) -> dict[_Key, ResultCard]:
+) -> dict[_Key, HeadlineResult]:
     rts = _by(keys, conditions.dropna(subset="mean_rt_ms"))
     headlines = _by(keys, summary.headline_rows(effects))
     found = {}
     for key, (whole,) in _by(keys, overall).items():
         variant = whole["variant"]
-        # With too few right answers for any effect, the card still says which one is missing.
+        # With too few right answers for any effect, the headline still says which one is missing.
         measure = summary.headline.get(variant) or [*summary.candidates[variant], MEAN_RT][0]
         (figure,) = headlines.get(key, [{}])
         if measure == MEAN_RT:
             figure = {**whole, "ms": whole["mean_rt_ms"]}
         ms, low, high = (_known(figure.get(name)) for name in ("ms", "ci_low_ms", "ci_high_ms"))
-        found[key] = ResultCard(
+        found[key] = HeadlineResult(
             variant=variant,
             description=summary.descriptions[variant],
             measure=measure,

@@ -19,12 +19,12 @@ class ScaleVerdict:
 
 
 @dataclass(frozen=True, kw_only=True)
-class DifferenceCard:
+class HeadlineDifference:
     """The first variant's figure less the second's."""
 
     first: str
     second: str
-    measure: str  # as on a result card
+    measure: str  # as on a headline result
     paired: bool  # the same people took both
     values: tuple[Mapping[str, float], Mapping[str, float]]  # of those compared, by participant
     ms: float
@@ -33,25 +33,27 @@ class DifferenceCard:
     corrected: bool  # p allows for other comparisons, which the interval does not
 
 
-def worth_showing(cards: Sequence[DifferenceCard], order: Sequence[str]) -> list[DifferenceCard]:
+def worth_showing(
+    headlines: Sequence[HeadlineDifference], order: Sequence[str]
+) -> list[HeadlineDifference]:
     """All of a few, or of groups alone. Of more, those with the latest variant that is compared."""
-    if len(cards) <= _MOST_SHOWN or not any(card.paired for card in cards):
-        return list(cards)
+    if len(headlines) <= _MOST_SHOWN or not any(headline.paired for headline in headlines):
+        return list(headlines)
     places = {name: place for place, name in enumerate(order)}
-    compared = (name for card in cards for name in (card.first, card.second))
+    compared = (name for headline in headlines for name in (headline.first, headline.second))
     latest = max(compared, key=lambda name: places.get(name, -1))
-    return [card for card in cards if latest in (card.first, card.second)]
+    return [headline for headline in headlines if latest in (headline.first, headline.second)]
 
 
 @dataclass(frozen=True)
 class DifferenceWords:
-    card: DifferenceCard
+    headline: HeadlineDifference
     language: Language
     titles: Mapping[str, str]  # by variant
 
     @property
     def names(self) -> tuple[str, str]:
-        first, second = self.card.first, self.card.second
+        first, second = self.headline.first, self.headline.second
         return self.titles.get(first, first), self.titles.get(second, second)
 
     @property
@@ -61,32 +63,32 @@ class DifferenceWords:
 
     @property
     def figure(self) -> str:
-        return f"{_signed(self.card.ms)} ms"
+        return f"{_signed(self.headline.ms)} ms"
 
     @property
     def interval(self) -> str:
-        if self.card.ci95_ms is None:
+        if self.headline.ci95_ms is None:
             return ""
-        low, high = map(_signed, self.card.ci95_ms)
+        low, high = map(_signed, self.headline.ci95_ms)
         return self.language.say("result.range", low=low, high=high)
 
     @property
     def basis(self) -> str:
-        first, second = map(len, self.card.values)
-        if self.card.paired:
+        first, second = map(len, self.headline.values)
+        if self.headline.paired:
             return self.language.say("difference.paired", pupils=first)
         return self.language.say("difference.groups", first=first, second=second)
 
     @property
     def verdicts(self) -> list[str]:
         """Whether it could be chance, on each scale."""
-        return list(map(self._verdict, self.card.verdicts))
+        return list(map(self._verdict, self.headline.verdicts))
 
     @property
     def cautions(self) -> list[str]:
-        signs = {verdict.sign for verdict in self.card.verdicts} - {None}
+        signs = {verdict.sign for verdict in self.headline.verdicts} - {None}
         holds = {"disagree": len(signs) > 1, "not_equal": signs == {0}}
-        holds["corrected"] = self.card.corrected
+        holds["corrected"] = self.headline.corrected
         return [self.language.say(f"difference.{name}") for name in holds if holds[name]]
 
     def _verdict(self, verdict: ScaleVerdict) -> str:
@@ -97,7 +99,7 @@ class DifferenceWords:
         p = p_is(self.language, verdict.p)
         if not verdict.sign:
             return say("difference.unclear", scale=scale, p=p)
-        kind = "slower" if self.card.measure == "mean_rt" else "larger"
+        kind = "slower" if self.headline.measure == "mean_rt" else "larger"
         return say(f"difference.{kind}", scale=scale, task=self.names[verdict.sign < 0], p=p)
 
 

@@ -1,7 +1,7 @@
-"""The result card: one variant's headline figure, and how every screen and the report word it.
+"""The headline result: one variant's headline figure, and how every screen and the report word it.
 
-`analysis/results/card.py` fills it in. It is defined here so that a screen can be drawn, and a
-server can hold a class's cards, without importing pandas.
+`analysis/results/headlines.py` fills it in. It is defined here so that a screen can be drawn, and a
+server can hold a class's headlines, without importing pandas.
 """
 
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ BASELINES = {"stroop_effect": "congruent", "interference": "neutral"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class ResultCard:
+class HeadlineResult:
     """For one person or for a group. A number that cannot be computed is None."""
 
     variant: str
@@ -48,52 +48,54 @@ class ResultCard:
 
 
 @dataclass(frozen=True)
-class CardWords:
-    """A card in one language."""
+class HeadlineWords:
+    """A headline in one language."""
 
-    card: ResultCard
+    headline: HeadlineResult
     language: Language
 
     def say(self, name: str, /, **values: object) -> str:
-        """A text, or the one that the card's game has in its place."""
-        return self.language.say(self.card.description.texts.get(name, name), **values)
+        """A text, or the one that the headline's game has in its place."""
+        return self.language.say(self.headline.description.texts.get(name, name), **values)
 
     @property
     def name(self) -> str:
-        card = self.card
-        if own := card.description.effect_names.get(card.measure):
+        headline = self.headline
+        if own := headline.description.effect_names.get(headline.measure):
             text = f"effects.{own.lower().replace(' ', '-')}"
             return self.language.texts.get(text, own[0].upper() + own[1:])
-        return self.say(f"result.{card.measure}" if card.is_difference else "classroom.mean_rt")
+        return self.say(
+            f"result.{headline.measure}" if headline.is_difference else "classroom.mean_rt"
+        )
 
     @property
     def meaning(self) -> str:
         """What the figure is, in a sentence. A mean RT needs none."""
-        card = self.card
-        if card.measure in card.description.effect_names:
-            return self.say(f"result.{card.measure}_named", effect=self.name)
-        return self.say(f"result.{card.measure}_means") if card.is_difference else ""
+        headline = self.headline
+        if headline.measure in headline.description.effect_names:
+            return self.say(f"result.{headline.measure}_named", effect=self.name)
+        return self.say(f"result.{headline.measure}_means") if headline.is_difference else ""
 
     @property
     def figure(self) -> str:
-        return "–" if self.card.ms is None else f"{self.number(self.card.ms)} ms"
+        return "–" if self.headline.ms is None else f"{self.number(self.headline.ms)} ms"
 
     @property
     def interval(self) -> str:
-        if self.card.ci95_ms is None:
+        if self.headline.ci95_ms is None:
             return self.say("result.too_few")
-        low, high = map(self.number, self.card.ci95_ms)
+        low, high = map(self.number, self.headline.ci95_ms)
         return self.say("result.range", low=low, high=high)
 
     @property
     def facts(self) -> list[str]:
         """Accuracy and, unless it is the figure itself, speed."""
-        card = self.card
-        facts = [self.say("result.accuracy", percent=round(100 * card.accuracy))]
-        if card.is_difference and card.mean_rt_ms is not None:
-            facts.append(self.say("result.speed", ms=round(card.mean_rt_ms)))
+        headline = self.headline
+        facts = [self.say("result.accuracy", percent=round(100 * headline.accuracy))]
+        if headline.is_difference and headline.mean_rt_ms is not None:
+            facts.append(self.say("result.speed", ms=round(headline.mean_rt_ms)))
         return facts
 
     def number(self, ms: float) -> str:
         """Whole ms. A difference has its sign."""
-        return f"{round(ms):{'+d' if self.card.is_difference else 'd'}}".replace("-", "−")
+        return f"{round(ms):{'+d' if self.headline.is_difference else 'd'}}".replace("-", "−")

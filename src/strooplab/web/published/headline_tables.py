@@ -1,15 +1,15 @@
-"""What page/card.js is told, so that the limits and the wording of a result card stand once."""
+"""What page/headline.js is told, so that the limits and the wording of a headline stand once."""
 
 from collections.abc import Mapping
 
 from strooplab.analysis.core.options import DEFAULTS
 from strooplab.analysis.core.trimming import FAULTS
 from strooplab.rules.description import Description
+from strooplab.stimuli.headline_result import MEAN_RT, HeadlineResult, HeadlineWords
 from strooplab.stimuli.language import Language
-from strooplab.stimuli.result_card import MEAN_RT, CardWords, ResultCard
 from strooplab.web.common.scenes import Json
 
-CARD_RULES: Mapping[str, object] = {
+HEADLINE_RULES: Mapping[str, object] = {
     "low_ms": DEFAULTS.low_ms,
     "simple_low_ms": DEFAULTS.simple_low_ms,
     "high_ms": DEFAULTS.high_ms,
@@ -17,11 +17,11 @@ CARD_RULES: Mapping[str, object] = {
 }
 
 
-def card_texts(description: Description, language: Language) -> Json:
+def headline_texts(description: Description, language: Language) -> Json:
     """The name and meaning of each measure, and the other texts with their placeholders."""
 
-    def words(measure: str) -> CardWords:
-        card = ResultCard(
+    def words(measure: str) -> HeadlineWords:
+        headline = HeadlineResult(
             variant="",
             description=description,
             measure=measure,
@@ -32,7 +32,7 @@ def card_texts(description: Description, language: Language) -> Json:
             mean_rt_ms=None,
             condition_rt_ms={},
         )
-        return CardWords(card, language)
+        return HeadlineWords(headline, language)
 
     measures = {name: words(name) for name in ("interference", "stroop_effect", MEAN_RT)}
     unfilled = {name: f"{{{name}}}" for name in ("low", "high", "percent", "ms")}
