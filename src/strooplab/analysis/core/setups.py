@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from strooplab.analysis.core import aspects, columns, factors
-from strooplab.analysis.core.aspects import Aspects
+from strooplab.analysis.core import columns, factors, setup_settings
 from strooplab.analysis.core.columns import SESSION
+from strooplab.analysis.core.setup_settings import SetupSettings
 from strooplab.analysis.core.stored_tasks import Facts, chooses_words, stored_tasks
 from strooplab.rules.description import Description
 
@@ -40,7 +40,7 @@ class VariantSetup:
 class _Session:
     participant: str
     name: str
-    aspects: Aspects
+    setup_settings: SetupSettings
     game: Description
 
 
@@ -62,12 +62,12 @@ def unlike_setups(scored: pd.DataFrame, sidecars: Mapping[str, Facts]) -> list[V
     return found
 
 
-def _described(known: Aspects, name: str, telling: Sequence[str]) -> str:
+def _described(known: SetupSettings, name: str, telling: Sequence[str]) -> str:
     values = [known[key] for key in telling if key.partition(".")[0] == name and key in known]
     return ", ".join(filter(None, values)) or (f"the usual {name}" if values else f"{name} unknown")
 
 
-def _alike(sessions: Sequence[_Session]) -> list[tuple[Aspects, list[_Session]]]:
+def _alike(sessions: Sequence[_Session]) -> list[tuple[SetupSettings, list[_Session]]]:
     """Groups of sessions, each with all that is known of them.
 
     A session of which less is known joins the group that it fits. If it fits several, it stays
@@ -75,9 +75,9 @@ def _alike(sessions: Sequence[_Session]) -> list[tuple[Aspects, list[_Session]]]
     """
     places: dict[tuple[tuple[str, str], ...], list[int]] = defaultdict(list)
     for place, session in enumerate(sessions):
-        places[tuple(session.aspects.items())].append(place)
-    clear: list[tuple[Aspects, list[int]]] = []
-    unclear: list[tuple[Aspects, list[int]]] = []
+        places[tuple(session.setup_settings.items())].append(place)
+    clear: list[tuple[SetupSettings, list[int]]] = []
+    unclear: list[tuple[SetupSettings, list[int]]] = []
     for items in sorted(places, key=len, reverse=True):
         for groups in (clear, unclear):
             fits = [g for g in groups if all(g[0].get(key, text) == text for key, text in items)]
@@ -109,14 +109,14 @@ def _sessions(scored: pd.DataFrame, sidecars: Mapping[str, Facts]) -> dict[str, 
         task = tasks[0] if tasks else None
         # Where a design chooses the words, they differ between its groups, lists and orders.
         shown = {} if i in designed or any(map(chooses_words, tasks)) else words[i]
-        own = aspects.word_aspects(facts, task.game.colours if task else (), shown)
+        own = setup_settings.word_settings(facts, task.game.colours if task else (), shown)
         own["play"] = "at the game table" if starter else "as an experiment"
         if source:
             own["source"] = _SOURCES.get(source, str(source))
         if i in answered:
-            own["voice"] = aspects.SPOKEN if i in spoken else aspects.BY_HAND
+            own["voice"] = setup_settings.SPOKEN if i in spoken else setup_settings.BY_HAND
         if task:
-            own |= aspects.stored_aspects(facts, tasks)
+            own |= setup_settings.stored_settings(facts, tasks)
         game = task.game.describe() if task else Description()
         found[variant].append(_Session(participant, name, own, game))
     return found

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
-from strooplab.analysis.core.aspects import LANGUAGES, protocol_words, replaced_words
+from strooplab.analysis.core.setup_settings import LANGUAGES, protocol_words, replaced_words
 from strooplab.analysis.core.stored_tasks import (
     Facts,
     StoredTask,

@@ -3,7 +3,12 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from strooplab.analysis.core.aspects import LOOK_KEYS, TRIAL_KEYS, design_aspects, telling_dealing
+from strooplab.analysis.core.setup_settings import (
+    LOOK_KEYS,
+    TRIAL_KEYS,
+    design_settings,
+    telling_dealing,
+)
 from strooplab.analysis.core.stored_tasks import Facts, table_in
 
 # A session's mean RT depends on its length too, so a history is stricter than a report.
@@ -50,7 +55,7 @@ def changes(before: Setup, after: Setup) -> list[str]:
 def _design(protocol: Facts, part: object) -> list[object]:
     with suppress(LookupError, TypeError, AttributeError):  # the file was edited out of shape
         if isinstance(part, dict):
-            own = design_aspects(protocol, part)
+            own = design_settings(protocol, part)
             return [*map(part.get, _PART_KEYS), telling_dealing(part), own]
     return []
 

@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 
 from strooplab.data.diary.edits import Edits, read_edits
-from strooplab.data.readers.account import Account, folded
 from strooplab.data.readers.across import levels, neighbours, people, splits
 from strooplab.data.readers.across.copies import Copies, copy_rank
 from strooplab.data.readers.across.duplicates import find_repeats
@@ -29,10 +28,11 @@ from strooplab.data.readers.core.problems import (
     first_few,
 )
 from strooplab.data.readers.correcting import may_have_corrections
+from strooplab.data.readers.failed_files import FileSet, judge_failures
 from strooplab.data.readers.formats.loading import load
 from strooplab.data.readers.one_file import read_table
 from strooplab.data.readers.own_batches import Loaded
-from strooplab.data.readers.settling import FileSet, settle
+from strooplab.data.readers.read_log import ReadLog, folded
 from strooplab.errors import StrooplabError
 
 Progress = Callable[[int, int], None]
@@ -72,10 +72,10 @@ def read(
         ranks = {file.label: copy_rank(file) for file in found}
         found.sort(key=lambda file: ranks[file.label])
         files = FileSet({file.label: file for file in found}, ranks, options)
-        account = Account(warnings)
-        chunks = list(_chunks(files, columns, account, progress))
+        log = ReadLog(warnings)
+        chunks = list(_chunks(files, columns, log, progress))
         try:
-            return _joined(files, chunks, account, settle(files, chunks, account, places))
+            return _joined(files, chunks, log, judge_failures(files, chunks, log, places))
         except Refusal as error:
             if not error.example:
                 raise
@@ -83,7 +83,7 @@ def read(
             raise Ambiguous(error.cause, *remedies) from None
 
 
-def _loaded(files: FileSet, account: Account, progress: Progress | None) -> Iterator[Loaded]:
+def _loaded(files: FileSet, log: ReadLog, progress: Progress | None) -> Iterator[Loaded]:
     copies = Copies(files.options)
     other_tasks = neighbours.of_other_tasks(list(files.by_label.values()))
     for done, file in enumerate(files.by_label.values(), 1):
@@ -98,10 +98,10 @@ def _loaded(files: FileSet, account: Account, progress: Progress | None) -> Iter
             elsewhere = original and original.home.parent != file.home.parent
             original = None if elsewhere and may_have_corrections(file.home, data) else original
         except StrooplabError as error:
-            account.fail(file, error)
+            log.fail(file, error)
         else:
             if original:
-                account.copies[file.label] = original.label
+                log.copies[file.label] = original.label
             else:
                 yield file, data
         if progress:
@@ -109,9 +109,9 @@ def _loaded(files: FileSet, account: Account, progress: Progress | None) -> Iter
 
 
 def _chunks(
-    files: FileSet, columns: Collection[str] | None, account: Account, progress: Progress | None
+    files: FileSet, columns: Collection[str] | None, log: ReadLog, progress: Progress | None
 ) -> Iterator[FileTrials]:
-    for item in in_batches(_loaded(files, account, progress), files.options, columns):
+    for item in in_batches(_loaded(files, log, progress), files.options, columns):
         if isinstance(item, FileTrials):
             yield item
             continue
@@ -119,15 +119,15 @@ def _chunks(
         try:
             yield read_table(file, load(file, data, files.options), files.options, columns)
         except StrooplabError as error:
-            account.fail(file, error)
+            log.fail(file, error)
 
 
 def _joined(
-    files: FileSet, chunks: list[FileTrials], account: Account, of_files: list[Caution]
+    files: FileSet, chunks: list[FileTrials], log: ReadLog, of_files: list[Caution]
 ) -> Reading:
     """Join the files' trials, count each once, and check what only shows across files."""
-    options, (notes, idle) = files.options, account.notes(chunks)
-    warnings = [*account.warnings, *account.copy_warnings(), *idle]
+    options, (notes, idle) = files.options, log.notes(chunks)
+    warnings = [*log.warnings, *log.copy_warnings(), *idle]
     chunks = [chunk for chunk in chunks if len(chunk)]
     native = {label for chunk in chunks if chunk.native for label in chunk.files}
     ours = {label for chunk in chunks if chunk.ours for label in chunk.files}

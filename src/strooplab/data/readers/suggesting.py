@@ -18,7 +18,7 @@ _MOST_ROWS = 3_000_000  # read for the remedies of one message
 
 
 @dataclass
-class Rehearsal:
+class OptionTester:
     """Reads a file with other options. These hold for every file, so a neighbour must bear them."""
 
     file: FoundFile

@@ -17,7 +17,7 @@ from strooplab.stimuli.palette import BACKGROUND
 
 # Each value in words, by its protocol key or "key.entry". An empty text stands for the usual
 # value, and what the files do not tell is absent.
-Aspects = dict[str, str]
+SetupSettings = dict[str, str]
 
 LANGUAGES = {"en": "English", "de": "German", "fr": "French", "es": "Spanish", "nl": "Dutch"}
 # Named one by one, so that a key which a later release adds tells no sessions apart.
@@ -36,7 +36,7 @@ def telling_dealing(part: Facts) -> str:
     return "" if dealing(part) in ("matched", "no-stimulus-twice") else dealing(part)
 
 
-def stored_aspects(facts: Facts, tasks: Sequence[StoredTask]) -> Aspects:
+def stored_settings(facts: Facts, tasks: Sequence[StoredTask]) -> SetupSettings:
     """From a session's JSON file. If that was edited out of shape, there are none.
 
     `tasks` are all the protocol's parts of one variant, whichever of them this participant took.
@@ -54,18 +54,18 @@ def stored_aspects(facts: Facts, tasks: Sequence[StoredTask]) -> Aspects:
     return {}
 
 
-def _of_part(protocol: Facts, task: StoredTask) -> Aspects:
+def _of_part(protocol: Facts, task: StoredTask) -> SetupSettings:
     if not protocol:
         return _trials(task)
     return (
         _looks(protocol, task)
         | _trials(task)
         | _answers(protocol, task)
-        | design_aspects(protocol, task.part)
+        | design_settings(protocol, task.part)
     )
 
 
-def design_aspects(protocol: Facts, part: Facts) -> Aspects:
+def design_settings(protocol: Facts, part: Facts) -> SetupSettings:
     """The keys that older sessions lack, each empty where it is absent or has its default."""
     items = ""
     if file := part.get("items"):
@@ -85,7 +85,7 @@ def design_aspects(protocol: Facts, part: Facts) -> Aspects:
     }
 
 
-def _looks(protocol: Facts, task: StoredTask) -> Aspects:
+def _looks(protocol: Facts, task: StoredTask) -> SetupSettings:
     own = {key: protocol[key] for key in LOOK_KEYS}
     texts = sorted(item for item in protocol["texts"].items() if item[0].startswith(_TASK_TEXTS))
     found = {
@@ -104,7 +104,7 @@ def _looks(protocol: Facts, task: StoredTask) -> Aspects:
     return found
 
 
-def _trials(task: StoredTask) -> Aspects:
+def _trials(task: StoredTask) -> SetupSettings:
     part, game = task.part, task.game
     values = {key: part[key] for key in (*TRIAL_KEYS, "call_ms") if key in part}
     del values["settings"]  # the game has them with their defaults filled in
@@ -140,7 +140,7 @@ def _spelt(value: object) -> str:
     return f"{value:g}" if isinstance(value, int | float) else str(value)
 
 
-def _answers(protocol: Facts, task: StoredTask) -> Aspects:
+def _answers(protocol: Facts, task: StoredTask) -> SetupSettings:
     voice, game = protocol.get("voice"), task.game
     if not (voice and (game.describe().spoken or game.takes_calls)):
         return {"voice": BY_HAND}
@@ -148,7 +148,9 @@ def _answers(protocol: Facts, task: StoredTask) -> Aspects:
     return {"voice": SPOKEN, "voice.card_and_call": "with the card’s key" * with_card}
 
 
-def word_aspects(facts: Facts, colours: tuple[str, ...], shown: Mapping[str, str]) -> Aspects:
+def word_settings(
+    facts: Facts, colours: tuple[str, ...], shown: Mapping[str, str]
+) -> SetupSettings:
     """The language and each colour's word. `shown` has the words that the rows give."""
     code = table_in(facts, "protocol").get("language") or table_in(facts, "table").get("language")
     if isinstance(code, str):
@@ -166,7 +168,7 @@ def word_aspects(facts: Facts, colours: tuple[str, ...], shown: Mapping[str, str
     return language | _each_word(set(shown), replaced)
 
 
-def _each_word(colours: set[str], replaced: Mapping[str, str]) -> Aspects:
+def _each_word(colours: set[str], replaced: Mapping[str, str]) -> SetupSettings:
     return {
         f"words.{c}": f"{replaced[c]} for {c}" if c in replaced else "" for c in sorted(colours)
     }

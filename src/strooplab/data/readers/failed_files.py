@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from strooplab.data.readers.account import Account, folded, kind_of
 from strooplab.data.readers.across import neighbours
 from strooplab.data.readers.across.copies import CopyRank
 from strooplab.data.readers.core.discovery import FoundFile, printable
@@ -18,7 +17,8 @@ from strooplab.data.readers.core.problems import (
     advised,
     first_few,
 )
-from strooplab.data.readers.suggesting import Rehearsal
+from strooplab.data.readers.read_log import ReadLog, folded, kind_of
+from strooplab.data.readers.suggesting import OptionTester
 from strooplab.errors import StrooplabError
 
 _MOST_TRIED = 20  # kinds of warning whose remedies are tried, and so suggested
@@ -34,25 +34,25 @@ class FileSet:
 
     def tried(self, label: str, remedies: Sequence[Remedy], cause: str = "") -> list[Remedy]:
         return (
-            Rehearsal(self.by_label[label], self.options).working(remedies, cause)
+            OptionTester(self.by_label[label], self.options).working(remedies, cause)
             if remedies
             else []
         )
 
 
-def settle(
-    files: FileSet, chunks: Sequence[FileTrials], account: Account, places: Sequence[Path]
+def judge_failures(
+    files: FileSet, chunks: Sequence[FileTrials], log: ReadLog, places: Sequence[Path]
 ) -> list[Caution]:
     """Add the warnings about single files, or stop at a file that cannot just be left out.
 
     Returns the first of each kind of warning, with its remedies.
     """
     imported = [label for chunk in chunks if len(chunk) and not chunk.ours for label in chunk.files]
-    undecided = [file for file, error in account.failed if isinstance(error, Ambiguous)]
+    undecided = [file for file, error in log.failed if isinstance(error, Ambiguous)]
     neighbours.refuse_mixed_tasks(
         [*map(files.by_label.__getitem__, imported), *undecided], files.options
     )
-    failures = list(_failures(files, account, files.by_label[imported[0]] if imported else None))
+    failures = list(_failures(files, log, files.by_label[imported[0]] if imported else None))
     tried: dict[str, list[Remedy]] = {}
     remarks, cautions = [], []
     for chunk in chunks:
@@ -63,10 +63,10 @@ def settle(
                 tried[kind] = files.tried(chunk.files[0], remedies, text)
                 cautions.append(Caution(text, tuple(tried[kind]), chunk.files[0]))
             remarks.append((chunk.files, advised(text, tried[kind])))
-    account.warnings += folded(remarks)
+    log.warnings += folded(remarks)
     if not any(map(len, chunks)):
-        raise _nothing_read(places, chunks, account, failures)
-    account.warnings += folded(
+        raise _nothing_read(places, chunks, log, failures)
+    log.warnings += folded(
         ([each.file], f"left out, as {advised(each.cause, each.remedies)}") for each in failures
     )
     for each in {kind_of(each.cause): each for each in reversed(failures)}.values():
@@ -74,16 +74,16 @@ def settle(
     return cautions
 
 
-def _failures(files: FileSet, account: Account, neighbour: FoundFile | None) -> Iterator[Refusal]:
+def _failures(files: FileSet, log: ReadLog, neighbour: FoundFile | None) -> Iterator[Refusal]:
     """Why each file is left out, with the remedies that work. Raises if one must not be."""
     tried: dict[str, tuple[list[Remedy], str]] = {}
-    for file, error in account.failed:
+    for file, error in log.failed:
         refusal = error if isinstance(error, Refusal) else Refusal(str(error))
         doubt, kind = isinstance(error, Ambiguous), kind_of(refusal.cause)
         if kind not in tried and (doubt or file.named or len(tried) < _MOST_TRIED):
-            rehearsal = Rehearsal(file, files.options, neighbour)
-            found = rehearsal.working(refusal.remedies, refusal.cause)
-            tried[kind] = found, "" if found else rehearsal.obstacle
+            tester = OptionTester(file, files.options, neighbour)
+            found = tester.working(refusal.remedies, refusal.cause)
+            tried[kind] = found, "" if found else tester.obstacle
         remedies, obstacle = tried.get(kind, ([], ""))
         failure = type(refusal)(
             f"{refusal.cause} {obstacle}".strip(),
@@ -100,16 +100,16 @@ def _failures(files: FileSet, account: Account, neighbour: FoundFile | None) -> 
 def _nothing_read(
     places: Sequence[Path],
     chunks: Sequence[FileTrials],
-    account: Account,
+    log: ReadLog,
     failures: Sequence[Refusal],
 ) -> StrooplabError:
     where = first_few(map(printable, places), 3)
     remedies = next((each.remedies for each in failures if each.remedies), ())
     # The failure that an option can mend comes last, since its remedies end the message.
     ordered = sorted(failures, key=lambda failure: failure.remedies == remedies)
-    reasons = [note for note in account.notes(chunks)[0] if note.startswith("Left out")]
-    reasons += account.warnings[:4] + folded(([each.file], each.cause) for each in ordered)[-5:]
-    reasons = reasons or [f"{file}: {why}" for file, why in account.passed_over.items()][:5]
+    reasons = [note for note in log.notes(chunks)[0] if note.startswith("Left out")]
+    reasons += log.warnings[:4] + folded(([each.file], each.cause) for each in ordered)[-5:]
+    reasons = reasons or [f"{file}: {why}" for file, why in log.passed_over.items()][:5]
     if not reasons:
         return StrooplabError(f"there are no trial files in {where}.")
     rows = next((each.first_rows for each in failures if each.first_rows), ())

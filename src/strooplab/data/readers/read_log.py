@@ -19,7 +19,7 @@ _PARTICULARS = re.compile(
 
 
 @dataclass
-class Account:
+class ReadLog:
     """What became of the files that gave no trials."""
 
     warnings: list[str]
