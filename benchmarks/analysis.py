@@ -25,8 +25,8 @@ from rich.table import Table
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from strooplab.data.record import COLUMNS, cells
 from strooplab.experiments.design.study import load_study, stored
+from strooplab.store.row import COLUMNS, cells
 from support.command import STROOPLAB
 from support.trials import GAMES, HEDGE_FLAGS, played
 

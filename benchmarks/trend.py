@@ -22,10 +22,10 @@ from rich.table import Table
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from strooplab.data.record import COLUMNS, cells
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.simulation.people import Population
 from strooplab.experiments.simulation.sessions import simulate
+from strooplab.store.row import COLUMNS, cells
 from support.command import STROOPLAB
 from support.histories import CURVES, experiment_answers, histories, rates, tag_estimates
 

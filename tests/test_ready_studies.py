@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from strooplab.app.parts import dealt_study
-from strooplab.app.parts.design_checks import design_checks
+from strooplab.app.audit import dealt_study
+from strooplab.app.audit.design_checks import design_checks
 from strooplab.cli import main
 from strooplab.experiments.design.study import load_study
 from support.command import ROOT

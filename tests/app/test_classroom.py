@@ -5,7 +5,7 @@ import httpx
 import pytest
 
 from strooplab.app.classroom import ClassRequest, open_class
-from strooplab.app.parts.study_choice import StudyChoice
+from strooplab.app.options.study_choice import StudyChoice
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import load_study
 from strooplab.web.common.browser_limits import shortening

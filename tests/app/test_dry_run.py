@@ -1,7 +1,7 @@
 import pytest
 
 from strooplab.app.dry_run import DryRunRequest, dry_run
-from strooplab.app.parts.study_choice import StudyChoice
+from strooplab.app.options.study_choice import StudyChoice
 from support.sessions import begin, run
 from support.studies import ITEM_PART, protocol_in
 

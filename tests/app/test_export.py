@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from strooplab.app.export import ExportRequest, export
-from strooplab.app.parts.reading_choice import ReadingChoice
-from strooplab.app.parts.trim_choice import TrimChoice
+from strooplab.app.options.reading_choice import ReadingChoice
+from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.data.exports import workbook
 from strooplab.data.readers import ReadOptions, read
 from strooplab.errors import StrooplabError

@@ -3,7 +3,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from strooplab.app.parts.study_choice import StudyChoice
+from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.play import PlayRequest, play
 from strooplab.app.simulate import SimulateRequest, simulate
 from strooplab.app.window_runs import game

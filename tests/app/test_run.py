@@ -1,7 +1,7 @@
 import pytest
 
 from strooplab.app import run as use_case
-from strooplab.app.parts.study_choice import StudyChoice, VoiceChoice
+from strooplab.app.options.study_choice import StudyChoice, VoiceChoice
 from strooplab.app.play import PlayRequest, play
 from strooplab.app.run import RunRequest, RunStart, run
 from strooplab.app.simulate import SimulateRequest, simulate

@@ -1,6 +1,6 @@
 import pytest
 
-from strooplab.app.parts.study_choice import StudyChoice
+from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.simulate import SimulateRequest, simulate
 from strooplab.errors import StrooplabError
 from support.sessions import rows_of

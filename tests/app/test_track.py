@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from strooplab.app import track as use_case
-from strooplab.app.parts.study_choice import VoiceChoice
+from strooplab.app.options.study_choice import VoiceChoice
 from strooplab.app.track import TrackRequest
 from strooplab.app.window_runs import session
 from strooplab.errors import StrooplabError

@@ -10,7 +10,7 @@ import pytest
 from Xlib import X
 from Xlib.protocol.event import ClientMessage
 
-from strooplab.data.record import COLUMNS
+from strooplab.store.row import COLUMNS
 from support.command import strooplab
 from support.marks import only_first
 

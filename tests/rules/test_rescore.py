@@ -2,10 +2,10 @@ from random import Random
 
 import pytest
 
-from strooplab.data.record import COLUMNS, cells
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.session.rows import Identity, Response, make_row
 from strooplab.rules.rescore import rescore
+from strooplab.store.row import COLUMNS, cells
 from support.variants import TEN, game_of
 
 OWN_COLOURS = {"colours": ["pink", "red", "white"]}

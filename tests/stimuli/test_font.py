@@ -1,7 +1,7 @@
 import pytest
 from PIL import features
 
-from strooplab.app.parts.study_choice import StudyChoice
+from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.run import RunRequest, run
 from strooplab.errors import StrooplabError
 from strooplab.stimuli.font import require_shaping

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 import httpx
 
 from strooplab.app.classroom import ClassRequest, open_class
-from strooplab.app.parts.study_choice import StudyChoice
+from strooplab.app.options.study_choice import StudyChoice
 from strooplab.cli import main
 from strooplab.stimuli.language import languages, load_language
 from strooplab.stimuli.palette import load_palette

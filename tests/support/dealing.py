@@ -1,10 +1,10 @@
 """A dealt sequence as the cells of its trial file."""
 
-from strooplab.data.record import named_cells
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import make_plan
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.session.rows import Identity, Response, make_row
+from strooplab.store.row import named_cells
 
 
 def dealt(target, seed, game_settings=None, **keys):

@@ -8,8 +8,8 @@ import pandas as pd
 from strooplab.analysis.trend.association import association
 from strooplab.analysis.trend.everyone import trend
 from strooplab.analysis.trend.experiments import more_days, tag_effect
-from strooplab.data.diary.experiment import BLOCK, LONGEST, dealt_schedule
 from strooplab.data.readers import Reading, normalise
+from strooplab.store.diary.experiment import BLOCK, LONGEST, dealt_schedule
 
 # The ms that practice has still to gain in session t of n.
 CURVES = {

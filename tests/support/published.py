@@ -11,7 +11,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from strooplab.app.collect import CollectRequest, collect
-from strooplab.app.parts.study_choice import StudyChoice
+from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.publish import PublishRequest, publish
 from strooplab.web.published.codes import find_codes
 from support.classroom import Player, stroop_seen, until

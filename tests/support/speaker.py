@@ -4,7 +4,6 @@ import csv
 
 import numpy as np
 
-from strooplab.data.record import COLUMNS, Row, cells
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.session.loop import run_session
 from strooplab.experiments.session.recording import start
@@ -12,6 +11,7 @@ from strooplab.lab.microphone import Clip, Microphone
 from strooplab.lab.voice.responder import VoiceResponder
 from strooplab.lab.voice.voice import Voice
 from strooplab.speech.sound import Sound
+from strooplab.store.row import COLUMNS, Row, cells
 from support.sounds import key_click, resampled, take
 from support.stage import SimulatedStage
 

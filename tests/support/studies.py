@@ -1,6 +1,6 @@
 """Protocols and item tables of a test's own."""
 
-from strooplab.app.parts.study_choice import StudyChoice
+from strooplab.app.options.study_choice import StudyChoice
 from strooplab.cli import main
 
 COLOURS = ("red", "blue", "yellow", "green")

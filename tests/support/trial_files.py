@@ -5,7 +5,7 @@ import io
 from random import Random
 from typing import NamedTuple
 
-from strooplab.data.record import COLUMNS, Row, cells
+from strooplab.store.row import COLUMNS, Row, cells
 
 
 class Trial(NamedTuple):

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from strooplab.data.readers import Reading, normalise
-from strooplab.data.record import COLUMNS, Row
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.simulation.people import Population
 from strooplab.experiments.simulation.sessions import simulate
 from strooplab.rules.confusion import Confusion
 from strooplab.rules.meschugge import Meschugge
 from strooplab.rules.stroop import Stroop
+from strooplab.store.row import COLUMNS, Row
 
 GAMES = {
     "stroop": Stroop(),

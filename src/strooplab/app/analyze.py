@@ -8,13 +8,13 @@ from strooplab.analysis.core.columns import USED
 from strooplab.analysis.core.design import planned_designs
 from strooplab.analysis.report import folder
 from strooplab.analysis.results.summary import Summary, summarise
-from strooplab.app.parts.callbacks import ShowProgress, no_progress
-from strooplab.app.parts.design_choice import DesignChoice
-from strooplab.app.parts.limits import check_some
-from strooplab.app.parts.reading_choice import ReadingChoice
-from strooplab.app.parts.trim_choice import TrimChoice
+from strooplab.app.options.callbacks import ShowProgress, no_progress
+from strooplab.app.options.design_choice import DesignChoice
+from strooplab.app.options.limits import check_some
+from strooplab.app.options.reading_choice import ReadingChoice
+from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.data.readers import Reading
-from strooplab.data.record import COLUMNS
+from strooplab.store.row import COLUMNS
 
 
 @dataclass(frozen=True, kw_only=True)

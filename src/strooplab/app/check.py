@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from strooplab import __version__
-from strooplab.app.parts.callbacks import Tell, ignore
-from strooplab.app.parts.study_choice import DATA
-from strooplab.app.parts.window_choice import WindowChoice
-from strooplab.data.writer import writable_folder
+from strooplab.app.options.callbacks import Tell, ignore
+from strooplab.app.options.study_choice import DATA
+from strooplab.app.options.window_choice import WindowChoice
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import load_study
@@ -18,6 +17,7 @@ from strooplab.experiments.session.stage import Stopped
 from strooplab.lab import machine_check
 from strooplab.lab.display import require_display
 from strooplab.lab.opening import WindowOptions, open_window
+from strooplab.store.writer import writable_folder
 
 FORMAT = 1
 

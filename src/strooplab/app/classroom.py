@@ -8,11 +8,11 @@ from pathlib import Path
 
 from starlette.types import ASGIApp
 
-from strooplab.app.parts.limits import check_port
-from strooplab.app.parts.study_choice import StudyChoice
+from strooplab.app.options.limits import check_port
+from strooplab.app.options.study_choice import StudyChoice
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import Study, load_study
-from strooplab.spelling import command_line
+from strooplab.text.option_names import command_line
 from strooplab.web.classroom import programme
 from strooplab.web.classroom.app import classroom_app
 from strooplab.web.classroom.lesson import Lesson, last_lesson, open_lesson

@@ -1,10 +1,10 @@
 """The last screen of a session in the window."""
 
-from strooplab.data.record import SIMULATED
 from strooplab.experiments.session.recording import Recording
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import closing
+from strooplab.store.row import SIMULATED
 
 
 def own_result(recording: Recording, context: DisplayContext) -> Scene:

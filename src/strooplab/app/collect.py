@@ -7,14 +7,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from strooplab.app.parts.callbacks import ShowProgress, no_progress
-from strooplab.app.parts.limits import check_some
-from strooplab.app.parts.study_choice import DATA
-from strooplab.app.parts.tags import MAX_TAGS, parsed_tags
-from strooplab.data.daily_folder import daily_folder
-from strooplab.data.participants import checked_name
+from strooplab.app.options.callbacks import ShowProgress, no_progress
+from strooplab.app.options.limits import check_some
+from strooplab.app.options.study_choice import DATA
+from strooplab.app.options.tags import MAX_TAGS, parsed_tags
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.store.daily_folder import daily_folder
+from strooplab.store.participants import checked_name
+from strooplab.text.option_names import option
 from strooplab.web.published.inbox import entries
 from strooplab.web.published.result import ScoredResult, scored
 from strooplab.web.published.shelf import Shelf

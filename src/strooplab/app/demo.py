@@ -8,16 +8,16 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from strooplab.app.parts.callbacks import Tell, ignore
-from strooplab.app.parts.study_choice import DATA, StudyChoice
-from strooplab.app.parts.window_choice import WindowChoice
+from strooplab.app.options.callbacks import Tell, ignore
+from strooplab.app.options.study_choice import DATA, StudyChoice
+from strooplab.app.options.window_choice import WindowChoice
 from strooplab.app.window_runs.session import SessionOutcome, run_in_window
-from strooplab.data.record import SIMULATED
-from strooplab.data.writer import writable_folder
 from strooplab.experiments.session.recording import start
 from strooplab.lab.display import display_fault
 from strooplab.lab.libraries import naming_the_cause, require_psychopy
 from strooplab.lab.virtual_screen import virtual_screen
+from strooplab.store.row import SIMULATED
+from strooplab.store.writer import writable_folder
 
 if TYPE_CHECKING:
     from strooplab.app.analyze import Analysis

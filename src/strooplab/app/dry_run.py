@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from strooplab.app.parts.design_checks import DesignChecks, design_checks
-from strooplab.app.parts.study_choice import DATA, StudyChoice
-from strooplab.data.participants import number_of
+from strooplab.app.audit.design_checks import DesignChecks, design_checks
+from strooplab.app.options.study_choice import DATA, StudyChoice
 from strooplab.experiments.design.audit import Audit, audit, duration_s
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import Plan, balanced_after, make_plan
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.allotting import allotment_in, allotments
 from strooplab.stimuli.trial_scenes import trial_scenes
+from strooplab.store.participants import number_of
 
 _INTAKE_STEP_S = 15  # allowed for the consent, for each question and for the colour check
 

@@ -12,18 +12,18 @@ from strooplab.analysis.results.model_trials import model_tables
 from strooplab.analysis.results.participants import wide
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.analysis.trend.day_table import day_table
-from strooplab.app.parts.callbacks import ShowProgress, Tell, ignore, no_progress
-from strooplab.app.parts.design_choice import DesignChoice
-from strooplab.app.parts.limits import check_choice, check_some
-from strooplab.app.parts.reading_choice import ReadingChoice
-from strooplab.app.parts.trim_choice import TrimChoice
+from strooplab.app.options.callbacks import ShowProgress, Tell, ignore, no_progress
+from strooplab.app.options.design_choice import DesignChoice
+from strooplab.app.options.limits import check_choice, check_some
+from strooplab.app.options.reading_choice import ReadingChoice
+from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.app.trend import TrendRequest, trend
 from strooplab.data.exports import bids, new_folder, r_folder, workbook
-from strooplab.data.record import SIMULATED
 from strooplab.data.tables import write_csv
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
 from strooplab.stimuli.language import languages
+from strooplab.store.row import SIMULATED
+from strooplab.text.option_names import option
 
 
 @dataclass(frozen=True, kw_only=True)

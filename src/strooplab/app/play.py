@@ -5,18 +5,16 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from strooplab.app.parts.callbacks import Tell, ignore
-from strooplab.app.parts.limits import check_choice, check_port, check_some, check_whole
-from strooplab.app.parts.study_choice import DATA, StudyChoice
-from strooplab.app.parts.window_choice import WindowChoice
+from strooplab.app.options.callbacks import Tell, ignore
+from strooplab.app.options.limits import check_choice, check_port, check_some, check_whole
+from strooplab.app.options.study_choice import DATA, StudyChoice
+from strooplab.app.options.window_choice import WindowChoice
 from strooplab.app.window_runs.game import (
     GameOutcome,
     GameSetup,
     play_in_window,
     play_without_window,
 )
-from strooplab.data.daily_folder import daily_folder
-from strooplab.data.writer import writable_folder
 from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.display_contexts import table_context
 from strooplab.experiments.design.study import Study
@@ -26,7 +24,9 @@ from strooplab.experiments.table.seating import HANDS, Party, completed
 from strooplab.experiments.table.table import SETTINGS, scoring_of
 from strooplab.lab.display import require_display
 from strooplab.rules import GAMES
-from strooplab.spelling import option
+from strooplab.store.daily_folder import daily_folder
+from strooplab.store.writer import writable_folder
+from strooplab.text.option_names import option
 
 if TYPE_CHECKING:
     from strooplab.experiments.table.ghost import Ghost

@@ -9,15 +9,15 @@ from strooplab.analysis.core.columns import USED
 from strooplab.analysis.power.planning import PowerQuestion, plan
 from strooplab.analysis.power.sample_size import pilot
 from strooplab.analysis.results.summary import summarise
-from strooplab.app.parts.callbacks import ShowProgress, no_progress
-from strooplab.app.parts.limits import check_choice, check_number, check_whole
-from strooplab.app.parts.reading_choice import ReadingChoice
-from strooplab.app.parts.study_choice import StudyChoice
-from strooplab.app.parts.study_power import StudyPower, study_power
-from strooplab.app.parts.trim_choice import TrimChoice
+from strooplab.app.audit.study_power import StudyPower, study_power
+from strooplab.app.options.callbacks import ShowProgress, no_progress
+from strooplab.app.options.limits import check_choice, check_number, check_whole
+from strooplab.app.options.reading_choice import ReadingChoice
+from strooplab.app.options.study_choice import StudyChoice
+from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.errors import StrooplabError
 from strooplab.experiments.simulation.plants import Plant
-from strooplab.spelling import option
+from strooplab.text.option_names import option
 
 _RANGES = {
     "power": (0.0001, 0.9999),

@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from strooplab.app.parts.callbacks import ShowProgress, no_progress
-from strooplab.app.parts.limits import bad_value
-from strooplab.app.parts.study_choice import StudyChoice
-from strooplab.app.parts.tags import MAX_TAGS
+from strooplab.app.options.callbacks import ShowProgress, no_progress
+from strooplab.app.options.limits import bad_value
+from strooplab.app.options.study_choice import StudyChoice
+from strooplab.app.options.tags import MAX_TAGS
 from strooplab.app.track import ME
-from strooplab.data.disk import replace_file
-from strooplab.data.writer import file_part, writable_folder
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design import daily
 from strooplab.experiments.design.plan import balanced_after
 from strooplab.experiments.design.study import Study
-from strooplab.spelling import option
+from strooplab.store.disk import replace_file
+from strooplab.store.writer import file_part, writable_folder
+from strooplab.text.option_names import option
 from strooplab.web.common.browser_limits import for_browsers
 from strooplab.web.published import site
 from strooplab.web.published.codes import CELL_CHARACTERS

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from starlette.types import ASGIApp
 
-from strooplab.app.parts.limits import check_port, check_some
+from strooplab.app.options.limits import check_port, check_some
 from strooplab.errors import StrooplabError
 from strooplab.web.common.addresses import LOOPBACK, own_origin
 from strooplab.web.common.serving import listen

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from strooplab.app.parts.callbacks import Tell, ignore
-from strooplab.app.parts.study_choice import DATA, StudyChoice
-from strooplab.app.parts.window_choice import WindowChoice
+from strooplab.app.options.callbacks import Tell, ignore
+from strooplab.app.options.study_choice import DATA, StudyChoice
+from strooplab.app.options.window_choice import WindowChoice
 from strooplab.app.window_runs.session import SessionOutcome, run_in_window
-from strooplab.data.writer import writable_folder
 from strooplab.errors import StrooplabError
 from strooplab.experiments.session.recording import Recording, resume, start
 from strooplab.experiments.session.rows import WINDOW
 from strooplab.lab.display import require_display
-from strooplab.spelling import option
+from strooplab.store.writer import writable_folder
+from strooplab.text.option_names import option
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from strooplab.app.parts.callbacks import Tell, ignore
-from strooplab.app.parts.limits import check_some
+from strooplab.app.options.callbacks import Tell, ignore
+from strooplab.app.options.limits import check_some
 from strooplab.errors import StrooplabError
 from strooplab.speech.examples import TAKES, clashes, read_examples
 from strooplab.speech.recogniser import Hearing, Recogniser

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from strooplab.app.parts.callbacks import ShowProgress, no_progress
-from strooplab.app.parts.limits import check_number, check_whole
-from strooplab.app.parts.study_choice import StudyChoice
-from strooplab.app.parts.tags import parsed_tags
-from strooplab.data.writer import writable_folder, write_session
+from strooplab.app.options.callbacks import ShowProgress, no_progress
+from strooplab.app.options.limits import check_number, check_whole
+from strooplab.app.options.study_choice import StudyChoice
+from strooplab.app.options.tags import parsed_tags
 from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.simulation import sessions
 from strooplab.experiments.simulation.days import CURVES, History, courses, simulate_history
 from strooplab.experiments.simulation.people import INTERFERENCE_MS, Population
 from strooplab.experiments.simulation.plants import Plant, check_plants
-from strooplab.spelling import option
+from strooplab.store.writer import writable_folder, write_session
+from strooplab.text.option_names import option
 
 MAX_ROWS = 20_000_000
 # The fields that shape a history, each with its name in History.

@@ -6,15 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from strooplab.app.diary.closing import DayResult
-from strooplab.app.parts.callbacks import Tell, ignore
-from strooplab.app.parts.limits import check_whole
-from strooplab.app.parts.study_choice import StudyChoice, VoiceChoice
-from strooplab.app.parts.tags import parsed_tags, plain_tag
-from strooplab.app.parts.window_choice import WindowChoice
+from strooplab.app.options.callbacks import Tell, ignore
+from strooplab.app.options.limits import check_whole
+from strooplab.app.options.study_choice import StudyChoice, VoiceChoice
+from strooplab.app.options.tags import parsed_tags, plain_tag
+from strooplab.app.options.window_choice import WindowChoice
 from strooplab.app.window_runs.session import SessionOutcome, run_in_window
-from strooplab.data.daily_folder import daily_folder
-from strooplab.data.diary.experiment import ENDED, KEY, Experiment
-from strooplab.data.participants import checked_name
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design import daily, self_experiment
 from strooplab.experiments.design.display_contexts import base_context
@@ -25,8 +22,11 @@ from strooplab.experiments.session.loop import Opening
 from strooplab.experiments.session.recording import start
 from strooplab.lab.display import require_display
 from strooplab.rules.simple import VIGILANCE
-from strooplab.spelling import option
 from strooplab.stimuli.tagging import drawable
+from strooplab.store.daily_folder import daily_folder
+from strooplab.store.diary.experiment import ENDED, KEY, Experiment
+from strooplab.store.participants import checked_name
+from strooplab.text.option_names import option
 
 if TYPE_CHECKING:
     from strooplab.analysis.trend.person import PersonHistory

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from strooplab.analysis.trend import everyone
 from strooplab.analysis.trend.session_scores import COLUMNS
-from strooplab.app.parts.callbacks import ShowProgress, no_progress
-from strooplab.app.parts.limits import bad_value, check_choice
-from strooplab.app.parts.reading_choice import ReadingChoice
-from strooplab.data.daily_folder import daily_folder
+from strooplab.app.options.callbacks import ShowProgress, no_progress
+from strooplab.app.options.limits import bad_value, check_choice
+from strooplab.app.options.reading_choice import ReadingChoice
 from strooplab.data.readers.dates import DATE_ORDERS
 from strooplab.data.readers.days_sheet import read_days
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.store.daily_folder import daily_folder
+from strooplab.text.option_names import option
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from strooplab.data.writer import writable_folder
 from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.study import load_study, ready_protocols
 from strooplab.experiments.design.toml_file import read_toml
@@ -17,6 +16,7 @@ from strooplab.experiments.design.variants import (
 )
 from strooplab.experiments.table.keys import KEY_GROUPS, keyboard_seats
 from strooplab.experiments.table.table import scoring_of
+from strooplab.store.writer import writable_folder
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from strooplab import __version__
 from strooplab.errors import BadValue, StrooplabError, is_out_of_memory, nearest
-from strooplab.spelling import as_flag, spelled
+from strooplab.text.option_names import as_flag, spelled
 
 # Each has a module here with add_arguments(parser) and main(args) -> exit code. Its main
 # imports the use case, builds the request, calls and prints.

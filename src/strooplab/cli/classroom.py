@@ -7,7 +7,7 @@ from pathlib import Path
 from strooplab.cli import terminal
 from strooplab.cli.flags import study_options
 from strooplab.cli.flags.arguments import filled, whole
-from strooplab.spelling import command_line
+from strooplab.text.option_names import command_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

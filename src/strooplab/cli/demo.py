@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     from strooplab.app.demo import PROTOCOL, DemoRequest, demo
-    from strooplab.app.parts.study_choice import StudyChoice
+    from strooplab.app.options.study_choice import StudyChoice
 
     study = filled(StudyChoice, args, target=PROTOCOL)
     request = filled(DemoRequest, args, study=study, window=window_options.choice(args))

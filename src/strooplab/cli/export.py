@@ -6,7 +6,7 @@ from pathlib import Path
 from strooplab.cli import terminal
 from strooplab.cli.flags import design, joining, reading, trimming
 from strooplab.cli.flags.arguments import filled
-from strooplab.english import counted
+from strooplab.text.english import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

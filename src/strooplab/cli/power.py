@@ -13,7 +13,7 @@ from strooplab.errors import StrooplabError
 
 if TYPE_CHECKING:
     from strooplab.analysis.power.simulated_studies import SimulatedRate
-    from strooplab.app.parts.study_power import StudyPower
+    from strooplab.app.audit.study_power import StudyPower
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -113,7 +113,7 @@ def main(args: argparse.Namespace) -> int:
 
 def _simulate(args: argparse.Namespace) -> int:
     from strooplab.analysis.power.planning import FORMAT, PowerQuestion
-    from strooplab.app.parts.study_choice import StudyChoice
+    from strooplab.app.options.study_choice import StudyChoice
     from strooplab.app.power import StudyPowerRequest, power_of_study
 
     if args.pilot or args.variant or args.score:

@@ -6,8 +6,8 @@ from pathlib import Path
 from strooplab.cli import terminal
 from strooplab.cli.flags import study_options
 from strooplab.cli.flags.arguments import filled
-from strooplab.english import listed
-from strooplab.spelling import command_line
+from strooplab.text.english import listed
+from strooplab.text.option_names import command_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from strooplab.cli import terminal
 from strooplab.cli.flags import study_options, voice_flags, window_options
 from strooplab.cli.flags.arguments import filled
-from strooplab.spelling import command_line
+from strooplab.text.option_names import command_line
 
 if TYPE_CHECKING:
     from strooplab.app.run import RunStart

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from strooplab.spelling import command_line
+from strooplab.text.option_names import command_line
 
 if TYPE_CHECKING:
     from strooplab.app.window_runs.session import SessionOutcome

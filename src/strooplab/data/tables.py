@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.text.option_names import option
 
 # The last column of every table that we write. It holds the tables' format number.
 MARK = "strooplab_table"

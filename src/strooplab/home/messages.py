@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from strooplab.errors import StrooplabError, is_out_of_memory
 from strooplab.shipped_files import shipped
-from strooplab.spelling import OptionValue, as_flag
 from strooplab.stimuli.language import START_PAGE, Language, languages, load_language, texts_in
+from strooplab.text.option_names import OptionValue, as_flag
 
 Json = dict[str, Any]
 T = TypeVar("T")

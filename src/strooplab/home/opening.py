@@ -10,16 +10,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from strooplab.app.parts.callbacks import Tell, ignore
-from strooplab.app.parts.limits import check_port
-from strooplab.app.parts.study_choice import DATA
-from strooplab.data import disk
-from strooplab.data.writer import writable_folder
+from strooplab.app.options.callbacks import Tell, ignore
+from strooplab.app.options.limits import check_port
+from strooplab.app.options.study_choice import DATA
 from strooplab.errors import StrooplabError
 from strooplab.home.actions import Home
 from strooplab.home.drops import Drops
 from strooplab.home.own_folder import HomeFolder
 from strooplab.home.server import home_app
+from strooplab.store import disk
+from strooplab.store.writer import writable_folder
 from strooplab.web.common.addresses import LOOPBACK, own_origin
 from strooplab.web.common.serving import listen, serving
 

@@ -11,9 +11,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from strooplab.app.parts.window_choice import WindowChoice
-from strooplab.data.sidecar import read_json, write_json
-from strooplab.data.writer import file_part, writable_folder
+from strooplab.app.options.window_choice import WindowChoice
+from strooplab.store.sidecar import read_json, write_json
+from strooplab.store.writer import file_part, writable_folder
 from strooplab.web.common.addresses import LOOPBACK
 from strooplab.web.common.guards import Upload
 

@@ -9,9 +9,9 @@ from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
-from strooplab.data.writer import file_part
 from strooplab.home.messages import Json
 from strooplab.home.own_folder import HomeFolder, kept_apart
+from strooplab.store.writer import file_part
 
 _HOLDS = ".holds"
 

@@ -13,14 +13,14 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
-from strooplab.data.daily_folder import daily_folder
-from strooplab.data.sidecar import json_bytes
 from strooplab.errors import StrooplabError
 from strooplab.home.access import admitting
 from strooplab.home.actions import Home, PageAction
 from strooplab.home.messages import Json, as_fault, as_marked_flag
 from strooplab.home.parts import PARTS
-from strooplab.spelling import spelled
+from strooplab.store.daily_folder import daily_folder
+from strooplab.store.sidecar import json_bytes
+from strooplab.text.option_names import spelled
 from strooplab.web.common.files import folder_routes
 from strooplab.web.common.guards import guarded, read_upload
 

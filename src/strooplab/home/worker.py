@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, Literal, Protocol
 
 from strooplab.home.messages import Json, as_fault, as_marked_flag, plain
-from strooplab.spelling import spelled
+from strooplab.text.option_names import spelled
 
 # A window is someone's session, so it goes on if the page's server ends. The others end with it.
 JobKind = Literal["window", "class", "work"]

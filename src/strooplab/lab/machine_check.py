@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from strooplab.data.sidecar import MOST_JITTER_MS
-from strooplab.english import counted
 from strooplab.experiments.session.fold import onset_flags
 from strooplab.experiments.session.refresh import Refresh
 from strooplab.experiments.session.stage import Stage, show, show_at
-from strooplab.spelling import option
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.screens import page
+from strooplab.store.sidecar import MOST_JITTER_MS
+from strooplab.text.english import counted
+from strooplab.text.option_names import option
 
 Grade = Literal["good", "fair", "poor"]
 VERDICTS: dict[Grade, str] = {

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from strooplab.english import counted
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.protocol import MarkerSettings
+from strooplab.text.english import counted
 
 STREAM = "strooplab"
 

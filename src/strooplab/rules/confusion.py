@@ -5,10 +5,10 @@ from itertools import permutations, product
 from random import Random
 from typing import ClassVar
 
-from strooplab.english import listed
 from strooplab.errors import StrooplabError
 from strooplab.rules.base import Cell, Game, Mistake, Stimulus, congruency, features
 from strooplab.rules.description import Description, Score
+from strooplab.text.english import listed
 
 ACTIONS = ("clap", "drum", "psst", "wow")
 # The two kinds of incongruent trial may pull opposite ways, so each is shown beside their mean.

@@ -13,8 +13,8 @@ from babel import Locale, UnknownLocaleError
 from babel.numbers import get_decimal_symbol
 
 from strooplab.errors import StrooplabError, nearest
-from strooplab.rounding import half_up
 from strooplab.shipped_files import shipped
+from strooplab.text.rounding import half_up
 
 START_PAGE = "home.toml"  # no session shows these texts, so no session's font needs their letters
 _PLURAL_ORDER = ("zero", "one", "two", "few", "many", "other")

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from strooplab.analysis import effects, report_table
-from strooplab.data.record import COLUMNS
 from strooplab.rules.meschugge import Meschugge
+from strooplab.store.row import COLUMNS
 from support.trials import frame_of, played, written
 
 

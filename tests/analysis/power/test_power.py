@@ -15,7 +15,7 @@ from strooplab.analysis.power.sample_size import (
 )
 from strooplab.analysis.power.terminal import print_plan
 from strooplab.analysis.results.summary import summarise
-from strooplab.spelling import as_flag, spelled
+from strooplab.text.option_names import as_flag, spelled
 from support.trials import played, study
 
 TRIAL_SD = np.hypot(40, 110) / np.sqrt(0.95)  # of support.trials.study, which loses 5% to errors

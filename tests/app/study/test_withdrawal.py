@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from strooplab.app import run as use_case
-from strooplab.app.parts.study_choice import StudyChoice
+from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.study.roll import roll
 from strooplab.app.study.withdrawal import WithdrawRequest, withdraw
 from strooplab.errors import StrooplabError

@@ -1,7 +1,7 @@
 import pytest
 
 from strooplab.data.readers import ReadOptions, read
-from strooplab.spelling import as_flag, spelled
+from strooplab.text.option_names import as_flag, spelled
 from support.trial_files import save, table
 
 

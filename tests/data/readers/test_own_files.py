@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from strooplab.data.readers import ReadOptions, own_batches, read
-from strooplab.data.record import COLUMNS
 from strooplab.errors import StrooplabError
+from strooplab.store.row import COLUMNS
 from support.command import ROOT
 from support.trial_files import ANSWER, answer, own_rows, own_text, save
 

@@ -12,7 +12,7 @@ from strooplab import analysis
 from strooplab.cli import main
 from strooplab.data.readers import Refusal, read
 from strooplab.data.readers.core.options import load_options
-from strooplab.spelling import as_keyword, spelled
+from strooplab.text.option_names import as_keyword, spelled
 from support.trial_files import ANSWER, PRACTICE, TRIALS, answer, plain, save, table
 
 KEYWORD = re.compile(r"\b(\w+)=(\{.*?\}|\[.*?\]|'.*?')")

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from strooplab.data.record import COLUMNS
 from strooplab.errors import StrooplabError
 from strooplab.experiments.session.recording import resume, start
+from strooplab.store.row import COLUMNS
 from support.command import ROOT
 from support.sessions import rows_of, run
 from support.studies import ITEM_PART, study_in

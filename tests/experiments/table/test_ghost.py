@@ -5,7 +5,6 @@ from random import Random
 
 import pytest
 
-from strooplab.data.writer import write_session
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.plan import make_plan
 from strooplab.experiments.design.study import load_study
@@ -13,6 +12,7 @@ from strooplab.experiments.session.rows import Identity
 from strooplab.experiments.simulation.people import Person
 from strooplab.experiments.simulation.sessions import simulated_rows
 from strooplab.experiments.table.ghost import fit_ghost
+from strooplab.store.writer import write_session
 
 TRUTH = Person(300, 80, 200, 150, 20, 180, error_rate=0.05, conflict_error_rate=0.2, call_rate=0.4)
 SESSION = "2026-03-01T10:00:00.000+01:00"

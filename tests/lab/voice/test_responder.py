@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from strooplab.data.corrections import Correction, store_correction
 from strooplab.data.readers import read
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.spoken_answers import check_spoken
@@ -16,6 +15,7 @@ from strooplab.rules.confusion import ACTIONS
 from strooplab.speech.onset import find_sounds
 from strooplab.speech.recogniser import Hearing
 from strooplab.speech.sound import read_sound
+from strooplab.store.corrections import Correction, store_correction
 from support.sounds import louder, say
 from support.speaker import Speaker, rows_of, spoken_session
 from support.studies import ITEM_PART, study_in

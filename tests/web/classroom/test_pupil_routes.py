@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from strooplab.data.record import COLUMNS
 from strooplab.experiments.design.study import load_study
 from strooplab.shipped_files import shipped
+from strooplab.store.row import COLUMNS
 from strooplab.web.classroom import roster, trial_batches
 from support.classroom import DEVICE, Caller, scene_of, served, stroop_answers, timed
 

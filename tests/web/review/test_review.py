@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from strooplab.cli import main
-from strooplab.data.corrections import read_corrections
 from strooplab.speech.sound import wav_bytes
+from strooplab.store.corrections import read_corrections
 from support.command import STROOPLAB
 from support.sounds import in_noise, say
 from support.speaker import spoken_row, write_rows

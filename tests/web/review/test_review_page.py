@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from strooplab.app.review import ReviewRequest, open_review
-from strooplab.data.corrections import Correction, read_corrections, store_correction
 from strooplab.speech.sound import Sound, wav_bytes
+from strooplab.store.corrections import Correction, read_corrections, store_correction
 from strooplab.web.common.serving import serving
 from support.speaker import spoken_row, write_rows
 

@@ -8,11 +8,11 @@ from strooplab.analysis.core.stored_tasks import Facts, table_in
 from strooplab.analysis.results.differences import headline_differences
 from strooplab.analysis.results.headlines import headlines, person_headlines
 from strooplab.analysis.results.summary import Summary
-from strooplab.data.record import GROUP
 from strooplab.stimuli.headline_difference import HeadlineDifference
 from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
 from strooplab.stimuli.language import Language, languages, load_language
 from strooplab.stimuli.task_titles import TaskLabel, labels_of, task_titles
+from strooplab.store.row import GROUP
 
 
 @dataclass(frozen=True)

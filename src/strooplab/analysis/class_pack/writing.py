@@ -9,8 +9,8 @@ from strooplab.analysis.report import page
 from strooplab.analysis.report.writing import write_report
 from strooplab.analysis.results.summary import Summary
 from strooplab.data.exports.printed_workbook import write_printed
-from strooplab.english import listed
 from strooplab.stimuli.language import load_language
+from strooplab.text.english import listed
 
 
 def write_pack(summary: Summary, scores: ClassScores, folder: Path) -> None:

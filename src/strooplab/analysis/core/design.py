@@ -7,9 +7,9 @@ from typing import Any
 
 from strooplab.analysis.core.stored_tasks import Facts, table_in
 from strooplab.data.readers.people_sheet import PeopleSheet
-from strooplab.data.record import factor_name
 from strooplab.errors import BadValue, StrooplabError
-from strooplab.spelling import option
+from strooplab.store.row import factor_name
+from strooplab.text.option_names import option
 
 MOST_FACTORS = 4
 MOST_CORRELATED = 30

@@ -12,10 +12,10 @@ from strooplab.analysis.core.stored_tasks import Facts
 from strooplab.data.readers.core.file_trials import as_numbers
 from strooplab.data.readers.core.labels import is_missing, level_key
 from strooplab.data.readers.dataframes import text_cells
-from strooplab.data.record import COLUMNS, ORDER, factor_name, spare_name
-from strooplab.english import listed
 from strooplab.errors import StrooplabError, nearest
-from strooplab.spelling import option
+from strooplab.store.row import COLUMNS, ORDER, factor_name, spare_name
+from strooplab.text.english import listed
+from strooplab.text.option_names import option
 
 
 @dataclass(frozen=True, eq=False)

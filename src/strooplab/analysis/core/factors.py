@@ -8,7 +8,7 @@ import pandas as pd
 from strooplab.analysis.core import columns
 from strooplab.analysis.core.columns import Mask
 from strooplab.data.readers.dataframes import text_cells
-from strooplab.data.record import REAL_SOA, is_own_column
+from strooplab.store.row import REAL_SOA, is_own_column
 
 
 def own_factors(trials: pd.DataFrame) -> list[str]:

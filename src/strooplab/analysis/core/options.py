@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from strooplab.errors import StrooplabError, nearest
-from strooplab.spelling import option
+from strooplab.text.option_names import option
 
 TRIM_RULES = ("none", "fixed", "sd", "mad")
 MIN_RT_MS, MAX_RT_MS = 200.0, 5000.0

@@ -9,8 +9,8 @@ import pandas as pd
 
 from strooplab.analysis.core.stored_tasks import Facts
 from strooplab.data.readers.people_sheet import PeopleSheet
-from strooplab.english import counted, listed
 from strooplab.errors import StrooplabError
+from strooplab.text.english import counted, listed
 
 MOST_NAMED = 20
 

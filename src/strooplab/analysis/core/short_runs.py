@@ -7,7 +7,7 @@ import numpy as np
 from strooplab.analysis.core import columns
 from strooplab.analysis.core.stored_tasks import table_in
 from strooplab.data.readers import Reading
-from strooplab.data.sidecar import MINIMUM_TRIALS
+from strooplab.store.sidecar import MINIMUM_TRIALS
 
 SHORT_RUN = "short-run"
 

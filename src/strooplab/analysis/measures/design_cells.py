@@ -14,9 +14,9 @@ from strooplab.analysis.core.design import AnalysisDesign
 from strooplab.analysis.core.factor_source import FactorSource
 from strooplab.analysis.core.stats import Floats
 from strooplab.data.readers.core.labels import level_key
-from strooplab.english import counted, listed
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.text.english import counted, listed
+from strooplab.text.option_names import option
 
 MEASURES = ("rt_ms", "log_rt", "error")
 MOST_LEVELS, MOST_CELLS = 50, 1000  # of one factor, and of all of them crossed

@@ -7,9 +7,15 @@ import numpy as np
 import pandas as pd
 
 from strooplab.analysis.core import columns
-from strooplab.data.devices import MAX_FAULTY_SHARE, RECOLOURED, SLOW_FRAMES, SLOW_HZ, device_faults
-from strooplab.data.record import BODY
-from strooplab.data.sidecar import MOST_JITTER_MS
+from strooplab.store.devices import (
+    MAX_FAULTY_SHARE,
+    RECOLOURED,
+    SLOW_FRAMES,
+    SLOW_HZ,
+    device_faults,
+)
+from strooplab.store.row import BODY
+from strooplab.store.sidecar import MOST_JITTER_MS
 
 Sidecars = Mapping[str, Mapping[str, Any]]
 

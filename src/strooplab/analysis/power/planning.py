@@ -6,7 +6,7 @@ from typing import Any
 
 from strooplab.analysis.power.sample_size import Noise, Pilot, participants_needed, power
 from strooplab.errors import StrooplabError
-from strooplab.spelling import example, option
+from strooplab.text.option_names import example, option
 
 FORMAT = 1
 DEFAULT_TRIALS = 32  # a default Stroop session's, per condition

@@ -14,9 +14,9 @@ from scipy import special
 from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.results.caveats import LABELS
 from strooplab.analysis.results.summary import Summary
-from strooplab.english import listed
 from strooplab.errors import StrooplabError, nearest
-from strooplab.spelling import option
+from strooplab.text.english import listed
+from strooplab.text.option_names import option
 
 MOST = 1_000_000  # participants or trials; beyond it, a goal counts as out of reach
 GROUP = 24  # participants, where no number is given

@@ -9,7 +9,7 @@ from strooplab.analysis.core import formatting as f
 from strooplab.analysis.power.sample_size import MOST
 from strooplab.analysis.results.caveats import LABELS
 from strooplab.analysis.results.terminal import plain_console, print_line, print_table
-from strooplab.english import counted
+from strooplab.text.english import counted
 
 
 def print_plan(answer: dict[str, Any]) -> None:

@@ -10,7 +10,7 @@ from strooplab.analysis.report.further_text import bayes
 from strooplab.analysis.report.page import Record
 from strooplab.analysis.results import factorial_words as words
 from strooplab.analysis.results.factorial import Factorial
-from strooplab.english import counted, listed
+from strooplab.text.english import counted, listed
 
 
 def methods(result: Factorial, beside_a_plan: bool) -> Iterator[str]:

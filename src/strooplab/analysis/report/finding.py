@@ -18,8 +18,8 @@ from strooplab.analysis.results.conclusions import SCALES
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.headlines import headlines
 from strooplab.analysis.results.summary import Summary
-from strooplab.english import counted, listed
 from strooplab.stimuli.headline_result import HeadlineResult
+from strooplab.text.english import counted, listed
 
 _MOST_NAMED = 3  # variants in one sentence
 _MOST_PAIRS = 6  # with more that differ, they are only counted

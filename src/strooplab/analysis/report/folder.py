@@ -6,7 +6,7 @@ from pathlib import Path
 from strooplab.analysis.results.tables import TABLES
 from strooplab.data.tables import is_our_table
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.text.option_names import option
 
 # In the head of every page, and the metadata of every figure, that we write.
 GENERATOR = "strooplab report"

@@ -10,7 +10,7 @@ from strooplab.analysis.report.page import Record
 from strooplab.analysis.results import true_words
 from strooplab.analysis.results.further_tables import equivalence_verdict
 from strooplab.analysis.results.summary import Summary
-from strooplab.english import counted, listed
+from strooplab.text.english import counted, listed
 
 _MOST_TOLD = 8  # differences in sentences; the tables have all
 _VERDICTS = {

@@ -16,8 +16,8 @@ from strooplab.analysis.core.trimming import TRIMMED
 from strooplab.analysis.report import factorial_text, further_text
 from strooplab.analysis.report.procedure import SHOWN, procedure
 from strooplab.analysis.results.summary import Summary
-from strooplab.data.record import BODY
-from strooplab.english import counted, listed
+from strooplab.store.row import BODY
+from strooplab.text.english import counted, listed
 
 
 def methods(summary: Summary) -> list[str]:

@@ -16,11 +16,11 @@ from strooplab.analysis.core.stored_tasks import (
     seat_of,
     stored_tasks,
 )
-from strooplab.data.record import BODY, SIMULATED
-from strooplab.english import counted, listed
 from strooplab.rules.base import Game
 from strooplab.rules.confusion import Confusion
 from strooplab.stimuli.palette import BACKGROUND
+from strooplab.store.row import BODY, SIMULATED
+from strooplab.text.english import counted, listed
 
 MAX_VERSIONS = 3  # of one sentence, where sessions differ
 SHOWN = "shown_words"  # a key that the caller may add: each colour's word in the session's rows

@@ -12,7 +12,7 @@ from strooplab.analysis.measures.sequence_effects import SEQUENCE
 from strooplab.analysis.report.page import ColumnView, Record, TableView, figure, table, words
 from strooplab.analysis.results import conclusions
 from strooplab.analysis.results.summary import Summary
-from strooplab.english import listed
+from strooplab.text.english import listed
 
 _SEQUENCE_EFFECT = words("Effect", "effect", {c.name: c.label for c in SEQUENCE})
 _USUAL_CONDITIONS = {

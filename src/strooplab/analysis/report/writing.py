@@ -32,7 +32,7 @@ from strooplab.analysis.results.caveats import LABELS
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.readers import read
 from strooplab.data.tables import replacing, write_csv
-from strooplab.english import counted
+from strooplab.text.english import counted
 
 FEW_TRIALS = 60  # per variant; with fewer, the finer tables are mostly noise and start folded
 

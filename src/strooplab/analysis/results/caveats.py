@@ -16,11 +16,11 @@ from strooplab.analysis.core.trimming import TRIMMED
 from strooplab.analysis.measures import session_quality
 from strooplab.analysis.measures.games import CONFOUNDED_BY_DESIGN, SCORES
 from strooplab.analysis.measures.reliability import ADEQUATE
-from strooplab.data.diary.edits import Edits
-from strooplab.data.spoken import REVIEWED
-from strooplab.english import counted, listed
 from strooplab.rules.base import CONDITIONS
-from strooplab.spelling import option
+from strooplab.store.diary.edits import Edits
+from strooplab.store.spoken import REVIEWED
+from strooplab.text.english import counted, listed
+from strooplab.text.option_names import option
 
 LABELS = {contrast.name: contrast.label for contrast in (*EFFECTS, *SCORES)}
 MUCH_TRIMMED = 0.1

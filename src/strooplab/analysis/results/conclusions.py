@@ -13,7 +13,7 @@ from strooplab.analysis.core.stats import ALPHA
 from strooplab.analysis.measures import comparison
 from strooplab.analysis.measures.order_effects import TERMS
 from strooplab.analysis.results.caveats import LABELS
-from strooplab.english import counted, listed
+from strooplab.text.english import counted, listed
 
 SCALES = {"ms": "in ms", "proportion": "in proportion to baseline RT"}
 # What a difference is shown in, and the factor that gives it.

@@ -14,10 +14,10 @@ from strooplab.analysis.core.stats import ALPHA
 from strooplab.analysis.measures import comparison
 from strooplab.analysis.results.factorial import PAIRS, Factorial
 from strooplab.analysis.results.summary import Summary
-from strooplab.data.record import GROUP
 from strooplab.errors import StrooplabError
 from strooplab.stimuli.headline_difference import HeadlineDifference, ScaleVerdict
 from strooplab.stimuli.headline_result import MEAN_RT
+from strooplab.store.row import GROUP
 
 
 def headline_differences(summary: Summary) -> list[HeadlineDifference]:

@@ -23,8 +23,8 @@ from strooplab.analysis.measures.design_cells import (
 from strooplab.analysis.models import follow_ups
 from strooplab.analysis.models.anova import GroupedScores, anova, effect_name, subsets
 from strooplab.analysis.models.follow_ups import MOST_CONTRASTS, ContrastFamily
-from strooplab.data.record import ORDER, SIMULATED, spare_name
 from strooplab.errors import StrooplabError
+from strooplab.store.row import ORDER, SIMULATED, spare_name
 
 ALL_VARIANTS = "all"  # in place of the variant's name, where the variant is a factor
 PAIRS = "_pairs"  # for wording a follow-up: each factor that it compares, from and to which level

@@ -16,8 +16,8 @@ from strooplab.analysis.measures.design_cells import cell_name
 from strooplab.analysis.models.anova import effect_name
 from strooplab.analysis.models.follow_ups import MOST_CONTRASTS
 from strooplab.analysis.results.factorial import ALL_VARIANTS, PAIRS, Factorial
-from strooplab.english import counted, listed
-from strooplab.spelling import option
+from strooplab.text.english import counted, listed
+from strooplab.text.option_names import option
 
 Record = Mapping[Any, Any]
 MEASURE_NAMES = {"rt_ms": "RT", "log_rt": "log RT", "error": "error rate"}

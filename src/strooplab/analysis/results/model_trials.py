@@ -13,8 +13,8 @@ from strooplab.analysis.core import columns, derived_factors, factors
 from strooplab.analysis.core.design import AnalysisDesign
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.summary import Summary
-from strooplab.data.record import ORDER, SIMULATED
 from strooplab.errors import StrooplabError
+from strooplab.store.row import ORDER, SIMULATED
 
 _OF_PREVIOUS = ("condition", "correct", "rt_ms", "response", "shown", "colour")
 _DESIGN = ["analysis", "study", "planned", "variant", "role", "factor", "column"]

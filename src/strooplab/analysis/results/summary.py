@@ -27,8 +27,8 @@ from strooplab.analysis.results import caveats, conclusions, factorial, factoria
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.true_effects import far_values, fitted
 from strooplab.data.readers import Reading, normalise
-from strooplab.data.record import COLUMNS, OWN_TIMES, SIMULATED, Row
 from strooplab.rules.description import Description
+from strooplab.store.row import COLUMNS, OWN_TIMES, SIMULATED, Row
 
 Trials = Reading | pd.DataFrame | Iterable[Row]
 

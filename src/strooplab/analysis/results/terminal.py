@@ -22,7 +22,7 @@ from strooplab.analysis.results.caveats import LABELS
 from strooplab.analysis.results.evidence_table import evidence_table
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.summary import Summary
-from strooplab.english import counted
+from strooplab.text.english import counted
 
 MAX_COMPARISONS = 10
 MAX_SETUPS = 6  # of one variant

@@ -7,7 +7,7 @@ import pandas as pd
 
 from strooplab.analysis.trend.diary import Session, session_rows
 from strooplab.analysis.trend.everyone import Trend
-from strooplab.data.record import SIMULATED
+from strooplab.store.row import SIMULATED
 
 _FIGURES = ("task_rt_ms", "simple_rt_ms", "interference_ms", "stroop_effect_ms", "lapses")
 

@@ -11,11 +11,11 @@ import pandas as pd
 from strooplab.analysis.core.stored_tasks import Facts, table_in
 from strooplab.analysis.trend.session_scores import measures
 from strooplab.analysis.trend.setups import Setup, changes, setup_of
-from strooplab.data.diary.experiment import experiment_in
 from strooplab.data.readers import Reading
 from strooplab.data.readers.core.options import column_option
-from strooplab.english import counted, listed
 from strooplab.errors import StrooplabError
+from strooplab.store.diary.experiment import experiment_in
+from strooplab.text.english import counted, listed
 
 Session = Mapping[Any, Any]
 

@@ -13,7 +13,7 @@ import pandas as pd
 from scipy import special
 
 from strooplab.analysis.core.stats import Floats
-from strooplab.data.diary.experiment import BLOCK, ENDED, Experiment
+from strooplab.store.diary.experiment import BLOCK, ENDED, Experiment
 
 SOUGHT = 0.05  # the change in RT that the length is planned to find, four times in five
 FEWEST_DAYS, MOST_DAYS = 16, 60

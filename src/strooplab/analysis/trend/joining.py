@@ -5,9 +5,9 @@ from datetime import date
 import pandas as pd
 
 from strooplab.data.readers.days_sheet import DaysSheet
-from strooplab.english import counted
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.text.english import counted
+from strooplab.text.option_names import option
 
 
 def joined(sessions: pd.DataFrame, sheet: DaysSheet) -> tuple[pd.DataFrame, str]:

@@ -8,7 +8,7 @@ from strooplab.analysis.trend.diary import Session, session_rows
 from strooplab.analysis.trend.everyone import Trend
 from strooplab.analysis.trend.experiments import ExperimentState
 from strooplab.analysis.trend.person import Link, PersonHistory
-from strooplab.data.record import SIMULATED
+from strooplab.store.row import SIMULATED
 
 FORMAT = 1
 

@@ -20,7 +20,7 @@ from strooplab.analysis.trend.person import PersonHistory
 from strooplab.analysis.trend.verdicts import MIN_EARLIER
 from strooplab.data.tables import replacing
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.text.option_names import option
 
 MAX_IN_FULL = 12  # people who get a section; any others are only in the overview
 _SHOWN, _LISTED = 14, 400  # how many sessions are in view, and how many with the folded ones

@@ -13,8 +13,8 @@ from strooplab.analysis.trend.association import Estimate, association, combined
 from strooplab.analysis.trend.experiments import ExperimentState, experiments_in
 from strooplab.analysis.trend.pooling import Pooled, pooled
 from strooplab.analysis.trend.streaks_and_bests import Best, Streak, bests, streak
-from strooplab.data.record import SIMULATED
 from strooplab.rules.simple import VIGILANCE
+from strooplab.store.row import SIMULATED
 
 MAX_TAGS = 100  # only this many of the commonest tags get an estimate
 TIMES_OF_DAY = {"morning": (5, 12), "afternoon": (12, 17), "evening": (17, 22), "night": (22, 5)}

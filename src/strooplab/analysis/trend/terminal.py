@@ -10,7 +10,7 @@ from strooplab.analysis.trend import wording
 from strooplab.analysis.trend.diary import session_rows
 from strooplab.analysis.trend.everyone import Trend
 from strooplab.analysis.trend.person import PersonHistory
-from strooplab.spelling import option
+from strooplab.text.option_names import option
 
 RECENT = 14
 MAX_IN_FULL = 6  # with more people than this, each gets just one line

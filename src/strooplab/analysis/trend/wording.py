@@ -9,7 +9,7 @@ from strooplab.analysis.trend.experiments import ExperimentState
 from strooplab.analysis.trend.person import Link, PersonHistory
 from strooplab.analysis.trend.pooling import GOAL_MS
 from strooplab.analysis.trend.verdicts import MIN_EARLIER
-from strooplab.english import counted, listed
+from strooplab.text.english import counted, listed
 
 EFFECTS = {"interference": "Interference", "stroop_effect": "Stroop effect"}
 ASSOCIATION = (

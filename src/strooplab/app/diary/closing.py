@@ -7,9 +7,6 @@ from typing import TYPE_CHECKING
 
 from strooplab.app.closing_screen import own_result
 from strooplab.app.diary.tagging import change_tag, known_tags
-from strooplab.data.diary.edits import DayEdit, store_edit
-from strooplab.data.diary.experiment import ANSWERED, ENDED, KEY, experiment_in
-from strooplab.data.record import SIMULATED
 from strooplab.errors import StrooplabError
 from strooplab.experiments.session.questions import Dialogue
 from strooplab.experiments.session.recording import Recording
@@ -19,6 +16,9 @@ from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.headline_result import HeadlineResult
 from strooplab.stimuli.screens import CONTINUE
 from strooplab.stimuli.today import Today, no_result_screen, today_screen
+from strooplab.store.diary.edits import DayEdit, store_edit
+from strooplab.store.diary.experiment import ANSWERED, ENDED, KEY, experiment_in
+from strooplab.store.row import SIMULATED
 
 if TYPE_CHECKING:
     from strooplab.analysis.trend.person import PersonHistory

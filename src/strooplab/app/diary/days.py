@@ -7,12 +7,12 @@ from pathlib import Path
 from strooplab.analysis.trend import everyone
 from strooplab.analysis.trend.person import PersonHistory
 from strooplab.analysis.trend.session_scores import COLUMNS
-from strooplab.app.parts.tags import parsed_tags
-from strooplab.data.daily_folder import daily_folder
-from strooplab.data.diary.edits import edit_of, store_edit
+from strooplab.app.options.tags import parsed_tags
 from strooplab.data.readers import read
-from strooplab.data.sidecar import read_sidecar
 from strooplab.errors import StrooplabError
+from strooplab.store.daily_folder import daily_folder
+from strooplab.store.diary.edits import edit_of, store_edit
+from strooplab.store.sidecar import read_sidecar
 
 
 @dataclass(frozen=True, kw_only=True)

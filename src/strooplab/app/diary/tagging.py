@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from strooplab.app.parts.tags import MAX_TAGS, parsed_tags
+from strooplab.app.options.tags import MAX_TAGS, parsed_tags
 from strooplab.errors import StrooplabError
 from strooplab.experiments.session.questions import Dialogue
 from strooplab.stimuli import tagging

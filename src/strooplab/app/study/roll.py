@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from strooplab.data.participants import number_of, struck
-from strooplab.data.sidecar import read_sidecar
-from strooplab.data.writer import file_part
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.plan import balanced_after
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.session.rows import WINDOW
+from strooplab.store.participants import number_of, struck
+from strooplab.store.sidecar import read_sidecar
+from strooplab.store.writer import file_part
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from strooplab.app.study.roll import StoredSession, stored_sessions
-from strooplab.data import disk
-from strooplab.data.participants import strike
-from strooplab.data.writer import file_part
 from strooplab.errors import StrooplabError
 from strooplab.experiments.session.rows import WINDOW
+from strooplab.store import disk
+from strooplab.store.participants import strike
+from strooplab.store.writer import file_part
 from strooplab.web.classroom.lesson import DROPPED
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from strooplab.app.parts.callbacks import Tell, ignore
-from strooplab.data.writer import SessionFile
+from strooplab.app.options.callbacks import Tell, ignore
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.design.voice_settings import VoiceSettings
 from strooplab.experiments.session.stage import Stopped
@@ -18,6 +17,7 @@ from strooplab.experiments.table.table import GameTable, play_unseen
 from strooplab.lab.opening import WindowOptions, open_window
 from strooplab.rules.chips import Scoring
 from strooplab.stimuli.display_context import DisplayContext
+from strooplab.store.writer import SessionFile
 
 if TYPE_CHECKING:
     from strooplab.lab.voice.voice import Voice

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from strooplab.app.closing_screen import own_result
-from strooplab.app.parts.callbacks import Tell
+from strooplab.app.options.callbacks import Tell
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.display_contexts import all_text, base_context
 from strooplab.experiments.session.intake import Declined

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from strooplab.cli.flags.arguments import filled, number
 
 if TYPE_CHECKING:
-    from strooplab.app.parts.design_choice import DesignChoice
+    from strooplab.app.options.design_choice import DesignChoice
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,6 +51,6 @@ def add_further_tests(parser: argparse.ArgumentParser) -> None:
 
 
 def choice(args: argparse.Namespace) -> "DesignChoice":
-    from strooplab.app.parts.design_choice import DesignChoice
+    from strooplab.app.options.design_choice import DesignChoice
 
     return filled(DesignChoice, args)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from strooplab.cli.flags.arguments import filled
 
 if TYPE_CHECKING:
-    from strooplab.app.parts.reading_choice import ReadingChoice
+    from strooplab.app.options.reading_choice import ReadingChoice
 
 _PAIRS = {
     "--column": ("ROLE=NAME", "the column for participant, session, condition, correct, rt, ..."),
@@ -70,7 +70,7 @@ def _gathered(pairs: list[tuple[str, list[str]]]) -> dict[str, list[str]]:
 
 
 def choice(args: argparse.Namespace) -> "ReadingChoice":
-    from strooplab.app.parts.reading_choice import ReadingChoice
+    from strooplab.app.options.reading_choice import ReadingChoice
     from strooplab.data.readers import ReadOptions
 
     given = ReadOptions(

@@ -9,7 +9,7 @@ from strooplab.cli.flags.arguments import filled, whole
 from strooplab.errors import StrooplabError
 
 if TYPE_CHECKING:
-    from strooplab.app.parts.study_choice import StudyChoice
+    from strooplab.app.options.study_choice import StudyChoice
 
 TARGET_HELP = "a variant (see 'strooplab variants'), a ready protocol's name, or a TOML file"
 
@@ -59,6 +59,6 @@ def settings(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def choice(args: argparse.Namespace) -> "StudyChoice":
-    from strooplab.app.parts.study_choice import StudyChoice
+    from strooplab.app.options.study_choice import StudyChoice
 
     return filled(StudyChoice, args, settings=settings(args), spoken=voice_flags.choice(args))

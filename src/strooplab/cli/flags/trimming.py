@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from strooplab.cli.flags.arguments import filled, number
 
 if TYPE_CHECKING:
-    from strooplab.app.parts.trim_choice import TrimChoice
+    from strooplab.app.options.trim_choice import TrimChoice
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,6 +57,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def choice(args: argparse.Namespace) -> "TrimChoice":
-    from strooplab.app.parts.trim_choice import TrimChoice
+    from strooplab.app.options.trim_choice import TrimChoice
 
     return filled(TrimChoice, args)

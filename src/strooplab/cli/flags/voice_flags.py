@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from strooplab.cli.flags.arguments import filled
 
 if TYPE_CHECKING:
-    from strooplab.app.parts.study_choice import VoiceChoice
+    from strooplab.app.options.study_choice import VoiceChoice
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def choice(args: argparse.Namespace) -> "VoiceChoice":
-    from strooplab.app.parts.study_choice import VoiceChoice
+    from strooplab.app.options.study_choice import VoiceChoice
 
     return filled(VoiceChoice, args)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from strooplab.cli.flags.arguments import filled, whole
 
 if TYPE_CHECKING:
-    from strooplab.app.parts.window_choice import WindowChoice
+    from strooplab.app.options.window_choice import WindowChoice
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def choice(args: argparse.Namespace) -> "WindowChoice":
-    from strooplab.app.parts.window_choice import WindowChoice
+    from strooplab.app.options.window_choice import WindowChoice
 
     return filled(WindowChoice, args)
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from strooplab.data.readers.own_files import BIDS_NAMES, BIDS_TAKEN
-from strooplab.data.record import EXPOSURE, GROUP, ORDER, OWN_TIMES, REAL_SOA, SOA, spare_name
+from strooplab.store.row import EXPOSURE, GROUP, ORDER, OWN_TIMES, REAL_SOA, SOA, spare_name
 
 # The keys are the trial file's column names. Its milliseconds are seconds in BIDS.
 _DESCRIPTIONS = {

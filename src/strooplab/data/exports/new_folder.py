@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.text.option_names import option
 
 
 def check_place(folder: Path) -> None:

@@ -15,7 +15,7 @@ from openpyxl.utils import get_column_letter
 from strooplab.data.readers.formats.excel import EXPORT_MARK
 from strooplab.data.tables import replacing
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.text.option_names import option
 
 MOST_ROWS = 1_048_575  # Excel's limit, less the header
 

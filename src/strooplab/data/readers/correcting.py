@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from strooplab.data.corrections import corrected, corrections_path, read_corrections
 from strooplab.data.readers.core.file_state import FileState
-from strooplab.data.spoken import latest_onset_ms, session_facts
-from strooplab.english import counted
+from strooplab.store.corrections import corrected, corrections_path, read_corrections
+from strooplab.store.spoken import latest_onset_ms, session_facts
+from strooplab.text.english import counted
 
 
 def may_have_corrections(session_file: Path, data: bytes) -> bool:

@@ -16,8 +16,8 @@ from strooplab.data.readers.core.file_trials import (
 )
 from strooplab.data.readers.core.problems import missing_columns, quoted
 from strooplab.data.readers.own_files import names_its_conditions
-from strooplab.data.record import COLUMNS
 from strooplab.errors import StrooplabError
+from strooplab.store.row import COLUMNS
 
 
 def normalise(frame: pd.DataFrame, *, any_conditions: bool = False) -> pd.DataFrame:

@@ -9,15 +9,15 @@ from datetime import date
 from itertools import pairwise
 from pathlib import Path
 
-from strooplab.data.diary.edits import Tags
 from strooplab.data.readers.core import labels
 from strooplab.data.readers.core.problems import Ambiguous, first_few, quoted
 from strooplab.data.readers.core.times import read_numbers
 from strooplab.data.readers.dates import read_dates
 from strooplab.data.readers.sheets import Sheet, read_sheet
-from strooplab.data.record import factor_name
-from strooplab.english import counted
 from strooplab.errors import StrooplabError
+from strooplab.store.diary.edits import Tags
+from strooplab.store.row import factor_name
+from strooplab.text.english import counted
 
 MOST_DAYS = 50_000
 MOST_COLUMNS = 100

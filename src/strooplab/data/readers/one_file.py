@@ -10,7 +10,7 @@ from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.correcting import apply_corrections
 from strooplab.data.readers.other_tools import read_other_tool
 from strooplab.data.readers.own_files import is_ours, read_own
-from strooplab.english import counted
+from strooplab.text.english import counted
 
 
 def read_table(

@@ -28,9 +28,9 @@ from strooplab.data.readers.roles.identity import find_identity, in_name, refuse
 from strooplab.data.readers.roles.responses import ResponseColumns, find_responses
 from strooplab.data.readers.roles.scores import refuse_unknown_scores
 from strooplab.data.readers.roles.word_and_ink import WordAndInk, find_word_and_ink
-from strooplab.data.record import SIMULATED
-from strooplab.english import counted
 from strooplab.errors import StrooplabError
+from strooplab.store.row import SIMULATED
+from strooplab.text.english import counted
 
 
 def read_other_tool(state: FileState, wanted: Collection[str] | None) -> FileTrials:

@@ -33,7 +33,7 @@ from strooplab.data.readers.core.times import LONGEST_MS, SHORTEST_MS
 from strooplab.data.readers.own_files import describe_own, names_its_conditions, restore_spelling
 from strooplab.data.readers.roles.factors import own_columns
 from strooplab.data.readers.roles.identity import in_name
-from strooplab.data.record import COLUMNS, FORMAT
+from strooplab.store.row import COLUMNS, FORMAT
 
 _HEADER = re.compile(rb"[a-z0-9_,\x80-\xff]+\r?\n")
 _KEYS = frozenset(map(key, COLUMNS))

@@ -24,10 +24,10 @@ from strooplab.data.readers.roles.conditions import Conditions, by_levels, leave
 from strooplab.data.readers.roles.factors import own_columns
 from strooplab.data.readers.roles.identity import add_name_parts, in_name, refuse_nameless
 from strooplab.data.readers.roles.scores import Correctness, refuse_unknown_scores, scoring
-from strooplab.data.record import COLUMNS, FORMAT, OWN_TIMES, SIMULATED, spare_name
 from strooplab.data.tables import inert
-from strooplab.english import counted
 from strooplab.errors import StrooplabError
+from strooplab.store.row import COLUMNS, FORMAT, OWN_TIMES, SIMULATED, spare_name
+from strooplab.text.english import counted
 
 # What `export --to bids` calls the columns that BIDS names, or that are in seconds there.
 BIDS_NAMES = {

@@ -10,8 +10,8 @@ import pandas as pd
 from strooplab.data.readers.core.labels import is_no_level, level_key
 from strooplab.data.readers.dataframes import text_cells
 from strooplab.data.readers.sheets import read_sheet
-from strooplab.data.record import factor_name
 from strooplab.errors import StrooplabError
+from strooplab.store.row import factor_name
 
 MOST_PEOPLE = 100_000
 _OTHER_NAMES = (

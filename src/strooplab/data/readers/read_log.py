@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.file_trials import FileTrials
 from strooplab.data.readers.core.problems import NotData, first_few
-from strooplab.english import counted
 from strooplab.errors import StrooplabError
+from strooplab.text.english import counted
 
 # What differs between two warnings of one kind: cited cells, files and numbers.
 _PARTICULARS = re.compile(

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from strooplab.data.diary.edits import Edits, read_edits
 from strooplab.data.readers.across import levels, neighbours, people, splits
 from strooplab.data.readers.across.copies import Copies, copy_rank
 from strooplab.data.readers.across.duplicates import find_repeats
@@ -34,6 +33,7 @@ from strooplab.data.readers.one_file import read_table
 from strooplab.data.readers.own_batches import Loaded
 from strooplab.data.readers.read_log import ReadLog, folded
 from strooplab.errors import StrooplabError
+from strooplab.store.diary.edits import Edits, read_edits
 
 Progress = Callable[[int, int], None]
 _NO_OPTIONS = ReadOptions()

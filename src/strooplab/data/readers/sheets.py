@@ -11,9 +11,9 @@ from strooplab.data.readers.core.cells import clean
 from strooplab.data.readers.core.decoding import decode
 from strooplab.data.readers.formats.excel import sheet_rows
 from strooplab.data.readers.formats.grids import HEADER_WITHIN
-from strooplab.data.record import factor_name
-from strooplab.english import listed
 from strooplab.errors import StrooplabError
+from strooplab.store.row import factor_name
+from strooplab.text.english import listed
 
 MOST_BYTES = 20_000_000
 # Each column that must be there, with its other names as patterns, the likeliest first.

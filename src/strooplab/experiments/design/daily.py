@@ -8,13 +8,13 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from strooplab.data.sidecar import read_sidecar
-from strooplab.data.writer import file_part
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.design.trial_settings import Design
 from strooplab.experiments.design.variants import load_variant
 from strooplab.rules.simple import VIGILANCE
+from strooplab.store.sidecar import read_sidecar
+from strooplab.store.writer import file_part
 
 PROTOCOL = "daily"
 _LATELY = 30  # a variant counts as known if it was finished within this many sessions

@@ -8,7 +8,7 @@ from random import Random
 
 from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.protocol import Protocol
-from strooplab.spelling import option
+from strooplab.text.option_names import option
 
 _BLOCK = 2  # people of each group in a block. With one, a block's last could always be foreseen
 

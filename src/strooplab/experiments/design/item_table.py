@@ -8,14 +8,14 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, ValidationError
 
-from strooplab.data.record import factor_name
-from strooplab.english import counted, listed
 from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.factors import MOST_FACTORS, FactorName, Level, checked_factor
 from strooplab.experiments.design.toml_file import TomlTable, problem_of
 from strooplab.experiments.design.trial_settings import MAX_TRIALS, Count, Exposure, Soa
 from strooplab.rules.base import CONDITIONS
 from strooplab.stimuli.language import languages, load_language
+from strooplab.store.row import factor_name
+from strooplab.text.english import counted, listed
 
 MOST_ROWS = 10_000
 RESPONSE_CODES = (101, 102, 103)  # the markers of a right answer, a wrong one and none

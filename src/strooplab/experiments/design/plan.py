@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 
-from strooplab.data.record import EXPOSURE, GROUP, ORDER, SOA
 from strooplab.experiments.design.dealing.item_sequence import item_sequence
 from strooplab.experiments.design.dealing.sequence import block_sizes, sequence
 from strooplab.experiments.design.groups import Allotment
@@ -16,6 +15,7 @@ from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.design.trial_settings import Design
 from strooplab.rules.base import Stimulus
+from strooplab.store.row import EXPOSURE, GROUP, ORDER, SOA
 
 
 @dataclass(frozen=True, slots=True)

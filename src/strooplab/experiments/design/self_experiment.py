@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from strooplab.data.diary.experiment import Experiment, dealt_schedule, experiment_in
+from strooplab.store.diary.experiment import Experiment, dealt_schedule, experiment_in
 
 
 def begun(tag: str, variant: str, now: str) -> Experiment:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from strooplab.data.spoken import CONTRA
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.protocol import Protocol
 from strooplab.experiments.design.study import Study
@@ -15,6 +14,7 @@ from strooplab.rules.simple import GO, SimpleReaction
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.games.confusion import action_name
 from strooplab.stimuli.language import overlaid
+from strooplab.store.spoken import CONTRA
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from strooplab.data.record import COLUMNS, EXPOSURE, GROUP, ORDER, REAL_SOA, SOA
-from strooplab.data.sidecar import TELLING_KEYS
 from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.item_parts import inexact_counts, with_items
 from strooplab.experiments.design.item_table import ItemRow
@@ -18,6 +16,8 @@ from strooplab.experiments.design.toml_file import checked, read_toml
 from strooplab.experiments.design.trial_settings import NO_STIMULUS_TWICE, Design, given
 from strooplab.experiments.design.variants import Variant, load_variant, make_game
 from strooplab.shipped_files import shipped
+from strooplab.store.row import COLUMNS, EXPOSURE, GROUP, ORDER, REAL_SOA, SOA
+from strooplab.store.sidecar import TELLING_KEYS
 
 _PART_KEYS = ("items", "practice_items", "rotate", "factors", "group", "marker")
 _KEPT_ORDER = (

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from strooplab.english import listed
 from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.item_table import ItemRow
 from strooplab.experiments.design.protocol import Part
@@ -15,6 +14,7 @@ from strooplab.experiments.design.trial_settings import MAX_TRIALS, NO_STIMULUS_
 from strooplab.experiments.design.variants import Variant
 from strooplab.rules.base import MOST_KEYS, Cell, Game, Item, Stimulus
 from strooplab.rules.stroop import Stroop
+from strooplab.text.english import listed
 
 MOST_LEVELS = 12  # a factor with more describes single items, and is not balanced
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from strooplab.data.sidecar import read_json
-from strooplab.english import listed
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.groups import Allotment, allot, group_named
 from strooplab.experiments.design.study import Study
-from strooplab.spelling import option
+from strooplab.store.sidecar import read_json
+from strooplab.text.english import listed
+from strooplab.text.option_names import option
 
 
 def allotment_in(

@@ -1,6 +1,5 @@
 """What a participant reads before a block and after a trial, in the window and the browser."""
 
-from strooplab.data.record import Row
 from strooplab.experiments.design.plan import Block, Plan, Trial
 from strooplab.experiments.design.task import Task
 from strooplab.stimuli.display_context import DisplayContext
@@ -8,6 +7,7 @@ from strooplab.stimuli.lettering import button
 from strooplab.stimuli.scene import Scene, column
 from strooplab.stimuli.screens import block_start, correction, page
 from strooplab.stimuli.trial_scenes import solved
+from strooplab.store.row import Row
 
 
 def block_screen(plan: Plan, block: Block, context: DisplayContext, done: int = 0) -> Scene:

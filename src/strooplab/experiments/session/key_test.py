@@ -5,10 +5,10 @@ import sys
 from strooplab.errors import StrooplabError
 from strooplab.experiments.session.stage import Stage, pause, show
 from strooplab.rules.base import Game
-from strooplab.spelling import option
 from strooplab.stimuli import forms
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.screens import CONTINUE
+from strooplab.text.option_names import option
 
 HINT_AFTER_S, FAIL_AFTER_S = 10, 60
 

@@ -3,7 +3,6 @@
 import gc
 from dataclasses import dataclass, replace
 
-from strooplab.data.record import Row
 from strooplab.experiments.design.display_contexts import (
     base_context,
     letter_height_px,
@@ -29,6 +28,7 @@ from strooplab.experiments.session.trial import Interrupted, run_trial
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.screens import CONTINUE, page
 from strooplab.stimuli.trial_scenes import TrialScenes, trial_scenes
+from strooplab.store.row import Row
 
 # The scenes of this many trials are built before a block. Later trials mostly reuse their parts.
 _PRELOADED = 100

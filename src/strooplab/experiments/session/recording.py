@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from strooplab import __version__
-from strooplab.data.participants import claim, release
-from strooplab.data.record import FORMAT, Row
-from strooplab.data.sidecar import read_sidecar
-from strooplab.data.writer import SessionFile
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.plan import Plan, make_plan
 from strooplab.experiments.design.study import Study, restored, stored
 from strooplab.experiments.session.allotting import allotment_in, stored_allotment
 from strooplab.experiments.session.rows import BROWSER, WINDOW, Identity, Response, make_row
+from strooplab.store.participants import claim, release
+from strooplab.store.row import FORMAT, Row
+from strooplab.store.sidecar import read_sidecar
+from strooplab.store.writer import SessionFile
 
 
 @dataclass(frozen=True)

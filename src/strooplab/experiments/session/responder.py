@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from strooplab.data.record import Row
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.key_test import key_test
 from strooplab.experiments.session.recording import Recording
@@ -11,6 +10,7 @@ from strooplab.experiments.session.rows import Response
 from strooplab.experiments.session.showing import Answering, Showing
 from strooplab.experiments.session.stage import Stage, Stopped
 from strooplab.stimuli.display_context import DisplayContext
+from strooplab.store.row import Row
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from strooplab.data.record import REAL_SOA, Row
 from strooplab.experiments.design.plan import Trial
 from strooplab.rules.base import Game
+from strooplab.store.row import REAL_SOA, Row
 
 WINDOW, BROWSER = "window", "browser"  # the `source` of a row that a person answered
 

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import cast
 
-from strooplab.data.record import Row
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.session import markers as codes
 from strooplab.experiments.session.cues import CuedStage
@@ -17,6 +16,7 @@ from strooplab.experiments.session.rows import Response, make_row
 from strooplab.experiments.session.showing import Showing
 from strooplab.experiments.session.stage import INTERRUPTIONS, Press, Stage, show, show_at
 from strooplab.stimuli.trial_scenes import TrialScenes
+from strooplab.store.row import Row
 
 
 class Interrupted(Exception):

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from random import Random
 
-from strooplab.data.record import SIMULATED
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.plan import make_plan
 from strooplab.experiments.design.study import Study
@@ -18,7 +17,8 @@ from strooplab.experiments.simulation.sessions import (
     made_up_start,
     simulated_rows,
 )
-from strooplab.spelling import option
+from strooplab.store.row import SIMULATED
+from strooplab.text.option_names import option
 
 # The share of the gain that is still to come, after `done` of `total` sessions.
 CURVES: dict[str, Callable[[int, int], float]] = {

@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from strooplab.data.record import SIMULATED, factor_name, named_cells
 from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import Trial, full_cycle, make_plan
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.rows import Identity, Response, make_row
-from strooplab.spelling import option
+from strooplab.store.row import SIMULATED, factor_name, named_cells
+from strooplab.text.option_names import option
 
 MOST_MS = 2000
 # These columns are not known until the trial is over, or say nothing about the design.

@@ -6,7 +6,6 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 from typing import Any
 
-from strooplab.data.record import SIMULATED, Row
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.groups import Allotment, allot
 from strooplab.experiments.design.plan import Plan, make_plan
@@ -15,6 +14,7 @@ from strooplab.experiments.session.recording import plan_facts
 from strooplab.experiments.session.rows import Identity, make_row
 from strooplab.experiments.simulation.people import Person, Population, draw_person, respond
 from strooplab.experiments.simulation.plants import design_cells
+from strooplab.store.row import SIMULATED, Row
 
 
 @dataclass(frozen=True)

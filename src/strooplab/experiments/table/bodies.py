@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from strooplab.data.record import BODY
-from strooplab.data.spoken import OTHER
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.session.rows import Response
 from strooplab.experiments.session.stage import choose
@@ -12,6 +10,8 @@ from strooplab.rules.chips import Match, Move
 from strooplab.rules.chips_confusion import ConfusionChips
 from strooplab.stimuli.screens import CONTINUE
 from strooplab.stimuli.table.ticks import EVERYONE, Tick, tick_screen
+from strooplab.store.row import BODY
+from strooplab.store.spoken import OTHER
 
 
 class BodySeat(Seat):

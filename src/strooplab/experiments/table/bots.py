@@ -4,7 +4,6 @@ from dataclasses import asdict
 from random import Random
 from typing import Any
 
-from strooplab.data.record import SIMULATED
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.rows import Response
@@ -12,6 +11,7 @@ from strooplab.experiments.simulation.people import Person, respond
 from strooplab.experiments.table.seat import Seat
 from strooplab.rules.chips import Match
 from strooplab.stimuli.table.player import Player
+from strooplab.store.row import SIMULATED
 
 # Chosen for play, not measured. `slowness_ms` is added to the variant's typical RT.
 LEVELS = {

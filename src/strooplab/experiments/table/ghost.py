@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from strooplab.data.readers import read
-from strooplab.data.record import SIMULATED
 from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.design.variants import load_variant, variant_names
 from strooplab.experiments.simulation.people import Person
 from strooplab.experiments.table.bots import FULL_HAND_MS
 from strooplab.rules.meschugge import SMALL_HAND
-from strooplab.spelling import option
+from strooplab.store.row import SIMULATED
+from strooplab.text.option_names import option
 
 LEAST_TRIALS = 10  # right answers with a time
 MOST_TRIALS = 2000  # only the latest are used, since people improve

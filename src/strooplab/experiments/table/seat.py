@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from strooplab.data.record import Row
-from strooplab.data.writer import SessionFile
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.rows import WINDOW, Response
@@ -16,6 +14,8 @@ from strooplab.rules.chips import Match, Move
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table.joining import JoinCode
 from strooplab.stimuli.table.player import Player
+from strooplab.store.row import Row
+from strooplab.store.writer import SessionFile
 
 LOST = "phone-lost"  # the flag of a round in which nothing was heard from the seat
 # The player was away from the stimulus for part of the time that was measured.

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import cycle
 from random import Random
 
-from strooplab.data.participants import checked_name
-from strooplab.data.record import BODY
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.design.toml_file import checked
@@ -19,9 +17,11 @@ from strooplab.experiments.table.seat import Seat
 from strooplab.rules.chips import Scoring
 from strooplab.rules.confusion import Confusion
 from strooplab.rules.meschugge import Meschugge
-from strooplab.spelling import option
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table.player import Player
+from strooplab.store.participants import checked_name
+from strooplab.store.row import BODY
+from strooplab.text.option_names import option
 
 HANDS = ("four", "full", "mixed")  # mixed: four cards on keys, and 12 for the mouse and phones
 MAX_SHOWN_NAME = 24

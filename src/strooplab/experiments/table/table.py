@@ -7,8 +7,6 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from strooplab.data.record import SIMULATED, Row
-from strooplab.data.writer import SessionFile
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.design.task import Task
@@ -24,6 +22,8 @@ from strooplab.rules.confusion import Confusion
 from strooplab.rules.meschugge import Meschugge
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table.player import Player
+from strooplab.store.row import SIMULATED, Row
+from strooplab.store.writer import SessionFile
 
 SETTINGS = {f.name for kind in (ConfusionChips, MeschuggeChips, JuniorCards) for f in fields(kind)}
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from strooplab.english import counted
 from strooplab.experiments.table.table import GameTable
 from strooplab.rules.base import Stimulus
 from strooplab.rules.chips import Match, Round
 from strooplab.stimuli.table.player import Player
+from strooplab.text.english import counted
 
 
 def _round_lines(table: GameTable, played: Round) -> Iterator[str]:

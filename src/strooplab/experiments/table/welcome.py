@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from strooplab.data.spoken import VOICE
 from strooplab.experiments.design.instructions import instruction_pages
 from strooplab.experiments.session.key_test import FAIL_AFTER_S, HINT_AFTER_S, withheld_keys
 from strooplab.experiments.session.stage import choose, show
@@ -19,6 +18,7 @@ from strooplab.stimuli.table.opening import (
     key_test,
     with_space_bar,
 )
+from strooplab.store.spoken import VOICE
 
 
 def welcome(table: GameTable, venue: Venue, *, rematch: bool) -> None:

@@ -12,11 +12,10 @@ from strooplab.analysis.results.headlines import headlines
 from strooplab.analysis.results.summary import Summary
 from strooplab.app.analyze import AnalyzeRequest, analyze
 from strooplab.app.export import ExportRequest, export
-from strooplab.app.parts.design_choice import DesignChoice
-from strooplab.app.parts.reading_choice import ReadingChoice
-from strooplab.app.parts.trim_choice import TrimChoice
+from strooplab.app.options.design_choice import DesignChoice
+from strooplab.app.options.reading_choice import ReadingChoice
+from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.data.readers import Reading, Refusal
-from strooplab.data.record import factor_name
 from strooplab.home import reports
 from strooplab.home.messages import Json, in_every_language, plain
 from strooplab.home.parts.analyse import AnalysisForm
@@ -27,6 +26,7 @@ from strooplab.stimuli.headline_difference import DifferenceWords, HeadlineDiffe
 from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
 from strooplab.stimuli.language import Language
 from strooplab.stimuli.task_titles import labels_of, task_titles
+from strooplab.store.row import factor_name
 
 _EXPORT_NAMES = {"xlsx": "trials.xlsx", "wide": "participants.csv"}  # the others are folders
 _Titles = dict[str, dict[str, str]]  # by language and variant

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from strooplab.app.collect import CollectRequest, collect
 from strooplab.app.track import ME
-from strooplab.data.daily_folder import daily_folder
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design import daily
 from strooplab.home.messages import Json, PageFault, plain
@@ -16,6 +15,7 @@ from strooplab.home.own_folder import HomeFolder, dated_name
 from strooplab.home.parts.analyse import AnalysisForm, Destination
 from strooplab.home.parts.sources import TrialSource, has_trials, open_to_results
 from strooplab.home.worker import JobLine
+from strooplab.store.daily_folder import daily_folder
 from strooplab.web.published.inbox import entries
 
 

@@ -10,12 +10,12 @@ from strooplab.analysis.trend.wording import CLEAR_SDS
 from strooplab.app.diary.days import histories
 from strooplab.app.export import ExportRequest, export
 from strooplab.app.trend import TrendRequest, trend
-from strooplab.data.daily_folder import daily_folder
 from strooplab.data.readers import Refusal
-from strooplab.data.record import SIMULATED
 from strooplab.home import reports
 from strooplab.home.messages import Json, plain
 from strooplab.home.worker import JobLine
+from strooplab.store.daily_folder import daily_folder
+from strooplab.store.row import SIMULATED
 
 
 def every_diary() -> dict[str, Json]:

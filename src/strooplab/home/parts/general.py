@@ -3,7 +3,6 @@
 from importlib.util import find_spec
 
 from strooplab import __version__
-from strooplab.data.daily_folder import daily_folder
 from strooplab.experiments.design.variants import load_variant, variant_names
 from strooplab.home import desktop, drops
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
@@ -11,6 +10,7 @@ from strooplab.home.messages import Json, in_every_language, page_texts
 from strooplab.home.own_folder import HomeSettings
 from strooplab.lab.display import display_fault
 from strooplab.stimuli.language import Language
+from strooplab.store.daily_folder import daily_folder
 from strooplab.web.common.guards import Upload
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from strooplab.app.parts.study_choice import StudyChoice
+from strooplab.app.options.study_choice import StudyChoice
 from strooplab.experiments.design import daily
 from strooplab.home import reports
 from strooplab.home.actions import Home, PageAction, ShortText

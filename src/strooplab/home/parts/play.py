@@ -2,16 +2,16 @@
 
 from pydantic import Field
 
-from strooplab.app.parts.study_choice import StudyChoice
+from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.play import PlayRequest, play
 from strooplab.app.variants import TableGame, table_games
 from strooplab.app.window_runs.game import GameOutcome
-from strooplab.data.daily_folder import daily_folder
 from strooplab.experiments.table.bots import LEVELS
 from strooplab.experiments.table.seating import MAX_SHOWN_NAME
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json, PageFault
 from strooplab.home.worker import JobLine
+from strooplab.store.daily_folder import daily_folder
 from strooplab.web.common.guards import Upload
 
 # The settings that the page offers, each with its choices. Their words are under [rule].

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from strooplab.app.study.adoption import AdoptRequest, FilesMissing, adopt, protocols_among
 from strooplab.app.study.roll import sessions_of
-from strooplab.data.writer import file_part
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import ready_protocols
 from strooplab.experiments.design.toml_file import read_toml
@@ -14,6 +13,7 @@ from strooplab.experiments.design.variants import load_variant, variant_names
 from strooplab.home.actions import Home, ShortText
 from strooplab.home.messages import Json, PageFault
 from strooplab.home.own_folder import HomeFolder, kept_apart
+from strooplab.store.writer import file_part
 from strooplab.web.common.guards import Upload
 
 _NO_STUDIES = ("classroom", "daily", "demo")  # ready protocols that other parts run

@@ -5,12 +5,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from strooplab.app.check import CheckRequest, check
-from strooplab.app.parts.study_choice import StudyChoice
+from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.run import RunRequest, run
 from strooplab.app.study.roll import Roll, roll, sessions_of
 from strooplab.app.study.withdrawal import WithdrawRequest
 from strooplab.app.window_runs.session import SessionOutcome
-from strooplab.data.sidecar import read_json
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.toml_file import read_toml
@@ -26,7 +25,8 @@ from strooplab.home.parts.protocols import (
     study_folder,
 )
 from strooplab.home.worker import JobLine
-from strooplab.spelling import as_flag, spelled
+from strooplab.store.sidecar import read_json
+from strooplab.text.option_names import as_flag, spelled
 from strooplab.web.common.guards import Upload
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import Field
 
 from strooplab.app.classroom import ClassRequest, open_class
-from strooplab.app.parts.study_choice import StudyChoice
+from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.study.withdrawal import WithdrawRequest, pupils_in
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json, PageFault

@@ -6,8 +6,6 @@ from pathlib import Path
 from pydantic import Field
 
 from strooplab.app.track import ME, TrackRequest, track
-from strooplab.data.daily_folder import daily_folder
-from strooplab.data.participants import checked_name
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design import daily
 from strooplab.home import reports
@@ -16,6 +14,8 @@ from strooplab.home.messages import Json, PageFault, as_fault
 from strooplab.home.parts.protocols import conflict_tasks
 from strooplab.home.worker import JobLine
 from strooplab.rules.simple import VIGILANCE
+from strooplab.store.daily_folder import daily_folder
+from strooplab.store.participants import checked_name
 from strooplab.web.common.guards import Upload
 
 SHORT_TRIALS = 24

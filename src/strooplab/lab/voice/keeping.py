@@ -5,10 +5,10 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from strooplab.data.record import Row
-from strooplab.data.spoken import audio_folder
-from strooplab.data.writer import file_part
 from strooplab.speech.sound import Sound, wav_bytes
+from strooplab.store.row import Row
+from strooplab.store.spoken import audio_folder
+from strooplab.store.writer import file_part
 
 
 def keep_trial(session_file: Path, row: Row, sound: Sound) -> str:

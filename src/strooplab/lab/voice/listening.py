@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from strooplab.data.spoken import LEAD_MS
 from strooplab.lab.microphone import Clip, Microphone
 from strooplab.speech.features import LONGEST_S
 from strooplab.speech.onset import PAUSE_S, Span, find_sounds
 from strooplab.speech.recogniser import Hearing, Recogniser
 from strooplab.speech.sound import Sound
+from strooplab.store.spoken import LEAD_MS
 
 _BELOW_EXAMPLES = 10 ** (-20 / 10)  # a fainter sound is not this person's answer
 _OVERHANG_S = 0.2  # an early sound that runs on for so long may have the answer in it

@@ -2,7 +2,6 @@
 
 import math
 
-from strooplab.data.record import Row
 from strooplab.experiments.design.spoken_answers import is_spoken
 from strooplab.experiments.session.responder import KeysAndPointer, TaskRun
 from strooplab.experiments.session.rows import Response
@@ -10,6 +9,7 @@ from strooplab.experiments.session.showing import Showing
 from strooplab.experiments.session.stage import Stopped
 from strooplab.lab.voice.turn import POLL_S
 from strooplab.lab.voice.voice import Voice
+from strooplab.store.row import Row
 
 
 class VoiceResponder(KeysAndPointer):

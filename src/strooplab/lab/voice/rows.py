@@ -2,10 +2,10 @@
 
 from dataclasses import asdict, replace
 
-from strooplab.data import spoken
-from strooplab.data.record import Row, named_cells
 from strooplab.experiments.design.spoken_answers import Script
 from strooplab.lab.voice.listening import Heard
+from strooplab.store import spoken
+from strooplab.store.row import Row, named_cells
 
 
 def with_heard(row: Row, heard: Heard, script: Script) -> Row:

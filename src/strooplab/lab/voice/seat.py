@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from strooplab.data.record import Row
-from strooplab.data.spoken import OTHER, VOICE
 from strooplab.experiments.design.spoken_answers import script_for
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.rows import Identity, Response, make_row
@@ -17,6 +15,8 @@ from strooplab.lab.voice.voice import Voice
 from strooplab.rules.chips import UNSURE
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table.player import Player
+from strooplab.store.row import Row
+from strooplab.store.spoken import OTHER, VOICE
 
 
 class VoiceSeat(Seat):

@@ -1,11 +1,11 @@
 """One trial as a person takes it aloud: their sounds, and the keys that go with them."""
 
-from strooplab.data.spoken import AUDIO_ONSET, VOICE
 from strooplab.experiments.design.spoken_answers import Script
 from strooplab.experiments.session.rows import Response
 from strooplab.experiments.session.showing import Answering, AnswerOf, Showing
 from strooplab.experiments.session.stage import Press
 from strooplab.lab.voice.listening import Ear, Heard, Listening
+from strooplab.store.spoken import AUDIO_ONSET, VOICE
 
 POLL_S = 0.05  # between checks of the audio. Times come from the audio itself, not from the check
 

@@ -5,8 +5,6 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from strooplab.data.record import Row
-from strooplab.data.writer import SessionFile
 from strooplab.experiments.design.spoken_answers import Script, script_for
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.design.voice_settings import VoiceSettings
@@ -20,6 +18,8 @@ from strooplab.lab.voice.rows import with_heard
 from strooplab.lab.voice.turn import Turn
 from strooplab.speech.sound import Sound
 from strooplab.stimuli.display_context import DisplayContext
+from strooplab.store.row import Row
+from strooplab.store.writer import SessionFile
 
 
 class Voice:

@@ -3,8 +3,8 @@
 import threading
 import time
 
-from strooplab.english import listed
 from strooplab.errors import StrooplabError
+from strooplab.text.english import listed
 from strooplab.web.classroom.pupil_run import SETTLE_S, PupilRun, Withdrawn
 from strooplab.web.classroom.roster import Roster
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from strooplab.data.devices import device_faults
-from strooplab.data.sidecar import HANDED_IN, read_json
-from strooplab.english import listed
+from strooplab.store.devices import device_faults
+from strooplab.store.sidecar import HANDED_IN, read_json
+from strooplab.text.english import listed
 from strooplab.web.classroom.lesson import DROPPED, Lesson
 from strooplab.web.classroom.pupil_run import moved_into_place
 from strooplab.web.classroom.reveal.class_result import Run

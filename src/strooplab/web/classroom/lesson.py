@@ -13,11 +13,11 @@ from typing import Any
 
 import psutil
 
-from strooplab.data.sidecar import read_json, write_json
-from strooplab.data.writer import writable_folder
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import Study, restored, stored
-from strooplab.spelling import option
+from strooplab.store.sidecar import read_json, write_json
+from strooplab.store.writer import writable_folder
+from strooplab.text.option_names import option
 from strooplab.web.classroom.programme import named_apart
 from strooplab.web.common.guards import join_code
 

@@ -11,13 +11,13 @@ from itertools import count
 from string import ascii_uppercase
 from typing import Any
 
-from strooplab.data.record import GROUP
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.display_contexts import check_drawable
 from strooplab.experiments.design.study import Study, load_study, restored, stored
-from strooplab.spelling import option
 from strooplab.stimuli.language import Language, languages, load_language
 from strooplab.stimuli.task_titles import labels_of, task_titles
+from strooplab.store.row import GROUP
+from strooplab.text.option_names import option
 from strooplab.web.common.browser_limits import for_browsers, shortening
 
 MOST_TASKS = 10  # in a lesson; the first sheet of the class pack has a column for each

@@ -11,13 +11,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from strooplab.data.devices import device_faults
-from strooplab.data.disk import PATIENCE_S, patiently
-from strooplab.data.sidecar import read_json, write_json
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import Block
 from strooplab.experiments.session.recording import Recording, resume
+from strooplab.store.devices import device_faults
+from strooplab.store.disk import PATIENCE_S, patiently
+from strooplab.store.sidecar import read_json, write_json
 from strooplab.web.classroom.lesson import DROPPED, Lesson
 from strooplab.web.common.finished_trials import Refused, UploadedTrial, row_of
 from strooplab.web.common.guards import Rate

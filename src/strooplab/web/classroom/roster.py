@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from strooplab.data.sidecar import MINIMUM_TRIALS
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.groups import Allotment, allot
 from strooplab.experiments.design.plan import Plan, make_plan
 from strooplab.experiments.session.recording import now, start_planned
 from strooplab.experiments.session.rows import BROWSER, Identity
+from strooplab.store.sidecar import MINIMUM_TRIALS
 from strooplab.web.classroom.homework import Homework
 from strooplab.web.classroom.lesson import DROPPED, Lesson
 from strooplab.web.classroom.pupil_run import PupilRun, token_file_of

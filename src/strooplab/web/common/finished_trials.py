@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from strooplab.data.record import Row
 from strooplab.experiments.design.plan import Block, Trial
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.rows import Identity, make_row
 from strooplab.stimuli.display_context import DisplayContext
+from strooplab.store.row import Row
 from strooplab.web.common.answers import ImpossibleAnswer, ReportedAnswer, checked_response
 from strooplab.web.common.guards import Upload
 

@@ -11,7 +11,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.text.option_names import option
 
 MOST_CONNECTIONS = 4000  # a browser keeps up to six; more are refused with status 503
 MOST_MESSAGE_BYTES = 16_384  # over a WebSocket

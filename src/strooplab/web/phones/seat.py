@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from strooplab.data.record import Row
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.rows import BROWSER, Response
@@ -21,6 +20,7 @@ from strooplab.stimuli.games.meschugge import CALL
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.table import phone
 from strooplab.stimuli.table.player import Player
+from strooplab.store.row import Row
 from strooplab.web.common.answers import ImpossibleAnswer, checked_response
 from strooplab.web.common.scenes import Json, SceneBook, scene_json
 from strooplab.web.phones.messages import Answer, Examined, Next, Ready

@@ -14,8 +14,6 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationError
 
-from strooplab.data.participants import checked_name
-from strooplab.data.record import Row
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.design.study import Study, restored
@@ -23,6 +21,8 @@ from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.questions import colour_verdict
 from strooplab.experiments.session.rows import BROWSER, Identity
 from strooplab.rules.base import Card, Item, Stimulus
+from strooplab.store.participants import checked_name
+from strooplab.store.row import Row
 from strooplab.web.common.answers import ImpossibleAnswer
 from strooplab.web.common.finished_trials import Device, Moment, TimedAnswer, answered_row
 from strooplab.web.common.guards import Upload

@@ -8,10 +8,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from strooplab.data.participants import MAX_NAME
-from strooplab.data.sidecar import HANDED_IN, read_json
 from strooplab.experiments.session.recording import create_files
 from strooplab.experiments.session.rows import BROWSER, Identity
+from strooplab.store.participants import MAX_NAME
+from strooplab.store.sidecar import HANDED_IN, read_json
 from strooplab.web.published.result import ScoredResult
 
 

@@ -11,9 +11,9 @@ from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
-from strooplab.data.corrections import Correction, store_correction
-from strooplab.data.spoken import LEAD_MS, OTHER
 from strooplab.errors import StrooplabError
+from strooplab.store.corrections import Correction, store_correction
+from strooplab.store.spoken import LEAD_MS, OTHER
 from strooplab.web.common.files import folder_routes
 from strooplab.web.common.guards import Upload, guarded, read_upload
 from strooplab.web.review.trials import Recorded, stored_corrections

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from strooplab.data import spoken
-from strooplab.data.corrections import Correction, corrections_path, read_corrections
 from strooplab.data.readers.core.discovery import FoundFile, find
 from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.formats.loading import load
-from strooplab.data.record import SIMULATED
 from strooplab.errors import StrooplabError
+from strooplab.store import spoken
+from strooplab.store.corrections import Correction, corrections_path, read_corrections
+from strooplab.store.row import SIMULATED
 
 _NAMING = ("participant", "session", "variant", "phase", "trial")
 

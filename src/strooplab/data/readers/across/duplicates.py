@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from strooplab.data.readers.across.copies import CopyRank
 from strooplab.data.readers.across.trial_groups import Rows, TrialGroup, relabel, trial_groups
 from strooplab.data.readers.core.cells import Mask
-from strooplab.english import counted
+from strooplab.text.english import counted
 
 Hashes = NDArray[np.uint64]
 _MIX = np.uint64(0x9E3779B97F4A7C15)

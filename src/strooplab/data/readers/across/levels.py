@@ -8,7 +8,7 @@ import pandas as pd
 
 from strooplab.data.readers.core.labels import level_key
 from strooplab.data.readers.core.problems import quoted
-from strooplab.data.record import is_own_column
+from strooplab.store.row import is_own_column
 
 
 def unify_levels(trials: pd.DataFrame) -> list[str]:

@@ -25,8 +25,8 @@ from strooplab.data.readers.core.problems import (
 )
 from strooplab.data.readers.roles.clues import names_tasks
 from strooplab.data.readers.roles.counters import restarts
-from strooplab.data.record import is_own_column
-from strooplab.english import counted
+from strooplab.store.row import is_own_column
+from strooplab.text.english import counted
 
 _PARTS = names.words("block blockcode blocktype blockname phase expstage running")
 # In these columns, false may mark practice or true a pilot run, so they only get a warning.

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from strooplab.data.readers.core.names import key
 from strooplab.data.readers.core.problems import quoted
 from strooplab.errors import StrooplabError, nearest
-from strooplab.spelling import option
+from strooplab.text.option_names import option
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.float64]

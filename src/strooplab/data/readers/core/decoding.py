@@ -4,7 +4,7 @@ import codecs
 import re
 
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.text.option_names import option
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "UTF-32"),

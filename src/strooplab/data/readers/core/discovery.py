@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from strooplab.data.diary import edits
 from strooplab.data.readers.core import archives
-from strooplab.english import counted
 from strooplab.errors import StrooplabError
+from strooplab.store.diary import edits
+from strooplab.text.english import counted
 
 MOST_FILES = 200_000
 MOST_BYTES = 2_000_000_000

@@ -11,8 +11,8 @@ from strooplab.data.readers.core.cells import CellTable, Column, Mask
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.options import ReadOptions, matcher
 from strooplab.data.readers.core.problems import Remedy
-from strooplab.english import counted
-from strooplab.spelling import option
+from strooplab.text.english import counted
+from strooplab.text.option_names import option
 
 
 @dataclass

@@ -12,7 +12,7 @@ from strooplab.data.readers.core.cells import Codes, Column, Mask, Numbers
 from strooplab.data.readers.core.labels import truth_in
 from strooplab.data.readers.core.problems import Remedy
 from strooplab.data.readers.core.times import read_numbers
-from strooplab.data.record import COLUMNS, OWN_TIMES, Row, header, is_own_column
+from strooplab.store.row import COLUMNS, OWN_TIMES, Row, header, is_own_column
 
 NEEDED = ("participant", "condition", "correct", "rt_ms")
 ALWAYS = (*NEEDED, "session", "variant", "phase", "block", "trial", "source", "file")

@@ -11,9 +11,9 @@ from typing import Any
 
 from strooplab.data.readers.core.decoding import decode
 from strooplab.data.readers.core.labels import CONDITIONS
-from strooplab.data.record import factor_name
 from strooplab.errors import StrooplabError, nearest
-from strooplab.spelling import option
+from strooplab.store.row import factor_name
+from strooplab.text.option_names import option
 
 FORMAT = 1
 ROLES = (

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from strooplab.english import listed
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.text.english import listed
+from strooplab.text.option_names import option
 
 
 @dataclass(frozen=True)

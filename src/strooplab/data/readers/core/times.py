@@ -12,9 +12,9 @@ from strooplab.data.readers.core.file_state import FileState
 from strooplab.data.readers.core.labels import says_no_answer
 from strooplab.data.readers.core.options import UNITS
 from strooplab.data.readers.core.problems import Ambiguous, Remedy
-from strooplab.english import counted
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.text.english import counted
+from strooplab.text.option_names import option
 
 # When a spreadsheet drops the decimal point of 100.000 ms or more, the result is at least this.
 LONGEST_MS = 100_000

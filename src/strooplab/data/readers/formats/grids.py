@@ -13,7 +13,7 @@ from strooplab.data.readers.core.problems import NotData, Refusal, Remedy
 from strooplab.data.readers.formats.headerless import guess_header
 from strooplab.data.tables import MARK
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.text.option_names import option
 
 Cells = Sequence[str]
 # Titles and export details may stand above the header, in at most this many rows.

@@ -22,9 +22,9 @@ from strooplab.data.readers.core.problems import (
 )
 from strooplab.data.readers.roles.colours import colour_in
 from strooplab.data.readers.roles.word_and_ink import WordAndInk
-from strooplab.english import counted
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.text.english import counted
+from strooplab.text.option_names import option
 
 _NO_CONDITION = re.compile(
     r"resp|answer|^key|corrans|file|path|^exp|title|^stimulus$|^word$|^text$"

@@ -7,7 +7,7 @@ from strooplab.data.readers.core import labels
 from strooplab.data.readers.core.cells import Column
 from strooplab.data.readers.core.file_state import FileState
 from strooplab.data.readers.core.file_trials import NUMBERS, Columns, as_numbers, is_wanted
-from strooplab.data.record import REAL_SOA, factor_name, is_own_column, spare_name
+from strooplab.store.row import REAL_SOA, factor_name, is_own_column, spare_name
 
 # As factors these mean what they do in our files, whatever another tool has under their names.
 _ROLES = ("participant", "session", "variant", "condition")

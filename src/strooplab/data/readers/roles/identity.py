@@ -17,7 +17,7 @@ from strooplab.data.readers.core.problems import Refusal, Remedy, column_remedy
 from strooplab.data.readers.roles import counters, dialects
 from strooplab.data.readers.roles.dialects import Dialect
 from strooplab.errors import StrooplabError
-from strooplab.spelling import option
+from strooplab.text.option_names import option
 
 _ENTITIES = {"sub": "participant", "ses": "session", "task": "task", "run": "run"}
 _SERVED = re.compile("prolific|worker|jatos")

@@ -14,7 +14,7 @@ from importlib import import_module
 from typing import Any
 
 from strooplab.errors import StrooplabError
-from strooplab.spelling import as_flag, spelled
+from strooplab.text.option_names import as_flag, spelled
 
 # By name, as the server does without pandas.
 _ANALYSIS = "strooplab.web.classroom.reveal.class_analysis"

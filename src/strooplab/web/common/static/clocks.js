@@ -13,7 +13,7 @@ export class FrameLength {
     this.gaps = [];
   }
 
-  /** Whether there are 40 frames a second or fewer. SLOW_HZ in data/devices.py is the same limit. */
+  /** Whether there are 40 frames a second or fewer. SLOW_HZ in store/devices.py is the same limit. */
   get slow() {
     return Math.round(1000 / this.ms) <= 40;
   }

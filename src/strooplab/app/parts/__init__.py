@@ -1,1 +1,0 @@
-"""The parts that several requests share. A field has the name of its flag, for messages."""

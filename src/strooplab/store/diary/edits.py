@@ -1,0 +1,62 @@
+"""A day's tags as changed afterwards, and whether it is left out, in NAME.diary.json.
+
+The raw files never change. An edit names its session, so it holds whatever the files are called.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from strooplab.store.sidecar import read_json, write_json
+
+FORMAT = 1
+ENDING = ".diary.json"
+Tags = Mapping[str, float | bool]  # each tag's number, or True if it has none
+
+
+@dataclass(frozen=True)
+class DayEdit:
+    participant: str
+    session: str
+    tags: Tags | None = None  # in place of the session's own, unless None
+    left_out: bool = False
+    revision: int = 0  # of two files for one session, the higher holds
+
+    def __post_init__(self) -> None:
+        kinds = [type(each) for each in (self.participant, self.session, self.left_out)]
+        if [*kinds, type(self.revision)] != [str, str, bool, int]:
+            raise ValueError("a value is of the wrong kind")
+        if not isinstance(self.tags, Mapping | None):
+            raise ValueError("its tags are no table")
+
+
+Edits = Mapping[tuple[str, str], DayEdit]  # by participant and session
+
+
+def read_edits(folders: Iterable[Path]) -> tuple[Edits, list[Path]]:
+    """The edits in these folders, and the files among them that cannot be read."""
+    edits, damaged = [], []
+    for folder in folders:
+        # macOS leaves files that begin with "._" on other systems' drives.
+        for path in sorted(folder.glob(f"[!.]*{ENDING}")):
+            try:
+                content = read_json(path)
+                if content.pop("format") != FORMAT:
+                    raise ValueError("it is of another format")
+                edits.append(DayEdit(**content))
+            except (OSError, ValueError, LookupError, TypeError, AttributeError):
+                damaged.append(path)
+    edits.sort(key=lambda edit: edit.revision)
+    return {(edit.participant, edit.session): edit for edit in edits}, damaged
+
+
+def edit_of(session_file: Path, participant: str, session: str) -> DayEdit:
+    """The session's edit so far, which changes nothing if it has had none."""
+    edits, _ = read_edits([session_file.parent])
+    return edits.get((participant, session), DayEdit(participant, session))
+
+
+def store_edit(session_file: Path, edit: DayEdit) -> None:
+    revision = edit_of(session_file, edit.participant, edit.session).revision + 1
+    content = {"format": FORMAT, **asdict(replace(edit, revision=revision))}
+    write_json(session_file.with_suffix(ENDING), content)

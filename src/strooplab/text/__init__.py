@@ -1,0 +1,1 @@
+"""How things are said: messages, plurals, numbers and the names of options."""
