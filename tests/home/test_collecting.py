@@ -7,9 +7,9 @@ import pytest
 
 from strooplab.home.messages import PageFault
 from strooplab.home.own_folder import HomeFolder
-from strooplab.home.parts.analyse import AnalysisForm, Destination
-from strooplab.home.parts.collecting import taken_in
-from strooplab.home.parts.sources import TrialSource
+from strooplab.home.panels.analyze_form import AnalysisForm, Destination
+from strooplab.home.panels.collecting import taken_in
+from strooplab.home.panels.sources import TrialSource
 from strooplab.home.worker import JobLine
 from support.published import FROZEN
 

@@ -5,8 +5,8 @@ import pytest
 
 from strooplab import home
 from strooplab.home.messages import as_marked_flag, page_texts, plain
-from strooplab.home.parts.play import HOUSE_RULES
-from strooplab.home.parts.protocols import conflict_tasks
+from strooplab.home.panels.play import HOUSE_RULES
+from strooplab.home.panels.protocols import conflict_tasks
 from strooplab.stimuli.language import languages
 from strooplab.text.option_names import option, spelled
 

@@ -4,7 +4,7 @@ import pytest
 
 from strooplab.data.readers import Refusal, read
 from strooplab.home.messages import page_texts
-from strooplab.home.parts.questions import ReadingAnswer, question, read_options
+from strooplab.home.panels.questions import ReadingAnswer, question, read_options
 from support.trial_files import ANSWER, answer, plain, save, table
 
 

@@ -17,7 +17,7 @@ from strooplab.errors import StrooplabError
 from strooplab.home.access import admitting
 from strooplab.home.actions import Home, PageAction
 from strooplab.home.messages import Json, as_fault, as_marked_flag
-from strooplab.home.parts import PARTS
+from strooplab.home.panels.every_panel import PANELS
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.sidecar import json_bytes
 from strooplab.text.option_names import spelled
@@ -64,7 +64,7 @@ def home_app(home: Home, secret: str, port: int) -> ASGIApp:
         Route("/history", lambda _: _file(daily_folder(), "trend.html")),
         *(
             Route(f"/{part}/{name}", _endpoint(home, action, one_at_a_time), methods=["POST"])
-            for part, actions in PARTS.items()
+            for part, actions in PANELS.items()
             for name, action in actions.items()
         ),
     ]

@@ -3,30 +3,30 @@
 import { button, confirmed, heading, languageOptions, menu, note } from "./controls.js";
 import { drawWith, el, focusNext, redraw } from "./drawing.js";
 import { lookAtJobs, runningOf, whenEnded } from "./jobs.js";
-import * as analyse from "./parts/analyse.js";
-import * as play from "./parts/play.js";
-import * as settings from "./parts/settings.js";
-import * as start from "./parts/start.js";
-import * as study from "./parts/study.js";
-import * as teach from "./parts/teach.js";
-import * as track from "./parts/track.js";
+import * as analyse from "./panels/analyse.js";
+import * as play from "./panels/play.js";
+import * as settings from "./panels/settings.js";
+import * as start from "./panels/start.js";
+import * as study from "./panels/study.js";
+import * as teach from "./panels/teach.js";
+import * as track from "./panels/track.js";
 import { ask, attempt, clearFaults, Fault, faultAt, faultBox, home } from "./server.js";
 import { language, locale, t, useTexts } from "./texts.js";
 
-const PARTS = { start, teach, study, analyse, track, play, settings };
+const PANELS = { start, teach, study, analyse, track, play, settings };
 const state = { part: "start", detail: "", loaded: false, lost: false, quit: false, visits: 0 };
 
 async function load() {
   const visit = ++state.visits;
   await attempt(`load:${visit}`, async () => {
-    await PARTS[state.part].load?.(state.detail);
+    await PANELS[state.part].load?.(state.detail);
     state.loaded ||= visit === state.visits;
   });
 }
 
 async function follow(event) {
   const [, part, detail] = location.hash.match(/^#?([^/]*)\/?(.*)/);
-  Object.assign(state, { part: Object.keys(PARTS).includes(part) ? part : "start", loaded: false });
+  Object.assign(state, { part: Object.keys(PANELS).includes(part) ? part : "start", loaded: false });
   state.detail = new URLSearchParams(`name=${detail}`).get("name");
   clearFaults();
   if (event) {
@@ -78,7 +78,7 @@ function view() {
       "main",
       { key: "main", tabIndex: -1 },
       state.lost && faultBox({ key: "no_answer" }),
-      state.loaded ? [PARTS[state.part].view(), faultAt(`load:${state.visits}`)] : waiting(),
+      state.loaded ? [PANELS[state.part].view(), faultAt(`load:${state.visits}`)] : waiting(),
       faultAt("quit"),
     ),
     el("footer", {}, note(`strooplab ${home.version} · ${t("page.private")}`), el("a", { href: "#settings", key: "settings" }, t("settings.title")), button("page.quit", quit)),
@@ -115,7 +115,7 @@ async function open() {
   await lookAtJobs();
   whenEnded(async (lane, job) => {
     if (job.kind !== "work") await load();
-    await PARTS[state.part].ended?.(lane, job);
+    await PANELS[state.part].ended?.(lane, job);
   });
   await follow();
   watch();

@@ -11,7 +11,7 @@ from strooplab.experiments.design import daily
 from strooplab.home import reports
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json, PageFault, as_fault
-from strooplab.home.parts.protocols import conflict_tasks
+from strooplab.home.panels.protocols import conflict_tasks
 from strooplab.home.worker import JobLine
 from strooplab.rules.simple import VIGILANCE
 from strooplab.store.daily_folder import daily_folder
@@ -47,7 +47,7 @@ class HistoryForm(Upload):
 def overview(home: Home, form: EmptyForm) -> Json:
     folder, diaries, fault = daily_folder(), {}, None
     if any(folder.glob("*.csv")):
-        from strooplab.home.parts.diaries import every_diary
+        from strooplab.home.panels.diaries import every_diary
 
         try:
             diaries = every_diary()
@@ -107,7 +107,7 @@ def history(home: Home, form: HistoryForm) -> Json:
 
 
 def _history(line: JobLine, form: HistoryForm, sheet: Path | None, out: Path | None) -> Json:
-    from strooplab.home.parts.diaries import written_history
+    from strooplab.home.panels.diaries import written_history
 
     return written_history(line, form.name, sheet, form.date_order, out)
 

@@ -16,8 +16,8 @@ from strooplab.experiments.design.toml_file import read_toml
 from strooplab.experiments.session.recording import machine
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json, PageFault, plain
-from strooplab.home.parts import withdrawing
-from strooplab.home.parts.protocols import (
+from strooplab.home.panels import withdrawing
+from strooplab.home.panels.protocols import (
     add_protocol,
     on_offer,
     own_protocols,

@@ -12,8 +12,8 @@ from strooplab.errors import StrooplabError
 from strooplab.experiments.design import daily
 from strooplab.home.messages import Json, PageFault, plain
 from strooplab.home.own_folder import HomeFolder, dated_name
-from strooplab.home.parts.analyse import AnalysisForm, Destination
-from strooplab.home.parts.sources import TrialSource, has_trials, open_to_results
+from strooplab.home.panels.analyze_form import AnalysisForm, Destination
+from strooplab.home.panels.sources import TrialSource, has_trials, open_to_results
 from strooplab.home.worker import JobLine
 from strooplab.store.daily_folder import daily_folder
 from strooplab.web.published.inbox import entries

@@ -11,9 +11,9 @@ from strooplab.experiments.design import daily
 from strooplab.home import reports
 from strooplab.home.actions import Home, PageAction, ShortText
 from strooplab.home.messages import Json
-from strooplab.home.parts.protocols import protocol_named
-from strooplab.home.parts.study import study_language
-from strooplab.home.parts.teach import LessonTask, task_target
+from strooplab.home.panels.protocols import protocol_named
+from strooplab.home.panels.study import study_language
+from strooplab.home.panels.teach import LessonTask, task_target
 from strooplab.home.worker import JobLine
 from strooplab.web.common.browser_limits import shortening
 from strooplab.web.common.guards import Upload

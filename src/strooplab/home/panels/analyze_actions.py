@@ -4,38 +4,14 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field
-
 from strooplab.home import reports
-from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
+from strooplab.home.actions import EmptyForm, Home, PageAction
 from strooplab.home.messages import Json
 from strooplab.home.own_folder import HomeFolder
-from strooplab.home.parts.questions import ReadingAnswer
-from strooplab.home.parts.sources import TrialSource, saved_sources, source_named
+from strooplab.home.panels.analyze_form import AnalysisForm
+from strooplab.home.panels.sources import TrialSource, saved_sources, source_named
 from strooplab.home.worker import JobLine
 from strooplab.web.common.guards import Upload
-
-
-class Destination(Upload):
-    """Where results that were handed in are to go."""
-
-    key: ShortText = ""  # of an earlier collection or a class; otherwise a new collection
-    name: ShortText = ""  # of the new collection, or of the person whose daily tests they are
-    repeated: bool = False
-
-
-class AnalysisForm(Upload):
-    source: ShortText
-    label: ShortText = ""  # what the page calls dropped files
-    answers: list[ReadingAnswer] = Field(default_factory=list, max_length=30)
-    said: list[ShortText] = Field(default_factory=list, max_length=30)  # each answer, in words
-    waived: list[str] = Field(default_factory=list, max_length=30)  # warnings to leave as they are
-    within: list[ShortText] = Field(default_factory=list, max_length=30)
-    between: list[ShortText] = Field(default_factory=list, max_length=30)
-    people: ShortText | None = None  # the drop that has the participants' sheet
-    true_effects: bool = False
-    exclude_flagged: bool = False
-    into: Destination | None = None
 
 
 class ExportForm(Upload):
@@ -76,8 +52,8 @@ def _work(
     out: Path,
     to: str | None,
 ) -> Json:
-    from strooplab.home.parts.analysing import AnalysisJob
-    from strooplab.home.parts.collecting import taken_in
+    from strooplab.home.panels.analyze_job import AnalysisJob
+    from strooplab.home.panels.collecting import taken_in
 
     # Files about which a question has been answered are known to hold trials.
     if source.kind == "drop" and not (to or form.answers or form.waived):

@@ -9,7 +9,7 @@ from strooplab.app.study.roll import sessions_of
 from strooplab.home.actions import Home
 from strooplab.home.messages import Json, PageFault
 from strooplab.home.own_folder import HomeFolder, latest_first
-from strooplab.home.parts.protocols import on_offer, study_folder
+from strooplab.home.panels.protocols import on_offer, study_folder
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,9 @@ from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.data.readers import Reading, Refusal
 from strooplab.home import reports
 from strooplab.home.messages import Json, in_every_language, plain
-from strooplab.home.parts.analyse import AnalysisForm
-from strooplab.home.parts.questions import header_question, question, read_options
-from strooplab.home.parts.sources import TrialSource
+from strooplab.home.panels.analyze_form import AnalysisForm
+from strooplab.home.panels.questions import header_question, question, read_options
+from strooplab.home.panels.sources import TrialSource
 from strooplab.home.worker import JobLine
 from strooplab.stimuli.headline_difference import DifferenceWords, HeadlineDifference, worth_showing
 from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords

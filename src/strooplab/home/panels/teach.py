@@ -13,9 +13,9 @@ from strooplab.app.study.withdrawal import WithdrawRequest, pupils_in
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json, PageFault
 from strooplab.home.own_folder import HomeFolder, dated_name, latest_first
-from strooplab.home.parts import withdrawing
-from strooplab.home.parts.protocols import conflict_tasks, own_protocols
-from strooplab.home.parts.sources import has_trials
+from strooplab.home.panels import withdrawing
+from strooplab.home.panels.protocols import conflict_tasks, own_protocols
+from strooplab.home.panels.sources import has_trials
 from strooplab.home.worker import JobLine
 from strooplab.stimuli.language import languages
 from strooplab.web.classroom.programme import MOST_GROUPS

@@ -1,0 +1,29 @@
+"""What the Analyse panel sends: the source, the answers so far, and the choices."""
+
+from pydantic import Field
+
+from strooplab.home.actions import ShortText
+from strooplab.home.panels.questions import ReadingAnswer
+from strooplab.web.common.guards import Upload
+
+
+class Destination(Upload):
+    """Where results that were handed in are to go."""
+
+    key: ShortText = ""  # of an earlier collection or a class; otherwise a new collection
+    name: ShortText = ""  # of the new collection, or of the person whose daily tests they are
+    repeated: bool = False
+
+
+class AnalysisForm(Upload):
+    source: ShortText
+    label: ShortText = ""  # what the page calls dropped files
+    answers: list[ReadingAnswer] = Field(default_factory=list, max_length=30)
+    said: list[ShortText] = Field(default_factory=list, max_length=30)  # each answer, in words
+    waived: list[str] = Field(default_factory=list, max_length=30)  # warnings to leave as they are
+    within: list[ShortText] = Field(default_factory=list, max_length=30)
+    between: list[ShortText] = Field(default_factory=list, max_length=30)
+    people: ShortText | None = None  # the drop that has the participants' sheet
+    true_effects: bool = False
+    exclude_flagged: bool = False
+    into: Destination | None = None
