@@ -3,9 +3,15 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from strooplab.text.messages import Message, Text, listed, message
+
 
 class StrooplabError(Exception):
     """Bad input or an unfit machine. The message names the cause and what to change."""
+
+    def __init__(self, message: Text = "") -> None:
+        super().__init__(str(message))
+        self.message = message  # for an edge to word in its own way
 
 
 class BadValue(StrooplabError):
@@ -22,12 +28,18 @@ def is_out_of_memory(error: BaseException | None) -> bool:
     return False
 
 
-def nearest(name: str, valid: Iterable[str]) -> str:
-    """A sentence that offers the valid name closest to a wrong one."""
+def nearest_of(name: str, valid: Iterable[str]) -> Message:
+    """A remedy that offers the valid name closest to a wrong one."""
     names = list(valid)
-    if len(family := [n for n in names if n.startswith(f"{name.lower()}-")]) > 1:
-        return f"Choose from: {', '.join(family)}."
-    close = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
-    if close:
-        return f"Did you mean '{close[0]}'?"
-    return f"Choose from: {', '.join(names)}." if names else "There is nothing to choose from."
+    family = [each for each in names if each.startswith(f"{name.lower()}-")]
+    if len(family) > 1:
+        names = family
+    elif close := get_close_matches(name.lower(), names, n=1, cutoff=0.5):
+        return message("common.did_you_mean", name=close[0])
+    if not names:
+        return message("common.no_choice")
+    return message("common.choose_from", names=listed(names, 200, "comma"))
+
+
+def nearest(name: str, valid: Iterable[str]) -> str:
+    return str(nearest_of(name, valid))

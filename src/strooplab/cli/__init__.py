@@ -11,6 +11,7 @@ from typing import NoReturn
 from strooplab import __version__
 from strooplab.errors import BadValue, StrooplabError, is_out_of_memory, nearest
 from strooplab.text.option_names import as_flag, spelled
+from strooplab.text.wording import TERMINAL, worded
 
 # Each has a module here with add_arguments(parser) and main(args) -> exit code. Its main
 # imports the use case, builds the request, calls and prints.
@@ -65,7 +66,9 @@ def _call(args: argparse.Namespace) -> int:
         try:
             code: int = args.main(args)
         except BadValue as error:
-            args.refuse(str(error))  # exits with 2, like argparse's own refusals
+            args.refuse(
+                worded(error.message, TERMINAL)
+            )  # exits with 2, like argparse's own refusals
     return code
 
 
@@ -81,7 +84,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         code = _call(args)
         sys.stdout.flush()
     except StrooplabError as error:
-        print(f"strooplab: {error}", file=sys.stderr)
+        print(f"strooplab: {worded(error.message, TERMINAL)}", file=sys.stderr)
         return 1
     except BrokenPipeError:
         # The reader, such as `head`, has left. Python would complain again on exit.

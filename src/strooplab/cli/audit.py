@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 
-from strooplab.analysis.core.formatting import MISSING
 from strooplab.analysis.results.factorial import ALL_VARIANTS
 from strooplab.analysis.results.terminal import print_line, print_table
 from strooplab.app.audit.confounds import EffectAudit, Imbalance
 from strooplab.app.audit.design_checks import DesignChecks
 from strooplab.experiments.design.factors import PlannedAnalysis
 from strooplab.text.english import counted, listed
+from strooplab.text.numbers import MISSING
 
 # Each measure's heading, its name in a sentence, and what a cell's value is.
 _MEASURES = {

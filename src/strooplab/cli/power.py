@@ -132,9 +132,9 @@ def _simulate(args: argparse.Namespace) -> int:
 
 
 def _print_simulation(done: "StudyPower") -> None:
-    from strooplab.analysis.core.formatting import MISSING
     from strooplab.analysis.results.terminal import plain_console, print_line, print_table
     from strooplab.cli.audit import under_variants
+    from strooplab.text.numbers import MISSING
 
     def percent(rate: "SimulatedRate | None") -> str:
         return f"{100 * rate.share:.1f} ± {100 * rate.error:.1f}%" if rate else MISSING

@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
+from strooplab.text.messages import Text, message
 from strooplab.text.option_names import command_line
+from strooplab.text.wording import TERMINAL, worded
 
 if TYPE_CHECKING:
     from strooplab.app.window_runs.session import SessionOutcome
@@ -18,12 +20,16 @@ if TYPE_CHECKING:
 _PATIENCE_S = 2.0
 
 
-def note(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+def say(text: Text) -> None:
+    print(worded(text, TERMINAL))
 
 
-def warn(text: str) -> None:
-    note(f"Warning: {text}")
+def note(text: Text) -> None:
+    print(worded(text, TERMINAL), file=sys.stderr, flush=True)
+
+
+def warn(text: Text) -> None:
+    note(message("common.warning", text=text))
 
 
 def print_early_end(session: "SessionOutcome") -> None:

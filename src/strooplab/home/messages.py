@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 from strooplab.errors import StrooplabError, is_out_of_memory
 from strooplab.shipped_files import shipped
 from strooplab.stimuli.language import START_PAGE, Language, languages, load_language, texts_in
+from strooplab.text.messages import Text
 from strooplab.text.option_names import OptionValue, as_flag
+from strooplab.text.wording import Voice, worded
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -37,9 +39,9 @@ def page_texts(code: str) -> dict[str, str]:
     }
 
 
-def in_every_language(worded: Callable[[Language], T]) -> dict[str, T]:
+def in_every_language(write: Callable[[Language], T]) -> dict[str, T]:
     """For a result, which must follow when the page's language is changed."""
-    return {code: worded(load_language(code)) for code in languages()}
+    return {code: write(load_language(code)) for code in languages()}
 
 
 def as_marked_flag(name: str, value: OptionValue) -> str:
@@ -47,9 +49,9 @@ def as_marked_flag(name: str, value: OptionValue) -> str:
     return f"‹{as_flag(name, value).replace('›', '>')}›"
 
 
-def plain(message: str) -> str:
+def plain(said: Text) -> str:
     """The message without its sentences that advise an option or a command."""
-    lines = []
+    lines, message = [], worded(said, Voice("page"))
     for line in _OR_OPTION.sub("", message).splitlines():
         first, *rest = _SENTENCE_END.split(line)
         kept = [sentence for sentence in rest if not _FOR_TERMINALS.search(sentence)]
@@ -64,7 +66,7 @@ def as_fault(error: BaseException) -> Json | None:
     if isinstance(error, PageFault):
         return {"key": error.key, "values": error.values}
     if isinstance(error, StrooplabError):
-        return {"key": "refused", "detail": plain(str(error))}
+        return {"key": "refused", "detail": plain(error.message)}
     if isinstance(error, OSError):
         where = f"{error.filename}: " if error.filename else ""
         return {"key": "disk", "detail": f"{where}{error.strerror or error}"}

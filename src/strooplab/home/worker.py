@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, Literal, Protocol
 
 from strooplab.home.messages import Json, as_fault, as_marked_flag, plain
+from strooplab.text.messages import Text
 from strooplab.text.option_names import spelled
 
 # A window is someone's session, so it goes on if the page's server ends. The others end with it.
@@ -41,7 +42,7 @@ class JobLine:
         with suppress(OSError):
             self._pipe.send(fields)
 
-    def warn(self, text: str) -> None:
+    def warn(self, text: Text) -> None:
         self._warnings.append(plain(text))
         self.tell(warnings=self._warnings)
 

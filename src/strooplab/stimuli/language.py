@@ -9,15 +9,12 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from babel import Locale, UnknownLocaleError
-from babel.numbers import get_decimal_symbol
-
 from strooplab.errors import StrooplabError, nearest
 from strooplab.shipped_files import shipped
-from strooplab.text.rounding import half_up
+from strooplab.text.locales import plural_form
+from strooplab.text.numbers import ungrouped
 
 START_PAGE = "home.toml"  # no session shows these texts, so no session's font needs their letters
-_PLURAL_ORDER = ("zero", "one", "two", "few", "many", "other")
 
 
 @dataclass(frozen=True)
@@ -28,9 +25,7 @@ class Language:
     def say(self, name: str, /, **values: object) -> str:
         """The text with its placeholders filled in.
 
-        `{trials:# round|# rounds}` picks a form by the language's plural rules in the CLDR. The
-        forms come in the order zero, one, two, few, many, other, as far as the language has them,
-        and the last stands for all the rest. `#` is the number.
+        `{trials:# round|# rounds}` picks a form, as `plural_form` does. `#` is the number.
         """
         if name not in self.texts:
             table, _, key = name.partition(".")
@@ -46,8 +41,7 @@ class Language:
         return self.texts.get(name, english)
 
     def decimal(self, value: float, digits: int) -> str:
-        text = f"{half_up(value, digits) + 0.0:.{digits}f}".replace("-", "−")
-        return text.replace(".", get_decimal_symbol(_locale(self.code)))
+        return ungrouped(value, digits).in_language(self.code)
 
 
 class _Plurals(Formatter):
@@ -57,17 +51,7 @@ class _Plurals(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if "|" not in format_spec:
             return format(value, format_spec)
-        rule, forms = _locale(self._code).plural_form, format_spec.split("|")
-        kinds = [kind for kind in _PLURAL_ORDER if kind in (*rule.tags, "other")]
-        return forms[min(kinds.index(rule(value)), len(forms) - 1)].replace("#", str(value))
-
-
-@cache
-def _locale(code: str) -> Locale:
-    try:
-        return Locale.parse(code.replace("-", "_"))
-    except (UnknownLocaleError, ValueError):  # a folder of the user's own may have any name
-        return Locale("en")
+        return plural_form(self._code, format_spec.split("|"), value).replace("#", str(value))
 
 
 def languages() -> list[str]:

@@ -7,7 +7,6 @@ import pytest
 
 from strooplab.analysis import StrooplabError
 from strooplab.analysis.core.design import AnalysisDesign, Asked
-from strooplab.analysis.core.formatting import bayes
 from strooplab.analysis.report import folder
 from strooplab.analysis.report.finding import apa_results, finding
 from strooplab.analysis.report.methods import methods
@@ -15,6 +14,7 @@ from strooplab.analysis.report.procedure import procedure
 from strooplab.analysis.report.writing import write_report
 from strooplab.analysis.results.summary import summarise
 from strooplab.experiments.design.study import load_study, stored
+from strooplab.text.numbers import bayes
 from support.browser import LAPTOP, PHONE, open_chromium
 from support.trials import GAMES, frame_of, played, study, written
 

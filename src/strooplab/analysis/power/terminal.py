@@ -5,10 +5,11 @@ from typing import Any
 
 from rich.console import Console
 
-from strooplab.analysis.core import formatting as f
+from strooplab.analysis.core.labels import SIMULATED_NOTE
 from strooplab.analysis.power.sample_size import MOST
 from strooplab.analysis.results.caveats import LABELS
 from strooplab.analysis.results.terminal import plain_console, print_line, print_table
+from strooplab.text import numbers as f
 from strooplab.text.english import counted
 
 
@@ -17,7 +18,7 @@ def print_plan(answer: dict[str, Any]) -> None:
     for note in answer["notes"]:
         print_line(console, note, "dim")
     if answer["simulated"]:
-        print_line(console, f.SIMULATED, "bold magenta")
+        print_line(console, SIMULATED_NOTE, "bold magenta")
     for line in (*_assumptions(answer), *_power_lines(answer), *_reliability_lines(answer)):
         print_line(console, line)
     _print_by_trials(console, answer)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from strooplab.analysis.core import formatting as f
 from strooplab.analysis.report.page import ColumnView, TableView, figure, table, words
 from strooplab.analysis.results import factorial_words
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.factorial_words import MEASURE_NAMES
+from strooplab.text import numbers as f
 
 
 @dataclass(frozen=True)

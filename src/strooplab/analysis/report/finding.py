@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from strooplab.analysis.core import formatting as f
 from strooplab.analysis.core.stats import ALPHA
 from strooplab.analysis.measures import comparison
 from strooplab.analysis.measures.order_effects import TERMS
@@ -19,6 +18,7 @@ from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.headlines import headlines
 from strooplab.analysis.results.summary import Summary
 from strooplab.stimuli.headline_result import HeadlineResult
+from strooplab.text import numbers as f
 from strooplab.text.english import counted, listed
 
 _MOST_NAMED = 3  # variants in one sentence

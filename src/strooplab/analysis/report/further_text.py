@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from strooplab.analysis.core import formatting as f
 from strooplab.analysis.report.page import Record
 from strooplab.analysis.results import true_words
 from strooplab.analysis.results.further_tables import equivalence_verdict
 from strooplab.analysis.results.summary import Summary
+from strooplab.text import numbers as f
 from strooplab.text.english import counted, listed
 
 _MOST_TOLD = 8  # differences in sentences; the tables have all

@@ -7,8 +7,8 @@ import pandas as pd
 
 from strooplab import __version__
 from strooplab.analysis.core import columns
-from strooplab.analysis.core import formatting as f
 from strooplab.analysis.core.columns import SESSION
+from strooplab.analysis.core.labels import SIMULATED_NOTE
 from strooplab.analysis.core.setups import shown_words
 from strooplab.analysis.core.short_runs import SHORT_RUN
 from strooplab.analysis.core.stored_tasks import Facts
@@ -17,6 +17,7 @@ from strooplab.analysis.report import factorial_text, further_text
 from strooplab.analysis.report.procedure import SHOWN, procedure
 from strooplab.analysis.results.summary import Summary
 from strooplab.store.row import BODY
+from strooplab.text import numbers as f
 from strooplab.text.english import counted, listed
 
 
@@ -48,7 +49,7 @@ def _session_facts(summary: Summary) -> Iterator[Facts]:
 
 def _sample(summary: Summary) -> Iterator[str]:
     if summary.simulated:
-        yield f.SIMULATED
+        yield SIMULATED_NOTE
     people = summary.sessions.groupby("participant", observed=True).size()
     sessions = (
         "one session" if people.max() == 1 else f"{_span(people.min(), people.max())} sessions"

@@ -9,8 +9,8 @@ import jinja2
 import pandas as pd
 
 from strooplab import __version__
-from strooplab.analysis.core import formatting
 from strooplab.analysis.report.folder import GENERATOR
+from strooplab.text import numbers
 
 Record = Mapping[Any, Any]
 MAX_ROWS = 600  # of a table, shared among its groups
@@ -41,7 +41,7 @@ def words(title: str, key: str, names: Mapping[str, str] | None = None) -> Colum
     return ColumnView(title, lambda row: (names or {}).get(row[key], str(row[key])), numeric=False)
 
 
-def figure(title: str, key: str, style: Callable[[float], str] = formatting.number) -> ColumnView:
+def figure(title: str, key: str, style: Callable[[float], str] = numbers.number) -> ColumnView:
     return ColumnView(title, lambda row: style(row[key]))
 
 
@@ -59,7 +59,7 @@ def table(
     shown = [
         column
         for column in columns
-        if any(column.cell(row) not in ("", formatting.MISSING) for row in records)
+        if any(column.cell(row) not in ("", numbers.MISSING) for row in records)
     ]
     groups: dict[str, list[list[str]]] = {}
     for row in records:

@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from strooplab.analysis.core import formatting as f
 from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.measures import games, reliability
 from strooplab.analysis.measures.session_quality import LATE_MS
@@ -19,6 +18,7 @@ from strooplab.analysis.report.figures import BLUE, CONDITIONS, FAINT, INK, MUTE
 from strooplab.analysis.report.interaction_plot import interaction_plot
 from strooplab.analysis.results.caveats import LABELS
 from strooplab.analysis.results.summary import Summary
+from strooplab.text import numbers as f
 
 Tables = Mapping[str, pd.DataFrame]
 

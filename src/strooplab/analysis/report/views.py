@@ -4,14 +4,15 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from strooplab.analysis.core import formatting as f
 from strooplab.analysis.core.contrasts import EFFECTS
+from strooplab.analysis.core.labels import CONFOUNDED
 from strooplab.analysis.core.trimming import STATUSES
 from strooplab.analysis.measures import comparison, games, order_effects, speed_accuracy
 from strooplab.analysis.measures.sequence_effects import SEQUENCE
 from strooplab.analysis.report.page import ColumnView, Record, TableView, figure, table, words
 from strooplab.analysis.results import conclusions
 from strooplab.analysis.results.summary import Summary
+from strooplab.text import numbers as f
 from strooplab.text.english import listed
 
 _SEQUENCE_EFFECT = words("Effect", "effect", {c.name: c.label for c in SEQUENCE})
@@ -50,7 +51,7 @@ def views(summary: Summary, tables: Mapping[str, pd.DataFrame]) -> dict[str, Tab
 
     def named(row: Record) -> str:
         name = _SEQUENCE_NAMES.get(row["effect"]) or summary.label(row["variant"], row["effect"])
-        return name + f.CONFOUNDED * bool(row.get("confounded"))
+        return name + CONFOUNDED * bool(row.get("confounded"))
 
     effect = ColumnView("Effect", named, numeric=False)
     main = effects["effect"].isin([c.name for c in (*EFFECTS, *games.KINDS)])
@@ -141,7 +142,7 @@ def _setups(summary: Summary, tables: Mapping[str, pd.DataFrame]) -> dict[str, T
 
     def named(row: Record) -> str:
         name = summary.apart.label(row["variant"], row["effect"])
-        return name + f.CONFOUNDED * bool(row["confounded"])
+        return name + CONFOUNDED * bool(row["confounded"])
 
     effects = tables["setup_effects"]
     effect = ColumnView("Effect", named, numeric=False)

@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 from markupsafe import Markup, escape
 
-from strooplab.analysis.core import formatting
 from strooplab.analysis.core.columns import USED
+from strooplab.analysis.core.labels import SIMULATED_NOTE
 from strooplab.analysis.core.options import DEFAULTS, Options
 from strooplab.analysis.measures import comparison, distributions, sequence_effects
 from strooplab.analysis.measures.session_quality import EARLY_MS, LATE_MS, PROBLEMS
@@ -105,7 +105,7 @@ def _page(summary: Summary, frames: dict[str, pd.DataFrame], inline: dict[str, M
     pairs = summary.comparisons
     return page.render(
         "report.html",
-        simulated=formatting.SIMULATED if summary.simulated else "",
+        simulated=SIMULATED_NOTE if summary.simulated else "",
         scope=[
             counted(people, "participant"),
             summary.variants[0]

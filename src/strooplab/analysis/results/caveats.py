@@ -9,7 +9,6 @@ import pandas as pd
 from strooplab.analysis.core import columns
 from strooplab.analysis.core.columns import PERSON
 from strooplab.analysis.core.contrasts import EFFECTS, Contrast
-from strooplab.analysis.core.formatting import coefficient, number
 from strooplab.analysis.core.setups import VariantSetup
 from strooplab.analysis.core.short_runs import SHORT_RUN
 from strooplab.analysis.core.trimming import TRIMMED
@@ -20,6 +19,7 @@ from strooplab.rules.base import CONDITIONS
 from strooplab.store.diary.edits import Edits
 from strooplab.store.spoken import REVIEWED
 from strooplab.text.english import counted, listed
+from strooplab.text.numbers import coefficient, number
 from strooplab.text.option_names import option
 
 LABELS = {contrast.name: contrast.label for contrast in (*EFFECTS, *SCORES)}

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from strooplab.analysis.core import formatting as f
 from strooplab.analysis.results import factorial_words as words
 from strooplab.analysis.results.factorial import Factorial
+from strooplab.text import numbers as f
 
 MOST_ROWS = 24
 TextTable = tuple[list[str], list[list[str]]]  # the header and the rows

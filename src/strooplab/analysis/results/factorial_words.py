@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 
-from strooplab.analysis.core import formatting as f
 from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.core.options import DEFAULTS, Options
 from strooplab.analysis.core.people import MOST_NAMED
@@ -16,6 +15,7 @@ from strooplab.analysis.measures.design_cells import cell_name
 from strooplab.analysis.models.anova import effect_name
 from strooplab.analysis.models.follow_ups import MOST_CONTRASTS
 from strooplab.analysis.results.factorial import ALL_VARIANTS, PAIRS, Factorial
+from strooplab.text import numbers as f
 from strooplab.text.english import counted, listed
 from strooplab.text.option_names import option
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from strooplab.analysis.core import formatting as f
 from strooplab.analysis.core.stats import ALPHA
 from strooplab.analysis.results import true_words
 from strooplab.analysis.results.factorial_terminal import TextTable
 from strooplab.analysis.results.summary import Summary
+from strooplab.text import numbers as f
 
 Record = Mapping[Any, Any]
 

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from strooplab.analysis.core.contrasts import EFFECTS
-from strooplab.analysis.core.formatting import SIMULATED
+from strooplab.analysis.core.labels import SIMULATED_NOTE
 from strooplab.analysis.measures import comparison
 from strooplab.analysis.models.hierarchical import TrueEffects
 from strooplab.analysis.results import conclusions, factorial, factorial_words, true_words
@@ -35,7 +35,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
         "format": FORMAT,
         "simulated": summary.simulated,
         "warnings": [
-            *([SIMULATED] if summary.simulated else []),
+            *([SIMULATED_NOTE] if summary.simulated else []),
             *summary.warnings,
             *summary.gaps,
             *([comparison.caveat(summary.scored)] if comparisons else []),

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from strooplab.analysis.core import formatting as f
+from strooplab.analysis.core.labels import CONFOUNDED, SIMULATED_NOTE
 from strooplab.analysis.core.trimming import TRIMMED
 from strooplab.analysis.measures import comparison, games
 from strooplab.analysis.results import (
@@ -22,6 +22,7 @@ from strooplab.analysis.results.caveats import LABELS
 from strooplab.analysis.results.evidence_table import evidence_table
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.summary import Summary
+from strooplab.text import numbers as f
 from strooplab.text.english import counted
 
 MAX_COMPARISONS = 10
@@ -44,7 +45,7 @@ def print_summary(summary: Summary, console: Console | None = None) -> None:
     for note in summary.reading.notes:
         say(note, "dim")
     if summary.simulated:
-        say(f.SIMULATED, "bold magenta")
+        say(SIMULATED_NOTE, "bold magenta")
     for line in summary.unlike:
         say(f"Warning: {line}", "bold yellow")
     for result in summary.factorials:
@@ -172,7 +173,7 @@ def _variant_tables(summary: Summary, variant: str) -> Iterable[tuple[list[str],
         ["effect", "ms", "95% CI", "t", "p", "dz", "BF10", "error cost"],
         [
             [
-                summary.label(variant, row["effect"]) + f.CONFOUNDED * row["confounded"],
+                summary.label(variant, row["effect"]) + CONFOUNDED * row["confounded"],
                 f.hundredths(row["ms"]),
                 f.interval(row["ci_low_ms"], row["ci_high_ms"]),
                 f.hundredths(row["t"]),

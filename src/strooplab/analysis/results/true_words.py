@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from strooplab.analysis.core import formatting as f
 from strooplab.analysis.models.hierarchical import MIN_PEOPLE, TrueEffects
+from strooplab.text import numbers as f
 
 Label = Callable[[str, str], str]  # an effect's name, from its variant and its key
 Record = Mapping[Any, Any]

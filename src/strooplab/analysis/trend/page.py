@@ -10,7 +10,7 @@ import pandas as pd
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from strooplab.analysis.core import formatting as f
+from strooplab.analysis.core.labels import SIMULATED_NOTE
 from strooplab.analysis.report import figures, folder
 from strooplab.analysis.report.page import ColumnView, TableView, render
 from strooplab.analysis.trend import plots, wording
@@ -55,7 +55,7 @@ def page_html(trend: Trend) -> str:
         total=len(trend.people),
         names=len({person.name for person in trend.people}),
         overview=_table(*wording.overview(trend.people)),
-        simulated=f.SIMULATED if trend.simulated else "",
+        simulated=SIMULATED_NOTE if trend.simulated else "",
         notes=trend.notes,
         warnings=trend.warnings,
         words=wording,

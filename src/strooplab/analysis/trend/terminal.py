@@ -4,7 +4,7 @@ from functools import partial
 
 from rich.console import Console
 
-from strooplab.analysis.core import formatting as f
+from strooplab.analysis.core.labels import SIMULATED_NOTE
 from strooplab.analysis.results.terminal import plain_console, print_line, print_table
 from strooplab.analysis.trend import wording
 from strooplab.analysis.trend.diary import session_rows
@@ -23,7 +23,7 @@ def print_trend(trend: Trend) -> None:
     for note in trend.notes:
         say(note, "dim")
     if trend.simulated:
-        say(f.SIMULATED, "bold magenta")
+        say(SIMULATED_NOTE, "bold magenta")
     if len(trend.people) <= MAX_IN_FULL:
         for person in trend.people:
             _print_person(console, person)

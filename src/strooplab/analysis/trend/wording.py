@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from strooplab.analysis.core import formatting as f
 from strooplab.analysis.trend.diary import LEFT_OUT, Session
 from strooplab.analysis.trend.experiments import ExperimentState
 from strooplab.analysis.trend.person import Link, PersonHistory
 from strooplab.analysis.trend.pooling import GOAL_MS
 from strooplab.analysis.trend.verdicts import MIN_EARLIER
+from strooplab.text import numbers as f
 from strooplab.text.english import counted, listed
 
 EFFECTS = {"interference": "Interference", "stroop_effect": "Stroop effect"}

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
-Tell = Callable[[str], None]
+from strooplab.text.messages import Text
+
+Tell = Callable[[Text], None]
 # Called with the name of a long step. What it yields is told the units done and their total.
 ShowProgress = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
 

@@ -15,7 +15,7 @@ from openpyxl.worksheet.pagebreak import Break
 
 from strooplab.data.exports.workbook import check_place, mark_as_export
 from strooplab.data.tables import replacing
-from strooplab.text.rounding import half_up
+from strooplab.text.numbers import half_up
 
 _LINE_PT = 15
 _FONTS = {"title": 14, "heading": 12, "header": 11, "strong": 11}  # these are bold

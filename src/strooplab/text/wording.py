@@ -1,0 +1,117 @@
+"""Words a message for one edge, in one language.
+
+In a text, `{rows:# row|# rows}` picks a plural form, where `#` is the number, and
+`{ms:.1f}` takes Python's formats. Numbers get the language's own marks. An edge has a text of its
+own under the key with `@` and its name, such as "no_folder@page".
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from numbers import Integral, Real
+from pathlib import PurePath
+from string import Formatter
+from typing import Any, Literal
+
+from strooplab.text import numbers
+from strooplab.text.catalogue import text_of
+from strooplab.text.locales import plural_form
+from strooplab.text.messages import Command, Joined, Listed, Message, Option, Quoted, Text, message
+from strooplab.text.numbers import Numeral
+from strooplab.text.option_names import as_flag, command_line, option, quoted
+
+
+@dataclass(frozen=True)
+class Voice:
+    edge: Literal["terminal", "python", "page"]
+    language: str = "en"
+    path_name: Callable[[PurePath], str] = str  # what this edge calls a file or a folder
+
+
+TERMINAL, PYTHON = Voice("terminal"), Voice("python")
+
+
+def worded(text: Text, voice: Voice) -> str:
+    if isinstance(text, str):
+        return _Writer(voice).format_field(text, "")
+    template = _own_text(text, voice)
+    if template is None:
+        template = text_of(voice.language, text.key)
+    if template is None:
+        raise KeyError(f"the message {text.key} has no text")
+    remedies = (worded(each, voice) for each in text.remedies if _can_be_followed(each, voice))
+    return " ".join(filter(None, [_Writer(voice).vformat(template, (), text.values), *remedies]))
+
+
+def _own_text(text: Message, voice: Voice) -> str | None:
+    return text_of(voice.language, f"{text.key}@{voice.edge}")
+
+
+def _can_be_followed(remedy: Message, voice: Voice) -> bool:
+    """The page has no flags and no commands, so it gives only advice that was written for it."""
+    if voice.edge != "page" or _own_text(remedy, voice) is not None:
+        return True
+    return not any(isinstance(value, Option | Command) for value in _within(remedy))
+
+
+def _within(value: object) -> Iterator[object]:
+    yield value
+    if isinstance(value, Message | Listed | Joined):
+        for each in value.values.values() if isinstance(value, Message) else value.items:
+            yield from _within(each)
+
+
+class _Writer(Formatter):
+    def __init__(self, voice: Voice) -> None:
+        self._voice = voice
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        code = self._voice.language
+        if "|" in format_spec:
+            form = plural_form(code, format_spec.split("|"), value)
+            return form.replace("#", self.format_field(value, ""))
+        if isinstance(value, Real) and not isinstance(value, bool):
+            usual = "," if isinstance(value, Integral) else ",.10g"
+            value = Numeral(format(value, format_spec or usual))
+        return value.in_language(code) if isinstance(value, Numeral) else self._text(value)
+
+    def _text(self, value: object) -> str:
+        match value:
+            case Message():
+                return worded(value, self._voice)
+            case Option():
+                return self._option(value)
+            case Command(words):
+                return " ".join([command_line(), *map(_command_word, words)])
+            case Quoted(text, longest):
+                return repr(text if len(text) <= longest else f"{text[: longest - 1]}…")
+            case Listed():
+                return self._list(value)
+            case Joined(items, between):
+                return between.join(filter(None, (self.format_field(each, "") for each in items)))
+            case PurePath():
+                return self._voice.path_name(value)
+        return str(value)
+
+    def _option(self, named: Option) -> str:
+        if self._voice.edge == "page":
+            label = text_of(self._voice.language, f"options.{named.name}")
+            return self._text(
+                message("common.control", label=label or named.name.replace("_", " "))
+            )
+        spell = as_flag if self._voice.edge == "terminal" else option
+        return spell(named.name, named.value)
+
+    def _list(self, values: Listed) -> str:
+        items, joint = list(values.items), values.last_joint
+        if len(items) > values.most:
+            more = message("common.more", count=numbers.number(len(items) - values.most + 1))
+            items, joint = [*items[: values.most - 1], more], "or" if joint == "or" else "and"
+        *first, last = [self.format_field(each, "") for each in items] or [""]
+        if not first or joint == "comma":
+            return ", ".join([*first, last])
+        key = "common.or" if joint == "or" else "common.and"
+        return self._text(message(key, first=", ".join(first), last=last))
+
+
+def _command_word(word: object) -> str:
+    return as_flag(word.name, word.value) if isinstance(word, Option) else quoted(word)

@@ -1,0 +1,78 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from strooplab.text import numbers, wording
+from strooplab.text.catalogue import text_of
+from strooplab.text.messages import Option, Quoted, command, joined, listed, message
+from strooplab.text.wording import PYTHON, TERMINAL, Voice, worded
+
+PAGE = Voice("page", path_name=lambda path: path.name)
+TEXTS = {
+    "t.mixed": "{file} has {tasks:# task|# tasks}.",
+    "t.choose": "Choose with {option}.",
+    "t.run": "Run {command}",
+    "t.save": "Save it again.",
+    "t.tick": "Give {option}.",
+    "t.tick@page": "Tick the box.",
+}
+
+
+@pytest.fixture
+def own_texts(monkeypatch):
+    monkeypatch.setattr(wording, "text_of", lambda code, key: TEXTS.get(key) or text_of(code, key))
+
+
+def test_each_edge_gives_the_remedies_that_its_reader_can_follow(own_texts):
+    said = message(
+        "t.mixed",
+        message("t.choose", option=Option("keep", {"task": "a b"})),
+        message("t.save"),
+        message("t.tick", option=Option("exclude_flagged", True)),
+        message("t.run", command=command("analyze", Option("trim", "none"))),
+        file=Path("x", "a.csv"),
+        tasks=1200,
+    )
+    path = Path("x", "a.csv")
+    assert worded(said, TERMINAL) == (
+        f"{path} has 1,200 tasks. Choose with --keep 'task=a b'. Save it again. "
+        "Give --exclude-flagged. Run strooplab analyze --trim none"
+    )
+    assert "with keep={'task': 'a b'}. Save it again. Give exclude_flagged=True." in str(said)
+    assert worded(said, PAGE) == "a.csv has 1,200 tasks. Save it again. Tick the box."
+
+
+@given(st.text())
+def test_a_users_text_stays_as_it_is(text):
+    assert worded(message("common.warning", text=text), PYTHON) == f"Warning: {text}"
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (listed("abc"), "a, b and c"),
+        (listed("ab", last_joint="or"), "a or b"),
+        (listed("abcde", 3, "comma"), "a, b and 3 more"),
+        (listed([]), ""),
+        (Quoted("a\nbcdef", 4), "'a\\nb…'"),
+    ],
+)
+def test_lists_and_quotations(value, text):
+    assert str(joined([value])) == text
+
+
+@pytest.mark.parametrize(
+    ("numeral", "english", "german"),
+    [
+        (numbers.tenths(1234.25), "1,234.3", "1.234,3"),
+        (numbers.tenths(-0.04), "0.0", "0,0"),
+        (numbers.p_is(0.0481), "p = .048", "p = 0,048"),
+        (numbers.interval(-1.5, 1200), "[−1.5, 1200.0]", "[−1,5; 1200,0]"),
+        (numbers.percent(0.125), "12.5%", "12,5\u00a0%"),
+    ],
+)
+def test_a_number_has_its_languages_marks(numeral, english, german):
+    said = joined([numeral])
+    assert (str(said), worded(said, Voice("page", "de"))) == (english, german)
