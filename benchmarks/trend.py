@@ -122,7 +122,7 @@ def write_years(folder):
         tags = {"sleep": round(rng.normal(7, 1), 1), **({"coffee": True} if day % 3 else {})}
         path = folder / f"sim001_daily_{start:%Y%m%d-%H%M%S}.csv"
         path.write_text("\n".join([",".join(COLUMNS), *body, ""]))
-        facts = {**model.facts, "session": session, "tags": tags}
+        facts = {**model.record.content, "session": session, "tags": tags}
         path.with_suffix(".json").write_text(json.dumps(facts, indent=1))
 
 

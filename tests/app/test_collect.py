@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design import daily
+from strooplab.store.sessions import Store
 from strooplab.web.published.codes import find_codes
 from strooplab.web.published.result import scored
 from support.command import strooplab
@@ -110,7 +111,7 @@ def test_a_result_counts_once_even_after_it_was_dropped(tmp_path):
 def test_two_sessions_with_one_code_stay_apart_unless_that_is_meant(tmp_path):
     later = person("Ann", id="ab" * 8, session="2031-05-18T08:00:00.000+02:00")
     done = collected(tmp_path / "a", later, ANN)
-    assert names(done) == ["Ann", "Ann (2)"] and "kept apart" in done.warnings[0]
+    assert names(done) == ["Ann", "Ann (2)"] and "kept apart" in str(done.warnings[0])
     assert {row["participant"] for row in rows_of(done.sessions[1])} == {"Ann (2)"}
     assert names(collected(tmp_path / "b", later, ANN, repeated=True)) == ["Ann", "Ann"]
 
@@ -125,7 +126,7 @@ def test_python_judges_each_answer_and_notices_a_second_version(tmp_path):
     given = result_in(ANN)["trials"]["answer"][4]
     done = collected(tmp_path, changed("answer", "red" if given != "red" else "blue"), ANN)
     assert [row["correct"] for row in rows_of(done.sessions[0])] == ["1"] * 4 + ["0"] + ["1"] * 9
-    assert "with other answers" in done.warnings[0]
+    assert "with other answers" in str(done.warnings[0])
 
 
 STIMULUS = frozen_result()["trials"]["stimulus"][4]
@@ -191,7 +192,7 @@ def test_any_wrong_value_gives_a_message_or_whole_rows(path, value):
         found = scored(next(find_codes(code_of(result))).unpacked())
     except StrooplabError:
         return
-    assert len(found.rows) == 4 and found.design()["protocol"] and found.facts()["device"]
+    assert len(found.rows) == 4 and found.record().protocol and found.record().device.width_px
 
 
 def test_too_many_results_are_refused_before_any_is_written(tmp_path, monkeypatch):
@@ -204,11 +205,11 @@ def test_too_many_results_are_refused_before_any_is_written(tmp_path, monkeypatc
 def test_a_phone_joins_the_desks_history_as_a_setup_of_its_own(tmp_path):
     folder = tmp_path / "daily"
     shutil.copytree(FROZEN.with_name("daily-1"), folder)
-    (name,) = daily.people(folder)
-    choices = daily.last_choices(folder, name)
+    (name,) = daily.people(Store(folder))
+    choices = daily.last_choices(daily.past_sessions(Store(folder), name))
     done = collected(folder, FROZEN / "daily.txt", participant=name)
     assert facts_of(done.sessions[0])["tags"] == {"coffee": True}
-    assert daily.last_choices(folder, name) == choices
+    assert daily.last_choices(daily.past_sessions(Store(folder), name)) == choices
     sessions = json.loads(strooplab("trend", folder, "--json").stdout)["sessions"]
     phone = {facts_of(session)["session"] for session in done.sessions[:3]}
     own = {each["setup"] for each in sessions if each["session"] in phone}

@@ -25,7 +25,7 @@ def test_it_needs_no_arguments_takes_three_minutes_and_ends_on_the_result(track,
     tests = [row["variant"] for row in rows_of(second.path) if row["phase"] == "test"]
     assert tests == ["simple-rt"] * 20 + ["stroop"] * 96
     assert 160 < second.stage.time - second.stage.shown[0][0] < 210
-    assert (second.path.parent, second.facts["finished"]) == (home, True)
+    assert (second.path.parent, second.record["finished"]) == (home, True)
     assert (first.task["practice"], second.task["practice"]) == (12, 4)
     words = [[row["word"] for row in rows_of(day.path)[-96:]] for day in (first, second)]
     assert words[0] != words[1]
@@ -49,7 +49,7 @@ def test_choices_are_remembered_for_each_person(track):
     anna = {"trials": 8, "participant": "A.B"}
     track(**anna, variant="meschugge-colour", language="de", settings={"edition": 1988}, keys=keys)
     other = track(trials=8, participant="A B")
-    assert (other.task["variant"], other.facts["protocol"]["language"]) == ("stroop", "en")
+    assert (other.task["variant"], other.record["protocol"]["language"]) == ("stroop", "en")
     again = track(**anna)
     assert (again.task["variant"], again.task["keys"]) == ("meschugge-colour", keys)
     assert str(again.task["settings"]["edition"]) == "1988"
@@ -73,8 +73,8 @@ def test_voice_is_for_today_only_and_reaches_the_protocol(track, monkeypatch):
     monkeypatch.setattr(
         session, "_in_person", lambda stage, _: nullcontext((stage, KeysAndPointer()))
     )
-    assert track(trials=8, spoken=VoiceChoice(voice=True), stop_after=1).facts["protocol"]["voice"]
-    assert track(trials=8, stop_after=1).facts["protocol"]["voice"] is None
+    assert track(trials=8, spoken=VoiceChoice(voice=True), stop_after=1).record["protocol"]["voice"]
+    assert track(trials=8, stop_after=1).record["protocol"]["voice"] is None
 
 
 def test_a_name_stays_in_the_folder(track, home):
@@ -85,7 +85,7 @@ def test_a_name_stays_in_the_folder(track, home):
 
 def test_sessions_that_do_not_count_are_kept_and_shown(track):
     for trials in (1, 3, 18):
-        assert track(trials=8, stop_after=trials).facts["finished"] is False
+        assert track(trials=8, stop_after=trials).record["finished"] is False
     assert "too few were right" in track(trials=8, practice=0, wrong=True).words
     assert "first verdict: 10." in track(trials=8).words
     found = sessions()
@@ -103,7 +103,7 @@ def test_a_damaged_file_does_not_cost_todays_result(track):
 def test_a_folder_from_the_first_release_goes_on(track, home):
     shutil.copytree(FROZEN, home)
     today = track(trials=8)
-    assert (today.task["variant"], today.facts["protocol"]["language"]) == ("stroop-reverse", "nl")
+    assert (today.task["variant"], today.record["protocol"]["language"]) == ("stroop-reverse", "nl")
     frozen = next(s for s in sessions() if s["tags"])
     assert (frozen["tags"], frozen["task_rt_ms"]) == ({"coffee": True, "sleep": 6.5}, 600)
 

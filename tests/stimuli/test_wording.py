@@ -84,5 +84,5 @@ def test_where_only_keys_answer_the_key_test_offers_no_click_and_counts_none(tmp
 
     recording = begin(tmp_path, input="keyboard")
     stage, _ = run(recording, key_test=click_red_and_press_blue)
-    assert recording.file.facts["untried_keys"] == {"stroop": ["d", "j", "k"]}
+    assert recording.file.record.untried_keys == {"stroop": ["d", "j", "k"]}
     assert "click" not in words(next(s for _, s in stage.shown if s.name == "key-test"))

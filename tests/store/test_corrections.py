@@ -8,6 +8,7 @@ from strooplab.cli import main
 from strooplab.data.readers import read
 from strooplab.errors import StrooplabError
 from strooplab.store.corrections import Correction, corrected, read_corrections, store_correction
+from strooplab.store.record import SessionRecord
 from strooplab.store.row import COLUMNS, cells
 from strooplab.store.spoken import latest_onset_ms
 from support.command import ROOT
@@ -190,4 +191,4 @@ def test_a_spoken_answers_limit_is_that_of_its_own_part():
         for pace, ms in (("fast", 800), ("slow", 3000))
     ]
     row = {"variant": "stroop", "expected": "red", "pace": "fast"}
-    assert latest_onset_ms(row, {"protocol": {"part": parts}}) == 800
+    assert latest_onset_ms(row, SessionRecord.of({"protocol": {"part": parts}})) == 800

@@ -1,6 +1,7 @@
 import pytest
 
 from strooplab.store.devices import device_faults
+from strooplab.store.record import SessionRecord
 
 
 @pytest.mark.parametrize(
@@ -13,4 +14,4 @@ from strooplab.store.devices import device_faults
     ],
 )
 def test_a_session_without_flags_is_judged_by_the_rate_at_which_it_began(device, faults):
-    assert device_faults({}, 48, {"device": device}) == faults
+    assert device_faults({}, 48, SessionRecord.of({"device": device})) == faults

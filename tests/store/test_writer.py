@@ -10,18 +10,20 @@ import pytest
 from strooplab.cli import main
 from strooplab.errors import StrooplabError
 from strooplab.store import disk
+from strooplab.store.record import SessionRecord, read_record
 from strooplab.store.row import COLUMNS, Row
-from strooplab.store.sidecar import read_sidecar
 from strooplab.store.writer import SessionFile
 from support.sessions import begin, rows_of
 
-FACTS = {"format": 1, "session": "2026-01-02T03:04:05.000+01:00"}
+RECORD = SessionRecord.of(
+    {"format": 1, "participant": "a", "study": "s", "session": "2026-01-02T03:04:05.000+01:00"}
+)
 
 
 def row(trial):
     return Row(
         participant="a",
-        session=FACTS["session"],
+        session=RECORD.session,
         variant="stroop",
         phase="test",
         block=1,
@@ -35,13 +37,13 @@ def row(trial):
 
 
 def test_a_file_is_never_overwritten_and_has_its_header_from_the_start(tmp_path):
-    with SessionFile.create(tmp_path, ["a"], FACTS) as first:
+    with SessionFile.create(tmp_path, RECORD) as first:
         first.append(row(1))
-    with SessionFile.create(tmp_path, ["a"], FACTS) as second:
+    with SessionFile.create(tmp_path, RECORD) as second:
         assert second.path.read_text() == ",".join(COLUMNS) + "\n"
     assert (first.path.name, second.path.name) == (
-        "a_20260102-030405.csv",
-        "a_20260102-030405-2.csv",
+        "a_s_20260102-030405.csv",
+        "a_s_20260102-030405-2.csv",
     )
     assert [(r["correct"], r["rt_ms"]) for r in rows_of(first.path)] == [("1", "512.346")]
 
@@ -58,7 +60,7 @@ def test_a_full_disk_takes_the_last_row_into_the_reserve_or_prints_it(
         if errors:
             raise errors.pop()
 
-    with SessionFile.create(tmp_path, ["a"], FACTS) as file:
+    with SessionFile.create(tmp_path, RECORD) as file:
         file.append(row(1))
         monkeypatch.setattr(os, "fsync", fsync)
         with pytest.raises(StrooplabError, match=f"(?s)No space left.*{message}"):
@@ -82,22 +84,22 @@ class Holder:
 
 
 def test_a_json_file_that_is_held_for_a_moment_is_waited_for(tmp_path, monkeypatch):
-    with SessionFile.create(tmp_path, ["a"], FACTS) as file:
+    with SessionFile.create(tmp_path, RECORD) as file:
         Holder(monkeypatch, 10)
         file.note(finished=True)
-        assert read_sidecar(file.path)["finished"]
+        assert read_record(file.path).finished
 
 
 def test_a_json_file_that_stays_held_is_written_later_and_stops_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "home", lambda: tmp_path / "nowhere")
-    with SessionFile.create(tmp_path, ["a"], FACTS) as file:
+    with SessionFile.create(tmp_path, RECORD) as file:
         holder = Holder(monkeypatch, math.inf)
         file.note(answers={"age": "20"})
         file.append(row(1))
-        assert "every trial is in" in file.secure()[0]
+        assert "every trial is in" in str(file.secure()[0])
         holder.times = 0
         file.append(row(2))
-        assert read_sidecar(file.path)["answers"] == {"age": "20"}
+        assert read_record(file.path).answers == {"age": "20"}
         assert file.secure() == []
     assert len(rows_of(file.path)) == 2
     assert len(list(tmp_path.iterdir())) == 2
@@ -111,7 +113,7 @@ def test_macos_gets_the_full_sync_where_the_drive_has_it(network_drive, tmp_path
             raise OSError(errno.ENOTSUP, "Operation not supported")
 
     fcntl, calls = pytest.importorskip("fcntl"), []
-    with SessionFile.create(tmp_path, ["a"], FACTS) as file:
+    with SessionFile.create(tmp_path, RECORD) as file:
         monkeypatch.setattr(disk.sys, "platform", "darwin")
         monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
         monkeypatch.setattr(fcntl, "fcntl", control)
@@ -123,12 +125,12 @@ def test_macos_gets_the_full_sync_where_the_drive_has_it(network_drive, tmp_path
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete an open file")
 def test_a_file_written_again_is_locked_again_and_lost_recordings_are_named(tmp_path):
-    with SessionFile.create(tmp_path, ["a"], FACTS) as file:
+    with SessionFile.create(tmp_path, RECORD) as file:
         file.append(replace(row(1), audio="a-audio/1.wav"))
         file.path.unlink()
-        assert "1 recording went missing" in file.secure()[-1]
+        assert "1 recording went missing" in str(file.secure()[-1])
         with pytest.raises(StrooplabError, match="still running"):
-            SessionFile.reopen(file.path, FACTS)
+            SessionFile.reopen(file.path, RECORD)
 
 
 @pytest.mark.parametrize("levels", [101, 900, 200_000])

@@ -8,6 +8,7 @@ from strooplab.app import track as use_case
 from strooplab.app.trend import TrendRequest, trend
 from strooplab.experiments.session import recording as recordings
 from strooplab.stimuli.scene import Text
+from strooplab.store import writer
 from support.simulated_window import seat
 
 
@@ -19,7 +20,8 @@ def daily_tests(monkeypatch):
         seconds=0.6, stop_after=None, wrong=False, days_later=1, closing=(), screens=(), **request
     ):
         clock[0] += timedelta(days_later, minutes=1)
-        monkeypatch.setattr(recordings, "now", lambda: clock[0].isoformat(timespec="milliseconds"))
+        for module in (recordings, writer):
+            monkeypatch.setattr(module, "now", lambda: clock[0].isoformat(timespec="milliseconds"))
         keys = iter(closing)
 
         def close(stage, scene):
@@ -32,11 +34,11 @@ def daily_tests(monkeypatch):
         taken.outcome = use_case.track(use_case.TrackRequest(**request))
         if not taken.outcome.session.path.exists():
             return taken
-        taken.facts = json.loads(taken.path.with_suffix(".json").read_text())
+        taken.record = json.loads(taken.path.with_suffix(".json").read_text())
         taken.scenes = [scene for _, scene in taken.stage.shown]
         taken.scene = taken.scenes[-1]
         taken.words = words_of(taken.scene)
-        taken.task = taken.facts["protocol"]["part"][-1]
+        taken.task = taken.record["protocol"]["part"][-1]
         return taken
 
     return take

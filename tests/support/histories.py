@@ -10,6 +10,7 @@ from strooplab.analysis.trend.everyone import trend
 from strooplab.analysis.trend.experiments import more_days, tag_effect
 from strooplab.data.readers import Reading, normalise
 from strooplab.store.diary.experiment import BLOCK, LONGEST, dealt_schedule
+from strooplab.store.record import SessionRecord
 
 # The ms that practice has still to gain in session t of n.
 CURVES = {
@@ -74,17 +75,17 @@ def trials_of(means, days=None, *, trial_sd=100, trials=96, seed=0):
     )
 
 
-def trend_of(trials, facts=None):
-    """`facts` gives the JSON file of a session, by its place among the sessions."""
-    if facts is None:
+def trend_of(trials, keys=None):
+    """`keys` gives the JSON file of a session, by its place among the sessions."""
+    if keys is None:
         return trend(Reading(normalise(trials), (), (), {}))
     names = trials["session"].astype(str)
-    sidecars = {name: facts(place) for place, name in enumerate(names.unique())}
-    return trend(Reading(normalise(trials.assign(file=names)), (), (), sidecars))
+    records = {name: SessionRecord.of(keys(place)) for place, name in enumerate(names.unique())}
+    return trend(Reading(normalise(trials.assign(file=names)), (), (), records))
 
 
-def verdicts(trials, facts=None):
-    return trend_of(trials, facts).sessions["task_verdict"].to_numpy(str)
+def verdicts(trials, keys=None):
+    return trend_of(trials, keys).sessions["task_verdict"].to_numpy(str)
 
 
 def rates(trials, planted):

@@ -81,7 +81,7 @@ class SimulatedStage:
     def refresh(self):
         return self._flips.refresh or self._flips.measure(self._repaint)
 
-    def facts(self):
+    def describe(self):
         return {
             "display": {"refresh_hz": self.refresh().hz, "jitter_ms": self.refresh().jitter_ms},
             "keyboard": "simulated",

@@ -131,5 +131,5 @@ def simulated(target, people, settings=None, *, seed=1, **keys):
 def reading_of(sessions):
     """As if each session's rows and JSON had been read from files."""
     frames = [frame_of(each.rows).assign(file=str(i)) for i, each in enumerate(sessions)]
-    sidecars = {str(i): each.facts for i, each in enumerate(sessions) if each.facts}
-    return Reading(normalise(pd.concat(frames)), (), (), sidecars)
+    records = {str(i): each.record for i, each in enumerate(sessions) if each.record}
+    return Reading(normalise(pd.concat(frames)), (), (), records)

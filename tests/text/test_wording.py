@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from strooplab.text import numbers, wording
 from strooplab.text.catalogue import text_of
 from strooplab.text.messages import Option, Quoted, command, joined, listed, message
-from strooplab.text.wording import PYTHON, TERMINAL, Voice, worded
+from strooplab.text.wording import PYTHON, TERMINAL, Edge, worded
 
-PAGE = Voice("page", path_name=lambda path: path.name)
+PAGE = Edge("page", path_name=lambda path: path.name)
 TEXTS = {
     "t.mixed": "{file} has {tasks:# task|# tasks}.",
     "t.choose": "Choose with {option}.",
@@ -75,4 +75,4 @@ def test_lists_and_quotations(value, text):
 )
 def test_a_number_has_its_languages_marks(numeral, english, german):
     said = joined([numeral])
-    assert (str(said), worded(said, Voice("page", "de"))) == (english, german)
+    assert (str(said), worded(said, Edge("page", "de"))) == (english, german)

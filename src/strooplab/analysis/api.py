@@ -77,8 +77,8 @@ def read_trials(
     for note in () if quiet else reading.notes:
         print(note, file=sys.stderr)
     for warning in reading.warnings:
-        warnings.warn(warning, stacklevel=2)
-    plans = planned_designs(reading.sidecars, ())
+        warnings.warn(str(warning), stacklevel=2)
+    plans = planned_designs(reading.records, ())
     if len(plans) == 1 and plans[0].files is None:
         # Plain lists, which pandas can copy along with the table and write to Parquet.
         plan, keep = plans[0], {name: list(values) for name, values in plans[0].keep.items()}

@@ -41,7 +41,7 @@ def _read(request: AnalyzeRequest, progress: ShowProgress) -> Reading:
     choice, wanted = request.design.reading(request.reading), {*USED, *request.design.columns()}
     found = choice.read(request.paths, progress, wanted)
     # Only the JSON files tell which columns a planned analysis needs, and it is rarely any more.
-    plans = planned_designs(found.sidecars, ())
+    plans = planned_designs(found.records, ())
     named = {name for plan in plans for name in (*plan.factors, *plan.keep)}
     more = named.intersection(COLUMNS).difference(found.trials.columns, wanted)
     return choice.read(request.paths, progress, wanted | more) if more else found

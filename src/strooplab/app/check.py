@@ -12,12 +12,12 @@ from strooplab.app.options.window_choice import WindowChoice
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import load_study
-from strooplab.experiments.session.recording import machine, now
+from strooplab.experiments.session.recording import machine
 from strooplab.experiments.session.stage import Stopped
 from strooplab.lab import machine_check
 from strooplab.lab.display import require_display
 from strooplab.lab.opening import WindowOptions, open_window
-from strooplab.store.writer import writable_folder
+from strooplab.store.writer import now, writable_folder
 
 FORMAT = 1
 
@@ -51,10 +51,10 @@ def _measured(options: WindowOptions, warn: Tell) -> dict[str, Any]:
             window.draw(context.scene("gap"))
             window.flip()
             refresh = window.refresh(machine_check.FRAMES)
-            onsets, facts = machine_check.try_onsets(window, context), window.facts()
+            onsets, screen = machine_check.try_onsets(window, context), window.describe()
     except Stopped:
         raise StrooplabError("the check was stopped before it had a result") from None
-    found = machine_check.findings(refresh, facts, onsets)
+    found = machine_check.findings(refresh, screen, onsets)
     verdict = machine_check.overall(found)
     return {
         "machine_check": FORMAT,
@@ -63,7 +63,7 @@ def _measured(options: WindowOptions, warn: Tell) -> dict[str, Any]:
         "machine": machine(),
         "verdict": verdict,
         "meaning": machine_check.VERDICTS[verdict],
-        **facts,
+        **screen,
         "late_onsets": onsets.late,
         "unsure_onsets": onsets.unsure,
         "cannot_know": machine_check.CANNOT_KNOW,

@@ -12,6 +12,7 @@ from strooplab.app.options.limits import check_port
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import Study, load_study
+from strooplab.text.messages import Text
 from strooplab.text.option_names import command_line
 from strooplab.web.classroom import programme
 from strooplab.web.classroom.app import classroom_app
@@ -63,9 +64,9 @@ class OpenClass:
     folder: Path
     restart: str  # the command that goes on with this class, however it was stopped
     already_joined: int | None  # pupils of a class that goes on; None in a fresh one
-    warnings: tuple[str, ...]
+    warnings: tuple[Text, ...]
     saved_trials: Callable[[], int]  # so far; it still answers once the class is closed
-    file_warnings: Callable[[], list[str]]  # what has happened to the pupils' files; likewise
+    file_warnings: Callable[[], list[Text]]  # what has happened to the pupils' files; likewise
 
 
 @contextmanager

@@ -1,11 +1,9 @@
 """Turn the results that people handed in into trial files."""
 
-import threading
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 from strooplab.app.options.callbacks import ShowProgress, no_progress
 from strooplab.app.options.limits import check_some
@@ -13,13 +11,13 @@ from strooplab.app.options.study_choice import DATA
 from strooplab.app.options.tags import MAX_TAGS, parsed_tags
 from strooplab.errors import StrooplabError
 from strooplab.store.daily_folder import daily_folder
+from strooplab.store.disk import cannot_write
+from strooplab.store.hand_ins import HandIns, taking_in
 from strooplab.store.participants import checked_name
-from strooplab.text.option_names import option
+from strooplab.store.record import SessionRecord
+from strooplab.text.messages import Message, Option, Quoted, Text, command, message
 from strooplab.web.published.inbox import entries
 from strooplab.web.published.result import ScoredResult, scored
-from strooplab.web.published.shelf import Shelf
-
-_WRITING = threading.Lock()  # two drops on the start page must not both take one result
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,11 +27,13 @@ class CollectRequest:
     out: Path | None = None  # by default data/, and the user's own folder for daily tests
     repeated: bool = False  # a code that comes again is the same person's
     participant: str | None = None  # whose the daily tests are, if not the name on the device
+    owners: Mapping[str, str] = field(default_factory=dict)  # the same, for each device by itself
 
     def __post_init__(self) -> None:
         check_some("paths", [*self.paths, *self.pasted.split()[:1]])
         if self.participant is not None:
             object.__setattr__(self, "participant", checked_name(self.participant))
+        object.__setattr__(self, "owners", {d: checked_name(n) for d, n in self.owners.items()})
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,13 @@ class CollectedSession:
 class CollectOutcome:
     sessions: list[CollectedSession] = field(default_factory=list)  # the new ones
     repeats: int = 0  # results that had been collected already
-    damaged: list[str] = field(default_factory=list)  # each names its place and its fault
-    warnings: list[str] = field(default_factory=list)
+    withdrawn: int = 0  # results of people who were withdrawn
+    damaged: list[Text] = field(default_factory=list)  # each names its place and its fault
+    warnings: list[Text] = field(default_factory=list)
+
+    @property
+    def handled(self) -> int:
+        return len(self.sessions) + self.repeats + self.withdrawn
 
 
 def collect(request: CollectRequest, *, progress: ShowProgress = no_progress) -> CollectOutcome:
@@ -57,17 +62,30 @@ def collect(request: CollectRequest, *, progress: ShowProgress = no_progress) ->
     outcome = CollectOutcome()
     results = _results(request, outcome, progress)
     if request.participant and any(not result.handed_in.diary for _, result in results):
-        raise StrooplabError(f"{option('participant')} is for daily tests alone.")
+        raise StrooplabError(message("sessions.collect.daily_only", option=Option("participant")))
     # In the order of time, so that the first person with a code keeps it.
     results.sort(key=lambda found: datetime.fromisoformat(found[1].handed_in.session))
-    shelves: dict[Path, Shelf] = {}
-    with _WRITING, progress("Writing trial files") as tell:
-        for done, (place, result) in enumerate(results, 1):
-            folder = request.out or (daily_folder() if result.handed_in.diary else DATA)
-            if folder not in shelves:
-                shelves[folder] = Shelf(folder)
-            _shelve(shelves[folder], place, result, request, outcome)
-            tell(done, len(results))
+    by_folder: dict[Path, list[tuple[str, ScoredResult]]] = {}
+    for place, result in results:
+        folder = request.out or (daily_folder() if result.handed_in.diary else DATA)
+        by_folder.setdefault(folder, []).append((place, result))
+    with progress("Writing trial files") as tell:
+        try:
+            for folder, own in by_folder.items():
+                with taking_in(folder) as hand_ins:
+                    for place, result in own:
+                        _take(hand_ins, place, result, request, outcome)
+                        tell(outcome.handled, len(results))
+        except (StrooplabError, OSError) as error:
+            cause = (
+                error.message if isinstance(error, StrooplabError) else cannot_write(folder, error)
+            )
+            saved, left = len(outcome.sessions), len(results) - outcome.handled
+            raise StrooplabError(
+                message("sessions.collect.stopped", cause=cause, saved=saved, left=left)
+            ) from None
+    if outcome.withdrawn:
+        outcome.warnings.append(message("sessions.collect.withdrawn", count=outcome.withdrawn))
     return outcome
 
 
@@ -88,33 +106,70 @@ def _results(
     return results
 
 
-def _shelve(
-    shelf: Shelf, place: str, result: ScoredResult, request: CollectRequest, outcome: CollectOutcome
+def _take(
+    hand_ins: HandIns,
+    place: str,
+    result: ScoredResult,
+    request: CollectRequest,
+    outcome: CollectOutcome,
 ) -> None:
-    own, warn = result.handed_in, outcome.warnings.append
-    if shelf.has(result):
+    own, record = result.handed_in, result.record()
+    if earlier := hand_ins.earlier(own.id):
         outcome.repeats += 1
-        if shelf.has_other_trials(result):
-            warn(f"{place}: this session was collected before, with other answers. Those stay.")
+        if earlier.trials != result.digest:  # no page can bring that about
+            outcome.warnings.append(message("sessions.collect.other_answers", place=place))
         return
-    name = request.participant or shelf.name_for(result, repeated=request.repeated)
-    if shelf.is_new_device(result, name) and not request.participant:
-        warn(
-            f"{place}: the daily tests of '{name}' now come from a further device. If it is "
-            f"someone else's, delete its files and collect it with {option('participant')}."
-        )
-    elif name != own.participant and not own.diary:
-        advice = (
-            f" If one person took part again, collect into a new folder with "
-            f"{option('repeated', True)}."
-        )
-        warn(
-            f"{place}: another session already has the code '{own.participant}', so this one is "
-            f"kept apart as '{name}'.{advice * ('participant' in own.from_address)}"
-        )
-    facts: dict[str, Any] = {"tags": _tags(own.tags, place, outcome)} if own.diary else {}
-    path = shelf.add(result, name, facts)
-    outcome.sessions.append(CollectedSession(name, path, len(result.rows), bool(own.diary)))
+    if own.diary:
+        name, remarks = _owner(hand_ins, place, own.diary, record.participant, request)
+        record = record.changed(participant=name, tags=_tags(own.tags, place, outcome))
+    else:
+        name, remarks = _code(hand_ins, place, result, record, request)
+    if hand_ins.is_withdrawn(record):
+        outcome.withdrawn += 1
+        return
+    outcome.warnings += remarks
+    rows = [replace(row, participant=name) for row in result.rows]
+    path = hand_ins.add(record.changed(participant=name), rows)
+    outcome.sessions.append(CollectedSession(name, path, len(rows), bool(own.diary)))
+
+
+def _owner(
+    hand_ins: HandIns, place: str, device: str, on_device: str, request: CollectRequest
+) -> tuple[str, list[Message]]:
+    """Whose a daily test is. A device's tests follow its earlier ones, even if those were moved."""
+    if name := request.owners.get(device) or request.participant or hand_ins.owner_of(device):
+        return name, []
+    if not hand_ins.has_a_device(on_device):
+        return on_device, []
+    move = command("sessions", "DIR", "--correct", "FILE", "--participant", "NAME")
+    remedy = message("sessions.collect.if_someone_else", command=move)
+    return on_device, [
+        message("sessions.collect.further_device", remedy, place=place, name=on_device)
+    ]
+
+
+def _code(
+    hand_ins: HandIns,
+    place: str,
+    result: ScoredResult,
+    record: SessionRecord,
+    request: CollectRequest,
+) -> tuple[str, list[Message]]:
+    """A code from the address is one person's for as many sessions as the protocol plans."""
+    is_given = "participant" in result.handed_in.from_address
+    is_due = request.repeated or hand_ins.sessions_of(record) < record.sessions_due
+    name = hand_ins.free_name(record, may_repeat=is_given and is_due)
+    if name == record.participant:
+        return name, []
+    remedy = message("sessions.collect.if_same_person", option=Option("repeated", True))
+    said = message(
+        "sessions.collect.kept_apart",
+        *([remedy] if is_given else []),
+        place=place,
+        code=record.participant,
+        name=name,
+    )
+    return name, [said]
 
 
 def _tags(texts: Sequence[str], place: str, outcome: CollectOutcome) -> dict[str, float | bool]:
@@ -124,5 +179,7 @@ def _tags(texts: Sequence[str], place: str, outcome: CollectOutcome) -> dict[str
         try:
             tags |= parsed_tags([text])
         except StrooplabError:
-            outcome.warnings.append(f"{place}: the tag {text[:60]!r} is left out.")
+            outcome.warnings.append(
+                message("sessions.collect.bad_tag", place=place, tag=Quoted(text, 60))
+            )
     return tags

@@ -68,7 +68,7 @@ def demo(
             with naming_the_cause():
                 from strooplab.lab.robot import robot_at
 
-            recording = start(study, folder, "robot", seed, source=SIMULATED, facts={"robot": True})
+            recording = start(study, folder, "robot", seed, source=SIMULATED, keys={"robot": True})
             session = run_in_window(
                 recording,
                 options,

@@ -9,9 +9,9 @@ from strooplab.experiments.design.audit import Audit, audit, duration_s
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import Plan, balanced_after, make_plan
 from strooplab.experiments.design.task import Task
-from strooplab.experiments.session.allotting import allotment_in, allotments
+from strooplab.experiments.session.allotting import allotment_in, allotments, place_in
 from strooplab.stimuli.trial_scenes import trial_scenes
-from strooplab.store.participants import number_of
+from strooplab.store.sessions import Store
 
 _INTAKE_STEP_S = 15  # allowed for the consent, for each question and for the colour check
 
@@ -48,12 +48,11 @@ class DryRun:
 
 
 def dry_run(request: DryRunRequest) -> DryRun:
-    number = number_of(request.out, request.participant)
-    study = request.study.load()
-    known = allotments(request.out, study) if study.protocol.groups else {}
+    store, study = Store(request.out), request.study.load()
+    number, known = place_in(store, study, request.participant).number, allotments(store, study)
     allotment = known.get(request.participant or "")
     if request.group is not None:
-        allotment = allotment_in(request.out, study, request.participant or "", request.group)
+        allotment = allotment_in(store, study, request.participant or "", request.group)
     plan = make_plan(study, request.study.seed, number, allotment)
     protocol = plan.study.protocol
     intake = ["consent"] * bool(protocol.consent) + [q.name for q in protocol.questions]

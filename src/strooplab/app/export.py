@@ -18,10 +18,11 @@ from strooplab.app.options.limits import check_choice, check_some
 from strooplab.app.options.reading_choice import ReadingChoice
 from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.app.trend import TrendRequest, trend
-from strooplab.data.exports import bids, new_folder, r_folder, workbook
+from strooplab.data.exports import bids, r_folder, workbook
 from strooplab.data.tables import write_csv
 from strooplab.errors import StrooplabError
 from strooplab.stimuli.language import languages
+from strooplab.store import drafts
 from strooplab.store.row import SIMULATED
 from strooplab.text.option_names import option
 
@@ -123,7 +124,7 @@ def _write_class_pack(summary: Summary, language: str | None, out: Path, warn: T
     if out.suffix.lower() == ".xlsx":
         writing.write_class_workbook(scores, out)
     else:
-        with new_folder.filled_whole(out) as draft:
+        with drafts.filled_whole(out) as draft:
             writing.write_pack(summary, scores, draft)
     return len(scores.names)
 
@@ -155,7 +156,7 @@ def _checked_place(request: ExportRequest) -> Path:
     """Where to write. A place that will not do is refused before the slow reading."""
     out = request.out
     if request.to in ("bids", "r") or (request.to == "class" and out.suffix.lower() != ".xlsx"):
-        new_folder.check_place(out)
+        drafts.check_new_folder(out)
         return out
     if out.is_dir() or not out.suffix:
         out /= "trials.xlsx" if request.to == "xlsx" else f"{request.to}.csv"
@@ -181,8 +182,8 @@ def _write_tables(
     ]
     if people["simulated"].any():
         about.insert(0, ("SIMULATED", "Rows marked as simulated are of no real person."))
-    about += [("note", note) for note in found.notes]
-    about += [("warning", warning) for warning in found.warnings]
+    about += [("note", str(note)) for note in found.notes]
+    about += [("warning", str(warning)) for warning in found.warnings]
     sheets["about"] = pd.DataFrame(about, columns=["item", "text"])
     with progress("Writing rows") as advance:
         workbook.write_workbook(sheets, out, advance)

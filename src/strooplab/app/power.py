@@ -73,7 +73,7 @@ def power(request: PowerRequest, *, progress: ShowProgress = no_progress) -> Pow
     reading = request.reading.read(request.pilot, progress, USED)
     summary = summarise(reading, request.trimming.options())
     answer = plan(request.question, pilot(summary, request.variant, request.score))
-    return PowerOutcome(answer, tuple(summary.reading.notes), tuple(summary.warnings))
+    return PowerOutcome(answer, tuple(map(str, summary.reading.notes)), tuple(summary.warnings))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,7 +13,7 @@ from strooplab.errors import StrooplabError
 from strooplab.experiments.design import daily
 from strooplab.experiments.design.plan import balanced_after
 from strooplab.experiments.design.study import Study
-from strooplab.store.disk import replace_file
+from strooplab.store.drafts import replace_file
 from strooplab.store.writer import file_part, writable_folder
 from strooplab.text.option_names import option
 from strooplab.web.common.browser_limits import for_browsers

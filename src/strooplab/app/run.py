@@ -10,9 +10,11 @@ from strooplab.app.options.window_choice import WindowChoice
 from strooplab.app.window_runs.session import SessionOutcome, run_in_window
 from strooplab.errors import StrooplabError
 from strooplab.experiments.session.recording import Recording, resume, start
-from strooplab.experiments.session.rows import WINDOW
 from strooplab.lab.display import require_display
+from strooplab.store.row import WINDOW
+from strooplab.store.sessions import Store
 from strooplab.store.writer import writable_folder
+from strooplab.text.messages import message
 from strooplab.text.option_names import option
 
 
@@ -53,7 +55,7 @@ def run(
             recording.file.note(finished=True)
         return SessionOutcome.of(recording, "already-complete", warn)
     began(RunStart(recording.who.participant, recording.plan.seed, recording.plan.group))
-    options = request.window.options(recording.file.facts.get("window"))
+    options = request.window.options(recording.file.record.window)
     return run_in_window(recording, options, warn=warn, failed=failed)
 
 
@@ -78,6 +80,9 @@ def _resumed(request: RunRequest, path: Path, warn: Tell) -> Recording:
         raise StrooplabError(
             f"a resumed session keeps its own {', '.join(changed)}. Leave that out."
         )
+    for each in Store(recording.file.path.parent).sessions():
+        if each.path == recording.file.path and each.why_not:
+            warn(message("sessions.resumed_aside", why=each.why_not))
     if recording.file.torn:
         warn("the last line was cut short. That trial is run again.")
     return recording

@@ -111,9 +111,9 @@ def simulate(request: SimulateRequest, *, progress: ShowProgress = no_progress) 
     folder, planted = writable_folder(request.out), []
     with progress("Simulating") as advance:
         for done, session in enumerate(made, 1):
-            name = (session.facts["participant"], study.name)
-            write_session(folder, name, session.rows, session.facts)
-            if session.facts["simulation"].get("bad_day"):
-                planted.append(session.facts["session"][:10])
+            record = session.record
+            write_session(folder, record, session.rows)
+            if record.simulation and record.simulation.bad_day:
+                planted.append(record.session[:10])
             advance(done, total)
     return Simulation(folder, people, seed, tuple(planted))

@@ -17,15 +17,17 @@ from strooplab.experiments.design import daily, self_experiment
 from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.trial_settings import MAX_PRACTICE
-from strooplab.experiments.session import recording as recordings
 from strooplab.experiments.session.loop import Opening
 from strooplab.experiments.session.recording import start
 from strooplab.lab.display import require_display
 from strooplab.rules.simple import VIGILANCE
 from strooplab.stimuli.tagging import drawable
+from strooplab.store import writer
 from strooplab.store.daily_folder import daily_folder
-from strooplab.store.diary.experiment import ENDED, KEY, Experiment
+from strooplab.store.diary.experiment import ENDED, Experiment
 from strooplab.store.participants import checked_name
+from strooplab.store.record import SessionRecord
+from strooplab.store.sessions import Store
 from strooplab.text.option_names import option
 
 if TYPE_CHECKING:
@@ -87,27 +89,29 @@ def track(
     failed: Callable[[SessionOutcome], None] = ignore,
 ) -> TrackOutcome:
     name, folder = request.participant, request.out or daily_folder()
-    last = daily.last_choices(folder, name)
+    store = Store(folder)
+    past = daily.past_sessions(store, name)
+    last = daily.last_choices(past)
     choices = daily.chosen(last or {}, _to_remember(request))
     variant = VIGILANCE if daily.is_vigilance(request.variant) else choices["variant"]
-    study = _study(request, choices, first_time=not daily.knows(folder, name, variant))
-    experiment = _experiment(request, folder, study.tasks[-1].variant.name)
+    study = _study(request, choices, first_time=not daily.knows(past, variant))
+    experiment = _experiment(request, past, study.tasks[-1].variant.name)
     require_display()
-    others = daily.people(folder) if last is None else []
+    others = daily.people(store) if last is None else []
     began(TrackStart(name, study.tasks[-1].variant.title, tuple(others), experiment))
 
     tags = parsed_tags(request.tag)
     if experiment and experiment.day and experiment.is_with(experiment.day):
         tags.setdefault(experiment.tag, True)
-    facts = {
+    keys = {
         "tags": tags,
         daily.PROTOCOL: choices,
-        **({KEY: experiment.stored()} if experiment else {}),
+        **({"experiment": experiment.stored()} if experiment else {}),
     }
     # A microphone must learn the voice anew each day, so spoken answers keep their screens.
-    brief = daily.is_practised(folder, name, variant, choices) and not study.protocol.voice
+    brief = daily.is_practised(past, variant, choices) and not study.protocol.voice
     opening = Opening(brief, _notice(study, experiment))
-    recording = start(study, folder, name, facts=facts)
+    recording = start(study, folder, name, keys=keys)
     result, options = DayResult(recording), request.window.options()
     session = run_in_window(
         recording, options, warn=warn, failed=failed, opening=opening, closing=result.closing
@@ -123,10 +127,12 @@ def track(
         return TrackOutcome(session, history_fault=str(error))
 
 
-def _experiment(request: TrackRequest, folder: Path, variant: str) -> Experiment | None:
+def _experiment(
+    request: TrackRequest, past: Sequence[SessionRecord], variant: str
+) -> Experiment | None:
     """The experiment as today's session stores it."""
-    now, asked = recordings.now(), request.experiment
-    running = self_experiment.running(daily.past_sessions(folder, request.participant), now)
+    now, asked = writer.now(), request.experiment
+    running = self_experiment.running(past, now)
     if request.end_experiment and not running:
         raise StrooplabError(f"'{request.participant}' has no experiment under way.")
     if asked and (not running or request.end_experiment):

@@ -14,6 +14,7 @@ from strooplab.data.readers.dates import DATE_ORDERS
 from strooplab.data.readers.days_sheet import read_days
 from strooplab.errors import StrooplabError
 from strooplab.store.daily_folder import daily_folder
+from strooplab.store.diary.attached import AttachedTable, attached_table
 from strooplab.text.option_names import option
 
 
@@ -46,7 +47,10 @@ def trend(request: TrendRequest, *, progress: ShowProgress = no_progress) -> Tre
         paths = [_daily_tests()]
         out = out or (paths[0] if request.daily_page else None)
     only = request.participant and unicodedata.normalize("NFC", request.participant.strip())
-    sheet = read_days(request.join, request.date_order) if request.join else None
+    table = AttachedTable(request.join, request.date_order) if request.join else None
+    if table is None and only and len(paths) == 1:
+        table = attached_table(paths[0], only)
+    sheet = read_days(table.path, table.date_order) if table else None
     reading = replace(request.reading, beside=[request.join]) if request.join else request.reading
     found = everyone.trend(reading.read(paths, progress, COLUMNS), only, sheet)
     if out is None:

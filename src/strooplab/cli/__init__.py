@@ -22,6 +22,8 @@ COMMANDS = {
     "run": "run a variant or a protocol in the PsychoPy window",
     "simulate": "write the same rows from simulated people",
     "analyze": "turn trial files into effects, tables and a report",
+    "sessions": "list who did what, set a session aside, or correct it",
+    "withdraw": "delete all of one person's data",
     "export": "convert trial files for JASP, spreadsheets or BIDS",
     "check": "test this machine's display and keyboard",
     "power": "plan the participants and trials that a study needs",

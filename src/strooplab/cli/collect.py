@@ -51,4 +51,4 @@ def main(args: argparse.Namespace) -> int:
     print(" ".join(summary))
     for folder, is_daily in dict.fromkeys((s.path.parent, s.is_daily) for s in done.sessions):
         print(f"Next: {command_line('trend' if is_daily else 'analyze', folder)}")
-    return 1 if done.damaged or not (done.sessions or done.repeats) else 0
+    return 1 if done.damaged or not done.handled else 0

@@ -133,7 +133,7 @@ def _simulate(args: argparse.Namespace) -> int:
 
 def _print_simulation(done: "StudyPower") -> None:
     from strooplab.analysis.results.terminal import plain_console, print_line, print_table
-    from strooplab.cli.audit import under_variants
+    from strooplab.cli.preview.audit import under_variants
     from strooplab.text.numbers import MISSING
 
     def percent(rate: "SimulatedRate | None") -> str:

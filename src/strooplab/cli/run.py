@@ -31,7 +31,7 @@ def main(args: argparse.Namespace) -> int:
     study, window = study_options.choice(args), window_options.choice(args)
     if args.dry_run:
         from strooplab.app.dry_run import DryRunRequest, dry_run
-        from strooplab.cli.dry_run import print_dry_run
+        from strooplab.cli.preview.dry_run import print_dry_run
 
         print_dry_run(dry_run(filled(DryRunRequest, args, study=study)))
         return 0

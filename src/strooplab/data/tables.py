@@ -1,13 +1,11 @@
 """Writes result tables as CSV that is safe in a spreadsheet and is never taken for trials."""
 
-import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
 
 from strooplab.errors import StrooplabError
+from strooplab.store.drafts import replacing
 from strooplab.text.option_names import option
 
 # The last column of every table that we write. It holds the tables' format number.
@@ -42,21 +40,6 @@ def is_our_table(path: Path) -> bool:
         return False
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         return file.readline(1_000_000).rstrip().rstrip('"').endswith(MARK)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A hidden file to write, which takes the place of `path` only once it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{secrets.token_hex(4)}{path.suffix}")
-    try:
-        yield draft
-        draft.replace(path)
-    except OSError as error:
-        raise StrooplabError(f"cannot write {path}: {error.strerror or error}") from error
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def inert(value: object) -> object:

@@ -5,7 +5,7 @@ import re
 import secrets
 import shutil
 import unicodedata
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -90,6 +90,8 @@ class Drops:
             raise PageFault("drop_gone")
         return paths[0]
 
-    def clear(self) -> None:
-        self._drops.clear()
-        shutil.rmtree(self._folder, ignore_errors=True)
+    def clear(self, but: Collection[str] = ()) -> None:
+        self._drops = {key: drop for key, drop in self._drops.items() if key in but}
+        for place in self._folder.glob("*"):
+            if place.name not in self._drops:
+                shutil.rmtree(place, ignore_errors=True)

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 from strooplab.errors import StrooplabError, is_out_of_memory
 from strooplab.shipped_files import shipped
 from strooplab.stimuli.language import START_PAGE, Language, languages, load_language, texts_in
-from strooplab.text.messages import Text
-from strooplab.text.option_names import OptionValue, as_flag
-from strooplab.text.wording import Voice, worded
+from strooplab.text.messages import OptionValue, Text
+from strooplab.text.option_names import as_flag
+from strooplab.text.wording import Edge, worded
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -51,7 +51,7 @@ def as_marked_flag(name: str, value: OptionValue) -> str:
 
 def plain(said: Text) -> str:
     """The message without its sentences that advise an option or a command."""
-    lines, message = [], worded(said, Voice("page"))
+    lines, message = [], worded(said, Edge("page"))
     for line in _OR_OPTION.sub("", message).splitlines():
         first, *rest = _SENTENCE_END.split(line)
         kept = [sentence for sentence in rest if not _FOR_TERMINALS.search(sentence)]

@@ -12,13 +12,12 @@ from typing import Literal
 from pydantic import Field
 
 from strooplab.app.options.window_choice import WindowChoice
-from strooplab.store.sidecar import read_json, write_json
+from strooplab.store.json_files import read_json, write_json
+from strooplab.store.reports import PRIVATE, REPORTS
+from strooplab.store.sessions import KEEP_APART
 from strooplab.store.writer import file_part, writable_folder
 from strooplab.web.common.addresses import LOOPBACK
 from strooplab.web.common.guards import Upload
-
-# As in data/readers/core/discovery.py, which would bring pandas along.
-_KEEP_APART = ".keep-apart"
 
 
 class HomeSettings(Upload):
@@ -64,7 +63,7 @@ class HomeFolder:
 
     @property
     def reports(self) -> Path:
-        return self.root / "reports"
+        return self.root / REPORTS
 
     @property
     def private(self) -> Path:
@@ -73,7 +72,7 @@ class HomeFolder:
         with suppress(OSError, KeyError):
             user = getpass.getuser()
         who = hashlib.sha256(f"{platform.node().partition('.')[0]}/{user}".encode()).hexdigest()
-        return self.root / ".home" / who[:8]
+        return self.root / PRIVATE / who[:8]
 
     def settings(self) -> HomeSettings:
         with suppress(OSError, ValueError):
@@ -86,7 +85,7 @@ class HomeFolder:
 
 def dated_name(name: str) -> str:
     """For the folder of a class or a collection. The page shows what follows the time."""
-    return f"{datetime.now():%Y%m%d-%H%M%S}" + f"_{file_part(name)}" * bool(name.strip())
+    return f"{datetime.now():%Y%m%d-%H%M%S}" + (f"_{file_part(name)}" if name.strip() else "")
 
 
 def latest_first(parent: Path) -> list[Path]:
@@ -95,5 +94,5 @@ def latest_first(parent: Path) -> list[Path]:
 
 def kept_apart(folder: Path) -> Path:
     """Make a folder for tables that are no trials, or are copies of trials."""
-    (writable_folder(folder) / _KEEP_APART).touch()
+    (writable_folder(folder) / KEEP_APART).touch()
     return folder

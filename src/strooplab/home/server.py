@@ -19,7 +19,7 @@ from strooplab.home.actions import Home, PageAction
 from strooplab.home.messages import Json, as_fault, as_marked_flag
 from strooplab.home.panels.every_panel import PANELS
 from strooplab.store.daily_folder import daily_folder
-from strooplab.store.sidecar import json_bytes
+from strooplab.store.json_files import json_bytes
 from strooplab.text.option_names import spelled
 from strooplab.web.common.files import folder_routes
 from strooplab.web.common.guards import guarded, read_upload
@@ -57,14 +57,14 @@ def home_app(home: Home, secret: str, port: int) -> ASGIApp:
         Route("/", lambda _: FileResponse(_PAGE / "index.html", media_type="text/html")),
         Route("/icon.svg", lambda _: FileResponse(_PAGE / "icon.svg", media_type="image/svg+xml")),
         *folder_routes("", _PAGE),
-        *folder_routes("/parts", _PAGE / "parts"),
+        *folder_routes("/panels", _PAGE / "panels"),
         Route("/jobs", jobs),
         Route("/drops/{key}", receive_file, methods=["PUT"]),
         Route("/reports/{name:path}", report),
         Route("/history", lambda _: _file(daily_folder(), "trend.html")),
         *(
-            Route(f"/{part}/{name}", _endpoint(home, action, one_at_a_time), methods=["POST"])
-            for part, actions in PANELS.items()
+            Route(f"/{panel}/{name}", _endpoint(home, action, one_at_a_time), methods=["POST"])
+            for panel, actions in PANELS.items()
             for name, action in actions.items()
         ),
     ]

@@ -9,7 +9,7 @@ from strooplab.experiments.session.refresh import Refresh
 from strooplab.experiments.session.stage import Stage, show, show_at
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.screens import page
-from strooplab.store.sidecar import MOST_JITTER_MS
+from strooplab.store.devices import MOST_JITTER_MS
 from strooplab.text.english import counted
 from strooplab.text.option_names import option
 
@@ -61,10 +61,10 @@ def try_onsets(stage: Stage, context: DisplayContext) -> OnsetShares:
     )
 
 
-def findings(refresh: Refresh, facts: Mapping[str, Any], onsets: OnsetShares) -> list[CheckItem]:
-    display = facts["display"]
+def findings(refresh: Refresh, screen: Mapping[str, Any], onsets: OnsetShares) -> list[CheckItem]:
+    display = screen["display"]
     software = any(name in display["renderer"].lower() for name in _SOFTWARE)
-    queue = facts["keyboard"] == "psychtoolbox"
+    queue = screen["keyboard"] == "psychtoolbox"
     return [
         *_display_findings(refresh),
         _graded(

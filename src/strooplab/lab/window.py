@@ -177,7 +177,7 @@ class Window:
         self._window.waitBlanking = found.frame_s is not None
         return found
 
-    def facts(self) -> dict[str, Any]:
+    def describe(self) -> dict[str, Any]:
         refresh, (width, height) = self.refresh(), self.size_px
         display = {
             "width_px": width,

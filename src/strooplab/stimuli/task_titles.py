@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from strooplab.stimuli.language import Language
+from strooplab.store.record import SessionRecord
 
 
 @dataclass(frozen=True)
@@ -16,16 +15,23 @@ class TaskLabel:
     group: str = ""  # if only one group takes it
 
 
-def labels_of(studies: Iterable[Mapping[str, Any]]) -> dict[str, TaskLabel]:
-    """By variant, from studies as a session's JSON file stores them."""
+def in_lesson_order(records: Iterable[SessionRecord]) -> list[SessionRecord]:
+    """A class's own runs by time, and then the homework, which may have been done earlier."""
+    return sorted(records, key=lambda record: (not record.lesson, record.began))
+
+
+def labels_of(records: Iterable[SessionRecord]) -> dict[str, TaskLabel]:
+    """By variant."""
     labels: dict[str, TaskLabel] = {}
-    for facts in studies:
-        with suppress(LookupError, TypeError, ValueError, AttributeError):  # an edited file
-            for part, variant in zip(facts["protocol"]["part"], facts["variants"], strict=True):
-                # A protocol's own groups may have names that participants must not learn.
-                group = group if is_letter(group := str(part.get("group"))) else ""
-                label = TaskLabel(str(variant["title"]), str(part.get("word_language", "")), group)
-                labels.setdefault(str(part["variant"]), label)
+    for record in in_lesson_order(records):
+        for part, variant in record.parts:
+            # A protocol's own groups may have names that participants must not learn.
+            name, group = str(part.get("variant")), str(part.get("group"))
+            words = str(part.get("word_language", ""))
+            label = TaskLabel(
+                str(variant.get("title", name)), words, group if is_letter(group) else ""
+            )
+            labels.setdefault(name, label)
     return labels
 
 

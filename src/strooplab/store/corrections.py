@@ -11,7 +11,8 @@ from pathlib import Path
 from strooplab.errors import StrooplabError
 from strooplab.rules.confusion import ACTIONS
 from strooplab.store import spoken
-from strooplab.store.sidecar import read_json, write_json
+from strooplab.store.json_files import read_json, write_json
+from strooplab.text.messages import message
 
 FORMAT = 1
 _LATEST_MS = 120_000
@@ -77,17 +78,17 @@ def _read(path: Path) -> dict[str, Correction]:
     try:
         content = read_json(path)
         if float(content["format"]) != FORMAT:
+            found = str(content["format"])
             raise StrooplabError(
-                f"{path.name} is in format {content['format']}, and this release reads format "
-                f"{FORMAT}. Update strooplab."
+                message("store.newer_corrections", name=path.name, found=found, known=FORMAT)
             )
         entries = [Correction(e["audio"], e["heard"], e["onset_ms"]) for e in content["trials"]]
     except FileNotFoundError:
         return {}
     except (OSError, ValueError, KeyError, TypeError) as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        cause = message("store.key_missing", key=error) if isinstance(error, KeyError) else error
         raise StrooplabError(
-            f"{path.name} cannot be read ({cause}). Repair it, or move it away to do without it."
+            message("store.damaged_corrections", name=path.name, cause=cause)
         ) from None
     return {entry.audio: entry for entry in entries}
 

@@ -3,16 +3,18 @@
 import io
 import os
 import secrets
+import shutil
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import IO, TypeVar
 
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import Message, message
 
 PATIENCE_S = 1.0
 _RETRY_S = 0.02
@@ -55,21 +57,15 @@ def sync_folder(folder: Path) -> None:
             os.close(handle)
 
 
-def replace_file(
-    path: Path, content: bytes, *, durable: bool = True, patience_s: float = PATIENCE_S
-) -> None:
-    """Replace the file in one step, so that a crash leaves the old content or the new."""
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        with patiently(lambda: draft.open("wb"), patience_s) as stream:
-            stream.write(content)
-            if durable:
-                stream.flush()
-                sync(stream.fileno())
-        patiently(lambda: draft.replace(path), patience_s)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+def delete(path: Path, patience_s: float = PATIENCE_S) -> None:
+    """A file or a whole folder, if it is there."""
+    is_folder = path.is_dir() and not path.is_symlink()
+    with suppress(FileNotFoundError, NotADirectoryError):
+        patiently(partial(shutil.rmtree, path) if is_folder else path.unlink, patience_s)
+
+
+def cannot_write(path: Path, error: OSError) -> Message:
+    return message("store.cannot_write", file=path, cause=error.strerror or str(error))
 
 
 def reserve_space(folder: Path) -> IO[bytes] | None:
@@ -104,7 +100,7 @@ def lock(stream: io.FileIO, path: Path) -> None:
             fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except (BlockingIOError, PermissionError):
         stream.close()
-        raise StrooplabError(f"{path} is in use by a session that is still running") from None
+        raise StrooplabError(message("store.in_use", file=path)) from None
     except OSError:
         pass  # some network drives have no locks
     stream.seek(0)

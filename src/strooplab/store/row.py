@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 FORMAT = 1
+WINDOW, BROWSER = "window", "browser"  # the `source` of a row that a person answered
 SIMULATED = "simulated"  # the `source` of a row that no real person answered
 BODY = "body"  # the `input` of an answer at a real table, which the players judged themselves
 

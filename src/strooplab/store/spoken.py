@@ -1,15 +1,13 @@
 """Scores a trial from what was heard, in the same way for a live session and a correction."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from strooplab.errors import StrooplabError
 from strooplab.rules.confusion import ACTIONS
 from strooplab.rules.rescore import rescore
-from strooplab.store.sidecar import read_sidecar
+from strooplab.store.record import SessionRecord, record_if_any
 
 VOICE = "voice"  # the `input` of a spoken response
 AUDIO_ONSET = "audio-onset"  # the `timestamp` of a spoken response
@@ -47,12 +45,10 @@ def first_named(session_file: Path, audio: str) -> Path:
     return session_file.parent / f"{stem}.csv" if stem else session_file
 
 
-def session_facts(session_file: Path, audio: str) -> dict[str, Any]:
-    """The session's JSON file, even if only the trial file was renamed. Empty if there is none."""
-    for path in (session_file, first_named(session_file, audio)):
-        with suppress(StrooplabError, OSError):
-            return read_sidecar(path)
-    return {}
+def session_record(session_file: Path, audio: str) -> SessionRecord:
+    """Even if only the trial file was renamed. It is empty if there is none."""
+    paths = (session_file, first_named(session_file, audio))
+    return next(filter(None, map(record_if_any, paths)), SessionRecord())
 
 
 def milliseconds(cell: str) -> float | None:
@@ -72,11 +68,11 @@ def heard_onset_ms(row: Mapping[str, str]) -> float | None:
     return milliseconds(row.get("call_ms" if sound_is_call(row) else "rt_ms", ""))
 
 
-def latest_onset_ms(row: Mapping[str, str], facts: Mapping[str, Any]) -> float | None:
+def latest_onset_ms(row: Mapping[str, str], record: SessionRecord) -> float | None:
     """The last moment at which a sound could begin and count, or None if that is not known."""
     rt_ms = milliseconds(row.get("rt_ms", ""))
     try:
-        parts = [facts["table"]] if "table" in facts else facts["protocol"]["part"]
+        parts = [record.table] if record.table else record.protocol["part"]
         part = [each for each in parts if _is_of(row, each)][-1]
         if rt_ms and sound_is_call(row) and (row.get("hand") or row["response"] in ACTIONS):
             limit = rt_ms + float(part["call_ms"])

@@ -6,18 +6,20 @@ import io
 import os
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
 from strooplab.errors import StrooplabError
 from strooplab.store import disk
+from strooplab.store.drafts import replace_file
+from strooplab.store.json_files import json_bytes
+from strooplab.store.record import SessionRecord
 from strooplab.store.row import FORMAT, Row, cells, header
-from strooplab.store.sidecar import json_bytes, write_json
-from strooplab.text.english import counted
-from strooplab.text.option_names import option
+from strooplab.text.messages import Message, Option, Text, message
 
 RESCUED = "strooplab-rescued"  # in the home folder, for a session whose own folder is lost
 
@@ -31,9 +33,9 @@ class SessionFile:
     """
 
     def __init__(
-        self, path: Path, stream: io.FileIO, facts: Mapping[str, Any], table: bytes, rows: int
+        self, path: Path, stream: io.FileIO, record: SessionRecord, table: bytes, rows: int
     ) -> None:
-        self.path, self.facts, self.rows = path, dict(facts), rows
+        self.path, self.record, self.rows = path, record, rows
         self.rewrites = 0  # how often a file had to be written again
         # Called before a deleted file is written again. It may raise, to let the deletion stand.
         self.on_deletion: Callable[[], None] = lambda: None
@@ -43,30 +45,29 @@ class SessionFile:
         # What the JSON file should hold, and what was last written to it.
         self._json = self._json_written = _content(path.with_suffix(".json")) or b""
         self._recordings: list[Path] = []
-        self._warnings: list[str] = []
+        self._warnings: list[Message] = []
         self._reserve = disk.reserve_space(path.parent)
         self.torn = ""  # a half-written last line that `reopen` found
 
     @classmethod
-    def create(cls, folder: Path, name: Sequence[str], facts: Mapping[str, Any]) -> Self:
-        """New files, named after the parts of `name` and `facts["session"]`."""
-        path, stream = _new_file(writable_folder(folder), name, facts["session"])
+    def create(cls, folder: Path, record: SessionRecord) -> Self:
+        path, stream = _unused_file(writable_folder(folder), file_stem(record))
         disk.lock(stream, path)
-        file = cls(path, stream, facts, b"", 0)
+        file = cls(path, stream, record, b"", 0)
         try:
-            file._write(_lines([_header(facts)]))
-            file._json = file._json_written = json_bytes(facts)
-            disk.replace_file(path.with_suffix(".json"), file._json)
+            file._write(_lines([header(record.extra_columns)]))
+            file._json = file._json_written = json_bytes(record.content)
+            replace_file(path.with_suffix(".json"), file._json)
         except OSError as error:
             file.discard()
-            raise StrooplabError(f"cannot write to {folder}: {error.strerror}") from None
+            raise StrooplabError(disk.cannot_write(folder, error)) from None
         disk.sync_folder(folder)
         return file
 
     @classmethod
-    def reopen(cls, path: Path, facts: Mapping[str, Any]) -> tuple[Self, list[dict[str, str]]]:
+    def reopen(cls, path: Path, record: SessionRecord) -> tuple[Self, list[dict[str, str]]]:
         """An existing file and its whole rows. The next row replaces a torn last line."""
-        stream, columns = _opened(path), _header(facts)
+        stream, columns = _opened(path), header(record.extra_columns)
         raw = stream.readall()
         whole, _, rest = raw.rpartition(b"\n")
         lines = list(csv.reader(io.StringIO(whole.decode("utf-8", "replace"), newline=None)))
@@ -80,11 +81,8 @@ class SessionFile:
             or {len(line) for line in lines} != {len(columns)}
         ):
             stream.close()
-            raise StrooplabError(
-                f"{path} cannot be continued: it is not as strooplab wrote it. "
-                "Was it saved from a spreadsheet?"
-            )
-        file = cls(path, stream, facts, raw.removesuffix(rest), len(lines) - 1)
+            raise StrooplabError(message("store.not_ours", file=path))
+        file = cls(path, stream, record, raw.removesuffix(rest), len(lines) - 1)
         if not rest and not raw.endswith(b"\n"):
             file._write(b"\n")
         file._torn, file.torn = rest, rest.decode("utf-8", "replace")
@@ -104,23 +102,25 @@ class SessionFile:
         try:
             disk.patiently(lambda: self._write(data))
         except OSError as error:
-            cause = f"cannot write to {self.path}: {error.strerror}."
+            cause = disk.cannot_write(self.path, error)
             self._free_reserve()
             try:
                 self._write(data)
             except OSError:
+                lines = data.decode().rstrip()
                 raise StrooplabError(
-                    f"{cause} The {self.rows} trials before are safe. Not saved:\n"
-                    f"{data.decode().rstrip()}"
+                    message("store.not_saved", cause=cause, rows=self.rows, lines=lines)
                 ) from None
             self.rows += len(rows)
-            raise StrooplabError(f"{cause} All {self.rows} finished trials are safe.") from None
+            raise StrooplabError(message("store.all_safe", cause=cause, rows=self.rows)) from None
         self.rows += len(rows)
 
-    def note(self, **facts: Any) -> None:
-        """Add to the JSON file."""
-        self.facts.update(facts)
-        self._json = json_bytes(self.facts)
+    def note(self, **keys: Any) -> None:
+        """Add to the record."""
+        self.save(self.record.changed(**keys))
+
+    def save(self, record: SessionRecord) -> None:
+        self.record, self._json = record, json_bytes(record.content)
         self.restore(disk.PATIENCE_S)
 
     def restore(self, patience_s: float = 0) -> None:
@@ -136,7 +136,7 @@ class SessionFile:
                 self._restore_json(patience_s)
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT) or self._reserve is None:
-                raise StrooplabError(f"cannot write to {path}: {error.strerror}.") from None
+                raise StrooplabError(disk.cannot_write(path, error)) from None
             self._free_reserve()
             self.restore(patience_s)
 
@@ -144,39 +144,31 @@ class SessionFile:
     def json_is_behind(self) -> bool:
         return _content(self.path.with_suffix(".json")) != self._json
 
-    def secure(self) -> list[str]:
+    def secure(self) -> list[Message]:
         """Make certain that `path` holds every row, and return what the user should be told.
 
         If the session's folder can no longer be written, `path` becomes a copy in another.
         """
         if self._discarded:
             return []
-        fault = "another program holds its JSON file, or it may not be written."
+        fault: Text = message("store.json_held")
         try:
             self.restore(3 * disk.PATIENCE_S)
         except StrooplabError as error:
-            fault = str(error)
+            fault = error.message
         if _content(self.path) != self._due:
             copy = self._rescued()
             if copy is None:
-                raise StrooplabError(
-                    f"{fault} Nor can the home folder be written. Not saved:\n"
-                    f"{self._table.decode(errors='replace').rstrip()}"
-                )
-            self._warnings.append(f"{self.path} is lost, so the session is in {copy} instead.")
+                lines = self._table.decode(errors="replace").rstrip()
+                raise StrooplabError(message("store.nowhere_saved", cause=fault, lines=lines))
+            self._warnings.append(message("store.rescued", file=self.path, copy=copy))
             self.path, self._torn = copy, b""
         elif self.json_is_behind:
             copy = self._rescued()
-            where = f" The right one is {copy.with_suffix('.json')}." if copy else ""
-            self._warnings.append(
-                f"every trial is in {self.path}, but its JSON file is not up to date: "
-                f"{fault}{where}"
-            )
+            where = [message("store.right_json", file=copy.with_suffix(".json"))] if copy else []
+            self._warnings.append(message("store.json_behind", *where, file=self.path, cause=fault))
         if gone := sum(not path.exists() for path in self._recordings):
-            self._warnings.append(
-                f"{counted(gone, 'recording')} went missing during the session, and cannot be "
-                "written again or reviewed."
-            )
+            self._warnings.append(message("store.recordings_lost", count=gone))
         warnings, self._warnings, self._recordings = list(dict.fromkeys(self._warnings)), [], []
         return warnings
 
@@ -189,8 +181,7 @@ class SessionFile:
         self.close()
         self._discarded = True
         for path in (self.path, self.path.with_suffix(".json")):
-            with suppress(FileNotFoundError, NotADirectoryError):
-                disk.patiently(path.unlink)
+            disk.delete(path)
 
     def __enter__(self) -> Self:
         return self
@@ -244,7 +235,7 @@ class SessionFile:
         if found not in (self._json, self._json_written):
             self._write_again(path, self._json, found, patience_s)
         elif found != self._json:
-            disk.replace_file(path, self._json, patience_s=patience_s)
+            replace_file(path, self._json, patience_s=patience_s)
         self._json_written = self._json
 
     def _write_again(self, path: Path, due: bytes, found: bytes | None, patience_s: float) -> None:
@@ -252,14 +243,13 @@ class SessionFile:
         if found is None:
             self.on_deletion()
         path.parent.mkdir(parents=True, exist_ok=True)
-        kept = _set_aside(path, found) if found and not due.startswith(found) else None
-        disk.replace_file(path, due, patience_s=patience_s)
+        kept = _kept_copy(path, found) if found and not due.startswith(found) else None
+        replace_file(path, due, patience_s=patience_s)
         disk.sync_folder(path.parent)
         self.rewrites += 1
-        self._warnings.append(
-            f"{path} was {'deleted' if found is None else 'changed'} during the session, and has "
-            f"been written again.{f' The changed file is kept as {kept.name}.' if kept else ''}"
-        )
+        where = [message("store.changed_kept", name=kept.name)] if kept else []
+        key = "store.was_deleted" if found is None else "store.was_changed"
+        self._warnings.append(message(key, *where, file=path))
 
     def _rescued(self) -> Path | None:
         """A new copy of both files in the home folder, or None if that cannot be written."""
@@ -268,8 +258,8 @@ class SessionFile:
             folder.mkdir(exist_ok=True)
             path, stream = _unused_file(folder, self.path.stem)
             stream.close()
-            disk.replace_file(path, self._table)
-            disk.replace_file(path.with_suffix(".json"), self._json)
+            replace_file(path, self._table)
+            replace_file(path.with_suffix(".json"), self._json)
             return path
         return None
 
@@ -281,14 +271,26 @@ class SessionFile:
 
 
 def write_session(
-    folder: Path, name: Sequence[str], rows: Iterable[Row], facts: Mapping[str, Any]
+    folder: Path, record: SessionRecord, rows: Iterable[Row], *, durable: bool = False
 ) -> Path:
-    """Write a whole session without waiting for the disk, for data that can be made again."""
-    path, stream = _new_file(folder, name, facts["session"])
-    with io.BufferedWriter(stream) as buffered:
-        buffered.write(_lines([_header(facts), *map(cells, rows)]))
-    write_json(path.with_suffix(".json"), facts, durable=False)
+    """Write a session that is already whole. Its trial file comes last, and in one step."""
+    path = next(_free_paths(folder, file_stem(record)))
+    table = _lines([header(record.extra_columns), *map(cells, rows)])
+    try:
+        replace_file(path.with_suffix(".json"), json_bytes(record.content), durable=durable)
+        replace_file(path, table, durable=durable)
+    except OSError as error:
+        with suppress(OSError):
+            path.with_suffix(".json").unlink()
+        raise StrooplabError(disk.cannot_write(folder, error)) from None
+    if durable:
+        disk.sync_folder(folder)
     return path
+
+
+def now() -> str:
+    """The date and time as the files spell them."""
+    return datetime.now().astimezone().isoformat(timespec="milliseconds")
 
 
 def writable_folder(folder: Path) -> Path:
@@ -298,9 +300,10 @@ def writable_folder(folder: Path) -> Path:
         with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
             probe.write(b"\n")
     except OSError as error:
-        cause = "it is a file" if folder.is_file() else error.strerror
+        cause = message("store.is_a_file") if folder.is_file() else error.strerror
+        remedy = message("store.choose_folder", option=Option("out"))
         raise StrooplabError(
-            f"cannot write to the folder {folder}: {cause}. Choose another with {option('out')}."
+            message("store.cannot_write_folder", remedy, folder=folder, cause=cause)
         ) from None
     return folder
 
@@ -310,24 +313,25 @@ def file_part(text: str) -> str:
     return re.sub(r"[\W_]+", "-", text).strip("-").encode()[:60].decode(errors="ignore") or "x"
 
 
-def _new_file(folder: Path, name: Sequence[str], session: str) -> tuple[Path, io.FileIO]:
-    started = re.sub(r"\D", "", session[:19])
-    stem = "_".join([*map(file_part, name), f"{started[:8]}-{started[8:]}"])
-    return _unused_file(folder, stem)
+def file_stem(record: SessionRecord) -> str:
+    """The name that a session's files get. It is for people: nothing is read from it."""
+    started = re.sub(r"\D", "", record.session[:19])
+    names = (record.participant or "game", record.title)
+    return "_".join([*map(file_part, names), f"{started[:8]}-{started[8:]}"])
+
+
+def _free_paths(folder: Path, stem: str) -> Iterator[Path]:
+    for attempt in count(1):
+        path = folder / (f"{stem}-{attempt}.csv" if attempt > 1 else f"{stem}.csv")
+        if not path.exists() and not path.with_suffix(".json").exists():
+            yield path
 
 
 def _unused_file(folder: Path, stem: str) -> tuple[Path, io.FileIO]:
-    for attempt in count(1):
-        path = folder / f"{stem}{f'-{attempt}' if attempt > 1 else ''}.csv"
-        if not path.with_suffix(".json").exists():
-            with suppress(FileExistsError):
-                return path, io.FileIO(path, "x+")
+    for path in _free_paths(folder, stem):
+        with suppress(FileExistsError):
+            return path, io.FileIO(path, "x+")
     raise AssertionError
-
-
-def _header(facts: Mapping[str, Any]) -> tuple[str, ...]:
-    extra = facts.get("extra_columns")
-    return header(extra if isinstance(extra, list) else ())
 
 
 def _lines(rows: Iterable[Sequence[str]]) -> bytes:
@@ -349,7 +353,7 @@ def _content(path: Path) -> bytes | None:
     return None
 
 
-def _set_aside(path: Path, content: bytes) -> Path:
+def _kept_copy(path: Path, content: bytes) -> Path:
     """Keep someone's version of a file, under a name that the analysis does not read."""
     names = (f"{path.name}.changed{f'-{n}' if n > 1 else ''}" for n in count(1))
     kept = next(p for p in map(path.with_name, names) if not p.exists() or _content(p) == content)

@@ -1,14 +1,15 @@
 """What strooplab has to say, as data: a key, its values and its remedies.
 
-Nothing is worded until it reaches an edge, which passes its `Voice` to `wording.worded`. The texts
+Nothing is worded until it reaches an edge, which passes itself to `wording.worded`. The texts
 are in stimuli/languages/CODE/messages/, in the file that the key's first word names.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from strooplab.text.option_names import OptionValue
+# None names the option alone, and True switches it on. A mapping is for options such as `columns`.
+OptionValue = str | float | bool | Sequence[str] | Mapping[str, str | Sequence[str]] | None
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-# None names the option alone, and True switches it on. A mapping is for options such as `columns`.
-OptionValue = str | float | bool | Sequence[str] | Mapping[str, str | Sequence[str]] | None
+from strooplab.text.messages import OptionValue
+
 Speller = Callable[[str, OptionValue], str]
 
 # Every other flag is its keyword with hyphens.

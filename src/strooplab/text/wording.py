@@ -21,34 +21,34 @@ from strooplab.text.option_names import as_flag, command_line, option, quoted
 
 
 @dataclass(frozen=True)
-class Voice:
-    edge: Literal["terminal", "python", "page"]
+class Edge:
+    name: Literal["terminal", "python", "page"]
     language: str = "en"
     path_name: Callable[[PurePath], str] = str  # what this edge calls a file or a folder
 
 
-TERMINAL, PYTHON = Voice("terminal"), Voice("python")
+TERMINAL, PYTHON = Edge("terminal"), Edge("python")
 
 
-def worded(text: Text, voice: Voice) -> str:
+def worded(text: Text, edge: Edge) -> str:
     if isinstance(text, str):
-        return _Writer(voice).format_field(text, "")
-    template = _own_text(text, voice)
+        return _Writer(edge).format_field(text, "")
+    template = _own_text(text, edge)
     if template is None:
-        template = text_of(voice.language, text.key)
+        template = text_of(edge.language, text.key)
     if template is None:
         raise KeyError(f"the message {text.key} has no text")
-    remedies = (worded(each, voice) for each in text.remedies if _can_be_followed(each, voice))
-    return " ".join(filter(None, [_Writer(voice).vformat(template, (), text.values), *remedies]))
+    remedies = (worded(each, edge) for each in text.remedies if _can_be_followed(each, edge))
+    return " ".join(filter(None, [_Writer(edge).vformat(template, (), text.values), *remedies]))
 
 
-def _own_text(text: Message, voice: Voice) -> str | None:
-    return text_of(voice.language, f"{text.key}@{voice.edge}")
+def _own_text(text: Message, edge: Edge) -> str | None:
+    return text_of(edge.language, f"{text.key}@{edge.name}")
 
 
-def _can_be_followed(remedy: Message, voice: Voice) -> bool:
+def _can_be_followed(remedy: Message, edge: Edge) -> bool:
     """The page has no flags and no commands, so it gives only advice that was written for it."""
-    if voice.edge != "page" or _own_text(remedy, voice) is not None:
+    if edge.name != "page" or _own_text(remedy, edge) is not None:
         return True
     return not any(isinstance(value, Option | Command) for value in _within(remedy))
 
@@ -61,11 +61,11 @@ def _within(value: object) -> Iterator[object]:
 
 
 class _Writer(Formatter):
-    def __init__(self, voice: Voice) -> None:
-        self._voice = voice
+    def __init__(self, edge: Edge) -> None:
+        self._edge = edge
 
     def format_field(self, value: Any, format_spec: str) -> str:
-        code = self._voice.language
+        code = self._edge.language
         if "|" in format_spec:
             form = plural_form(code, format_spec.split("|"), value)
             return form.replace("#", self.format_field(value, ""))
@@ -77,7 +77,7 @@ class _Writer(Formatter):
     def _text(self, value: object) -> str:
         match value:
             case Message():
-                return worded(value, self._voice)
+                return worded(value, self._edge)
             case Option():
                 return self._option(value)
             case Command(words):
@@ -89,16 +89,16 @@ class _Writer(Formatter):
             case Joined(items, between):
                 return between.join(filter(None, (self.format_field(each, "") for each in items)))
             case PurePath():
-                return self._voice.path_name(value)
+                return self._edge.path_name(value)
         return str(value)
 
     def _option(self, named: Option) -> str:
-        if self._voice.edge == "page":
-            label = text_of(self._voice.language, f"options.{named.name}")
+        if self._edge.name == "page":
+            label = text_of(self._edge.language, f"options.{named.name}")
             return self._text(
                 message("common.control", label=label or named.name.replace("_", " "))
             )
-        spell = as_flag if self._voice.edge == "terminal" else option
+        spell = as_flag if self._edge.name == "terminal" else option
         return spell(named.name, named.value)
 
     def _list(self, values: Listed) -> str:

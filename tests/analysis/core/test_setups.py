@@ -12,6 +12,7 @@ from strooplab.analysis.report.writing import write_report
 from strooplab.analysis.results.json_output import as_json
 from strooplab.analysis.results.summary import summarise
 from strooplab.analysis.results.terminal import print_summary
+from strooplab.store.record import SessionRecord
 from support.trials import reading_of, simulated
 
 SHORT = {"trials": 24, "practice": 0}
@@ -56,15 +57,18 @@ def test_the_device_sets_sessions_apart():
 
 def test_the_design_itself_sets_nothing_apart():
     (older,) = stroop(repeats="no-stimulus-twice", seed=5)
-    del older.facts["protocol"]["part"][0]["repeats"]
+    del older.record.protocol["part"][0]["repeats"]
     sessions = [
         older,
         *stroop(3, counterbalance=["keys"]),
         *stroop(seed=2, trials=3, practice=4, block_size=12),
         *stroop(keys=["k", "j", "f", "d"], nogo_ms=900, words={"blue": "BLUE"}),
         *stroop(shares={"congruent": 2, "neutral": 2, "incongruent": 2}, title="Again"),
-        replace(stroop(seed=3)[0], facts={}),
-        replace(stroop(seed=4)[0], facts={"protocol": {"part": [7], "language": []}, "table": 3}),
+        replace(stroop(seed=3)[0], record=SessionRecord()),
+        replace(
+            stroop(seed=4)[0],
+            record=SessionRecord.of({"protocol": {"part": [7], "language": []}, "table": 3}),
+        ),
     ]
     assert described(sessions) == []
 
@@ -77,7 +81,11 @@ def test_the_rows_alone_tell_language_and_words():
 
 
 def test_a_session_that_could_belong_to_either_setup_joins_neither():
-    sessions = [*stroop(), *stroop(deadline_ms=1500), replace(stroop(seed=2)[0], facts={})]
+    sessions = [
+        *stroop(),
+        *stroop(deadline_ms=1500),
+        replace(stroop(seed=2)[0], record=SessionRecord()),
+    ]
     assert described(sessions)[-1] == "deadline_ms unknown"
 
 

@@ -72,7 +72,7 @@ def test_a_study_in_which_order_does_not_matter(sessions):
 def test_a_planted_order_effect_is_found_and_warned_of(sessions, slowed, term):
     reading = reading_of(sessions)
     trials = reading.trials
-    variant = trials["file"].astype(str).map(lambda file: slowed(reading.sidecars[file]["order"]))
+    variant = trials["file"].astype(str).map(lambda file: slowed(reading.records[file].order))
     trials["rt_ms"] += 400 * (
         (variant == trials["variant"].astype(str)) & (trials["condition"] == "incongruent")
     )

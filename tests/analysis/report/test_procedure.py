@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from strooplab.analysis.report.methods import methods
-from strooplab.analysis.report.procedure import procedure
+from strooplab.analysis.report.procedure import Taken, procedure
 from strooplab.analysis.results.summary import summarise
 from strooplab.data.readers import read
 from strooplab.experiments.design.dealing.repetitions import MAX_RUN
@@ -18,6 +18,7 @@ from strooplab.experiments.table.bots import LEVELS, BotSeat
 from strooplab.experiments.table.keys import LocalSeat
 from strooplab.experiments.table.table import GameTable, scoring_of
 from strooplab.stimuli.table.player import Player
+from strooplab.store.record import SessionRecord
 from strooplab.web.phones.seat import PhoneSeat
 from support.command import ROOT
 from support.trials import reading_of, simulated
@@ -25,8 +26,12 @@ from support.trials import reading_of, simulated
 DISPLAY = {"width_px": 1920, "height_px": 1080, "full_screen": True, "vblank": True}
 
 
+def procedure_of(contents):
+    return procedure(Taken(SessionRecord.of(each)) for each in contents)
+
+
 def text_of(variant="stroop", settings=None, **keys):
-    return " ".join(procedure([stored(load_study(variant, keys, settings))]))
+    return " ".join(procedure_of([stored(load_study(variant, keys, settings))]))
 
 
 def test_replaced_words_and_inks_are_named():
@@ -67,7 +72,7 @@ def test_a_session_stored_without_repeats_had_no_stimulus_twice():
 
 def test_nothing_is_claimed_for_a_session_without_its_json_file():
     known, unknown = simulated("stroop", 2, trials=12, practice=0)
-    paragraphs = methods(summarise(reading_of([known, replace(unknown, facts={})])))
+    paragraphs = methods(summarise(reading_of([known, replace(unknown, record=SessionRecord())])))
     assert "In 1 of 2 sessions, words and instructions were in English." in paragraphs[1]
 
 
@@ -131,7 +136,7 @@ def test_a_game_on_a_phone_and_a_keyboard(tmp_path):
     ],
 )
 def test_the_procedure_is_true_of_each_design(target, keys, source, said, unsaid):
-    text = " ".join(procedure([{**stored(load_study(target, keys)), "source": source}]))
+    text = " ".join(procedure_of([{**stored(load_study(target, keys)), "source": source}]))
     assert said in text
     assert unsaid not in text
 

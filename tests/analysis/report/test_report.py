@@ -10,10 +10,11 @@ from strooplab.analysis.core.design import AnalysisDesign, Asked
 from strooplab.analysis.report import folder
 from strooplab.analysis.report.finding import apa_results, finding
 from strooplab.analysis.report.methods import methods
-from strooplab.analysis.report.procedure import procedure
+from strooplab.analysis.report.procedure import Taken, procedure
 from strooplab.analysis.report.writing import write_report
 from strooplab.analysis.results.summary import summarise
 from strooplab.experiments.design.study import load_study, stored
+from strooplab.store.record import SessionRecord
 from strooplab.text.numbers import bayes
 from support.browser import LAPTOP, PHONE, open_chromium
 from support.trials import GAMES, frame_of, played, study, written
@@ -187,18 +188,22 @@ def test_the_methods_count_what_was_removed():
     assert "from 200 to 5,000 ms, which removed 6 (2.5%)" in analysis
 
 
+def procedure_of(contents):
+    return procedure(Taken(SessionRecord.of(each)) for each in contents)
+
+
 def test_the_procedure_comes_from_the_protocols():
     def sidecar(**overrides):
         return stored(load_study("stroop", overrides))
 
     text = " ".join(
-        procedure([sidecar(language="de", deadline_ms=1500), sidecar(deadline_ms=1500)])
+        procedure_of([sidecar(language="de", deadline_ms=1500), sidecar(deadline_ms=1500)])
     )
     assert "In 1 of 2 sessions, words and instructions were in German." in text
     assert "Participants played stroop in blocks of 48 trials, after 12 practice trials" in text
     assert "deadline was 1,500 ms, and the gap between trials 400–600 ms" in text
     assert "The keys were D, F, J and K, shown in a legend of colour patches." in text
-    assert procedure([{"protocol": {"part": [7], "language": []}, "display": "big"}, {}]) == []
+    assert procedure_of([{"protocol": {"part": [7], "language": []}, "display": "big"}, {}]) == []
 
 
 @pytest.mark.parametrize(
@@ -273,6 +278,8 @@ def test_the_procedure_comes_from_the_protocols():
     ],
 )
 def test_the_procedure_is_true_of_each_game(variant, settings, keys, source, said, unsaid):
-    text = " ".join(procedure([{**stored(load_study(variant, keys, settings)), "source": source}]))
+    text = " ".join(
+        procedure_of([{**stored(load_study(variant, keys, settings)), "source": source}])
+    )
     assert [part for part in said if part not in text] == []
     assert [part for part in unsaid if part in text] == []

@@ -22,6 +22,7 @@ from strooplab.analysis.results.terminal import print_summary
 from strooplab.data.readers import Reading, normalise
 from strooplab.rules.confusion import Confusion
 from strooplab.rules.stroop import Stroop
+from strooplab.store.record import SessionRecord
 from support.trials import frame_of, played, study, written
 
 EFFECTS = ("interference", "stroop_effect", "facilitation")
@@ -155,9 +156,14 @@ def test_timing_quality_by_hand():
 
 def test_unfinished_and_resumed_sessions_are_named():
     trials = frame_of(stroop(3))
-    sidecars = {"p1": {"finished": False}, "p2": {"finished": True, "resumes": [{"row": 9}]}}
+    records = {"p1": {"finished": False}, "p2": {"finished": True, "resumes": [{"row": 9}]}}
     result = analysed(
-        Reading(normalise(trials.assign(file=trials["participant"])), (), (), sidecars)
+        Reading(
+            normalise(trials.assign(file=trials["participant"])),
+            (),
+            (),
+            {k: SessionRecord.of(v) for k, v in records.items()},
+        )
     )
     assert warned(result, "1 session (p1) did not finish")
     assert warned(result, "1 session (p2) stopped and was resumed")

@@ -26,7 +26,7 @@ def test_tags_are_chosen_and_typed_on_the_closing_screen(track):
         trials=8, closing=["1", "2", "2", *typed, "t", "a", "space", "b", "return", "return"]
     )
     assert sessions()[0]["tags"] == {"coffee": True, "sleep": 6.5, "a b": True}
-    assert first.facts["tags"] == {}
+    assert first.record["tags"] == {}
     assert "sleep = 6.5" in first.words
     # The next day offers them, and asks for the number of the one that has one.
     second = track(trials=8, tag=["tea"], closing=["3", "7", "return", "1"])
@@ -92,7 +92,7 @@ def test_after_three_days_one_key_starts_the_test(track):
 @pytest.mark.journeys
 def test_an_experiment_tells_each_day_beforehand_and_answers_at_its_end(track):
     day = track(trials=8, experiment="Coffee")
-    assert day.facts["tags"] == {} and "about 32" in day.words
+    assert day.record["tags"] == {} and "about 32" in day.words
     dealt = []
     while "next test day" in day.words:
         dealt.append("WITH “coffee”" in day.words)
@@ -102,20 +102,20 @@ def test_an_experiment_tells_each_day_beforehand_and_answers_at_its_end(track):
             track(trials=8, variant="pvt")
         day = track(trials=8, practice=0, seconds=0.6 - 0.03 * dealt[-1] + len(dealt) % 3 / 500)
         assert ("WITH “coffee”" if dealt[-1] else "WITHOUT “coffee”") in words_of(day.scenes[0])
-        assert day.facts["tags"] == ({"coffee": True} if dealt[-1] else {})
+        assert day.record["tags"] == ({"coffee": True} if dealt[-1] else {})
     assert [sum(dealt[i : i + 4]) for i in range(0, len(dealt), 4)] == [2] * 4
     assert "ms faster. That is more than chance" in day.words
     (answer,) = history()["participants"]["me"]["experiments"]
     assert (answer["days"], answer["more_days"]) == (16, 0)
     assert answer["ms"] == pytest.approx(-30, abs=3)
-    assert "experiment" not in track(trials=8).facts
+    assert "experiment" not in track(trials=8).record
 
 
 @pytest.mark.journeys
 def test_an_experiment_keeps_its_day_and_gives_way_only_when_told(track):
     track(trials=8, experiment="coffee")
-    assert track(trials=8, days_later=0).facts["experiment"]["day"] == 0
-    assert [track(trials=8, days_later=n).facts["experiment"]["day"] for n in (3, 0, 1)] == [
+    assert track(trials=8, days_later=0).record["experiment"]["day"] == 0
+    assert [track(trials=8, days_later=n).record["experiment"]["day"] for n in (3, 0, 1)] == [
         1,
         1,
         2,
@@ -152,7 +152,7 @@ def test_a_frozen_diary_goes_on(track, home):
         (None, {"coffee": True}, 1),
     ]
     stored = json.loads(max(home.glob("*[0-9].json")).read_text())["experiment"]
-    assert track(trials=8).facts["experiment"] == {**stored, "day": 2}
+    assert track(trials=8).record["experiment"] == {**stored, "day": 2}
 
 
 def test_a_tag_can_be_typed_with_its_equals_sign(track):

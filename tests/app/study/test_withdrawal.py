@@ -8,6 +8,7 @@ from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.study.roll import roll
 from strooplab.app.study.withdrawal import WithdrawRequest, withdraw
 from strooplab.errors import StrooplabError
+from strooplab.store.sessions import Store
 from support.classroom import protocol_file
 from support.simulated_window import seat
 
@@ -32,9 +33,9 @@ def test_the_roll_says_who_is_done_and_who_comes_next(study, take, tmp_path):
     take(), take("P001"), take(), take("P002", stop_after=3)
     lost = take()
     lost.with_suffix(".json").write_text("{")
-    found = roll(tmp_path / "data", study.load())
+    found = roll(Store(tmp_path / "data"), study.load())
     assert {code: found.is_done(code) for code in found.people} == {"P001": True, "P002": False}
-    assert (found.newcomer, found.unreadable) == ("P004", (lost,))
+    assert (found.newcomer.participant, found.unreadable) == ("P004", (lost,))
 
 
 def test_a_withdrawn_persons_place_is_filled_under_a_new_code(study, take, tmp_path):
@@ -42,25 +43,29 @@ def test_a_withdrawn_persons_place_is_filled_under_a_new_code(study, take, tmp_p
     take(), take()
     for leaving, stand_in in (("P001", "R001"), ("R001", "RR001")):
         withdraw(WithdrawRequest(folder=folder, participant=leaving, study="quick"))
-        assert roll(folder, study.load()).newcomer == stand_in
-        take(stand_in)
-    found = roll(folder, study.load())
-    assert {code: own[0].number for code, own in found.people.items()} == {"P002": 2, "RR001": 1}
-    assert found.newcomer == "P003"
+        assert roll(Store(folder), study.load()).newcomer.participant == stand_in
+        take()
+    found = roll(Store(folder), study.load())
+    assert {code: own[0].record.number for code, own in found.people.items()} == {
+        "P002": 2,
+        "RR001": 1,
+    }
+    assert found.newcomer.participant == "P003"
 
 
 def test_a_withdrawal_takes_all_of_one_person_and_nothing_of_a_namesake(take, tmp_path):
     folder = tmp_path / "data"
     take("A.B")
-    theirs = set(folder.iterdir())
+    theirs = set(folder.glob("[!.]*"))
     take("A B").with_suffix(".corrections.json").write_text("{}")
     withdraw(WithdrawRequest(folder=folder, participant="A B", study="quick"))
-    assert set(folder.iterdir()) == theirs
-    with pytest.raises(StrooplabError, match="no session of 'A B'"):
-        withdraw(WithdrawRequest(folder=folder, participant="A B", study="quick"))
+    assert set(folder.glob("[!.]*")) == theirs
+    assert withdraw(WithdrawRequest(folder=folder, participant="A B")).paths == ()
+    with pytest.raises(StrooplabError, match="no session of 'A_B'"):
+        withdraw(WithdrawRequest(folder=folder, participant="A_B"))
 
 
-@pytest.mark.parametrize("other", [{"study": "semantic"}, {"source": "browser"}])
+@pytest.mark.parametrize("other", [{"study": "semantic"}, {"study": "stroop", "source": "browser"}])
 def test_a_withdrawal_leaves_the_same_code_of_another_study_or_a_page(take, tmp_path, other):
     own = take("P001")
     theirs = own.with_name("P001_semantic_20260101-090000.csv")

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from strooplab.data.readers import ReadOptions, own_batches, read
 from strooplab.errors import StrooplabError
+from strooplab.store.record import SessionRecord
 from strooplab.store.row import COLUMNS
 from support.command import ROOT
 from support.trial_files import ANSWER, answer, own_rows, own_text, save
@@ -32,7 +33,7 @@ def test_the_shape_of_the_trials(read_file, tmp_path):
     assert trials["phase"].value_counts().to_dict() == {"test": 8, "practice": 2}
     assert answer(reading) == ANSWER
     assert (reading.notes, reading.warnings) == ((), ())
-    assert reading.sidecars == {trials["file"][0]: {"format": 1, "finished": True}}
+    assert reading.records == {trials["file"][0]: SessionRecord.of({"format": 1, "finished": True})}
 
 
 @pytest.mark.parametrize("options", [ReadOptions(), CAREFULLY])
@@ -180,4 +181,4 @@ def test_the_frozen_session_opens():
             cells = pytest.approx([float(cell or "nan") for cell in cells], nan_ok=True)
         assert list(column) == cells, name
     assert (reading.notes, reading.warnings) == ((), ())
-    assert [facts["source"] for facts in reading.sidecars.values()] == ["simulated"]
+    assert [record.source for record in reading.records.values()] == ["simulated"]

@@ -21,7 +21,7 @@ def sessions(variant, people, interference_ms, **keys):
 def test_the_analysis_recovers_the_planted_interference(variant, true_ms):
     made = sessions(variant, 30, true_ms, trials=192)
     result = summarise([row for session in made for row in session.rows])
-    own = mean(session.facts["simulation"]["own_interference_ms"] for session in made)
+    own = mean(session.record.content["simulation"]["own_interference_ms"] for session in made)
     # Both bounds are three standard errors: of the people drawn, and of their trials.
     assert own == pytest.approx(true_ms, abs=11)
     assert result.effects.set_index("effect")["ms"]["interference"] == pytest.approx(own, abs=15)

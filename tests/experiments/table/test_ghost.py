@@ -12,6 +12,7 @@ from strooplab.experiments.session.rows import Identity
 from strooplab.experiments.simulation.people import Person
 from strooplab.experiments.simulation.sessions import simulated_rows
 from strooplab.experiments.table.ghost import fit_ghost
+from strooplab.store.record import SessionRecord
 from strooplab.store.writer import write_session
 
 TRUTH = Person(300, 80, 200, 150, 20, 180, error_rate=0.05, conflict_error_rate=0.2, call_rate=0.4)
@@ -26,7 +27,8 @@ def record(folder, name, variant, person=TRUTH, trials=96, **columns):
     plan = make_plan(load_study(variant, {"trials": trials}), 1)
     rows = simulated_rows(plan, Identity(name, SESSION, "window"), person, Random(name))
     rows = [replace(row, **columns) for row in rows]
-    write_session(folder, (name, variant), rows, {"format": 1, "session": SESSION})
+    keys = {"format": 1, "participant": name, "study": variant, "session": SESSION}
+    write_session(folder, SessionRecord.of(keys), rows)
 
 
 def test_the_ghost_recovers_a_known_person(tmp_path):

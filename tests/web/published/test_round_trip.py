@@ -9,8 +9,9 @@ from strooplab.analysis.results.headlines import headlines_of_files
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.session.recording import resume
-from strooplab.experiments.session.rows import BROWSER, Identity
+from strooplab.experiments.session.rows import Identity
 from strooplab.stimuli.headline_result import HeadlineWords
+from strooplab.store.row import BROWSER
 from strooplab.web.common.bundling import bundled
 from strooplab.web.common.finished_trials import TimedAnswer, answered_row
 from strooplab.web.published.codes import find_codes

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from strooplab.analysis.core.stored_tasks import Facts, table_in
 from strooplab.analysis.results.differences import headline_differences
 from strooplab.analysis.results.headlines import headlines, person_headlines
 from strooplab.analysis.results.summary import Summary
 from strooplab.stimuli.headline_difference import HeadlineDifference
 from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
 from strooplab.stimuli.language import Language, languages, load_language
-from strooplab.stimuli.task_titles import TaskLabel, labels_of, task_titles
+from strooplab.stimuli.task_titles import TaskLabel, in_lesson_order, labels_of, task_titles
+from strooplab.store.record import SessionRecord
 from strooplab.store.row import GROUP
 
 
@@ -42,12 +42,12 @@ class ClassScores:
 
 def class_scores(summary: Summary, language_code: str | None) -> ClassScores:
     """By default in the language that most sessions had."""
-    sessions = sorted(summary.reading.sidecars.values(), key=lambda f: str(f.get("session")))
+    sessions = in_lesson_order(summary.reading.records.values())
     language = load_language(language_code or _usual_language(sessions))
     together, pupils, labels = headlines(summary), person_headlines(summary), labels_of(sessions)
     labels |= {variant: TaskLabel(variant) for variant in together if variant not in labels}
     titles = task_titles(language, labels)
-    studies = {name: str(facts.get("study")) for facts in sessions for name in labels_of([facts])}
+    studies = {name: record.study for record in reversed(sessions) for name in labels_of([record])}
     joint: list[list[str]] = []
     for variant in (variant for variant in labels if variant in together):
         last = joint[-1] if joint else []
@@ -77,8 +77,8 @@ def class_scores(summary: Summary, language_code: str | None) -> ClassScores:
     return ClassScores(language, titles, tasks, groups, together, differences, summary.simulated)
 
 
-def _usual_language(sessions: Sequence[Facts]) -> str:
-    used, known = [table_in(facts, "protocol").get("language") for facts in sessions], languages()
+def _usual_language(sessions: Sequence[SessionRecord]) -> str:
+    used, known = [record.language for record in sessions], languages()
     return str(Counter([*(code for code in used if code in known), "en"]).most_common(1)[0][0])
 
 

@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from strooplab.analysis.core.stored_tasks import Facts, table_in
+from strooplab.analysis.core.stored_tasks import table_in
 from strooplab.data.readers.people_sheet import PeopleSheet
 from strooplab.errors import BadValue, StrooplabError
+from strooplab.store.record import JsonTable, SessionRecord
 from strooplab.store.row import factor_name
 from strooplab.text.option_names import option
 
@@ -99,14 +100,16 @@ class _PlannedStudy:
     files: set[str]
 
 
-def planned_designs(sidecars: Mapping[str, Facts], files: Iterable[str]) -> list[AnalysisDesign]:
+def planned_designs(
+    records: Mapping[str, SessionRecord], files: Iterable[str]
+) -> list[AnalysisDesign]:
     """The `[analysis]` of each study among these files.
 
     Sessions with one plan are of one study if their protocol has the same name or the same parts.
     """
     studies: list[_PlannedStudy] = []
-    for file, facts in sidecars.items():
-        protocol, name = table_in(facts, "protocol"), str(facts.get("study", ""))
+    for file, record in records.items():
+        protocol, name = record.protocol, record.study
         if design := _stored(table_in(protocol, "analysis")):
             contents = [protocol.get("part"), protocol.get("item_tables")]
             alike = (each for each in studies if each.design.same_as(design))
@@ -118,13 +121,13 @@ def planned_designs(sidecars: Mapping[str, Facts], files: Iterable[str]) -> list
             own.files.add(file)
     if len(studies) == 1:
         # A file that has lost its JSON file is taken as the study's, if it has the plan's factors.
-        studies[0].files |= set(files) - sidecars.keys()
-        if studies[0].files.issuperset(sidecars):
+        studies[0].files |= set(files) - records.keys()
+        if studies[0].files.issuperset(records):
             return [studies[0].design]
     return [replace(each.design, files=frozenset(each.files)) for each in studies]
 
 
-def _stored(plan: Facts) -> AnalysisDesign | None:
+def _stored(plan: JsonTable) -> AnalysisDesign | None:
     with suppress(StrooplabError, TypeError, AttributeError):  # the file may have been edited
         if plan:
             return AnalysisDesign.of(

@@ -8,11 +8,11 @@ import pandas as pd
 
 from strooplab.analysis.core import derived_factors, factors
 from strooplab.analysis.core.design import AnalysisDesign
-from strooplab.analysis.core.stored_tasks import Facts
 from strooplab.data.readers.core.file_trials import as_numbers
 from strooplab.data.readers.core.labels import is_missing, level_key
 from strooplab.data.readers.dataframes import text_cells
 from strooplab.errors import StrooplabError, nearest
+from strooplab.store.record import SessionRecord
 from strooplab.store.row import COLUMNS, ORDER, factor_name, spare_name
 from strooplab.text.english import listed
 from strooplab.text.option_names import option
@@ -22,7 +22,7 @@ from strooplab.text.option_names import option
 class FactorSource:
     trials: pd.DataFrame  # those that count, of all variants
     people: pd.DataFrame  # by participant
-    sidecars: Mapping[str, Facts]
+    records: Mapping[str, SessionRecord]
     other_columns: Sequence[str] = ()  # that the files have, for a hint
 
     def levels(
@@ -31,7 +31,7 @@ class FactorSource:
         """The level of each of these trials, and notes on how it was found."""
         column, known = _column(trials, name), _column(self.people, name)
         if name == "session" and (known is None or name not in design.between):
-            return derived_factors.nth_session(trials, self.sidecars), []
+            return derived_factors.nth_session(trials, self.records), []
         own = None if column is None else factors.levels_of(column)
         # In a sheet, a name such as `condition` or `hand` is the user's, and not the trial file's.
         if known is not None and (name in design.between or name not in COLUMNS or own is None):
@@ -72,7 +72,7 @@ class FactorSource:
         names = dict.fromkeys(["variant", *design.within, *design.keep])
         columns = (_column(trials, name) for name in names if name != "session")
         candidates = [factors.levels_of(column) for column in columns if column is not None]
-        orders, parts = derived_factors.order_of(trials, candidates, self.sidecars)
+        orders, parts = derived_factors.order_of(trials, candidates, self.records)
         if not parts:
             raise StrooplabError(
                 "no column gives 'order', and it cannot be derived: neither the variant nor a "

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from strooplab.analysis.core.stored_tasks import Facts
 from strooplab.data.readers.people_sheet import PeopleSheet
 from strooplab.errors import StrooplabError
+from strooplab.store.record import SessionRecord
 from strooplab.text.english import counted, listed
 
 MOST_NAMED = 20
@@ -23,21 +23,21 @@ class JoinedPeople:
     warnings: tuple[str, ...] = ()
 
 
-def answers(sidecars: Iterable[Facts]) -> pd.DataFrame:
+def answers(records: Iterable[SessionRecord]) -> pd.DataFrame:
     """Each participant's latest answer to each of the protocol's questions."""
     found: dict[str, dict[str, str]] = {}
-    for facts in sorted(sidecars, key=lambda f: str(f.get("session"))):
-        if isinstance(given := facts.get("answers"), dict):
-            own = found.setdefault(str(facts.get("participant")), {})
+    for record in sorted(records, key=lambda each: each.began):
+        if (given := record.answers) is not None:
+            own = found.setdefault(record.participant, {})
             own.update({f"answer_{name}": str(text) for name, text in given.items() if text})
     return pd.DataFrame.from_dict(found, orient="index")
 
 
 def join(
-    codes: Collection[str], sheet: PeopleSheet | None, sidecars: Iterable[Facts]
+    codes: Collection[str], sheet: PeopleSheet | None, records: Iterable[SessionRecord]
 ) -> JoinedPeople:
     index = pd.Index(list(codes), dtype="str", name="participant")
-    answered = answers(sidecars).reindex(index)
+    answered = answers(records).reindex(index)
     if sheet is None:
         return JoinedPeople(answered)
     row_of = _matched(codes, sheet.rows)

@@ -10,10 +10,11 @@ from functools import cache
 from pathlib import PureWindowsPath
 from zlib import crc32
 
-from strooplab.analysis.core.stored_tasks import Facts, StoredTask, dealing, table_in
+from strooplab.analysis.core.stored_tasks import StoredTask, dealing, table_in
 from strooplab.rules.confusion import Confusion
 from strooplab.stimuli.language import languages, load_language
 from strooplab.stimuli.palette import BACKGROUND
+from strooplab.store.record import JsonTable, SessionRecord
 
 # Each value in words, by its protocol key or "key.entry". An empty text stands for the usual
 # value, and what the files do not tell is absent.
@@ -31,19 +32,19 @@ SPOKEN, BY_HAND = "spoken", "not spoken"
 _TASK_TEXTS = ("instructions", "spoken_instructions", "junior", "fillers", "actions", "die")
 
 
-def telling_dealing(part: Facts) -> str:
+def telling_dealing(part: JsonTable) -> str:
     """`repeats`, or nothing for the default and its forerunner, which a study may have mixed."""
     return "" if dealing(part) in ("matched", "no-stimulus-twice") else dealing(part)
 
 
-def stored_settings(facts: Facts, tasks: Sequence[StoredTask]) -> SetupSettings:
+def stored_settings(record: SessionRecord, tasks: Sequence[StoredTask]) -> SetupSettings:
     """From a session's JSON file. If that was edited out of shape, there are none.
 
     `tasks` are all the protocol's parts of one variant, whichever of them this participant took.
     What differs between those is the study's design, and is the same in each of its sessions.
     """
     with suppress(LookupError, TypeError, ValueError, AttributeError, ZeroDivisionError):
-        protocol = table_in(facts, "protocol")
+        protocol = record.protocol
         parts = [_of_part(protocol, task) for task in tasks]
         if len(parts) == 1:
             return parts[0]
@@ -54,7 +55,7 @@ def stored_settings(facts: Facts, tasks: Sequence[StoredTask]) -> SetupSettings:
     return {}
 
 
-def _of_part(protocol: Facts, task: StoredTask) -> SetupSettings:
+def _of_part(protocol: JsonTable, task: StoredTask) -> SetupSettings:
     if not protocol:
         return _trials(task)
     return (
@@ -65,7 +66,7 @@ def _of_part(protocol: Facts, task: StoredTask) -> SetupSettings:
     )
 
 
-def design_settings(protocol: Facts, part: Facts) -> SetupSettings:
+def design_settings(protocol: JsonTable, part: JsonTable) -> SetupSettings:
     """The keys that older sessions lack, each empty where it is absent or has its default."""
     items = ""
     if file := part.get("items"):
@@ -85,7 +86,7 @@ def design_settings(protocol: Facts, part: Facts) -> SetupSettings:
     }
 
 
-def _looks(protocol: Facts, task: StoredTask) -> SetupSettings:
+def _looks(protocol: JsonTable, task: StoredTask) -> SetupSettings:
     own = {key: protocol[key] for key in LOOK_KEYS}
     texts = sorted(item for item in protocol["texts"].items() if item[0].startswith(_TASK_TEXTS))
     found = {
@@ -140,7 +141,7 @@ def _spelt(value: object) -> str:
     return f"{value:g}" if isinstance(value, int | float) else str(value)
 
 
-def _answers(protocol: Facts, task: StoredTask) -> SetupSettings:
+def _answers(protocol: JsonTable, task: StoredTask) -> SetupSettings:
     voice, game = protocol.get("voice"), task.game
     if not (voice and (game.describe().spoken or game.takes_calls)):
         return {"voice": BY_HAND}
@@ -149,13 +150,13 @@ def _answers(protocol: Facts, task: StoredTask) -> SetupSettings:
 
 
 def word_settings(
-    facts: Facts, colours: tuple[str, ...], shown: Mapping[str, str]
+    record: SessionRecord, colours: tuple[str, ...], shown: Mapping[str, str]
 ) -> SetupSettings:
     """The language and each colour's word. `shown` has the words that the rows give."""
-    code = table_in(facts, "protocol").get("language") or table_in(facts, "table").get("language")
-    if isinstance(code, str):
-        usual, stored = _words().get(code, {}), protocol_words(facts)
-        known = {c: stored.get(c, usual.get(c, "")) for c in colours if "protocol" in facts}
+    code = record.language
+    if code:
+        usual, stored = _words().get(code, {}), protocol_words(record)
+        known = {c: stored.get(c, usual.get(c, "")) for c in colours if record.protocol}
         replaced = replaced_words(code, {**known, **shown})
         return {"language": LANGUAGES.get(code, code)} | _each_word({*known, *shown}, replaced)
     if not shown:
@@ -174,9 +175,9 @@ def _each_word(colours: set[str], replaced: Mapping[str, str]) -> SetupSettings:
     }
 
 
-def protocol_words(facts: Facts) -> dict[str, str]:
+def protocol_words(record: SessionRecord) -> dict[str, str]:
     """A protocol's own colour words, which may stand under [words] or under [texts]."""
-    protocol = table_in(facts, "protocol")
+    protocol = record.protocol
     own = {**_colour_words(table_in(protocol, "texts")), **table_in(protocol, "words")}
     return {colour: str(word) for colour, word in own.items()}
 

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from strooplab.analysis.core import columns, factors, setup_settings
 from strooplab.analysis.core.columns import SESSION
 from strooplab.analysis.core.setup_settings import SetupSettings
-from strooplab.analysis.core.stored_tasks import Facts, chooses_words, stored_tasks
+from strooplab.analysis.core.stored_tasks import chooses_words, stored_tasks
 from strooplab.rules.description import Description
+from strooplab.store.record import SessionRecord
 
 _SOURCES = {"window": "in the window", "browser": "in a browser", "imported": "from another tool"}
 _LONGEST = 120  # letters of a description
@@ -44,10 +45,10 @@ class _Session:
     game: Description
 
 
-def unlike_setups(scored: pd.DataFrame, sidecars: Mapping[str, Facts]) -> list[VariantSetup]:
+def unlike_setups(scored: pd.DataFrame, records: Mapping[str, SessionRecord]) -> list[VariantSetup]:
     """Of those variants that have more than one."""
     found = []
-    for variant, sessions in _sessions(scored, sidecars).items():
+    for variant, sessions in _sessions(scored, records).items():
         groups = _alike(sessions)
         if len(groups) < 2:
             continue
@@ -92,7 +93,9 @@ def _alike(sessions: Sequence[_Session]) -> list[tuple[SetupSettings, list[_Sess
     return [(known, [sessions[place] for place in sorted(own)]) for known, own in ordered]
 
 
-def _sessions(scored: pd.DataFrame, sidecars: Mapping[str, Facts]) -> dict[str, list[_Session]]:
+def _sessions(
+    scored: pd.DataFrame, records: Mapping[str, SessionRecord]
+) -> dict[str, list[_Session]]:
     """By variant, in the order of time."""
     session = scored.groupby(["variant", "session", "participant"], observed=True).ngroup()
     number, first = session.to_numpy(np.intp), session.drop_duplicates().sort_values().index
@@ -104,19 +107,19 @@ def _sessions(scored: pd.DataFrame, sidecars: Mapping[str, Facts]) -> dict[str, 
     words = shown_words(scored, number)
     found = defaultdict(list)
     for i, (variant, participant, name, file, source, starter) in enumerate(heads.to_numpy()):
-        facts = sidecars.get(file, {})
-        tasks = [t for t in stored_tasks(facts, participant) if t.part.get("variant") == variant]
+        record = records.get(file) or SessionRecord()
+        tasks = [t for t in stored_tasks(record, participant) if t.part.get("variant") == variant]
         task = tasks[0] if tasks else None
         # Where a design chooses the words, they differ between its groups, lists and orders.
         shown = {} if i in designed or any(map(chooses_words, tasks)) else words[i]
-        own = setup_settings.word_settings(facts, task.game.colours if task else (), shown)
+        own = setup_settings.word_settings(record, task.game.colours if task else (), shown)
         own["play"] = "at the game table" if starter else "as an experiment"
         if source:
             own["source"] = _SOURCES.get(source, str(source))
         if i in answered:
             own["voice"] = setup_settings.SPOKEN if i in spoken else setup_settings.BY_HAND
         if task:
-            own |= setup_settings.stored_settings(facts, tasks)
+            own |= setup_settings.stored_settings(record, tasks)
         game = task.game.describe() if task else Description()
         found[variant].append(_Session(participant, name, own, game))
     return found

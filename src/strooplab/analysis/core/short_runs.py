@@ -5,9 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from strooplab.analysis.core import columns
-from strooplab.analysis.core.stored_tasks import table_in
 from strooplab.data.readers import Reading
-from strooplab.store.sidecar import MINIMUM_TRIALS
 
 SHORT_RUN = "short-run"
 
@@ -16,9 +14,8 @@ def with_short_runs_flagged(reading: Reading) -> Reading:
     """The flag goes with the trials into a DataFrame or an export, where no JSON file does."""
     least: dict[object, int] = {
         (file, variant): count
-        for file, facts in reading.sidecars.items()
-        for variant, count in table_in(facts, MINIMUM_TRIALS).items()
-        if isinstance(count, int)
+        for file, record in reading.records.items()
+        for variant, count in record.minimum_trials.items()
     }
     if not least:
         return reading

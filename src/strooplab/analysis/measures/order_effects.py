@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from scipy import special
 
 from strooplab.analysis.core.stats import NO_SPREAD, Floats, holm
-from strooplab.analysis.core.stored_tasks import Facts
 from strooplab.analysis.measures.comparison import MEASURES
+from strooplab.store.record import SessionRecord
 
 TERMS = {"place": "place in the session", "carry_over": "carry-over"}
 COLUMNS = {
@@ -26,24 +26,26 @@ COLUMNS = {
 Orders = dict[str, tuple[str, ...]]  # the variants in each participant's order
 
 
-def counterbalanced(scored: pd.DataFrame, sidecars: Mapping[str, Facts]) -> dict[str, Orders]:
+def counterbalanced(
+    scored: pd.DataFrame, records: Mapping[str, SessionRecord]
+) -> dict[str, Orders]:
     """By study. Someone who met its parts in several orders has none."""
     found: dict[str, dict[str, set[tuple[str, ...]]]] = defaultdict(lambda: defaultdict(set))
-    stored = {file: order for file, facts in sidecars.items() if (order := _order(facts))}
+    stored = {file: order for file, record in records.items() if (order := _order(record))}
     if stored:
         for participant, file in scored[["participant", "file"]].drop_duplicates().to_numpy():
             if file in stored:
-                found[str(sidecars[file].get("study", ""))][participant].add(stored[file])
+                found[records[file].study][participant].add(stored[file])
     return {
         study: {name: own.pop() for name, own in people.items() if len(own) == 1}
         for study, people in found.items()
     }
 
 
-def _order(facts: Facts) -> tuple[str, ...]:
+def _order(record: SessionRecord) -> tuple[str, ...]:
     with suppress(LookupError, TypeError):  # any key may be absent, or have been edited
-        if "order" in facts["protocol"]["counterbalance"] and len(set(facts["order"])) > 1:
-            return tuple(dict.fromkeys(map(str, facts["order"])))
+        if "order" in record.protocol["counterbalance"] and len(set(record.order)) > 1:
+            return tuple(dict.fromkeys(record.order))
     return ()
 
 

@@ -1,7 +1,6 @@
 """Each session's timing quality, and whether it ran to its end."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,15 +8,14 @@ import pandas as pd
 from strooplab.analysis.core import columns
 from strooplab.store.devices import (
     MAX_FAULTY_SHARE,
+    MOST_JITTER_MS,
     RECOLOURED,
     SLOW_FRAMES,
     SLOW_HZ,
     device_faults,
 )
+from strooplab.store.record import SessionRecord
 from strooplab.store.row import BODY
-from strooplab.store.sidecar import MOST_JITTER_MS
-
-Sidecars = Mapping[str, Mapping[str, Any]]
 
 KEYS = ["participant", "session"]
 LATE_MS = 20.0  # more than a frame at 60 Hz
@@ -36,7 +34,7 @@ PROBLEMS = {
 }
 
 
-def quality(scored: pd.DataFrame, sidecars: Sidecars) -> pd.DataFrame:
+def quality(scored: pd.DataFrame, records: Mapping[str, SessionRecord]) -> pd.DataFrame:
     """A row per participant and session, over their test trials."""
     delay = columns.numbers(scored, "onset_ms") - columns.numbers(scored, "planned_onset_ms")
     dropped = columns.numbers(scored, "dropped_frames")
@@ -57,12 +55,12 @@ def quality(scored: pd.DataFrame, sidecars: Sidecars) -> pd.DataFrame:
         name: _tally(session, columns.text(scored, name), len(table))
         for name in ("file", "source", "input", "timestamp", "flags")
     }
-    notes = [[sidecars[file] for file in files if file in sidecars] for files in found["file"]]
+    notes = [[records[file] for file in files if file in records] for files in found["file"]]
     table = table.assign(
         **{name: [", ".join(values) for values in found[name]] for name in list(found)[:-1]},
         finished=pd.array([_finished(note) for note in notes], dtype="boolean"),
         resumed=[
-            "resumed" in flags or any(each.get("resumes") for each in note)
+            "resumed" in flags or any(each.resumes for each in note)
             for note, flags in zip(notes, found["flags"], strict=True)
         ],
         onset_delay_mean_ms=groups["delay"].mean().to_numpy(),
@@ -74,13 +72,17 @@ def quality(scored: pd.DataFrame, sidecars: Sidecars) -> pd.DataFrame:
     )
     hidden = np.array([flags.get("page-hidden", 0) for flags in found["flags"]])
     devices = [
-        {fault for facts in note or [{}] for fault in device_faults(flags, trials, facts)}
+        {
+            fault
+            for record in note or [SessionRecord()]
+            for fault in device_faults(flags, trials, record)
+        }
         for note, flags, trials in zip(notes, found["flags"], table["trials"], strict=True)
     ]
     faults = zip(
         groups["late"].mean() > MAX_FAULTY_SHARE,
         groups["early"].mean() > MAX_FAULTY_SHARE,
-        [any(_shown(each, "jitter_ms") > MOST_JITTER_MS for each in note) for note in notes],
+        [any((each.display.jitter_ms or 0) > MOST_JITTER_MS for each in note) for note in notes],
         hidden / table["trials"] > MAX_FAULTY_SHARE,
         ["no-vblank" in flags for flags in found["flags"]],
         ["poll" in stamps for stamps in found["timestamp"]],
@@ -108,13 +110,6 @@ def _tally(session: np.ndarray, column: pd.Series, sessions: int) -> list[dict[s
     return tallies
 
 
-def _shown(sidecar: Mapping[str, Any], key: str) -> float:
-    """A figure about the display, or NaN: an edited JSON file may hold anything there."""
-    display = sidecar.get("display")
-    value = display.get(key) if isinstance(display, dict) else None
-    return value if isinstance(value, int | float) else np.nan
-
-
-def _finished(sidecars: list[Mapping[str, Any]]) -> bool | None:
-    known = [each["finished"] for each in sidecars if isinstance(each.get("finished"), bool)]
+def _finished(records: list[SessionRecord]) -> bool | None:
+    known = [each.finished for each in records if each.finished is not None]
     return all(known) if known else None

@@ -11,11 +11,11 @@ from strooplab.analysis.core.columns import SESSION
 from strooplab.analysis.core.labels import SIMULATED_NOTE
 from strooplab.analysis.core.setups import shown_words
 from strooplab.analysis.core.short_runs import SHORT_RUN
-from strooplab.analysis.core.stored_tasks import Facts
 from strooplab.analysis.core.trimming import TRIMMED
 from strooplab.analysis.report import factorial_text, further_text
-from strooplab.analysis.report.procedure import SHOWN, procedure
+from strooplab.analysis.report.procedure import Taken, procedure
 from strooplab.analysis.results.summary import Summary
+from strooplab.store.record import SessionRecord
 from strooplab.store.row import BODY
 from strooplab.text import numbers as f
 from strooplab.text.english import counted, listed
@@ -27,14 +27,14 @@ def methods(summary: Summary) -> list[str]:
         return []
     paragraphs = [
         _sample(summary),
-        procedure(_session_facts(summary)),
+        procedure(_sessions(summary)),
         [*_selection(summary), *_tests(summary)],
     ]
     return list(filter(None, map(" ".join, paragraphs)))
 
 
-def _session_facts(summary: Summary) -> Iterator[Facts]:
-    """For each participant's session that counts, its JSON file, which may be missing.
+def _sessions(summary: Summary) -> Iterator[Taken]:
+    """For each participant's session that counts, its record, which may be empty.
 
     A game's file is shared by its players, and only its rows tell which words they saw.
     """
@@ -43,8 +43,8 @@ def _session_facts(summary: Summary) -> Iterator[Facts]:
     words = shown_words(scored, number.to_numpy())
     sessions = scored[["participant", "session", "file"]].assign(number=number)
     for row in sessions.drop_duplicates(["participant", "session"]).to_dict("records"):
-        facts = summary.reading.sidecars.get(row["file"], {})
-        yield {**facts, "participant": row["participant"], SHOWN: words[row["number"]]}
+        record = summary.reading.records.get(row["file"]) or SessionRecord()
+        yield Taken(record, row["participant"], words[row["number"]])
 
 
 def _sample(summary: Summary) -> Iterator[str]:
@@ -90,11 +90,13 @@ def _selection(summary: Summary) -> Iterator[str]:
         reasons = sorted({reason for doubt in doubts for reason in doubt.split("; ") if reason})
         why = f" (flagged for: {'; '.join(reasons)})" if reasons else ""
         yield f"We excluded data of {counted(excluded.nunique(), 'participant')}{why}."
-    in_class = any("class" in facts for facts in summary.reading.sidecars.values())
+    in_class = any(record.lesson for record in summary.reading.records.values())
     if in_class:
         yield "Any runs that were dropped in class are not part of these data."
-    elif not len(excluded) and not count[SHORT_RUN]:
+    elif not len(excluded) and not count[SHORT_RUN] and not summary.reading.left_out:
         yield "No participant was excluded."
+    if aside := len(summary.reading.left_out):
+        yield f"We left out {counted(aside, 'session')} that had been set aside."
     if count[SHORT_RUN]:
         short = summary.marked[columns.equals(summary.marked, "status", SHORT_RUN)]
         runs = counted(len(short[SESSION].drop_duplicates()), "run")

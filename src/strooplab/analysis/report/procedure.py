@@ -4,12 +4,12 @@ Any key may be absent or, in a file that was edited, of another type. Its senten
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 
 from strooplab.analysis.core.setup_settings import LANGUAGES, protocol_words, replaced_words
 from strooplab.analysis.core.stored_tasks import (
-    Facts,
     StoredTask,
     chooses_words,
     dealing,
@@ -19,11 +19,11 @@ from strooplab.analysis.core.stored_tasks import (
 from strooplab.rules.base import Game
 from strooplab.rules.confusion import Confusion
 from strooplab.stimuli.palette import BACKGROUND
+from strooplab.store.record import JsonTable, SessionRecord
 from strooplab.store.row import BODY, SIMULATED
 from strooplab.text.english import counted, listed
 
 MAX_VERSIONS = 3  # of one sentence, where sessions differ
-SHOWN = "shown_words"  # a key that the caller may add: each colour's word in the session's rows
 _RUNS = "no answer was right more than three times in a row"
 _DEALINGS = {
     "matched": f"{_RUNS}, and the right response was to repeat equally often in all conditions "
@@ -34,13 +34,22 @@ _DEALINGS = {
 }
 
 
-def procedure(sidecars: Iterable[Facts]) -> list[str]:
-    """Takes a file for each participant's session. What holds for only some says for how many."""
-    sessions = list(sidecars)
+@dataclass(frozen=True)
+class Taken:
+    """One participant's session. A game's record is shared by its players."""
+
+    record: SessionRecord
+    participant: str = ""
+    words: Mapping[str, str] = field(default_factory=dict)  # each colour's, in the rows
+
+
+def procedure(every: Iterable[Taken]) -> list[str]:
+    """What holds for only some says for how many."""
+    sessions = list(every)
     sentences = []
     apparatus = (_software, _display, _language, _inks, _background, _size)
     for write in (*apparatus, _groups, _order, _colour_check, _parts, _dealing, _game, _seat):
-        versions = Counter(_attempt(write, facts) for facts in sessions)
+        versions = Counter(_attempt(write, taken) for taken in sessions)
         del versions[""]
         for text, count in versions.most_common(MAX_VERSIONS):
             some = f"In {count:,} of {len(sessions):,} sessions, {text[:1].lower()}{text[1:]}"
@@ -50,20 +59,20 @@ def procedure(sidecars: Iterable[Facts]) -> list[str]:
     return sentences
 
 
-def _attempt(write: Callable[[Facts], str], facts: Facts) -> str:
+def _attempt(write: Callable[[Taken], str], taken: Taken) -> str:
     with suppress(LookupError, TypeError, ValueError, AttributeError):
-        return write(facts)
+        return write(taken)
     return ""
 
 
-def _software(facts: Facts) -> str:
-    versions = facts["versions"]
+def _software(taken: Taken) -> str:
+    versions = taken.record.versions
     ours = f"strooplab {versions['strooplab']}"
-    if facts["source"] == SIMULATED:
+    if taken.record.source == SIMULATED:
         return f"The trials were simulated by {ours}."
-    if facts["source"] == "browser":
+    if taken.record.source == "browser":
         return f"The task was run by {ours} in the participant’s browser."
-    if _on_a_phone(facts):
+    if _on_a_phone(taken):
         return (
             f"The game was run by {ours}, and the browser of the player’s own phone showed the "
             "stimuli and timed the answers."
@@ -71,31 +80,31 @@ def _software(facts: Facts) -> str:
     return f"The task was run by {ours} in PsychoPy {versions['psychopy']}."
 
 
-def _display(facts: Facts) -> str:
-    if _on_a_phone(facts):
-        return ""  # the stored display is the table's
-    display = facts["display"]
-    size = f"{display['width_px']} × {display['height_px']} pixels"
-    where = "full screen" if display["full_screen"] else "in a window"
-    rate = f" and {display['refresh_hz']:.0f} Hz" if display.get("refresh_hz") else ""
-    blank = "" if display["vblank"] else ", without a vertical blank"
+def _display(taken: Taken) -> str:
+    display = taken.record.display
+    if _on_a_phone(taken) or display.vblank is None:
+        return ""  # in a game, the stored display is the table's
+    size = f"{display.width_px} × {display.height_px} pixels"
+    where = "full screen" if display.full_screen else "in a window"
+    rate = f" and {display.refresh_hz:.0f} Hz" if display.refresh_hz else ""
+    blank = "" if display.vblank else ", without a vertical blank"
     return f"Stimuli were shown {where} at {size}{rate}{blank}."
 
 
-def _on_a_phone(facts: Facts) -> bool:
-    return seat_of(facts, facts.get("participant")).get("input") == "touch"
+def _on_a_phone(taken: Taken) -> bool:
+    return seat_of(taken.record, taken.participant).get("input") == "touch"
 
 
-def _colours(facts: Facts) -> list[str]:
-    return list(dict.fromkeys(c for task in stored_tasks(facts) for c in task.game.colours))
+def _colours(taken: Taken) -> list[str]:
+    return list(dict.fromkeys(c for task in stored_tasks(taken.record) for c in task.game.colours))
 
 
-def _language(facts: Facts) -> str:
-    code = (facts.get("protocol") or facts["table"])["language"]
-    language, colours = LANGUAGES.get(code, code), _colours(facts)
-    if any(map(chooses_words, stored_tasks(facts))):
+def _language(taken: Taken) -> str:
+    code = (taken.record.protocol or taken.record.table)["language"]
+    language, colours = LANGUAGES.get(code, code), _colours(taken)
+    if any(map(chooses_words, stored_tasks(taken.record))):
         return f"Instructions were in {language}."
-    replaced = replaced_words(code, {**protocol_words(facts), **facts.get(SHOWN, {})})
+    replaced = replaced_words(code, {**protocol_words(taken.record), **taken.words})
     own = [f"“{replaced[colour]}” for {colour}" for colour in colours if colour in replaced]
     if not own:
         return f"Words and instructions were in {language}."
@@ -103,38 +112,38 @@ def _language(facts: Facts) -> str:
     return f"Instructions were in {language}, and the stimuli used {listed(own, 8)}.{rest}"
 
 
-def _inks(facts: Facts) -> str:
-    protocol, colours = facts["protocol"], _colours(facts)
+def _inks(taken: Taken) -> str:
+    protocol, colours = taken.record.protocol, _colours(taken)
     own = [f"{ink} for {name}" for name, ink in protocol["colours"].items() if name in colours]
     ready = protocol["palette"] != "standard" and len(own) < len(colours)
     inks = [*own, *[f"those of the {protocol['palette']} palette"] * ready]
     return f"The inks included {listed(inks, 9)}." if inks else ""
 
 
-def _background(facts: Facts) -> str:
-    shade = facts["protocol"]["background"]
+def _background(taken: Taken) -> str:
+    shade = taken.record.protocol["background"]
     return "" if shade == BACKGROUND else f"The background was {shade}."
 
 
-def _size(facts: Facts) -> str:
-    screen = facts["protocol"]["screen"]
+def _size(taken: Taken) -> str:
+    screen = taken.record.protocol["screen"]
     return (
         f"Letters were {screen['letter_height_deg']:g}° high at a viewing distance of "
         f"{screen['viewing_distance_cm']:g} cm."
     )
 
 
-def _groups(facts: Facts) -> str:
-    protocol = facts["protocol"]
+def _groups(taken: Taken) -> str:
+    protocol = taken.record.protocol
     groups = listed(protocol["groups"], 20)
     if groups and protocol["assign"] == "random":
         return f"Participants were assigned to the groups {groups} at random, in balanced blocks."
     return f"The experimenter named each participant’s group among {groups}." * bool(groups)
 
 
-def _order(facts: Facts) -> str:
+def _order(taken: Taken) -> str:
     names = {"order": "the order of the variants", "keys": "the assignment of keys"}
-    protocol = facts["protocol"]
+    protocol = taken.record.protocol
     if len({part["variant"] for part in protocol["part"]}) < len(protocol["part"]):
         names["order"] = "the order of the parts"
     # Parts that belong to different groups have no order.
@@ -144,24 +153,24 @@ def _order(facts: Facts) -> str:
     return f"We counterbalanced {listed(balanced)} over participants." if balanced else ""
 
 
-def _colour_check(facts: Facts) -> str:
-    checked = facts["protocol"]["colour_check"] and "colour_check" in facts
+def _colour_check(taken: Taken) -> str:
+    checked = taken.record.protocol["colour_check"] and taken.record.colour_check is not None
     return "Participants first picked the odd colour among four patches, as a check." * checked
 
 
-def _parts(facts: Facts) -> str:
+def _parts(taken: Taken) -> str:
     """Variants that ran alike share their sentences."""
     alike: dict[str, list[str]] = {}
-    for task in stored_tasks(facts) if "protocol" in facts else ():
+    for task in stored_tasks(taken.record) if taken.record.protocol else ():
         sentences = [
             _course(task.part),
             task.game.describe().shown,
             *_stimuli(task),
-            *_own_design(task.part, facts["protocol"]),
+            *_own_design(task.part, taken.record.protocol),
             _trial(task.part),
-            _neutral_words(task.part, facts["protocol"]),
+            _neutral_words(task.part, taken.record.protocol),
         ]
-        text = " ".join(filter(None, [*sentences, *_answers(task, facts)]))
+        text = " ".join(filter(None, [*sentences, *_answers(task, taken)]))
         alike.setdefault(text, []).append(_part_name(task.part))
     return " ".join(
         f"Participants played {listed(dict.fromkeys(variants), 12)} {text}"
@@ -169,13 +178,13 @@ def _parts(facts: Facts) -> str:
     )
 
 
-def _part_name(part: Facts) -> str:
+def _part_name(part: JsonTable) -> str:
     own = {**part.get("factors", {}), **({"group": part["group"]} if part.get("group") else {})}
     levels = ", ".join(f"{name} = {level}" for name, level in own.items())
     return f"{part['variant']} ({levels})" if own else str(part["variant"])
 
 
-def _own_design(part: Facts, protocol: Facts) -> Iterator[str]:
+def _own_design(part: JsonTable, protocol: JsonTable) -> Iterator[str]:
     """What an item table, a language or a timing of its own adds to a part."""
     table = protocol["item_tables"][part["items"]] if part.get("items") else []
     rows = [row for row in table if row.get("count", 1)]
@@ -206,7 +215,7 @@ def _own_design(part: Facts, protocol: Facts) -> Iterator[str]:
         yield f"The stimulus stayed for {' or '.join(brief)} ms from its onset{some}."
 
 
-def _item_shares(rows: list[Facts], rotate: str | None) -> Iterator[str]:
+def _item_shares(rows: list[JsonTable], rotate: str | None) -> Iterator[str]:
     """The table's mix of conditions, if it has several and every set of items has the same."""
     sets = [row.get("factors", {}).get(rotate, "") for row in rows]
     mixes = set()
@@ -220,10 +229,10 @@ def _item_shares(rows: list[Facts], rotate: str | None) -> Iterator[str]:
         yield f"Its trials were {listed(mix, 12)}."
 
 
-def _dealing(facts: Facts) -> str:
+def _dealing(taken: Taken) -> str:
     """The limits on the random order. A task with one stimulus has no order to speak of."""
     alike: dict[str, list[str]] = {}
-    for task in stored_tasks(facts) if "protocol" in facts else ():
+    for task in stored_tasks(taken.record) if taken.record.protocol else ():
         if task.game.always_switches:
             limits = "no word, ink or answer repeated"
         else:
@@ -237,16 +246,16 @@ def _dealing(facts: Facts) -> str:
     )
 
 
-def _game(facts: Facts) -> str:
+def _game(taken: Taken) -> str:
     """A game at the table. Its hand is the seat's."""
-    table, (task,) = facts["table"], stored_tasks(facts, facts.get("participant"))
+    table, (task,) = taken.record.table, stored_tasks(taken.record, taken.participant)
     nogo = f" ({table['nogo_ms']:,.0f} ms on no-go trials)" * _has_nogo(task.game)
     call = " “Contra” was to be called with the contra card." * task.game.takes_calls
     times = (
         f" The stimulus came at least {min(table['fixation_ms']):,.0f} ms into a round, and the "
         f"deadline was {table['deadline_ms']:,.0f} ms{nogo}."
     )
-    if seat_of(facts, facts.get("participant")).get("input") == BODY:
+    if seat_of(taken.record, taken.participant).get("input") == BODY:
         times = " Nothing was timed, and one of the players ticked who had been right."
     return (
         f"Participants played {table['variant']} as a game, answering each round at the same time "
@@ -259,8 +268,8 @@ def _has_nogo(game: Game) -> bool:
     return any(cell.condition == "nogo" for cell in game.cells())
 
 
-def _seat(facts: Facts) -> str:
-    seat, seats = seat_of(facts, facts.get("participant")), facts["table"]["seats"]
+def _seat(taken: Taken) -> str:
+    seat, seats = seat_of(taken.record, taken.participant), taken.record.table["seats"]
     bots = sum("bot" in each for each in seats)
     way = {
         "touch": "by tapping their own phone",
@@ -282,7 +291,7 @@ def _stimuli(task: StoredTask) -> Iterator[str]:
         yield f"A trial counts as {'; '.join(used)}."
 
 
-def _course(part: Facts) -> str:
+def _course(part: JsonTable) -> str:
     text = f"in blocks of {min(part['block_size'], part['trials'])} trials"
     if part["practice"]:
         text += f", after {counted(part['practice'], 'practice trial')}"
@@ -296,7 +305,7 @@ def _course(part: Facts) -> str:
     return text + (". Feedback was given throughout." if part["feedback"] == "always" else ".")
 
 
-def _trial(part: Facts) -> str:
+def _trial(part: JsonTable) -> str:
     text = (
         f"The stimulus came {_span(part['fixation_ms'])} ms into a trial, the deadline was "
         f"{part['deadline_ms']:,.0f} ms"
@@ -306,17 +315,17 @@ def _trial(part: Facts) -> str:
     return f"{text}, and the gap between trials {_span(part['gap_ms'])} ms."
 
 
-def _neutral_words(part: Facts, protocol: Facts) -> str:
+def _neutral_words(part: JsonTable, protocol: JsonTable) -> str:
     if part.get("items") or not (part["shares"].get("neutral") and part["neutral"] == "words"):
         return ""
     own = f" ({listed(words, 12)})" if (words := protocol["unrelated_words"]) else ""
     return f"Unrelated words{own} took the place of XXXX on neutral trials."
 
 
-def _answers(task: StoredTask, facts: Facts) -> Iterator[str]:
+def _answers(task: StoredTask, taken: Taken) -> Iterator[str]:
     """How the answers and the call of "contra" were given."""
     part, described = task.part, task.game.describe()
-    voice, in_browser = facts["protocol"].get("voice"), facts.get("source") == "browser"
+    voice, in_browser = taken.record.protocol.get("voice"), taken.record.source == "browser"
     if voice and described.spoken:
         yield from _spoken(task.game, voice)
     elif described.pointer:
@@ -351,7 +360,7 @@ def _answers(task: StoredTask, facts: Facts) -> Iterator[str]:
         )
 
 
-def _spoken(game: Game, voice: Facts) -> Iterator[str]:
+def _spoken(game: Game, voice: JsonTable) -> Iterator[str]:
     offered = game.offered(game.cells()[0].stimulus)
     yield "Answers were spoken, and timed from the onset of the sound."
     if silent := [answer for answer in voice["silent"] if answer in offered]:

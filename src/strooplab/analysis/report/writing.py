@@ -31,7 +31,8 @@ from strooplab.analysis.results import conclusions, factorial_words, tables, tru
 from strooplab.analysis.results.caveats import LABELS
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.readers import read
-from strooplab.data.tables import replacing, write_csv
+from strooplab.data.tables import write_csv
+from strooplab.store.drafts import replacing
 from strooplab.text.english import counted
 
 FEW_TRIALS = 60  # per variant; with fewer, the finer tables are mostly noise and start folded

@@ -41,7 +41,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
             *([comparison.caveat(summary.scored)] if comparisons else []),
         ],
         "notes": [
-            *summary.reading.notes,
+            *map(str, summary.reading.notes),
             *(note for each in summary.factorials for note in factorial_words.notes(each)),
         ],
         "trim": {

@@ -53,12 +53,12 @@ def _analyses(summary: Summary) -> list[Factorial]:
 
 
 def _described(summary: Summary) -> pd.DataFrame:
-    trials, scored, sidecars = summary.marked.copy(), summary.scored, summary.reading.sidecars
+    trials, scored, records = summary.marked.copy(), summary.scored, summary.reading.records
     found, before = summary.repetitions, summary.repetitions.before
-    more = {"nth_session": derived_factors.nth_session(trials, sidecars)}
+    more = {"nth_session": derived_factors.nth_session(trials, records)}
     if ORDER not in trials:
         orders, _ = derived_factors.order_of(
-            scored, [factors.levels_of(scored["variant"])], sidecars
+            scored, [factors.levels_of(scored["variant"])], records
         )
         more[ORDER] = trials["participant"].astype("str").map(orders)
     for name in (name for name in _OF_PREVIOUS if name in scored):

@@ -113,7 +113,7 @@ class Summary:
 
     @cached_property
     def descriptions(self) -> dict[str, Description]:
-        return stored_tasks.descriptions(self.variants, self.reading.sidecars.values())
+        return stored_tasks.descriptions(self.variants, self.reading.records.values())
 
     def label(self, variant: str, effect: str) -> str:
         """What the effect is called in the variant's game."""
@@ -147,7 +147,7 @@ class Summary:
     @cached_property
     def setups(self) -> list[VariantSetup]:
         """Of the variants whose sessions are unlike."""
-        return setups.unlike_setups(self.scored, self.reading.sidecars)
+        return setups.unlike_setups(self.scored, self.reading.records)
 
     def of_one_setup(self, table: pd.DataFrame) -> pd.DataFrame:
         """Without the variants whose sessions are unlike."""
@@ -172,13 +172,13 @@ class Summary:
     @cached_property
     def people(self) -> JoinedPeople:
         codes = list(self.marked["participant"].cat.categories)
-        return join(codes, self.asked.people, self.reading.sidecars.values())
+        return join(codes, self.asked.people, self.reading.records.values())
 
     @cached_property
     def factorials(self) -> list[Factorial]:
         """Each protocol's planned analysis, and then the one that was asked for."""
-        sidecars, asked = self.reading.sidecars, self.asked.design
-        designs = planned_designs(sidecars, self.marked["file"].cat.categories)
+        records, asked = self.reading.records, self.asked.design
+        designs = planned_designs(records, self.marked["file"].cat.categories)
         if asked and not any(map(asked.same_as, designs)):
             designs.append(asked)
         return [result for design in designs for result in factorial.analyse(design, self._source)]
@@ -186,7 +186,7 @@ class Summary:
     @property
     def _source(self) -> FactorSource:
         reading = self.reading
-        return FactorSource(self.scored, self.people.table, reading.sidecars, reading.other_columns)
+        return FactorSource(self.scored, self.people.table, reading.records, reading.other_columns)
 
     @cached_property
     def true_effects(self) -> hierarchical.TrueEffects:
@@ -222,7 +222,7 @@ class Summary:
         """Of the studies that counterbalanced their parts, if variants are compared at all."""
         if self.comparisons.empty:
             return {}
-        return order_effects.counterbalanced(self.scored, self.reading.sidecars)
+        return order_effects.counterbalanced(self.scored, self.reading.records)
 
     @cached_property
     def order_effects(self) -> pd.DataFrame:
@@ -272,7 +272,7 @@ class Summary:
 
     @cached_property
     def sessions(self) -> pd.DataFrame:
-        return session_quality.quality(self.scored, self.reading.sidecars)
+        return session_quality.quality(self.scored, self.reading.records)
 
     @cached_property
     def warnings(self) -> list[str]:
@@ -282,7 +282,7 @@ class Summary:
     def doubts(self) -> list[str]:
         """All other warnings."""
         return [
-            *self.reading.warnings,
+            *map(str, self.reading.warnings),
             *caveats.about_diary(self.reading.edits, self.scored),
             *self.people.warnings,
             *factorial_words.warnings(self.factorials, self.options, self.scored),
@@ -386,7 +386,7 @@ def summarise(
             frame = normalise(trials, any_conditions=asked.design is not None)
         else:
             frame = _frame_of(trials)
-        trials = Reading(trials=frame, notes=(), warnings=(), sidecars={})
+        trials = Reading(trials=frame, notes=(), warnings=(), records={})
     trials = with_short_runs_flagged(trials)
     return Summary(trials, options, trimming.mark(trials.trials, options), resample, asked)
 

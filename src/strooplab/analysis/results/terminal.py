@@ -43,7 +43,7 @@ def print_summary(summary: Summary, console: Console | None = None) -> None:
     console = console or plain_console()
     say = partial(print_line, console)
     for note in summary.reading.notes:
-        say(note, "dim")
+        say(str(note), "dim")
     if summary.simulated:
         say(SIMULATED_NOTE, "bold magenta")
     for line in summary.unlike:

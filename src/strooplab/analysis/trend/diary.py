@@ -8,13 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from strooplab.analysis.core.stored_tasks import Facts, table_in
 from strooplab.analysis.trend.session_scores import measures
 from strooplab.analysis.trend.setups import Setup, changes, setup_of
 from strooplab.data.readers import Reading
 from strooplab.data.readers.core.options import column_option
 from strooplab.errors import StrooplabError
 from strooplab.store.diary.experiment import experiment_in
+from strooplab.store.record import SessionRecord
 from strooplab.text.english import counted, listed
 
 Session = Mapping[Any, Any]
@@ -98,43 +98,42 @@ def _entries(own: pd.DataFrame, reading: Reading) -> Iterator[dict[str, Any]]:
     last = None
     earlier: list[float] = []
     for row in session_rows(own):
-        facts = next((reading.sidecars[f] for f in row["files"] if f in reading.sidecars), {})
+        record = next(
+            (reading.records[f] for f in row["files"] if f in reading.records), SessionRecord()
+        )
         if not row["only_simple"]:
             earlier = lengths.setdefault(row["variant"], [])
         edit = reading.edits.get((row["participant"], row["session"]))
-        left_out = _why_left_out(facts, row, earlier[-5:])
+        left_out = _why_left_out(record, row, earlier[-5:])
         left_out = left_out or ("discarded" if edit and edit.left_out else "")
         earlier.append(row["trials"])
         number, changed = 0, []
         if not left_out:
-            setup = setup_of(facts, row["variant"], row["source"], row["input"], rates)
+            setup = setup_of(record, row["variant"], row["source"], row["input"], rates)
             number = numbers.setdefault(setup, len(numbers) + 1)
             changed, last = changes(last or setup, setup), setup
         yield {
             "left_out": left_out,
             "setup": number,
             "changed": changed,
-            "tags": _numeric(
-                edit.tags if edit and edit.tags is not None else table_in(facts, "tags")
-            ),
-            "experiment": experiment_in(facts),
+            "tags": _numeric(edit.tags if edit and edit.tags is not None else record.tags),
+            "experiment": experiment_in(record),
         }
 
 
-def _why_left_out(facts: Facts, row: Session, earlier: Sequence[float]) -> str:
-    finished = facts.get("finished")
-    if not isinstance(finished, bool):
+def _why_left_out(record: SessionRecord, row: Session, earlier: Sequence[float]) -> str:
+    finished = record.finished
+    if finished is None:
         # With no JSON file to tell, a session of under a quarter of the recent length was stopped.
         finished = not earlier or 4 * row["trials"] >= median(earlier)
     if not finished:
         return "stopped"
-    resumes = facts.get("resumes")
-    if isinstance(resumes, list) and resumes and isinstance(resumes[-1], dict):
-        again = _start(str(resumes[-1].get("at")))
+    if record.resumes:
+        again = _start(record.resumes[-1].at)
         if again and _moment(again) - _moment(row["start"]) > LONGEST_BREAK:
             return "resumed"
     return "too-few" if row["task_rts"] < MIN_RTS else ""
 
 
-def _numeric(tags: Facts) -> dict[str, float | bool]:
+def _numeric(tags: Mapping[str, object]) -> dict[str, float | bool]:
     return {name: x for name, x in tags.items() if isinstance(x, int | float) and abs(x) < 1e100}

@@ -47,7 +47,7 @@ def trend(reading: Reading, only: str | None = None, sheet: DaysSheet | None = N
         for name, both in sessions.groupby("participant")
         for _, own in both.groupby("vigilance")
     ]
-    return Trend(sessions, people, notes, (*reading.warnings, *warnings))
+    return Trend(sessions, people, tuple(map(str, notes)), (*map(str, reading.warnings), *warnings))
 
 
 def own_history(folder: Path, participant: str, session: str) -> PersonHistory:

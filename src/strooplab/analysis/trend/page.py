@@ -18,8 +18,8 @@ from strooplab.analysis.trend.diary import session_rows
 from strooplab.analysis.trend.everyone import Trend
 from strooplab.analysis.trend.person import PersonHistory
 from strooplab.analysis.trend.verdicts import MIN_EARLIER
-from strooplab.data.tables import replacing
 from strooplab.errors import StrooplabError
+from strooplab.store.drafts import replacing
 from strooplab.text.option_names import option
 
 MAX_IN_FULL = 12  # people who get a section; any others are only in the overview

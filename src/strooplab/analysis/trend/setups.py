@@ -9,7 +9,8 @@ from strooplab.analysis.core.setup_settings import (
     design_settings,
     telling_dealing,
 )
-from strooplab.analysis.core.stored_tasks import Facts, table_in
+from strooplab.analysis.core.stored_tasks import table_in
+from strooplab.store.record import JsonTable, SessionRecord
 
 # A session's mean RT depends on its length too, so a history is stricter than a report.
 _PART_KEYS = ("variant", "trials", "block_size", *TRIAL_KEYS)
@@ -26,24 +27,24 @@ class Setup(NamedTuple):
 _WORDS = Setup("computer", "display", "input device", "protocol")
 
 
-def setup_of(facts: Facts, variant: str, source: str, input: str, rates: list[float]) -> Setup:
+def setup_of(
+    record: SessionRecord, variant: str, source: str, input: str, rates: list[float]
+) -> Setup:
     """`rates` holds the refresh rates of this person's earlier sessions, and gains new ones."""
-    display, protocol = table_in(facts, "display"), table_in(facts, "protocol")
-    size = [display.get(key) for key in ("width_px", "height_px", "full_screen")]
+    display, protocol = record.display, record.protocol
+    size = [display.width_px, display.height_px, display.full_screen]
     parts = protocol.get("part")
     design = [
         [protocol.get(key) for key in LOOK_KEYS],
         [_design(protocol, part) for part in (parts if isinstance(parts, list) else [])],
         table_in(protocol, "voice").get("card_and_call"),
-        facts.get("key_mapping"),
+        record.key_mapping,
     ]
-    microphone = facts.get("microphone")
-    if isinstance(microphone, dict):
-        microphone = microphone.get("name")
+    microphone = record.microphone and record.microphone.name
     return Setup(
-        repr((source, table_in(facts, "machine").get("id"))),
-        repr((size, _rate(display.get("refresh_hz"), rates))),
-        repr((input, facts.get("keyboard"), microphone)),
+        repr((source, record.machine.id)),
+        repr((size, _rate(display.refresh_hz, rates))),
+        repr((input, record.keyboard, microphone)),
         repr((variant, design)),
     )
 
@@ -52,7 +53,7 @@ def changes(before: Setup, after: Setup) -> list[str]:
     return [word for word, old, new in zip(_WORDS, before, after, strict=True) if old != new]
 
 
-def _design(protocol: Facts, part: object) -> list[object]:
+def _design(protocol: JsonTable, part: object) -> list[object]:
     with suppress(LookupError, TypeError, AttributeError):  # the file was edited out of shape
         if isinstance(part, dict):
             own = design_settings(protocol, part)
@@ -60,8 +61,8 @@ def _design(protocol: Facts, part: object) -> list[object]:
     return []
 
 
-def _rate(hz: object, known: list[float]) -> float | None:
-    if not isinstance(hz, int | float) or not hz > 0:
+def _rate(hz: float | None, known: list[float]) -> float | None:
+    if hz is None or not hz > 0:
         return None
     for rate in known:
         if abs(hz - rate) <= _SAME_RATE * rate:

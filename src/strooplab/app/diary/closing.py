@@ -16,8 +16,8 @@ from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.headline_result import HeadlineResult
 from strooplab.stimuli.screens import CONTINUE
 from strooplab.stimuli.today import Today, no_result_screen, today_screen
-from strooplab.store.diary.edits import DayEdit, store_edit
-from strooplab.store.diary.experiment import ANSWERED, ENDED, KEY, experiment_in
+from strooplab.store.diary.edits import change_day
+from strooplab.store.diary.experiment import ANSWERED, ENDED, experiment_in
 from strooplab.store.row import SIMULATED
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class DayResult:
                 left_out = not left_out
             else:
                 yield from change_tag(context, answer, tags, known)
-            store_edit(path, DayEdit(who.participant, who.session, tags, left_out))
+            change_day(path, recording.file.record.id, tags, left_out)
             self.edited, self.left_out = True, left_out
 
     def final(self) -> "PersonHistory | None":
@@ -80,9 +80,9 @@ class DayResult:
 
     def _close_experiment(self, person: "PersonHistory") -> None:
         """An answer that has been shown must end its experiment, whatever becomes of this day."""
-        own = experiment_in(self.recording.file.facts)
+        own = experiment_in(self.recording.file.record)
         if own and own.day and person.experiments and not person.experiments[0].more_days:
-            self.recording.file.note(**{KEY: replace(own, over=ANSWERED).stored()})
+            self.recording.file.note(experiment=replace(own, over=ANSWERED).stored())
 
 
 def _news(context: DisplayContext, person: "PersonHistory") -> str:

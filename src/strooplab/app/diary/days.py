@@ -1,7 +1,7 @@
 """List the diary's days, and change a past day's tags or leave it out. Raw files never change."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from strooplab.analysis.trend import everyone
@@ -11,8 +11,9 @@ from strooplab.app.options.tags import parsed_tags
 from strooplab.data.readers import read
 from strooplab.errors import StrooplabError
 from strooplab.store.daily_folder import daily_folder
-from strooplab.store.diary.edits import edit_of, store_edit
-from strooplab.store.sidecar import read_sidecar
+from strooplab.store.diary.edits import change_day
+from strooplab.store.sessions import Store, stores_under
+from strooplab.text.messages import Quoted, message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,20 +33,19 @@ def histories(folder: Path | None = None) -> list[PersonHistory]:
     try:
         return everyone.trend(read([folder], columns=COLUMNS)).people
     except StrooplabError:
-        if any(path.read_bytes().count(b"\n") > 1 for path in folder.glob("*.csv")):
+        counting = (each.path for each in Store(folder).sessions() if each.counts)
+        if any(path.read_bytes().count(b"\n") > 1 for path in counting):
             raise
         return []
 
 
 def edit_day(request: DayEditRequest) -> None:
     folder = request.folder or daily_folder()
-    path = next((path for path in folder.rglob("*.csv") if path.name == request.file), None)
-    if path is None:
-        raise StrooplabError(f"there is no session {request.file[:80]!r} in {folder}.")
-    facts = read_sidecar(path)
-    edit = edit_of(path, str(facts.get("participant")), str(facts.get("session")))
-    if request.tag is not None:
-        edit = replace(edit, tags=parsed_tags(request.tag))
-    if request.left_out is not None:
-        edit = replace(edit, left_out=request.left_out)
-    store_edit(path, edit)
+    sessions = (each for store in stores_under(folder) for each in store.sessions())
+    day = next((each for each in sessions if each.path.name == request.file), None)
+    if day is None:
+        raise StrooplabError(
+            message("sessions.no_such", file=Quoted(request.file, 80), folder=folder)
+        )
+    tags = None if request.tag is None else parsed_tags(request.tag)
+    change_day(day.path, day.recorded.id, tags, request.left_out)

@@ -42,14 +42,13 @@ class SessionOutcome:
         for warning in recording.file.secure():
             warn(warning)
         voice = recording.plan.study.protocol.voice
+        checked = recording.file.record.colour_check
         return cls(
             ending,
             recording.file.path,
             trials=len(recording.correct),
             to_review=recording.correct.count(None) if voice and voice.keep_audio else 0,
-            failed_colour_check=not recording.file.facts.get("colour_check", {}).get(
-                "passed", True
-            ),
+            failed_colour_check=bool(checked and not checked.passed),
         )
 
 

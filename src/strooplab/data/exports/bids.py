@@ -13,8 +13,8 @@ import pandas as pd
 
 from strooplab import __version__
 from strooplab.data.exports import bids_columns
-from strooplab.data.exports.new_folder import filled_whole
 from strooplab.data.tables import inert
+from strooplab.store.drafts import filled_whole
 from strooplab.store.row import SIMULATED, is_own_column
 
 BIDS_VERSION = "1.10.0"

@@ -14,7 +14,7 @@ from openpyxl.worksheet.page import PageMargins
 from openpyxl.worksheet.pagebreak import Break
 
 from strooplab.data.exports.workbook import check_place, mark_as_export
-from strooplab.data.tables import replacing
+from strooplab.store.drafts import replacing
 from strooplab.text.numbers import half_up
 
 _LINE_PT = 15

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from strooplab.data.exports.new_folder import filled_whole
 from strooplab.data.tables import write_csv
+from strooplab.store.drafts import filled_whole
 
 
 def write_r_folder(trials: pd.DataFrame, design: pd.DataFrame, folder: Path) -> None:

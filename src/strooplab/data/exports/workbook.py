@@ -13,8 +13,8 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from strooplab.data.readers.formats.excel import EXPORT_MARK
-from strooplab.data.tables import replacing
 from strooplab.errors import StrooplabError
+from strooplab.store.drafts import replacing
 from strooplab.text.option_names import option
 
 MOST_ROWS = 1_048_575  # Excel's limit, less the header

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from strooplab.data.readers.core.file_state import FileState
 from strooplab.store.corrections import corrected, corrections_path, read_corrections
-from strooplab.store.spoken import latest_onset_ms, session_facts
+from strooplab.store.spoken import latest_onset_ms, session_record
 from strooplab.text.english import counted
 
 
@@ -20,7 +20,7 @@ def apply_corrections(state: FileState, session_file: Path) -> int:
     corrections = read_corrections(session_file, recordings)
     if not corrections:
         return 0
-    facts = session_facts(session_file, next(iter(corrections)))
+    record = session_record(session_file, next(iter(corrections)))
     cells = {name: table[name].texts().tolist() for name in table.names}
     # A spreadsheet may have saved the file again, with decimal commas.
     point = "," if any("," in cell for cell in cells.get("rt_ms", [])) else "."
@@ -30,7 +30,7 @@ def apply_corrections(state: FileState, session_file: Path) -> int:
             used.add(audio)
             row = {name: column[index] for name, column in cells.items()}
             for name, cell in corrected(
-                row, corrections[audio], latest_onset_ms(row, facts)
+                row, corrections[audio], latest_onset_ms(row, record)
             ).items():
                 if name in cells:
                     cells[name][index] = cell.replace(".", point) if name.endswith("_ms") else cell

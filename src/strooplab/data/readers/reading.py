@@ -5,14 +5,15 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from strooplab.data.readers import registered
 from strooplab.data.readers.across import levels, neighbours, people, splits
 from strooplab.data.readers.across.copies import Copies, copy_rank
 from strooplab.data.readers.across.duplicates import find_repeats
+from strooplab.data.readers.across.trial_groups import IDENTITY
 from strooplab.data.readers.batching import in_batches
 from strooplab.data.readers.core.archives import Scratch
 from strooplab.data.readers.core.cells import Column
@@ -34,6 +35,10 @@ from strooplab.data.readers.own_batches import Loaded
 from strooplab.data.readers.read_log import ReadLog, folded
 from strooplab.errors import StrooplabError
 from strooplab.store.diary.edits import Edits, read_edits
+from strooplab.store.record import SessionRecord
+from strooplab.store.row import GROUP
+from strooplab.store.standing import StoredSession
+from strooplab.text.messages import Text, joined, message
 
 Progress = Callable[[int, int], None]
 _NO_OPTIONS = ReadOptions()
@@ -42,12 +47,13 @@ _NO_OPTIONS = ReadOptions()
 @dataclass(frozen=True)
 class Reading:
     trials: pd.DataFrame
-    notes: tuple[str, ...]  # how each column was read, and which rows were left out
-    warnings: tuple[str, ...]
-    sidecars: Mapping[str, dict[str, Any]]  # each session's JSON file, by the trials' `file`
+    notes: tuple[Text, ...]  # how each column was read, and which rows were left out
+    warnings: tuple[Text, ...]
+    records: Mapping[str, SessionRecord]  # with their corrections, by the trials' `file`
     other_columns: tuple[str, ...] = ()  # of other tools' files, which could be read as factors
     cautions: tuple[Caution, ...] = ()  # the warnings that an option may mend, as data
     edits: Edits = field(default_factory=dict)  # of days in the diary
+    left_out: tuple[StoredSession, ...] = ()  # set aside, false starts and the like
 
 
 def read(
@@ -57,10 +63,12 @@ def read(
     columns: Collection[str] | None = None,
     progress: Progress | None = None,
     skip: Collection[Path] = (),
+    with_set_aside: bool = False,
 ) -> Reading:
     """Read every trial file among the paths. `columns` limits the optional columns of format 1.
 
     `skip` has files that are known to hold no trials, such as a participants' sheet.
+    `with_set_aside` is for a class, whose dropped pupils still see their own results.
     If an option would help, the error is a `Refusal`, which has the choices as data.
     """
     places = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
@@ -75,7 +83,8 @@ def read(
         log = ReadLog(warnings)
         chunks = list(_chunks(files, columns, log, progress))
         try:
-            return _joined(files, chunks, log, judge_failures(files, chunks, log, places))
+            cautions = judge_failures(files, chunks, log, places)
+            return _joined(files, chunks, log, cautions, with_set_aside)
         except Refusal as error:
             if not error.example:
                 raise
@@ -123,7 +132,11 @@ def _chunks(
 
 
 def _joined(
-    files: FileSet, chunks: list[FileTrials], log: ReadLog, of_files: list[Caution]
+    files: FileSet,
+    chunks: list[FileTrials],
+    log: ReadLog,
+    of_files: list[Caution],
+    with_set_aside: bool,
 ) -> Reading:
     """Join the files' trials, count each once, and check what only shows across files."""
     options, (notes, idle) = files.options, log.notes(chunks)
@@ -146,19 +159,34 @@ def _joined(
     notes += levels.unify_levels(trials)
     repeats = find_repeats(trials, ranks, native, nameless)
     warnings += folded(([file], text) for file, text in repeats.warnings)
-    if not repeats.keep.all():
-        kept, foreign = repeats.keep[foreign], foreign[repeats.keep]
-        clues, counter = {name: clue.take(kept) for name, clue in clues.items()}, counter[kept]
-        trials = trials[repeats.keep].reset_index(drop=True)
-        for name in ("file", "participant", "session"):
-            trials[name] = trials[name].cat.remove_unused_categories()
-    remaining = set(trials["file"].cat.categories)
-    origins = {label: found for label, found in origins.items() if label in remaining}
+    keep = repeats.keep
+    remaining = (
+        set(trials["file"][keep].unique()) if not keep.all() else set(trials["file"].cat.categories)
+    )
     described = [
         file for label, file in files.by_label.items() if label in ours and label in remaining
     ]
-    sidecars = _sidecars(described, warnings)
-    notes += people.separate_simulations(trials, sidecars)
+    sessions = registered.stored_sessions(trials, described, _records(described, warnings))
+    counts = registered.corrected(trials, sessions)
+    of_sessions, left_out = registered.remarks(list(sessions.values()))
+    if not with_set_aside:
+        keep = keep & counts
+    if not keep.any():
+        raise StrooplabError(message("sessions.nothing_counts", why=joined(left_out)))
+    if not keep.all():
+        kept, foreign = keep[foreign], foreign[keep]
+        clues, counter = {name: clue.take(kept) for name, clue in clues.items()}, counter[kept]
+        trials = trials[keep].reset_index(drop=True)
+        for name in trials.columns.intersection(["file", *IDENTITY, GROUP]):
+            trials[name] = trials[name].cat.remove_unused_categories()
+    remaining = set(trials["file"].cat.categories)
+    origins = {label: found for label, found in origins.items() if label in remaining}
+    records = {
+        key[0]: each.record
+        for key, each in sessions.items()
+        if len(key) == 1 and key[0] in remaining
+    }
+    notes += people.separate_simulations(trials, records)
     cautions: list[Caution] = []
     if foreign.any():
         others = trials if foreign.all() else trials[foreign]
@@ -174,11 +202,22 @@ def _joined(
     if damaged:
         names = first_few((printable(path.name) for path in damaged), 3)
         warnings.append(f"{names} cannot be read, so such a day stands as it was recorded.")
-    return Reading(trials, tuple(notes), tuple(warnings), sidecars, tuple(offered), mendable, edits)
+    # A day's edit names the session as it was recorded, and follows it to its new owner.
+    owners = {each.recorded.id[:2]: each.record.id[:2] for each in sessions.values()}
+    return Reading(
+        trials,
+        (*notes, *of_sessions),
+        (*left_out, *warnings),
+        records,
+        tuple(offered),
+        mendable,
+        {owners.get(key, key): edit for key, edit in edits.items()},
+        tuple(each for each in sessions.values() if not each.counts),
+    )
 
 
-def _sidecars(files: Iterable[FoundFile], warnings: list[str]) -> dict[str, dict[str, Any]]:
-    sidecars, broken = {}, []
+def _records(files: Iterable[FoundFile], warnings: list[str]) -> dict[str, SessionRecord]:
+    records, broken = {}, []
     for file in files:
         try:
             content = json.loads(file.home.with_suffix(".json").read_bytes())
@@ -188,7 +227,7 @@ def _sidecars(files: Iterable[FoundFile], warnings: list[str]) -> dict[str, dict
             broken.append(printable(file.plain_path.with_suffix(".json")))
             continue
         if isinstance(content, dict) and "format" in content:
-            sidecars[file.label] = content
+            records[file.label] = SessionRecord.of(content)
     if broken:
         warnings.append(f"{first_few(broken, 3)} cannot be read. The trials count all the same.")
-    return sidecars
+    return records

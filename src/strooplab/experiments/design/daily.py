@@ -1,9 +1,7 @@
 """The daily test: what a person chose last time, and today's protocol."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -13,70 +11,54 @@ from strooplab.experiments.design.study import load_study
 from strooplab.experiments.design.trial_settings import Design
 from strooplab.experiments.design.variants import load_variant
 from strooplab.rules.simple import VIGILANCE
-from strooplab.store.sidecar import read_sidecar
-from strooplab.store.writer import file_part
+from strooplab.store.record import DAILY, SessionRecord
+from strooplab.store.row import BROWSER
+from strooplab.store.sessions import Store
 
-PROTOCOL = "daily"
+PROTOCOL = DAILY
 _LATELY = 30  # a variant counts as known if it was finished within this many sessions
 _PRACTISED = 3  # after this many of those, the instructions are left out
 _TRIAL_STEP = 24  # in multiples of this, every game's conditions get whole numbers of trials
 _VIGILANCE_KEYS = "vigilance_keys"  # among the choices
 
 
-def last_choices(folder: Path, participant: str) -> dict[str, Any] | None:
+def past_sessions(store: Store, participant: str) -> list[SessionRecord]:
+    """The person's tests at the desk, the latest first."""
+    records = (each.record for each in reversed(store.sessions(PROTOCOL)))
+    return [each for each in records if each.participant == participant and each.source != BROWSER]
+
+
+def people(store: Store) -> list[str]:
+    return sorted({each.participant for each in store.sessions(PROTOCOL)})
+
+
+def last_choices(past: Sequence[SessionRecord]) -> dict[str, Any] | None:
     """What the person chose for their latest session, or None if they have had none."""
-    return next(map(_choices, past_sessions(folder, participant)), None)
+    return past[0].daily if past else None
 
 
-def knows(folder: Path, participant: str, variant: str) -> bool:
+def knows(past: Sequence[SessionRecord], variant: str) -> bool:
     """Whether the person has finished the variant lately, and needs only a warm-up."""
-    return bool(_finished(folder, participant, variant))
+    return bool(_finished(past, variant))
 
 
-def is_practised(folder: Path, participant: str, variant: str, choices: Mapping[str, Any]) -> bool:
+def is_practised(past: Sequence[SessionRecord], variant: str, choices: Mapping[str, Any]) -> bool:
     """Whether the person has done this task so often, and lately just so, as to need no telling."""
-    earlier = _finished(folder, participant, variant)
+    earlier = _finished(past, variant)
     names = [_VIGILANCE_KEYS] if variant == VIGILANCE else ["keys", "settings", "palette"]
     return len(earlier) >= _PRACTISED and all(
         (earlier[0].get(name) or None) == (choices.get(name) or None) for name in names
     )
 
 
-def _finished(folder: Path, participant: str, variant: str) -> list[dict[str, Any]]:
+def _finished(past: Sequence[SessionRecord], variant: str) -> list[dict[str, Any]]:
     """The choices of the recent sessions in which the variant was finished, the latest first."""
     return [
-        _choices(facts)
-        for facts in islice(past_sessions(folder, participant), _LATELY)
-        if facts.get("finished") is True
-        if variant
-        == (VIGILANCE if facts.get("order") == [VIGILANCE] else _choices(facts).get("variant"))
+        each.daily
+        for each in past[:_LATELY]
+        if each.finished
+        if variant == (VIGILANCE if each.order == [VIGILANCE] else each.daily.get("variant"))
     ]
-
-
-def _choices(facts: Mapping[str, Any]) -> dict[str, Any]:
-    choices = facts.get(PROTOCOL)
-    return choices if isinstance(choices, dict) else {}
-
-
-def past_sessions(folder: Path, participant: str) -> Iterator[dict[str, Any]]:
-    """The JSON files of the person's tests at the desk, the latest first."""
-    files = folder.glob(f"{file_part(participant)}_{PROTOCOL}_*.csv")
-    for facts in _facts(sorted(files, key=lambda path: path.stem, reverse=True)):
-        # Names such as "A.B" and "A B" give the same file names.
-        if facts.get("participant") == participant and facts.get("source") != "browser":
-            yield facts
-
-
-def people(folder: Path) -> list[str]:
-    one_each = {path.name.partition("_")[0]: path for path in folder.glob(f"*_{PROTOCOL}_*.csv")}
-    return sorted(str(facts.get("participant")) for facts in _facts(one_each.values()))
-
-
-def _facts(files: Iterable[Path]) -> Iterator[dict[str, Any]]:
-    for path in files:
-        # One damaged file must not cost today's session.
-        with suppress(StrooplabError, OSError):
-            yield read_sidecar(path)
 
 
 def chosen(last: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -17,7 +17,6 @@ from strooplab.experiments.design.trial_settings import NO_STIMULUS_TWICE, Desig
 from strooplab.experiments.design.variants import Variant, load_variant, make_game
 from strooplab.shipped_files import shipped
 from strooplab.store.row import COLUMNS, EXPOSURE, GROUP, ORDER, REAL_SOA, SOA
-from strooplab.store.sidecar import TELLING_KEYS
 
 _PART_KEYS = ("items", "practice_items", "rotate", "factors", "group", "marker")
 _KEPT_ORDER = (
@@ -123,10 +122,10 @@ def stored(study: Study) -> dict[str, Any]:
     }
 
 
-def restored(facts: Mapping[str, Any], where: str) -> Study:
-    protocol = checked(Protocol, facts["protocol"], where)
-    variants = [checked(Variant, variant, where) for variant in facts["variants"]]
-    return _resolved(facts["study"], protocol, variants, {}, {}, keeps_order=True)
+def restored(design: Mapping[str, Any], where: str) -> Study:
+    protocol = checked(Protocol, design["protocol"], where)
+    variants = [checked(Variant, variant, where) for variant in design["variants"]]
+    return _resolved(design["study"], protocol, variants, {}, {}, keeps_order=True)
 
 
 def _resolved(
@@ -177,7 +176,7 @@ def _check_names(tasks: list[Task]) -> None:
                 )
         columns = (name, task.design.group, *sorted(task.design.factors.items()))
         twin = first.setdefault(columns, task).design
-        for key in (*TELLING_KEYS, "word_language"):
+        for key in ("settings", "shares", "legend", "neutral", "deadline_ms", "word_language"):
             if getattr(twin, key) != getattr(task.design, key):
                 raise StrooplabError(
                     f"two parts of {name} differ in '{key}', but the analysis would pool them. "

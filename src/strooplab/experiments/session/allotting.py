@@ -1,51 +1,60 @@
-"""A participant's group, from the sessions that are already in the study's folder."""
+"""A participant's code, number and group, from the sessions that are in the study's folder."""
 
-from collections.abc import Mapping
-from contextlib import suppress
-from pathlib import Path
 from random import Random
-from typing import Any
 
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.groups import Allotment, allot, group_named
+from strooplab.experiments.design.plan import balanced_after
 from strooplab.experiments.design.study import Study
-from strooplab.store.sidecar import read_json
-from strooplab.text.english import listed
-from strooplab.text.option_names import option
+from strooplab.store.participants import Place, place_of
+from strooplab.store.record import SessionRecord
+from strooplab.store.sessions import Store
+from strooplab.text.messages import Option, Quoted, listed, message
+
+
+def place_in(store: Store, study: Study, participant: str | None) -> Place:
+    # With groups, the next turn within a group already fills a place that has fallen free.
+    refill = not study.protocol.groups and balanced_after(study) > 1
+    place = place_of(store, participant, study.name, refill=refill)
+    if store.register().has_left(place.participant, study.name):
+        who = Quoted(place.participant, 64)
+        raise StrooplabError(message("sessions.code_withdrawn", who=who, study=study.name))
+    return place
 
 
 def allotment_in(
-    folder: Path, study: Study, participant: str, named: str | None = None
+    store: Store, study: Study, participant: str, named: str | None = None
 ) -> Allotment | None:
     """Someone who comes back keeps their group and turn."""
     protocol = study.protocol
     group = None if named is None else group_named(protocol, named)
-    people = allotments(folder, study) if protocol.groups else {}
-    if (own := people.get(participant)) is not None:
+    if (own := allotments(store, study).get(participant)) is not None:
         if group not in (None, own.group):
-            raise StrooplabError(f"{participant} is already in the group '{own.group}'")
+            raise StrooplabError(message("sessions.has_group", who=participant, group=own.group))
         return own
     if group is None and protocol.assign == "named":
-        choices = listed([f"'{name}'" for name in protocol.groups])
-        raise StrooplabError(f"name the group with {option('group')}: this study has {choices}")
-    return allot(protocol, list(people.values()), Random(), group)
+        groups = listed(map(Quoted, protocol.groups))
+        raise StrooplabError(message("sessions.name_group", option=Option("group"), groups=groups))
+    return allot(protocol, allotments(store, study, counting=True).values(), Random(), group)
 
 
-def allotments(folder: Path, study: Study) -> dict[str, Allotment]:
-    """Of everyone in the folder who took a study with these groups, even under another name."""
-    people = {}
-    for path in sorted(folder.glob("*.json")):
-        with suppress(OSError, ValueError, KeyError, TypeError):  # it is some other file
-            facts = read_json(path)
-            same = set(facts["protocol"]["groups"]) == set(study.protocol.groups)
-            if same and "simulation" not in facts and (found := stored_allotment(facts, study)):
-                people[facts["participant"]] = found
-    return people
+def allotments(store: Store, study: Study, *, counting: bool = False) -> dict[str, Allotment]:
+    """Of everyone in the folder who took a study with these groups, even under another name.
+
+    With `counting`, it leaves out those whose sessions were all set aside.
+    """
+    groups = set(study.protocol.groups)
+    # Where a person's sessions disagree, the latest that counts holds.
+    sessions = sorted(store.sessions(), key=lambda each: each.counts) if groups else []
+    return {
+        each.participant: found
+        for each in sessions
+        if set(each.record.groups) == groups and not each.record.simulation
+        if (found := stored_allotment(each.record)) and (each.counts or not counting)
+    }
 
 
-def stored_allotment(facts: Mapping[str, Any], study: Study) -> Allotment | None:
-    if not study.protocol.groups:
-        return None
-    if facts["group"] not in study.protocol.groups:
-        raise ValueError("not one of the study's groups")
-    return Allotment(facts["group"], int(facts["turn"]))
+def stored_allotment(record: SessionRecord) -> Allotment | None:
+    if record.group in record.groups and record.turn is not None:
+        return Allotment(record.group, record.turn)
+    return None

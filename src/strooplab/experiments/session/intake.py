@@ -2,11 +2,12 @@
 
 from strooplab.experiments.design.protocol import Question
 from strooplab.experiments.session import questions
-from strooplab.experiments.session.recording import Recording, now
+from strooplab.experiments.session.recording import Recording
 from strooplab.experiments.session.stage import Stage, Stopped, choose
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import long_text
+from strooplab.store.writer import now
 
 
 class Declined(Stopped):
@@ -14,19 +15,19 @@ class Declined(Stopped):
 
 
 def intake(stage: Stage, recording: Recording, context: DisplayContext) -> None:
-    """Ask whatever the protocol asks and the session's JSON file does not hold yet."""
+    """Ask whatever the protocol asks and the session's record does not hold yet."""
     plan, file = recording.plan, recording.file
     protocol = plan.study.protocol
-    if protocol.consent and "consented" not in file.facts:
+    if protocol.consent and file.record.consented is None:
         try:
             for scene in consent_pages(context, protocol.consent):
                 choose(stage, scene)
         except Stopped:
             raise Declined from None
         file.note(consented=now())
-    if protocol.questions and "answers" not in file.facts:
+    if protocol.questions and file.record.answers is None:
         file.note(answers={q.name: _ask(stage, context, q) for q in protocol.questions})
-    if protocol.colour_check and "colour_check" not in file.facts:
+    if protocol.colour_check and file.record.colour_check is None:
         result = questions.converse(stage, questions.colour_check(context, plan))
         file.note(colour_check=result)
         if not result["passed"]:

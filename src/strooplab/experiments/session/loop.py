@@ -21,7 +21,7 @@ from strooplab.experiments.session.block_screens import (
 from strooplab.experiments.session.intake import intake
 from strooplab.experiments.session.markers import Markers
 from strooplab.experiments.session.pausing import show_afresh, wait_for_return
-from strooplab.experiments.session.recording import Recording, now
+from strooplab.experiments.session.recording import Recording
 from strooplab.experiments.session.responder import Responder, TaskRun
 from strooplab.experiments.session.stage import INTERRUPTIONS, Stage, choose, show, show_at
 from strooplab.experiments.session.trial import Interrupted, run_trial
@@ -29,6 +29,7 @@ from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.screens import CONTINUE, page
 from strooplab.stimuli.trial_scenes import TrialScenes, trial_scenes
 from strooplab.store.row import Row
+from strooplab.store.writer import now
 
 # The scenes of this many trials are built before a block. Later trials mostly reuse their parts.
 _PRELOADED = 100
@@ -117,11 +118,11 @@ def _ready(run: TaskRun, block: Block, first_block: bool) -> None:
         scenes = _scenes(run, block, index)
         stage.load((scenes.before, *scenes.timed, scenes.right, scenes.wrong))
     if first_block:
-        facts, file = stage.facts(), recording.file
+        screen, file = stage.describe(), recording.file
         if recording.resumed:
-            entry = {"at": now(), "after_rows": file.rows, "torn_line": file.torn, **facts}
-            facts = {**facts, **file.facts, "resumes": [*file.facts.get("resumes", []), entry]}
-        file.note(**facts)
+            file.save(file.record.resumed(now(), file.rows, file.torn, screen))
+        else:
+            file.note(**screen)
         # What is loaded by now stays for good, so the garbage collector need not scan it again.
         gc.freeze()
 

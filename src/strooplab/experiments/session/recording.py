@@ -5,7 +5,6 @@ import platform
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from datetime import datetime
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
@@ -14,12 +13,16 @@ from strooplab import __version__
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.plan import Plan, make_plan
 from strooplab.experiments.design.study import Study, restored, stored
-from strooplab.experiments.session.allotting import allotment_in, stored_allotment
-from strooplab.experiments.session.rows import BROWSER, WINDOW, Identity, Response, make_row
+from strooplab.experiments.session.allotting import allotment_in, place_in, stored_allotment
+from strooplab.experiments.session.rows import Identity, Response, make_row
+from strooplab.store.folder_lock import held
 from strooplab.store.participants import claim, release
-from strooplab.store.row import FORMAT, Row
-from strooplab.store.sidecar import read_sidecar
-from strooplab.store.writer import SessionFile
+from strooplab.store.record import JsonTable, SessionRecord, read_record
+from strooplab.store.register import read_register
+from strooplab.store.row import BROWSER, FORMAT, WINDOW, Row
+from strooplab.store.sessions import Store
+from strooplab.store.writer import SessionFile, now, writable_folder
+from strooplab.text.messages import message
 
 
 @dataclass(frozen=True)
@@ -47,12 +50,7 @@ class Recording:
             release(self.file.path.parent, self.who.participant)
 
 
-def now() -> str:
-    """The date and time as the files spell them."""
-    return datetime.now().astimezone().isoformat(timespec="milliseconds")
-
-
-def _session_facts(who: Identity) -> dict[str, Any]:
+def _first_keys(who: Identity) -> dict[str, Any]:
     """What every session's JSON file begins with. A game's has no single participant."""
     versions = {"strooplab": __version__, "python": platform.python_version()}
     if who.source != BROWSER:
@@ -68,7 +66,7 @@ def _session_facts(who: Identity) -> dict[str, Any]:
     }
 
 
-def dealt_facts(plan: Plan) -> dict[str, Any]:
+def dealt_keys(plan: Plan) -> dict[str, Any]:
     """What the JSON file says of this participant's way through the study."""
     return {
         "seed": plan.seed,
@@ -80,13 +78,17 @@ def dealt_facts(plan: Plan) -> dict[str, Any]:
     }
 
 
-def _design_facts(plan: Plan) -> dict[str, Any]:
-    return {**dealt_facts(plan), **stored(plan.study)}
+def _design_keys(plan: Plan) -> dict[str, Any]:
+    return {**dealt_keys(plan), **stored(plan.study)}
 
 
-def plan_facts(plan: Plan, who: Identity) -> dict[str, Any]:
-    """The JSON file's content for a session that runs on no machine, such as a simulated one."""
-    return {**_session_facts(who), **_design_facts(plan)}
+def plan_record(plan: Plan, who: Identity) -> SessionRecord:
+    """Of a session that runs on no machine, such as a simulated one."""
+    return new_record(who, _design_keys(plan))
+
+
+def new_record(who: Identity, keys: Mapping[str, Any]) -> SessionRecord:
+    return SessionRecord.of({**_first_keys(who), **keys})
 
 
 def machine() -> dict[str, str]:
@@ -95,23 +97,16 @@ def machine() -> dict[str, str]:
     return {"id": hashlib.sha256(identity.encode()).hexdigest()[:8], "system": platform.platform()}
 
 
-def create_files(
-    folder: Path, who: Identity, title: str, design: Mapping[str, Any], facts: Mapping[str, Any]
-) -> SessionFile:
-    """The new CSV and JSON file of a session in the window, in a browser or at the game table.
-
-    `title` names the study or variant. `design` says what was dealt, and `facts` add to that.
-    """
+def create_files(folder: Path, who: Identity, keys: Mapping[str, Any]) -> SessionFile:
+    """The new CSV and JSON file of a session in the window, in a class or at the game table."""
     # A browser's trials are timed on the pupil's device, so this computer says nothing of them.
     computer = {} if who.source == BROWSER else {"machine": machine()}
-    about = {**_session_facts(who), **design, **computer, **facts}
-    return SessionFile.create(folder, (who.participant or "game", title), about)
+    return SessionFile.create(folder, new_record(who, {**keys, **computer}))
 
 
-def start_planned(plan: Plan, who: Identity, folder: Path, facts: Mapping[str, Any]) -> Recording:
+def start_planned(plan: Plan, who: Identity, folder: Path, keys: Mapping[str, Any]) -> Recording:
     """New files in `folder`, for a participant who already has a name and a plan."""
-    file = create_files(folder, who, plan.study.name, _design_facts(plan), facts)
-    return Recording(plan, who, file, [])
+    return Recording(plan, who, create_files(folder, who, {**_design_keys(plan), **keys}), [])
 
 
 def start(
@@ -122,36 +117,44 @@ def start(
     *,
     group: str | None = None,
     source: str = WINDOW,
-    facts: Mapping[str, Any] | None = None,
+    keys: JsonTable | None = None,
 ) -> Recording:
     """New files in `folder`. With no participant named, the next free code is given out."""
-    participant, number = claim(folder, participant)
-    try:
-        plan = make_plan(study, seed, number, allotment_in(folder, study, participant, group))
-        who = Identity(participant, now(), source)
-        return start_planned(plan, who, folder, facts or {})
-    except StrooplabError:
-        release(folder, participant)
-        raise
+    store, keys = Store(folder), dict(keys or {})
+    if participant is None:
+        keys["code_given_out"] = True
+    # The new record is itself the claim to the code, the group and the turn.
+    with held(writable_folder(folder)):
+        place = place_in(store, study, participant)
+        allotment = allotment_in(store, study, place.participant, group)
+        plan = make_plan(study, seed, place.number, allotment)
+        recording = start_planned(plan, Identity(place.participant, now(), source), folder, keys)
+        try:
+            claim(folder, place)
+        except (StrooplabError, OSError):
+            recording.discard()
+            raise
+    return recording
 
 
 def resume(path: Path) -> Recording:
     """The session in `path`, ready to go on after its last whole row."""
     path = path.with_suffix(".csv") if path.suffix == ".json" else path
     if not path.is_file():
-        raise StrooplabError(f"there is no file {path}")
-    facts = read_sidecar(path)
-    if "table" in facts:
-        raise StrooplabError(f"{path} is a game. Its rounds are kept, but it cannot be resumed.")
-    try:
-        plan = Plan(restored(facts, str(path)), int(facts["seed"]), int(facts["number"]))
-        plan = replace(plan, allotment=stored_allotment(facts, plan.study))
-        who = Identity(facts["participant"], facts["session"], facts["source"])
-    except (KeyError, TypeError, ValueError):
-        raise StrooplabError(
-            f"{path} cannot be resumed: its JSON file does not hold a protocol and a seed"
-        ) from None
-    file, rows = SessionFile.reopen(path, facts)
+        raise StrooplabError(message("store.no_file", file=path))
+    record = read_record(path)
+    if record.table:
+        raise StrooplabError(message("sessions.is_a_game", file=path))
+    if read_register([path.parent]).withdrawal_of(record):
+        raise StrooplabError(message("sessions.was_withdrawn", file=path))
+    allotment = stored_allotment(record)
+    whole = record.parts and record.participant and bool(allotment) == bool(record.groups)
+    if record.seed is None or record.number is None or not whole:
+        raise StrooplabError(message("sessions.no_plan", file=path))
+    plan = Plan(restored(record.design, str(path)), record.seed, record.number)
+    plan = replace(plan, allotment=allotment)
+    who = Identity(record.participant, record.session, record.source)
+    file, rows = SessionFile.reopen(path, record)
     try:
         correct = _replayed(plan, who, rows, path)
     except StrooplabError:
@@ -168,7 +171,7 @@ def _replayed(
     while len(correct) < len(rows):
         block = plan.next_block(correct)
         if block is None:
-            raise StrooplabError(f"{path} cannot be resumed: it has more rows than its protocol")
+            raise StrooplabError(message("sessions.too_many_rows", file=path))
         for trial, row in zip(block.trials, rows[block.start :], strict=False):
             due = make_row(who, block.task.variant.name, block.task.game, trial, Response())
             keys = ("session", "variant", "phase", "trial", "word", "colour", "hand", "expected")
@@ -176,9 +179,7 @@ def _replayed(
             if item := trial.stimulus.item:
                 cells["shown"] = item.text
             if not cells.items() <= row.items():
-                raise StrooplabError(
-                    f"{path} cannot be resumed: line {len(correct) + 2} is not the trial that its "
-                    "protocol and seed give. Was the file edited?"
-                )
+                line = str(len(correct) + 2)
+                raise StrooplabError(message("sessions.other_trial", file=path, line=line))
             correct.append({"1": True, "0": False}.get(row["correct"]))
     return correct

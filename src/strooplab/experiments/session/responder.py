@@ -41,7 +41,7 @@ class KeysAndPointer:
     def prepare(self, run: TaskRun) -> None:
         task, file = run.task, run.recording.file
         untried = key_test(run.stage, task.game, run.context)
-        file.note(untried_keys={**file.facts.get("untried_keys", {}), task.variant.name: untried})
+        file.note(untried_keys={**file.record.untried_keys, task.variant.name: untried})
 
     def collect(self, run: TaskRun, showing: Showing) -> Response:
         self._answering = answering = Answering(showing, showing.answer_of)

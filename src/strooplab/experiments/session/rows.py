@@ -10,8 +10,6 @@ from strooplab.experiments.design.plan import Trial
 from strooplab.rules.base import Game
 from strooplab.store.row import REAL_SOA, Row
 
-WINDOW, BROWSER = "window", "browser"  # the `source` of a row that a person answered
-
 
 @dataclass(frozen=True, slots=True)
 class Response:

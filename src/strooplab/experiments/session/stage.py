@@ -82,7 +82,7 @@ class Stage(Protocol):
     def refresh(self) -> Refresh:
         """The display's timing. It is measured once, by flipping the scene on show."""
 
-    def facts(self) -> dict[str, Any]:
+    def describe(self) -> dict[str, Any]:
         """The display and the keyboard, for the session's JSON file."""
 
 

@@ -9,7 +9,7 @@ from random import Random
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.plan import make_plan
 from strooplab.experiments.design.study import Study
-from strooplab.experiments.session.recording import plan_facts
+from strooplab.experiments.session.recording import plan_record
 from strooplab.experiments.session.rows import Identity
 from strooplab.experiments.simulation.people import Population, draw_person
 from strooplab.experiments.simulation.sessions import (
@@ -93,14 +93,14 @@ def simulate_history(
             }
             truth = {
                 "seed": seed,
-                **population.facts(),
+                **population.describe(),
                 "own_interference_ms": person.interference_ms,
                 "extra_ms": day.extra_ms,
                 "bad_day": day.bad,
             }
-            facts = {"finished": True, "tags": dict.fromkeys(day.tags, True), "simulation": truth}
+            keys = {"finished": True, "tags": dict.fromkeys(day.tags, True), "simulation": truth}
             rows = simulated_rows(plan, who, person, rng, extra_ms)
-            yield SimulatedSession(rows, {**plan_facts(plan, who), **facts})
+            yield SimulatedSession(rows, plan_record(plan, who).changed(**keys))
 
 
 def _start(first: datetime, day: Day, rng: Random) -> str:

@@ -40,10 +40,10 @@ class Population:
     @property
     def name(self) -> str:
         """It seeds the made-up dates, so that other populations' sessions are no duplicates."""
-        values = self.facts().values()
+        values = self.describe().values()
         return "/".join(str(ms if isinstance(ms, list) else float(ms)) for ms in values)
 
-    def facts(self) -> dict[str, Any]:
+    def describe(self) -> dict[str, Any]:
         """For the JSON file. What was not planted is left out."""
         benefit = {"repetition_benefit_ms": self.repetition_ms} if self.repetition_ms else {}
         plants = {"plants": list(map(str, self.plants))} if self.plants else {}

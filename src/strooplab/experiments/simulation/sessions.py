@@ -4,23 +4,23 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from random import Random
-from typing import Any
 
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.groups import Allotment, allot
 from strooplab.experiments.design.plan import Plan, make_plan
 from strooplab.experiments.design.study import Study
-from strooplab.experiments.session.recording import plan_facts
+from strooplab.experiments.session.recording import plan_record
 from strooplab.experiments.session.rows import Identity, make_row
 from strooplab.experiments.simulation.people import Person, Population, draw_person, respond
 from strooplab.experiments.simulation.plants import design_cells
+from strooplab.store.record import SessionRecord
 from strooplab.store.row import SIMULATED, Row
 
 
 @dataclass(frozen=True)
 class SimulatedSession:
     rows: list[Row]
-    facts: dict[str, Any]  # for the JSON file beside the rows
+    record: SessionRecord
 
 
 def simulate(
@@ -32,15 +32,19 @@ def simulate(
     for number in range(1, participants + 1):
         rng, answering = Random(f"{seed}/person/{number}"), Random(f"{seed}/{study.name}/{number}")
         person = draw_person(rng, population)
-        truth = {"seed": seed, **population.facts(), "own_interference_ms": person.interference_ms}
+        truth = {
+            "seed": seed,
+            **population.describe(),
+            "own_interference_ms": person.interference_ms,
+        }
         allotment = allot(study.protocol, taken, Random(f"{seed}/group/{number}"))
         taken += [allotment] if allotment else []
         for nth in range(1, study.protocol.sessions + 1):
             began = (start + timedelta(weeks=nth - 1)).isoformat(timespec="milliseconds")
             who = Identity(f"sim{number:03}", began, SIMULATED)
             plan = make_plan(study, rng.randrange(10**9), number, allotment)
-            facts = {**plan_facts(plan, who), "finished": True, "simulation": truth}
-            yield SimulatedSession(simulated_rows(plan, who, person, answering, nth=nth), facts)
+            record = plan_record(plan, who).changed(finished=True, simulation=truth)
+            yield SimulatedSession(simulated_rows(plan, who, person, answering, nth=nth), record)
 
 
 def made_up_start(study: Study, arguments: str) -> datetime:

@@ -57,8 +57,8 @@ class BotSeat(Seat):
         super().__init__(player)
         self._task, self._person, self._rng = task, person, rng
 
-    def facts(self) -> dict[str, Any]:
-        return {**super().facts(), "bot": self.player.bot, "person": asdict(self._person)}
+    def describe(self) -> dict[str, Any]:
+        return {**super().describe(), "bot": self.player.bot, "person": asdict(self._person)}
 
     def deal(self, trial: Trial, match: Match) -> None:
         super().deal(trial, match)

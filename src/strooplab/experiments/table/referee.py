@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 from strooplab.experiments.session.fold import frames_late, onset_flags
 from strooplab.experiments.session.pausing import wait_for_return
-from strooplab.experiments.session.rows import WINDOW
 from strooplab.experiments.session.showing import Showing
 from strooplab.experiments.session.stage import (
     INTERRUPTIONS,
@@ -31,6 +30,7 @@ from strooplab.stimuli.table.leaving import leaving
 from strooplab.stimuli.table.opening import warm_up_page
 from strooplab.stimuli.table.outcome import outcome
 from strooplab.stimuli.table.winner import REMATCH, winner
+from strooplab.store.row import WINDOW
 
 _STEP_S = 0.02  # between polls of the seats; answers bring their own time stamps
 _FRAME_S = 1 / 60
@@ -62,7 +62,7 @@ class Referee:
         """
         table, context = self.table, self.venue.context
         show(self.stage, context.scene("gap"))
-        self.venue.file.note(**self.stage.facts())
+        self.venue.file.note(**self.stage.describe())
         self._origin = self.stage.now() - table.who.elapsed_s()
         if not table.bots_only:
             welcome(table, self.venue, rematch=rematch)

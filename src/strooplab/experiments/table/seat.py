@@ -7,14 +7,14 @@ from typing import Any
 
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.design.task import Task
-from strooplab.experiments.session.rows import WINDOW, Response
+from strooplab.experiments.session.rows import Response
 from strooplab.experiments.session.showing import Showing
 from strooplab.experiments.session.stage import INTERRUPTIONS, Press, Stage
 from strooplab.rules.chips import Match, Move
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table.joining import JoinCode
 from strooplab.stimuli.table.player import Player
-from strooplab.store.row import Row
+from strooplab.store.row import WINDOW, Row
 from strooplab.store.writer import SessionFile
 
 LOST = "phone-lost"  # the flag of a round in which nothing was heard from the seat
@@ -45,7 +45,7 @@ class Seat(ABC):
     def __init__(self, player: Player) -> None:
         self.player = player
 
-    def facts(self) -> dict[str, Any]:
+    def describe(self) -> dict[str, Any]:
         """What the game's JSON file says about this seat."""
         player = self.player
         hand = "full" if player.full_hand else "keys"

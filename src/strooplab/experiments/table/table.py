@@ -11,8 +11,8 @@ from strooplab.errors import StrooplabError
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.design.variants import from_settings
-from strooplab.experiments.session.recording import create_files, now
-from strooplab.experiments.session.rows import WINDOW, Identity, Response, make_row
+from strooplab.experiments.session.recording import create_files
+from strooplab.experiments.session.rows import Identity, Response, make_row
 from strooplab.experiments.table.seat import Seat
 from strooplab.rules.base import Game, Stimulus
 from strooplab.rules.chips import Match, Scoring
@@ -22,8 +22,8 @@ from strooplab.rules.confusion import Confusion
 from strooplab.rules.meschugge import Meschugge
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table.player import Player
-from strooplab.store.row import SIMULATED, Row
-from strooplab.store.writer import SessionFile
+from strooplab.store.row import SIMULATED, WINDOW, Row
+from strooplab.store.writer import SessionFile, now
 
 SETTINGS = {f.name for kind in (ConfusionChips, MeschuggeChips, JuniorCards) for f in fields(kind)}
 
@@ -92,7 +92,7 @@ class GameTable:
     def change_rules(self, scoring: Scoring, file: SessionFile) -> None:
         """Before the first round, and only in settings that leave the dealing as it is."""
         self._game, self.match = (replace(m, scoring=scoring) for m in (self._game, self.match))
-        file.note(table=self._facts())
+        file.note(table=self._describe())
 
     def put_back(self) -> None:
         """The round that was dealt is called off. It may have been seen, so it now comes last."""
@@ -116,10 +116,9 @@ class GameTable:
 
     def create_file(self, folder: Path) -> SessionFile:
         """One file for all players. Its JSON has no protocol, since `run` cannot resume a game."""
-        name, facts = self.task.variant.name, {"table": self._facts()}
-        return create_files(folder, self.who, name, {"seed": self.seed}, facts)
+        return create_files(folder, self.who, {"seed": self.seed, "table": self._describe()})
 
-    def _facts(self) -> dict[str, Any]:
+    def _describe(self) -> dict[str, Any]:
         design = self.task.design
         return {
             "variant": self.task.variant.name,
@@ -127,7 +126,7 @@ class GameTable:
             "language": self.context.language.code,
             "settings": {**design.settings, **asdict(self.match.scoring)},
             **design.model_dump(include={"fixation_ms", "deadline_ms", "nogo_ms", "call_ms"}),
-            "seats": [seat.facts() for seat in self.seats],
+            "seats": [seat.describe() for seat in self.seats],
         }
 
     def trial(self, full_hand: bool) -> Trial:

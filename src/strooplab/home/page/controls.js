@@ -90,13 +90,14 @@ export function fold(key, ...children) {
   return el("details", { open: unfolded.has(key) }, el("summary", { key, onclick }, t(key)), stack(children));
 }
 
-export function table(titles, rows) {
+// On a narrow screen, a table of the `kind` "stacks" has each cell on a line of its own.
+export function table(titles, rows, kind = "") {
   const title = (text) =>
     el("th", { scope: "col" }, text || el("span", { class: "unseen" }, t("page.actions")));
   const line = ([first, ...rest]) =>
     el("tr", {}, el("th", { scope: "row" }, first), rest.map((cell) => el("td", {}, cell)));
   const head = el("thead", {}, el("tr", {}, titles.map(title)));
-  return el("div", { class: "scroll" }, el("table", {}, head, el("tbody", {}, rows.map(line))));
+  return el("div", { class: "scroll" }, el("table", { class: kind }, head, el("tbody", {}, rows.map(line))));
 }
 
 // A button in a table's row. Its name for a screen reader also says which row.
@@ -104,7 +105,7 @@ export const rowButton = (key, whose, onclick, properties = {}) =>
   button(key, onclick, { class: "quiet", key: `${key}:${whose}`, "aria-label": `${t(key)}: ${whose}`, ...properties });
 
 // The safe answer has the focus, and Escape gives it too.
-export function confirmed(title, text, yes) {
+export function confirmed(title, text, yes, ...details) {
   return new Promise((resolve) => {
     const onclose = () => {
       dialog.remove();
@@ -115,6 +116,7 @@ export function confirmed(title, text, yes) {
       { onclose, "aria-label": title },
       el("h2", {}, title),
       para(text),
+      details,
       row(
         button("page.back", () => dialog.close(), { autofocus: true }),
         button(yes, () => dialog.close("yes"), { class: "danger" }),

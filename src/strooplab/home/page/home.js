@@ -1,10 +1,11 @@
-// The frame of the start page. Each part has `load`, `view`, and `ended` for a job that has ended.
+// The frame of the start page. Each panel has `load`, `view`, and `ended` for a job that has ended.
 
 import { button, confirmed, heading, languageOptions, menu, note } from "./controls.js";
 import { drawWith, el, focusNext, redraw } from "./drawing.js";
 import { lookAtJobs, runningOf, whenEnded } from "./jobs.js";
 import * as analyse from "./panels/analyse.js";
 import * as play from "./panels/play.js";
+import * as sessions from "./panels/sessions.js";
 import * as settings from "./panels/settings.js";
 import * as start from "./panels/start.js";
 import * as study from "./panels/study.js";
@@ -13,20 +14,20 @@ import * as track from "./panels/track.js";
 import { ask, attempt, clearFaults, Fault, faultAt, faultBox, home } from "./server.js";
 import { language, locale, t, useTexts } from "./texts.js";
 
-const PANELS = { start, teach, study, analyse, track, play, settings };
-const state = { part: "start", detail: "", loaded: false, lost: false, quit: false, visits: 0 };
+const PANELS = { start, teach, study, analyse, track, play, sessions, settings };
+const state = { panel: "start", detail: "", loaded: false, lost: false, quit: false, visits: 0 };
 
 async function load() {
   const visit = ++state.visits;
   await attempt(`load:${visit}`, async () => {
-    await PANELS[state.part].load?.(state.detail);
+    await PANELS[state.panel].load?.(state.detail);
     state.loaded ||= visit === state.visits;
   });
 }
 
 async function follow(event) {
-  const [, part, detail] = location.hash.match(/^#?([^/]*)\/?(.*)/);
-  Object.assign(state, { part: Object.keys(PANELS).includes(part) ? part : "start", loaded: false });
+  const [, panel, detail] = location.hash.match(/^#?([^/]*)\/?(.*)/);
+  Object.assign(state, { panel: Object.keys(PANELS).includes(panel) ? panel : "start", loaded: false });
   state.detail = new URLSearchParams(`name=${detail}`).get("name");
   clearFaults();
   if (event) {
@@ -55,8 +56,8 @@ async function quit() {
 }
 
 function top() {
-  const place = (part) =>
-    el("a", { href: `#${part}`, key: `nav:${part}`, ...(part === state.part && { "aria-current": "page" }) }, t(`${part}.title`));
+  const place = (panel) =>
+    el("a", { href: `#${panel}`, key: `nav:${panel}`, ...(panel === state.panel && { "aria-current": "page" }) }, t(`${panel}.title`));
   const chosen = { language: language() };
   return el(
     "div",
@@ -69,16 +70,16 @@ function top() {
 
 function view() {
   document.documentElement.lang = locale();
-  document.title = state.part === "start" ? "strooplab" : `${t(`${state.part}.title`)} · strooplab`;
+  document.title = state.panel === "start" ? "strooplab" : `${t(`${state.panel}.title`)} · strooplab`;
   if (state.quit) return el("main", {}, heading(t("page.ended"), t("page.ended_text")));
-  const waiting = () => [heading(t(`${state.part}.title`)), faultAt(`load:${state.visits}`) || note(t("job.running"))];
+  const waiting = () => [heading(t(`${state.panel}.title`)), faultAt(`load:${state.visits}`) || note(t("job.running"))];
   return [
     el("header", {}, top()),
     el(
       "main",
       { key: "main", tabIndex: -1 },
       state.lost && faultBox({ key: "no_answer" }),
-      state.loaded ? [PANELS[state.part].view(), faultAt(`load:${state.visits}`)] : waiting(),
+      state.loaded ? [PANELS[state.panel].view(), faultAt(`load:${state.visits}`)] : waiting(),
       faultAt("quit"),
     ),
     el("footer", {}, note(`strooplab ${home.version} · ${t("page.private")}`), el("a", { href: "#settings", key: "settings" }, t("settings.title")), button("page.quit", quit)),
@@ -115,7 +116,7 @@ async function open() {
   await lookAtJobs();
   whenEnded(async (lane, job) => {
     if (job.kind !== "work") await load();
-    await PANELS[state.part].ended?.(lane, job);
+    await PANELS[state.panel].ended?.(lane, job);
   });
   await follow();
   watch();

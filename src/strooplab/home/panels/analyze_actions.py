@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from strooplab.home import reports
+from strooplab.home import report_folders
 from strooplab.home.actions import EmptyForm, Home, PageAction
 from strooplab.home.messages import Json
 from strooplab.home.own_folder import HomeFolder
@@ -36,8 +36,10 @@ def start_export(home: Home, form: ExportForm) -> Json:
 def _start(home: Home, lane: str, form: AnalysisForm, to: str | None) -> Json:
     source = source_named(home, form.source)
     sheet = home.drops.only_file(form.people) if form.people else None
-    out = reports.new_report(home.folder, source.name if source.name != "." else "sessions")
-    about, tidy = {**form.model_dump(), "to": to}, partial(reports.unless_made, out)
+    out = report_folders.new_report(home.folder, source.name if source.name != "." else "sessions")
+    # The folders tell a withdrawal or a correction whether this analysis is affected.
+    about = {**form.model_dump(), "to": to, "report": out.name, "folder": str(source.folder)}
+    tidy = partial(report_folders.unless_made, out)
     return home.jobs.start(
         lane, "work", _work, home.folder, form, source, sheet, out, to, about=about, tidy=tidy
     )
@@ -57,7 +59,7 @@ def _work(
 
     # Files about which a question has been answered are known to hold trials.
     if source.kind == "drop" and not (to or form.answers or form.waived):
-        outcome = taken_in(line, folder, form, source)
+        outcome = taken_in(line, folder, form, source, out.name)
         if not isinstance(outcome, TrialSource):
             return outcome
         source = outcome

@@ -12,6 +12,7 @@ class Destination(Upload):
 
     key: ShortText = ""  # of an earlier collection or a class; otherwise a new collection
     name: ShortText = ""  # of the new collection, or of the person whose daily tests they are
+    owners: dict[ShortText, ShortText] = Field(default={}, max_length=200)  # by device
     repeated: bool = False
 
 

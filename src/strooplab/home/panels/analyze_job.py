@@ -16,7 +16,7 @@ from strooplab.app.options.design_choice import DesignChoice
 from strooplab.app.options.reading_choice import ReadingChoice
 from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.data.readers import Reading, Refusal
-from strooplab.home import reports
+from strooplab.home import report_folders
 from strooplab.home.messages import Json, in_every_language, plain
 from strooplab.home.panels.analyze_form import AnalysisForm
 from strooplab.home.panels.questions import header_question, question, read_options
@@ -26,6 +26,7 @@ from strooplab.stimuli.headline_difference import DifferenceWords, HeadlineDiffe
 from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
 from strooplab.stimuli.language import Language
 from strooplab.stimuli.task_titles import labels_of, task_titles
+from strooplab.store.reports import note_holdings
 from strooplab.store.row import factor_name
 
 _EXPORT_NAMES = {"xlsx": "trials.xlsx", "wide": "participants.csv"}  # the others are folders
@@ -63,7 +64,10 @@ class AnalysisJob:
             if not error.remedies:
                 raise
             return {"question": question(error.cause, error.file, error.remedies, optional=False)}
-        return {"link": reports.link(self.out, done.report or self.out), **_digest(done.summary)}
+        return {
+            "link": report_folders.link(self.out, done.report or self.out),
+            **_digest(done.summary),
+        }
 
     def exported(self, to: str) -> Json:
         os.chdir(self.source.base)
@@ -78,7 +82,7 @@ class AnalysisJob:
         path = export(request, progress=self.line.progress).path
         if path.is_dir():
             path = Path(shutil.make_archive(str(path), "zip", path.parent, path.name))
-        return {"link": reports.link(self.out, path), "name": path.name}
+        return {"link": report_folders.link(self.out, path), "name": path.name}
 
     def _design(self) -> DesignChoice:
         return DesignChoice(within=self.form.within, between=self.form.between, people=self.sheet)
@@ -91,9 +95,10 @@ class AnalysisJob:
                     raise _OpenQuestion(asked)
             sessions = reading.trials[["participant", "session"]].drop_duplicates().astype("str")
             # A spreadsheet may have rewritten the time in the rows, but not in the JSON file.
-            stored = [(f.get("participant"), f.get("session")) for f in reading.sidecars.values()]
+            stored = [record.id[:2] for record in reading.records.values()]
+            stored += [each.record.id[:2] for each in reading.left_out]  # a warning names them
             pairs = [*sessions.itertuples(index=False), *stored]
-            reports.note_holdings(self.out, {(str(who), str(when)) for who, when in pairs})
+            note_holdings(self.out, {(str(who), str(when)) for who, when in pairs})
 
         return ReadingChoice(given=read_options(self.form.answers), on_reading=on_reading)
 
@@ -127,8 +132,7 @@ def _digest(summary: Summary) -> Json:
 
 def _class_titles(summary: Summary) -> _Titles:
     """What the projector called the tasks. Other sessions have no such titles."""
-    sessions = [facts for facts in summary.reading.sidecars.values() if "class" in facts]
-    labels = labels_of(sorted(sessions, key=lambda facts: str(facts.get("session"))))
+    labels = labels_of(each for each in summary.reading.records.values() if each.lesson)
     return in_every_language(lambda language: task_titles(language, labels))
 
 

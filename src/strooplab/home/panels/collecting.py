@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,23 +16,29 @@ from strooplab.home.panels.analyze_form import AnalysisForm, Destination
 from strooplab.home.panels.sources import TrialSource, has_trials, open_to_results
 from strooplab.home.worker import JobLine
 from strooplab.store.daily_folder import daily_folder
+from strooplab.store.sessions import Store
 from strooplab.web.published.inbox import entries
 
 
 def taken_in(
-    line: JobLine, folder: HomeFolder, form: AnalysisForm, drop: TrialSource
+    line: JobLine, folder: HomeFolder, form: AnalysisForm, drop: TrialSource, report: str = ""
 ) -> TrialSource | Json:
     """What is to be analysed, or else what the page is to ask or say instead."""
     os.chdir(drop.base)
     paths = drop.relative_paths()
-    count, is_daily = _survey(paths)
+    count, devices = _survey(paths)
     if not count:
         return drop
-    if is_daily:
-        if form.into is None:
-            return {"whose": {"count": count, "people": daily.people(daily_folder()), "me": ME}}
-        _collect(line, CollectRequest(paths=paths, participant=form.into.name))
-        return {"in_diary": True}
+    if devices:
+        # A single name is no answer where the tests come from several phones.
+        into = form.into or Destination()
+        owners = into.owners or dict.fromkeys(
+            devices if into.name and len(devices) == 1 else (), into.name
+        )
+        if owners.keys() != devices.keys():
+            return {"whose": {"count": count, **_whose(devices)}}
+        _collect(line, CollectRequest(paths=paths, owners=owners))
+        return {"in_diary": next(iter(owners.values())).strip()}
     places = [*open_to_results(folder)]
     if form.into is None and places:
         return {"where": {"count": count, "places": [place.listing() for place in places]}}
@@ -40,21 +46,54 @@ def taken_in(
     place = _place(folder, places, into)
     _collect(line, CollectRequest(paths=paths, out=place.paths[0], repeated=into.repeated))
     if not has_trials(place.paths[0]):
+        with suppress(OSError):
+            place.paths[0].rmdir()
         raise PageFault("none_collected")
     # From here on, the page's questions and exports are about that folder.
-    line.tell(about={**form.model_dump(), "source": place.key, "into": None})
+    line.tell(
+        about={
+            **form.model_dump(),
+            "source": place.key,
+            "into": None,
+            "report": report,
+            "folder": str(place.folder),
+        }
+    )
     return place
 
 
-def _survey(paths: Sequence[Path]) -> tuple[int, bool]:
-    """How many results there are, damaged ones included, and whether they are daily tests."""
-    codes, kinds = [entry.code for entry in entries(paths) if entry.code], set()
-    for code in codes:
+def _survey(paths: Sequence[Path]) -> tuple[int, dict[str, list[tuple[str, str]]]]:
+    """How many results there are, damaged ones included, and each device's daily tests."""
+    found = [(entry.code, entry.place) for entry in entries(paths) if entry.code]
+    devices: dict[str, list[tuple[str, str]]] = {}  # each test's name on the device, and its file
+    for code, place in found:
         with suppress(StrooplabError, ValueError, AttributeError):  # collecting names the fault
-            kinds.add(bool(json.loads(code.unpacked()).get("diary")))
-    if len(kinds) > 1:
+            result = json.loads(code.unpacked())
+            file = Path(place.partition(", ")[0]).name
+            devices.setdefault(str(result.get("diary") or ""), []).append(
+                (str(result.get("participant")), file)
+            )
+    if "" in devices and len(devices) > 1:
         raise PageFault("daily_and_other")
-    return len(codes), True in kinds
+    return len(found), {} if "" in devices else devices
+
+
+def _whose(devices: Mapping[str, Sequence[tuple[str, str]]]) -> Json:
+    store = Store(daily_folder())
+    owners = {
+        s.record.handed_in.diary: s.participant for s in store.sessions() if s.record.handed_in
+    }
+    phones = [
+        {
+            "device": device,
+            "count": len(tests),
+            "name": tests[-1][0][:64],
+            "file": tests[-1][1],
+            "owner": owners.get(device),
+        }
+        for device, tests in devices.items()
+    ]
+    return {"phones": phones, "people": daily.people(store), "me": ME}
 
 
 def _place(folder: HomeFolder, places: Sequence[TrialSource], into: Destination) -> TrialSource:

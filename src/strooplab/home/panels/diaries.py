@@ -11,11 +11,14 @@ from strooplab.app.diary.days import histories
 from strooplab.app.export import ExportRequest, export
 from strooplab.app.trend import TrendRequest, trend
 from strooplab.data.readers import Refusal
-from strooplab.home import reports
+from strooplab.home import report_folders
 from strooplab.home.messages import Json, plain
 from strooplab.home.worker import JobLine
 from strooplab.store.daily_folder import daily_folder
+from strooplab.store.diary.attached import AttachedTable, attach
+from strooplab.store.reports import note_holdings
 from strooplab.store.row import SIMULATED
+from strooplab.store.sessions import Store
 
 
 def every_diary() -> dict[str, Json]:
@@ -58,6 +61,7 @@ def written_history(
     line: JobLine, name: str, sheet: Path | None, date_order: str | None, out: Path | None
 ) -> Json:
     """The page or, with `out`, the table of days. Or else the orders that the dates may have."""
+    folder = daily_folder()
     if sheet:
         # Messages then give the table's own name, and not the place of its copy.
         os.chdir(sheet.parent)
@@ -65,7 +69,7 @@ def written_history(
     try:
         if out:
             request = ExportRequest(
-                paths=[daily_folder()],
+                paths=[folder],
                 to="days",
                 out=out / "days.xlsx",
                 participant=name,
@@ -73,12 +77,24 @@ def written_history(
                 date_order=date_order,
             )
             path = export(request, warn=line.warn, progress=line.progress).path
-            return {"link": reports.link(out, path), "name": path.name}
-        asked = TrendRequest(participant=name, join=sheet, date_order=date_order)
-        for warning in trend(asked, progress=line.progress).trend.warnings:
-            line.warn(warning)
+            made = {"link": report_folders.link(out, path), "name": path.name}
+            note_holdings(
+                out,
+                [
+                    each.record.id[:2]
+                    for each in Store(folder).sessions()
+                    if each.participant == name
+                ],
+            )
+        else:
+            asked = TrendRequest(participant=name, join=sheet, date_order=date_order)
+            for warning in trend(asked, progress=line.progress).trend.warnings:
+                line.warn(warning)
+            made = {"link": "history"}
     except Refusal as error:
         if orders := [each.values[0] for each in error.remedies if each.option == "date_order"]:
             return {"orders": orders, "cause": plain(error.cause)}
         raise
-    return {"link": "history"}
+    if sheet:  # only now is it certain that the table can be joined
+        attach(folder, name, AttachedTable(sheet, date_order))
+    return made

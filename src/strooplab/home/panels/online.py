@@ -8,7 +8,7 @@ from pydantic import Field
 
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.experiments.design import daily
-from strooplab.home import reports
+from strooplab.home import report_folders
 from strooplab.home.actions import Home, PageAction, ShortText
 from strooplab.home.messages import Json
 from strooplab.home.panels.protocols import protocol_named
@@ -54,8 +54,8 @@ def daily_test(home: Home, form: PageForm) -> Json:
 
 
 def _start(home: Home, lane: str, choice: StudyChoice, form: PageForm) -> Json:
-    out = reports.new_report(home.folder, f"{Path(choice.require_target()).stem}-page")
-    about, tidy = form.model_dump(), partial(reports.unless_made, out)
+    out = report_folders.new_report(home.folder, f"{Path(choice.require_target()).stem}-page")
+    about, tidy = form.model_dump(), partial(report_folders.unless_made, out)
     return home.jobs.start(lane, "work", _publish, choice, form, out, about=about, tidy=tidy)
 
 
@@ -71,7 +71,7 @@ def _publish(line: JobLine, choice: StudyChoice, form: PageForm, out: Path) -> J
     if done.is_daily:
         path = Path(shutil.make_archive(str(out / "daily"), "zip", done.index.parent))
     return {
-        "link": reports.link(out, path),
+        "link": report_folders.link(out, path),
         "name": path.name,
         "balanced_after": done.balanced_after,
     }

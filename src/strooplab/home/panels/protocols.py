@@ -13,6 +13,7 @@ from strooplab.experiments.design.variants import load_variant, variant_names
 from strooplab.home.actions import Home, ShortText
 from strooplab.home.messages import Json, PageFault
 from strooplab.home.own_folder import HomeFolder, kept_apart
+from strooplab.store.sessions import Store
 from strooplab.store.writer import file_part
 from strooplab.web.common.guards import Upload
 
@@ -55,9 +56,15 @@ def protocol_named(folder: HomeFolder, name: str) -> Path:
     return path
 
 
-def study_folder(folder: HomeFolder, name: str) -> Path:
-    """A study that was begun with `strooplab run` goes on where its sessions are."""
-    return folder.root if sessions_of(folder.root, name) else folder.studies / file_part(name)
+def study_store(folder: HomeFolder, name: str, root: Store | None = None) -> Store:
+    """A study that was begun with `strooplab run` goes on where its sessions are, or were.
+
+    Whoever asks for many studies passes the `root`, so that its files are read once.
+    """
+    root = root or Store(folder.root)
+    own = Store(folder.studies / file_part(name))
+    was_here = any(each.studies.get(name) for each in root.register().withdrawals)
+    return root if sessions_of(root, name) or (was_here and not own.folder.exists()) else own
 
 
 def add_protocol(home: Home, form: ProtocolForm) -> Json:
@@ -90,7 +97,7 @@ def _keep(home: Home, copy: Path, *, replace: bool) -> Json:
     place = kept_apart(home.folder.protocols) / file_part(name)
     if other := next((n for n in on_offer(home.folder) if _clash(n, name)), None):
         raise PageFault("name_taken", name=other)
-    begun = sessions_of(study_folder(home.folder, name), name)
+    begun = sessions_of(study_store(home.folder, name), name)
     if begun and not replace and _contents(place) != _contents(copy.parent):
         return {"begun": name}
     home.jobs.require_no_window()

@@ -9,7 +9,8 @@ from strooplab.app.study.roll import sessions_of
 from strooplab.home.actions import Home
 from strooplab.home.messages import Json, PageFault
 from strooplab.home.own_folder import HomeFolder, latest_first
-from strooplab.home.panels.protocols import on_offer, study_folder
+from strooplab.home.panels.protocols import on_offer, study_store
+from strooplab.store.sessions import Store
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class TrialSource:
     def key(self) -> str:
         return f"{self.kind}:{self.name}"
 
+    @property
+    def folder(self) -> Path:
+        return self.paths[0] if self.paths[0].is_dir() else self.paths[0].parent
+
     def relative_paths(self) -> list[Path]:
         return [path.relative_to(self.base) for path in self.paths]
 
@@ -33,12 +38,12 @@ class TrialSource:
 
 
 def saved_sources(folder: HomeFolder) -> Iterator[TrialSource]:
-    in_studies = set[Path]()
+    in_studies, root = set[Path](), Store(folder.root)
     for name in on_offer(folder):
-        place = study_folder(folder, name)
-        if paths := tuple(session.path for session in sessions_of(place, name)):
+        store = study_store(folder, name, root)
+        if paths := tuple(session.path for session in sessions_of(store, name)):
             in_studies.update(paths)
-            yield TrialSource("study", name, place, paths)
+            yield TrialSource("study", name, store.folder, paths)
     yield from (each for each in open_to_results(folder) if has_trials(each.paths[0]))
     if has_trials(folder.games):
         yield TrialSource("games", folder.games.name, folder.root, (folder.games,))
@@ -46,7 +51,9 @@ def saved_sources(folder: HomeFolder) -> Iterator[TrialSource]:
     for place in sorted(folder.root.glob("[!.]*")):
         if place != folder.games and has_trials(place):
             yield TrialSource("folder", place.name, folder.root, (place,))
-    if loose := tuple(p for p in _session_files(folder.root) if p not in in_studies):
+    if loose := tuple(
+        s.path for s in root.sessions() if s.record.title and s.path not in in_studies
+    ):
         yield TrialSource("folder", ".", folder.root, loose)
 
 
@@ -57,12 +64,8 @@ def open_to_results(folder: HomeFolder) -> Iterator[TrialSource]:
             yield TrialSource(kind, place.name, parent, (place,))
 
 
-def _session_files(folder: Path) -> Iterator[Path]:
-    return (path for path in sorted(folder.glob("*.csv")) if path.with_suffix(".json").exists())
-
-
 def has_trials(folder: Path) -> bool:
-    return folder.is_dir() and any(_session_files(folder))
+    return Store(folder).has_trials()
 
 
 def source_named(home: Home, key: str) -> TrialSource:

@@ -22,10 +22,12 @@ from strooplab.home.panels.protocols import (
     on_offer,
     own_protocols,
     protocol_named,
-    study_folder,
+    study_store,
 )
 from strooplab.home.worker import JobLine
-from strooplab.store.sidecar import read_json
+from strooplab.store.json_files import read_json
+from strooplab.store.sessions import Store
+from strooplab.store.standing import StoredSession
 from strooplab.text.option_names import as_flag, spelled
 from strooplab.web.common.guards import Upload
 
@@ -43,12 +45,15 @@ class SessionForm(StudyForm):
 
 class WithdrawForm(StudyForm):
     participant: ShortText
+    sessions: int | None = None  # how many the user has agreed to
 
 
 def listing(home: Home, form: EmptyForm) -> Json:
-    own, studies = own_protocols(home.folder), []
+    own, studies, root = own_protocols(home.folder), [], Store(home.folder.root)
     for name, path in on_offer(home.folder).items():
-        people = {each.participant for each in sessions_of(study_folder(home.folder, name), name)}
+        people = {
+            each.participant for each in sessions_of(study_store(home.folder, name, root), name)
+        }
         title = ""
         with suppress(StrooplabError):  # the fault is shown when the study is opened
             title = str(read_toml(path).get("title", ""))
@@ -57,9 +62,9 @@ def listing(home: Home, form: EmptyForm) -> Json:
 
 
 def _opened(home: Home, name: str) -> tuple[Path, Study, Path, Roll]:
-    path, folder = protocol_named(home.folder, name), study_folder(home.folder, name)
+    path, store = protocol_named(home.folder, name), study_store(home.folder, name)
     study = StudyChoice(str(path)).load()
-    return path, study, folder, roll(folder, study)
+    return path, study, store.folder, roll(store, study)
 
 
 def _fixed_language(path: Path, study: Study, found: Roll) -> str | None:
@@ -68,7 +73,7 @@ def _fixed_language(path: Path, study: Study, found: Roll) -> str | None:
     own_words = protocol.consent or protocol.item_tables or protocol.words or protocol.texts
     if own_words or "language" in read_toml(path):
         return protocol.language
-    return found.sessions[-1].language if found.people else None
+    return found.sessions[-1].record.language if found.people else None
 
 
 def study_language(home: Home, name: str) -> str | None:
@@ -82,11 +87,12 @@ def details(home: Home, form: StudyForm) -> Json:
     people = [
         {
             "code": code,
-            "group": sessions[-1].group,
-            "last": sessions[-1].started,
-            "finished": sum(each.finished for each in sessions),
+            "group": sessions[-1].record.group,
+            "last": sessions[-1].record.session,
+            "finished": found.finished(code),
             "done": found.is_done(code),
-            "stopped": next((s.path.name for s in reversed(sessions) if not s.finished), None),
+            "stopped": next((s.path.name for s in reversed(sessions) if _is_open(s)), None),
+            "set_aside": sum(not each.counts for each in sessions),
         }
         for code, sessions in found.people.items()
     ]
@@ -98,14 +104,18 @@ def details(home: Home, form: StudyForm) -> Json:
         "people": people,
         "sessions": found.sessions_due,
         "balanced_after": found.balanced_after,
-        "newcomer": found.newcomer,
-        "replaces": found.replaces,
+        "newcomer": found.newcomer.participant,
+        "replaces": found.newcomer.stands_in,
         "unreadable": [each.name for each in found.unreadable],
         "groups": protocol.groups,
         "names_group": protocol.assign == "named",
         "language": _fixed_language(path, study, found),
         "check": _last_check(home.folder.root),
     }
+
+
+def _is_open(session: StoredSession) -> bool:
+    return session.counts and not session.record.finished
 
 
 def _last_check(folder: Path) -> Json | None:
@@ -125,7 +135,10 @@ def _advice(stored: str) -> str:
 
 
 def audit(home: Home, form: StudyForm) -> Json:
-    path, folder = protocol_named(home.folder, form.study), study_folder(home.folder, form.study)
+    path, folder = (
+        protocol_named(home.folder, form.study),
+        study_store(home.folder, form.study).folder,
+    )
     return home.jobs.start("audit", "work", _audit, path, folder, about=form.model_dump())
 
 
@@ -182,7 +195,7 @@ def start_session(home: Home, form: SessionForm) -> Json:
         request = RunRequest(
             study=StudyChoice(str(path), language=language),
             # Left unnamed, the code is claimed at the start, when no other computer can take it.
-            participant=form.participant or (found.newcomer if found.replaces else None),
+            participant=form.participant,
             group=form.group,
             out=folder,
             window=window,
@@ -206,8 +219,8 @@ def _saved(session: SessionOutcome) -> Json:
 
 
 def _to_withdraw(home: Home, form: WithdrawForm) -> WithdrawRequest:
-    folder = study_folder(home.folder, form.study)
-    return WithdrawRequest(folder=folder, participant=form.participant, study=form.study)
+    folder = study_store(home.folder, form.study).folder
+    return withdrawing.from_study(home, folder, form.study, form.participant)
 
 
 def foresee_withdrawal(home: Home, form: WithdrawForm) -> Json:
@@ -215,9 +228,7 @@ def foresee_withdrawal(home: Home, form: WithdrawForm) -> Json:
 
 
 def withdraw_person(home: Home, form: WithdrawForm) -> Json:
-    home.jobs.require_no_window()
-    home.jobs.forget("session")
-    return withdrawing.carry_out(home, _to_withdraw(home, form))
+    return withdrawing.carry_out(home, _to_withdraw(home, form), form.sessions)
 
 
 ACTIONS: dict[str, PageAction] = {

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from strooplab.app.classroom import ClassRequest, open_class
 from strooplab.app.options.study_choice import StudyChoice
-from strooplab.app.study.withdrawal import WithdrawRequest, pupils_in
+from strooplab.app.study.withdrawal import WithdrawRequest
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json, PageFault
 from strooplab.home.own_folder import HomeFolder, dated_name, latest_first
@@ -18,6 +18,7 @@ from strooplab.home.panels.protocols import conflict_tasks, own_protocols
 from strooplab.home.panels.sources import has_trials
 from strooplab.home.worker import JobLine
 from strooplab.stimuli.language import languages
+from strooplab.store.sessions import Store
 from strooplab.web.classroom.programme import MOST_GROUPS
 from strooplab.web.common.guards import Upload
 from strooplab.web.common.serving import serving
@@ -118,12 +119,12 @@ def _serve(line: JobLine, request: ClassRequest) -> Json:
 
 
 def pupils(home: Home, form: EarlierClassForm) -> Json:
-    return {"pupils": pupils_in(_class_folder(home, form.name))}
+    sessions = Store(_class_folder(home, form.name)).sessions()
+    return {"pupils": sorted({each.participant for each in sessions} - {""})}
 
 
 def _to_withdraw(home: Home, form: PupilForm) -> WithdrawRequest:
-    folder = _class_folder(home, form.name)
-    return WithdrawRequest(folder=folder, participant=form.participant, in_class=True)
+    return withdrawing.from_folders(home, [_class_folder(home, form.name)], form.participant)
 
 
 def foresee_withdrawal(home: Home, form: PupilForm) -> Json:
@@ -131,7 +132,7 @@ def foresee_withdrawal(home: Home, form: PupilForm) -> Json:
 
 
 def withdraw_pupil(home: Home, form: PupilForm) -> Json:
-    return withdrawing.carry_out(home, _to_withdraw(home, form))
+    return withdrawing.carry_out(home, _to_withdraw(home, form), None)
 
 
 ACTIONS: dict[str, PageAction] = {

@@ -8,14 +8,16 @@ from pydantic import Field
 from strooplab.app.track import ME, TrackRequest, track
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design import daily
-from strooplab.home import reports
+from strooplab.home import report_folders
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json, PageFault, as_fault
 from strooplab.home.panels.protocols import conflict_tasks
 from strooplab.home.worker import JobLine
 from strooplab.rules.simple import VIGILANCE
 from strooplab.store.daily_folder import daily_folder
+from strooplab.store.diary.attached import attached_table, detach
 from strooplab.store.participants import checked_name
+from strooplab.store.sessions import Store
 from strooplab.web.common.guards import Upload
 
 SHORT_TRIALS = 24
@@ -46,7 +48,8 @@ class HistoryForm(Upload):
 
 def overview(home: Home, form: EmptyForm) -> Json:
     folder, diaries, fault = daily_folder(), {}, None
-    if any(folder.glob("*.csv")):
+    store = Store(folder)
+    if store.has_trials():
         from strooplab.home.panels.diaries import every_diary
 
         try:
@@ -56,10 +59,11 @@ def overview(home: Home, form: EmptyForm) -> Json:
     people = [
         {
             "name": name,
-            "variant": (daily.last_choices(folder, name) or {}).get("variant"),
+            "variant": (daily.last_choices(daily.past_sessions(store, name)) or {}).get("variant"),
+            "table": (table := attached_table(folder, name)) and table.path.name,
             **diaries.get(name, {"days": [], "experiments": []}),
         }
-        for name in sorted({*daily.people(folder), *diaries})
+        for name in sorted({*daily.people(store), *diaries})
     ]
     return {"me": ME, "variants": [*conflict_tasks(), VIGILANCE], "people": people, "fault": fault}
 
@@ -72,7 +76,7 @@ def start(home: Home, form: TrackForm) -> Json:
         participant=name,
         variant=form.variant,
         # Other colour words would start a person's baseline anew.
-        language=form.language if daily.last_choices(daily_folder(), name) is None else None,
+        language=None if daily.past_sessions(Store(daily_folder()), name) else form.language,
         tag=form.tags,
         trials=SHORT_TRIALS if form.short else None,
         experiment=form.experiment,
@@ -98,10 +102,16 @@ def change_day(home: Home, form: DayForm) -> Json:
     return {}
 
 
+def remove_table(home: Home, form: HistoryForm) -> Json:
+    home.jobs.forget("history")
+    detach(daily_folder(), form.name)
+    return {}
+
+
 def history(home: Home, form: HistoryForm) -> Json:
     sheet = home.drops.only_file(form.join) if form.join else None
-    out = reports.new_report(home.folder, "days") if form.table else None
-    tidy = partial(reports.unless_made, out) if out else None
+    out = report_folders.new_report(home.folder, "days") if form.table else None
+    tidy = partial(report_folders.unless_made, out) if out else None
     about = form.model_dump()
     return home.jobs.start("history", "work", _history, form, sheet, out, about=about, tidy=tidy)
 
@@ -117,4 +127,5 @@ ACTIONS: dict[str, PageAction] = {
     "start": start,
     "change-day": change_day,
     "history": history,
+    "remove-table": remove_table,
 }

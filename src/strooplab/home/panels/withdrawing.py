@@ -1,28 +1,69 @@
-"""Withdrawing someone from a study or a class, with all that the page has made of their data."""
+"""Withdrawing someone, with all that the page has made of their data."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from strooplab.app.study.withdrawal import Belongings, WithdrawRequest, belongings, withdraw
-from strooplab.home import reports
+from strooplab.app.study.withdrawal import WithdrawRequest, belongings, withdraw
+from strooplab.errors import StrooplabError
 from strooplab.home.actions import Home
 from strooplab.home.messages import Json
+from strooplab.home.own_folder import latest_first
+from strooplab.store.withdrawing import Belongings
+from strooplab.text.messages import message
+
+
+def from_study(home: Home, folder: Path, study: str, participant: str) -> WithdrawRequest:
+    """A study's participants may also have taken it on a published page."""
+    return from_folders(home, [folder, *latest_first(home.folder.collected)], participant, study)
+
+
+def from_folders(
+    home: Home, folders: Sequence[Path], participant: str, study: str | None = None
+) -> WithdrawRequest:
+    root = home.folder.root
+    top = root if folders[0].is_relative_to(root) else folders[0]  # the diary lies elsewhere
+    return WithdrawRequest(
+        folder=top, within=folders, participant=participant, study=study, start_page=root
+    )
 
 
 def foresee(home: Home, request: WithdrawRequest) -> Json:
     found = belongings(request)
-    return {"sessions": len(found.sessions), "reports": len(_reports_with(home, found))}
+    return {
+        "sessions": len(found.sessions),
+        "reports": len(found.reports),
+        "files": [each.path.relative_to(request.folder).as_posix() for each in found.sessions],
+        "shared": [path.name for path in found.shared],
+    }
 
 
-def carry_out(home: Home, request: WithdrawRequest) -> Json:
-    # An analysis under way may be about to write this person's numbers, and a drop may hold them.
-    for lane in ("analyse", "export"):
-        home.jobs.forget(lane)
-    home.drops.clear()
-    for report in _reports_with(home, belongings(request)):
-        reports.delete(report)
-    withdraw(request)
+def carry_out(home: Home, request: WithdrawRequest, agreed: int | None) -> Json:
+    """`agreed` is how many sessions the user was told of."""
+    found = belongings(request)
+    if agreed not in (None, len(found.sessions)):
+        raise StrooplabError(message("sessions.plan_outdated", who=found.participant))
+    _close_what_holds(home, found)
+    withdraw(request, found)
     return {}
 
 
-def _reports_with(home: Home, found: Belongings) -> list[Path]:
-    return reports.holding(home.folder, [(s.participant, s.started) for s in found.sessions])
+def _close_what_holds(home: Home, found: Belongings) -> None:
+    """Another study's analysis stays open, and so do the dropped files that it rests on."""
+    reports, folders = {path.name for path in found.reports}, {s.folder for s in found.sessions}
+    in_use = set[str]()
+    for lane, job in home.jobs.views().items():
+        about = job["about"]
+        if job.get("began", {}).get("participant") == found.participant:
+            home.jobs.forget(lane)  # it says how their session ended
+        if lane not in ("analyse", "export", "history"):
+            continue
+        # Until it has read its files, an analysis has not noted whom it holds.
+        may_hold = "link" not in job.get("result", {}) and (
+            about.get("source", "").startswith("drop:") or Path(about.get("folder", "")) in folders
+        )
+        is_diary = lane == "history" and about["name"] == found.participant
+        if may_hold or is_diary or about.get("report") in reports:
+            home.jobs.forget(lane)
+        else:
+            in_use |= {about.get("source", "").removeprefix("drop:"), about.get("people") or ""}
+    home.drops.clear(but=in_use)

@@ -39,7 +39,7 @@ class Voice:
         self._takes |= {(answer, word): examples[answer] for answer, word in script.words.items()}
         self._ear = Ear(self._microphone, examples, script.style == "any_sound")
         self._path: Path = file.path
-        spoken = {**file.facts.get("spoken", {}), task.variant.name: dict(script.words)}
+        spoken = {**file.record.spoken, task.variant.name: dict(script.words)}
         file.note(spoken=spoken, microphone=self._microphone.describe())
 
     def turn(self, showing: Showing, answer_of: AnswerOf) -> Turn:

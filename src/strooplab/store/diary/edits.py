@@ -7,7 +7,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from strooplab.store.sidecar import read_json, write_json
+from strooplab.store.folder_lock import held
+from strooplab.store.json_files import read_json, write_json
+from strooplab.store.record import SessionId
 
 FORMAT = 1
 ENDING = ".diary.json"
@@ -50,13 +52,17 @@ def read_edits(folders: Iterable[Path]) -> tuple[Edits, list[Path]]:
     return {(edit.participant, edit.session): edit for edit in edits}, damaged
 
 
-def edit_of(session_file: Path, participant: str, session: str) -> DayEdit:
-    """The session's edit so far, which changes nothing if it has had none."""
-    edits, _ = read_edits([session_file.parent])
-    return edits.get((participant, session), DayEdit(participant, session))
-
-
-def store_edit(session_file: Path, edit: DayEdit) -> None:
-    revision = edit_of(session_file, edit.participant, edit.session).revision + 1
-    content = {"format": FORMAT, **asdict(replace(edit, revision=revision))}
-    write_json(session_file.with_suffix(ENDING), content)
+def change_day(
+    session_file: Path, session: SessionId, tags: Tags | None, left_out: bool | None
+) -> None:
+    """What is None stays as it was. `session` is the session as it was recorded."""
+    with held(session_file.parent):
+        edits, _ = read_edits([session_file.parent])
+        edit = edits.get(session[:2], DayEdit(*session[:2]))
+        edit = replace(
+            edit,
+            tags=edit.tags if tags is None else tags,
+            left_out=edit.left_out if left_out is None else left_out,
+            revision=edit.revision + 1,
+        )
+        write_json(session_file.with_suffix(ENDING), {"format": FORMAT, **asdict(edit)})

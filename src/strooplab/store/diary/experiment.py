@@ -1,13 +1,13 @@
 """A person's experiment on themselves, as each of its sessions stores it in its JSON file."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from random import Random
 from typing import Any
 
+from strooplab.store.record import SessionRecord
+
 FORMAT = 1
-KEY = "experiment"
 BLOCK = 4  # days, of which two are with the tag and two without
 LONGEST = 80  # days
 ANSWERED, ENDED = "answered", "ended"  # an experiment is over in one of these two ways
@@ -34,10 +34,10 @@ def dealt_schedule(rng: Random) -> str:
     return "".join(day for block in blocks for day in block)
 
 
-def experiment_in(facts: Mapping[str, Any]) -> Experiment | None:
+def experiment_in(record: SessionRecord) -> Experiment | None:
     """None if the session has none, or one that was edited out of shape."""
-    stored = facts.get(KEY)
-    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+    stored = record.experiment
+    if stored.get("format") != FORMAT:
         return None
     texts = [stored.get(name) for name in ("tag", "variant", "began", "schedule", "over")]
     if not all(isinstance(text, str) for text in texts):

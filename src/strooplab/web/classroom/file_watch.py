@@ -5,6 +5,7 @@ import time
 
 from strooplab.errors import StrooplabError
 from strooplab.text.english import listed
+from strooplab.text.messages import Text, joined
 from strooplab.web.classroom.pupil_run import SETTLE_S, PupilRun, Withdrawn
 from strooplab.web.classroom.roster import Roster
 
@@ -18,7 +19,7 @@ class FileWatch:
         self._rewritten: dict[PupilRun, int] = {}  # how often each run's files were written again
         self._withdrawn: list[str] = []
         self._faults: dict[PupilRun, str] = {}  # why a pupil's files cannot be written again
-        self._closing_words: list[str] = []
+        self._closing_words: list[Text] = []
         self._news_until = 0.0
         self._checking, self._stop = threading.Lock(), threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
@@ -27,6 +28,7 @@ class FileWatch:
     def check(self) -> None:
         """Have every pupil's files written again, or the pupil withdrawn, where that is due."""
         with self._checking:
+            self._roster.follow_store()
             runs, faults = self._roster.every_run, {}
             lacking = {run for run in runs if run.lacks_files()}
             time.sleep(SETTLE_S if lacking else 0)  # one wait for all of them
@@ -35,7 +37,6 @@ class FileWatch:
                     run.keep_files(settled=run in lacking)
                 except (StrooplabError, OSError) as error:
                     faults[run] = str(error)
-            self._roster.look_for_homework()
             withdrawn = list(dict.fromkeys(run.name for run in runs if run.withdrawn))
             rewritten = {run: n for run in runs if (n := run.recording.file.rewrites)}
             if withdrawn != self._withdrawn or not rewritten.items() <= self._rewritten.items():
@@ -48,12 +49,12 @@ class FileWatch:
         if faults := self._faults:
             return f"{next(iter(faults.values()))} Leave the server running: it keeps the trials."
         is_fresh = time.monotonic() < self._news_until
-        return " ".join(self.warnings() if is_fresh else self._roster.homework.warnings())
+        return " ".join(map(str, self.warnings() if is_fresh else self._roster.homework.warnings()))
 
-    def warnings(self) -> list[str]:
-        warnings = self._roster.homework.warnings()
+    def warnings(self) -> list[Text]:
+        warnings: list[Text] = [*self._roster.homework.warnings()]
         if gone := self._withdrawn:
-            warnings.append(f"Withdrawn, as both of their files were deleted: {listed(gone)}.")
+            warnings.append(f"Withdrawn, with their files deleted: {listed(gone)}.")
         if names := dict.fromkeys(run.name for run in self._rewritten if not run.withdrawn):
             warnings.append(
                 f"Files of {listed(names)} were changed or deleted, and have been written again. "
@@ -80,7 +81,7 @@ class FileWatch:
                 except StrooplabError as error:
                     lost.append(str(error))
         if lost:
-            raise StrooplabError("\n".join([*self.warnings(), *lost]))
+            raise StrooplabError(joined([*self.warnings(), *lost], "\n"))
 
     def _watch(self) -> None:
         while not self._stop.wait(_EVERY_S):

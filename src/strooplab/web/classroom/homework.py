@@ -3,22 +3,36 @@
 import csv
 import threading
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from strooplab.store.class_files import moved_into_place
 from strooplab.store.devices import device_faults
-from strooplab.store.sidecar import HANDED_IN, read_json
-from strooplab.text.english import listed
-from strooplab.web.classroom.lesson import DROPPED, Lesson
-from strooplab.web.classroom.pupil_run import moved_into_place
+from strooplab.store.record import DAILY, SessionId
+from strooplab.store.register import Decision
+from strooplab.store.standing import StoredSession
+from strooplab.text.messages import Message, listed, message
+from strooplab.web.classroom.lesson import Lesson
 from strooplab.web.classroom.reveal.class_result import Run
+
+
+@dataclass(frozen=True)
+class _Tally:
+    """What only the rows tell."""
+
+    variants: tuple[str, ...]
+    trials: int
+    tests: int
+    tests_right: int
+    flags: Counter[str]
 
 
 @dataclass(frozen=True)
 class HomeworkRun:
     run: Run
+    session: StoredSession
     trials: int
     tests_right: int
     device_faults: tuple[str, ...]
@@ -27,20 +41,19 @@ class HomeworkRun:
 class Homework:
     def __init__(self, lesson: Lesson) -> None:
         self._lesson = lesson
-        self._read: dict[tuple[Path, int], HomeworkRun | None] = {}  # by JSON file and its time
+        self._tallies: dict[SessionId, _Tally] = {}
         self._found: list[HomeworkRun] = []
-        self._looking = threading.Lock()
+        self.changing = threading.Lock()  # held from reading the folder until `take` is done
 
-    def look(self, pupils_files: Collection[str]) -> None:
-        """Find what has come or gone. The names of the pupils' own trial files spare some work."""
-        folder, read = self._lesson.folder, {}
-        with self._looking:
-            for path in sorted([*folder.glob("*.csv"), *folder.glob(f"{DROPPED}/*.csv")]):
-                if path.name not in pupils_files:
-                    with suppress(OSError):  # it is tried again the next time
-                        key = (path, path.with_suffix(".json").stat().st_mtime_ns)
-                        read[key] = self._read[key] if key in self._read else _collected(path)
-            self._read, self._found = read, list(filter(None, read.values()))
+    def take(self, sessions: Iterable[StoredSession]) -> None:
+        """Pick the homework from all of the folder's sessions."""
+        found: dict[SessionId, HomeworkRun] = {}
+        for each in (s for s in sessions if s.record.handed_in and s.record.study != DAILY):
+            with suppress(OSError, LookupError, csv.Error):  # it is tried again the next time
+                key = each.recorded.id
+                self._tallies[key] = self._tallies.get(key) or _tally(each.path)
+                found.setdefault(key, _run(each, self._tallies[key]))
+        self._found = list(found.values())
 
     @property
     def runs(self) -> list[HomeworkRun]:
@@ -52,40 +65,46 @@ class Homework:
         studies = enumerate(self._lesson.studies)
         return next((i for i, study in studies if set(run.variants) <= set(study.titles)), -1)
 
-    def warnings(self) -> list[str]:
+    def warnings(self) -> list[Message]:
         known = {name for s in (*self._lesson.studies, *self._lesson.planned) for name in s.titles}
         others = sorted({name for each in self._found for name in each.run.variants} - known)
-        if not others:
-            return []
-        return [f"Collected results of {listed(others)} do not count: the class has no such task."]
+        return [message("sessions.other_homework", tasks=listed(others))] if others else []
 
     def set_dropped(self, runs: Collection[Run], dropped: bool) -> None:
-        with self._looking:
+        store = self._lesson.store
+        with self.changing:
             for i, each in enumerate(self._found):
                 if each.run in runs:
-                    path = moved_into_place(self._lesson.folder, Path(each.run.path).name, dropped)
+                    if each.session.standing == "set-aside" and not dropped:
+                        store.decide(each.session, Decision(set_aside=False))
+                    path = moved_into_place(store.folder, each.session.path.name, dropped)
                     run = replace(each.run, path=str(path.absolute()), dropped=dropped)
-                    self._found[i] = replace(each, run=run)
+                    self._found[i] = replace(
+                        each, run=run, session=replace(each.session, path=path)
+                    )
 
 
-def _collected(path: Path) -> HomeworkRun | None:
-    """None for any other file."""
-    with suppress(ValueError, LookupError, TypeError, csv.Error):
-        facts = read_json(path.with_suffix(".json"))
-        if facts[HANDED_IN]["diary"]:
-            return None
-        with path.open(encoding="utf-8", newline="") as file:
-            rows = list(csv.DictReader(file, restval=""))
-        tests = [row for row in rows if row["phase"] == "test"]
-        flags = Counter(flag for row in tests for flag in row["flags"].split("|"))
-        run = Run(
-            name=rows[0]["participant"],
-            variants=tuple(dict.fromkeys(row["variant"] for row in rows)),
-            path=str(path.absolute()),
-            tests=len(tests),
-            finished=bool(facts["finished"]),
-            dropped=path.parent.name == DROPPED,
-        )
-        right = sum(row["correct"] == "1" for row in tests)
-        return HomeworkRun(run, len(rows), right, tuple(device_faults(flags, len(tests), facts)))
-    return None
+def _tally(path: Path) -> _Tally:
+    with path.open(encoding="utf-8", errors="replace", newline="") as file:
+        rows = list(csv.DictReader(file, restval=""))
+    tests = [row for row in rows if row["phase"] == "test"]
+    return _Tally(
+        variants=tuple(dict.fromkeys(row["variant"] for row in rows)),
+        trials=len(rows),
+        tests=len(tests),
+        tests_right=sum(row["correct"] == "1" for row in tests),
+        flags=Counter(flag for row in tests for flag in row["flags"].split("|")),
+    )
+
+
+def _run(session: StoredSession, tally: _Tally) -> HomeworkRun:
+    run = Run(
+        name=session.participant,
+        variants=tuple(session.renamed.get(name, name) for name in tally.variants),
+        path=str(session.path.absolute()),
+        tests=tally.tests,
+        finished=bool(session.record.finished),
+        dropped=not session.counts,
+    )
+    faults = device_faults(tally.flags, tally.tests, session.record)
+    return HomeworkRun(run, session, tally.trials, tally.tests_right, tuple(faults))

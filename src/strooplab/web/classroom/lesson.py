@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +16,15 @@ import psutil
 
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import Study, restored, stored
-from strooplab.store.sidecar import read_json, write_json
+from strooplab.store.class_files import PRIVATE, class_files
+from strooplab.store.json_files import read_json, write_json
+from strooplab.store.sessions import Store
 from strooplab.store.writer import writable_folder
 from strooplab.text.option_names import option
 from strooplab.web.classroom.programme import named_apart
 from strooplab.web.common.guards import join_code
 
 FORMAT = 2  # format 1 has a single task, and lacks the keys after `server`
-# The analysis passes over folders whose names begin with a dot.
-PRIVATE, DROPPED = ".classroom", ".dropped"
 RECENT_S = 30 * 60
 _SAVING = threading.Lock()  # several threads may find at once that class.json is gone
 
@@ -84,6 +85,10 @@ class Lesson:
     def folder(self) -> Path:
         """Where the trial files are."""
         return self.home.parents[1]
+
+    @cached_property
+    def store(self) -> Store:
+        return Store(self.folder)
 
     @property
     def is_new(self) -> bool:
@@ -165,6 +170,10 @@ def last_lesson(folder: Path) -> Lesson:
     raise StrooplabError(f"{folder} holds no class to go on with. Name a task, such as stroop.")
 
 
+def is_served_in(folder: Path) -> bool:
+    return any(_is_served(lesson.state) for lesson in _saved([folder], recent=False))
+
+
 def _check_not_served(lesson: Lesson) -> None:
     if _is_served(lesson.state):
         raise StrooplabError(
@@ -175,7 +184,7 @@ def _check_not_served(lesson: Lesson) -> None:
 
 def _saved(folders: list[Path], *, recent: bool) -> Iterator[Lesson]:
     """The newest first."""
-    paths = [path for folder in folders for path in folder.glob(f"{PRIVATE}/*/class.json")]
+    paths = [path for folder in folders for path in class_files(folder)]
     for path in sorted(paths, key=lambda path: path.parent.name, reverse=True):
         if recent and time.time() - _last_used(path) > RECENT_S:
             continue

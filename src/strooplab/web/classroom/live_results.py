@@ -12,7 +12,7 @@ from strooplab.web.classroom.reveal.class_result import ClassResult, Run
 from strooplab.web.classroom.roster import Roster
 
 _REST_AFTER_FAULT_S, _NUDGE_EVERY_S = 2, 0.1
-_Marks = list[tuple[int, bool, bool, Path, int] | Run]
+_Marks = list[tuple[str, int, bool, bool, Path, int] | Run]
 
 
 class LiveResults:
@@ -29,7 +29,7 @@ class LiveResults:
         if self._holds or (self._task and not self._task.done()):
             return True
         marks: _Marks = [
-            (run.tests, run.finished, run.dropped, run.path, run.recording.file.rewrites)
+            (run.name, run.tests, run.finished, run.dropped, run.path, run.recording.file.rewrites)
             for run in self._roster.runs
         ]
         marks += self._homework()

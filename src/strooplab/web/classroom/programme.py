@@ -16,6 +16,7 @@ from strooplab.experiments.design.display_contexts import check_drawable
 from strooplab.experiments.design.study import Study, load_study, restored, stored
 from strooplab.stimuli.language import Language, languages, load_language
 from strooplab.stimuli.task_titles import labels_of, task_titles
+from strooplab.store.record import SessionRecord
 from strooplab.store.row import GROUP
 from strooplab.text.option_names import option
 from strooplab.web.common.browser_limits import for_browsers, shortening
@@ -43,11 +44,11 @@ def with_words(study: Study, code: str) -> Study:
     load_language(code)
     if not has_words(study):
         raise StrooplabError(f"{study.name} cannot be shown with colour words in another language.")
-    own, facts = "" if code == study.protocol.language else code, stored(study)
-    for part in facts["protocol"]["part"]:
+    own, design = "" if code == study.protocol.language else code, stored(study)
+    for part in design["protocol"]["part"]:
         part["word_language"] = own
     suffix = f"-{own}" * bool(own)
-    worded = _renamed(facts, {name: _stem(name) + suffix for name in study.titles})
+    worded = _renamed(design, {name: _stem(name) + suffix for name in study.titles})
     check_drawable(worded)
     return replace(worded, name=_stem(study.name) + suffix, warnings=study.warnings)
 
@@ -83,14 +84,14 @@ def in_groups(studies: Sequence[Study]) -> Study:
             )
         apart.append(named_apart(study, apart))
     each, groups = list(map(stored, apart)), list(ascii_uppercase[: len(apart)])
-    protocols = [facts["protocol"] for facts in each]
+    protocols = [design["protocol"] for design in each]
     protocol = protocols[0] | {
         "groups": groups,
         "part": [p["part"][0] | {"group": g} for p, g in zip(protocols, groups, strict=True)],
         "item_tables": {k: v for p in protocols for k, v in p.get("item_tables", {}).items()},
         "analysis": _between_groups(apart),
     }
-    variants = [facts["variants"][0] for facts in each]
+    variants = [design["variants"][0] for design in each]
     name = "-".join([*(study.name for study in apart), "groups"])
     whole = restored({"study": name, "protocol": protocol, "variants": variants}, name)
     if [task.rows for task in whole.tasks] != [study.tasks[0].rows for study in apart]:
@@ -120,7 +121,7 @@ def picked_variant(name: str, first: Study, length: Mapping[str, int]) -> Study:
 
 def titles(studies: Sequence[Study], language: Language) -> dict[str, str]:
     """What the class calls each variant of these studies."""
-    return task_titles(language, labels_of(map(stored, studies)))
+    return task_titles(language, labels_of(SessionRecord.of(stored(s)) for s in studies))
 
 
 def _between_groups(studies: Sequence[Study]) -> dict[str, Any]:
@@ -139,13 +140,13 @@ def _between_groups(studies: Sequence[Study]) -> dict[str, Any]:
     raise StrooplabError(f"{names} have no effect in common, so their groups cannot be compared.")
 
 
-def _renamed(facts: dict[str, Any], names: Mapping[str, str]) -> Study:
-    for part, variant in zip(facts["protocol"]["part"], facts["variants"], strict=True):
+def _renamed(design: dict[str, Any], names: Mapping[str, str]) -> Study:
+    for part, variant in zip(design["protocol"]["part"], design["variants"], strict=True):
         part["variant"] = variant["name"] = names[variant["name"]]
-    keep = (facts["protocol"]["analysis"] or {}).get("keep", {})
+    keep = (design["protocol"]["analysis"] or {}).get("keep", {})
     if "variant" in keep:
         keep["variant"] = [names.get(name, name) for name in keep["variant"]]
-    return restored(facts, facts["study"])
+    return restored(design, design["study"])
 
 
 def _unnumbered(name: str) -> str:

@@ -7,7 +7,6 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,21 +14,24 @@ from strooplab.errors import StrooplabError
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import Block
 from strooplab.experiments.session.recording import Recording, resume
+from strooplab.store.class_files import TokenFile, moved_into_place, read_token_file
 from strooplab.store.devices import device_faults
-from strooplab.store.disk import PATIENCE_S, patiently
-from strooplab.store.sidecar import read_json, write_json
-from strooplab.web.classroom.lesson import DROPPED, Lesson
+from strooplab.store.disk import PATIENCE_S
+from strooplab.store.record import record_if_any
+from strooplab.store.register import Decision, Register
+from strooplab.store.standing import as_found
+from strooplab.text.messages import message
+from strooplab.web.classroom.lesson import Lesson
 from strooplab.web.common.finished_trials import Refused, UploadedTrial, row_of
 from strooplab.web.common.guards import Rate
 
-_TOKEN_FILE_FORMAT = 1
 REQUESTS_PER_S, BURST = 20, 200
 # Files are deleted one after another, so what is missing is judged only after this time.
 SETTLE_S = 0.3
 
 
 class Withdrawn(Exception):
-    """The teacher has deleted the pupil's files."""
+    """The pupil was withdrawn, or the teacher has deleted their files."""
 
 
 def token_file_of(lesson: Lesson, hashed_token: str, task: int) -> Path:
@@ -41,10 +43,12 @@ class PupilRun:
         self, lesson: Lesson, token_file: Path, recording: Recording, *, dropped: bool = False
     ) -> None:
         """`token_file` is the private file that ties the pupil's token to their trial file."""
-        self.token_file, self.recording, self.dropped = token_file, recording, dropped
+        self.token_file, self.recording, self._moved = token_file, recording, dropped
+        self.set_aside = False  # by a decision in the register, which leaves its files in place
+        self.name = recording.who.participant  # unless it is corrected
         self.task = _task_of(token_file)  # its place in the lesson, from 0
         self.variants = tuple(dict.fromkeys(task.variant.name for task in recording.plan.tasks))
-        self.withdrawn = self._settled = False
+        self.withdrawn = self._for_good = self._settled = False
         recording.file.on_deletion = self._judge_deletion
         self.lock = asyncio.Lock()  # a pupil's requests wait here, and so take one thread at most
         self._lesson = lesson
@@ -62,19 +66,36 @@ class PupilRun:
 
     @classmethod
     def load(cls, lesson: Lesson, token_file: Path) -> "PupilRun":
-        try:
-            facts = read_json(token_file)
-            name, dropped = Path(facts["file"]).name, bool(facts["dropped"])
-            lesson.studies[_task_of(token_file)]
-        except (ValueError, TypeError, LookupError):
-            raise StrooplabError(f"{token_file} is damaged") from None
-        recording = resume(moved_into_place(lesson.folder, name, dropped))
-        return cls(lesson, token_file, recording, dropped=dropped)
+        """Raises Withdrawn if the run's files are gone."""
+        token = read_token_file(token_file)
+        if _task_of(token_file) >= len(lesson.studies):
+            raise StrooplabError(message("store.damaged", file=token_file))
+        if not token.file:
+            raise Withdrawn
+        path = moved_into_place(lesson.folder, token.file, token.dropped)
+        record = record_if_any(path)
+        is_gone = not path.exists() and not path.with_suffix(".json").exists()
+        if is_gone or (record and lesson.store.register().withdrawal_of(record)):
+            raise Withdrawn
+        return cls(lesson, token_file, resume(path), dropped=token.dropped)
 
     def save_token_file(self) -> None:
-        facts = {"format": _TOKEN_FILE_FORMAT, "file": self.path.name, "dropped": self.dropped}
         self._lesson.restore()
-        write_json(self.token_file, facts)
+        TokenFile(self.token_file, self.path.name, self._moved).save()
+
+    @property
+    def dropped(self) -> bool:
+        return self._moved or self.set_aside
+
+    def follow(self, register: Register) -> None:
+        """Take over what has been decided elsewhere, as with `sessions` or `withdraw`."""
+        file = self.recording.file
+        decided = register.decided(file.record.id)
+        self.set_aside, self.name = bool(decided.set_aside), decided.participant or self.name
+        if not self._for_good and register.withdrawal_of(file.record):
+            with self._writing:
+                self.withdrawn = self._for_good = True
+                file.close()
 
     def lacks_files(self) -> bool:
         """Whether a file has newly gone missing."""
@@ -86,7 +107,7 @@ class PupilRun:
         `settled` says that a file was already missing SETTLE_S ago.
         """
         with self._writing, suppress(Withdrawn):
-            if self.withdrawn and not any(map(Path.exists, self._files)):
+            if self._for_good or (self.withdrawn and not any(map(Path.exists, self._files))):
                 return
             self.withdrawn, self._settled = False, settled
             try:
@@ -99,6 +120,9 @@ class PupilRun:
 
     def _judge_deletion(self) -> None:
         """Deleting both files withdraws a pupil. If the token file went too, all was lost."""
+        self.follow(self._lesson.store.register())
+        if self._for_good:
+            raise Withdrawn
         if self.token_file.exists() and not self._settled:
             time.sleep(SETTLE_S)
         if self.token_file.exists() and not any(map(Path.exists, self._files)):
@@ -117,10 +141,6 @@ class PupilRun:
     @property
     def _files(self) -> tuple[Path, Path]:
         return self.path, self.path.with_suffix(".json")
-
-    @property
-    def name(self) -> str:
-        return self.recording.who.participant
 
     @property
     def path(self) -> Path:
@@ -145,7 +165,7 @@ class PupilRun:
     @property
     def device_faults(self) -> list[str]:
         """What the report will say of the pupil's device, as flags."""
-        return device_faults(self._flags, self.tests, self.recording.file.facts)
+        return device_faults(self._flags, self.tests, self.recording.file.record)
 
     def block_at(self, index: int) -> Block | None:
         """The block of that trial, if trials not yet uploaded were all right."""
@@ -161,9 +181,9 @@ class PupilRun:
         with self._kept():
             self._add(trials)
 
-    def note(self, facts: Mapping[str, Any]) -> None:
+    def note(self, keys: Mapping[str, Any]) -> None:
         with self._kept():
-            self.recording.file.note(**facts)
+            self.recording.file.note(**keys)
 
     def _add(self, trials: Sequence[UploadedTrial]) -> None:
         plan = self.recording.plan
@@ -191,20 +211,24 @@ class PupilRun:
             self.recording.file.restore(PATIENCE_S)
             if self.recording.file.json_is_behind:  # the session is about to be read from disk
                 raise StrooplabError(f"another program holds the JSON file of {self.name}.")
+            if self.set_aside and not dropped:
+                own = as_found(self.path, self.recording.file.record)
+                self._lesson.store.decide(own, Decision(set_aside=False))
+                self.set_aside = False
             self._move(self._lesson.folder, dropped)
 
     def _move(self, folder: Path, dropped: bool) -> None:
-        self.dropped = dropped
+        self._moved = dropped
         self.save_token_file()
         self.recording.file.close()  # Windows cannot move an open file
         try:
             moved_into_place(folder, self.path.name, dropped)
         except OSError:
-            self.dropped = not dropped
+            self._moved = not dropped
             self.save_token_file()
             raise
         finally:
-            self.recording = resume(moved_into_place(folder, self.path.name, self.dropped))
+            self.recording = resume(moved_into_place(folder, self.path.name, self._moved))
             self.recording.file.on_deletion = self._judge_deletion
             self._close_if_finished()
 
@@ -222,7 +246,7 @@ class PupilRun:
         if self.finished:
             file = self.recording.file
             file.close()
-            if not file.facts["finished"]:
+            if not file.record.finished:
                 file.note(finished=True)
 
 
@@ -237,16 +261,3 @@ def _test_flags(path: Path) -> Counter[str]:
         # A power cut can leave the last line without its later cells.
         tests = [row for row in csv.DictReader(file, restval="") if row["phase"] == "test"]
     return Counter(flag for row in tests for flag in row["flags"].split("|"))
-
-
-def moved_into_place(folder: Path, name: str, dropped: bool) -> Path:
-    """Move the trial file and its JSON to where they belong, and return the trial file's path.
-
-    This also completes an earlier move that was interrupted between the two files.
-    """
-    here, there = (folder / DROPPED, folder) if dropped else (folder, folder / DROPPED)
-    for part in (name, Path(name).with_suffix(".json")):
-        if (there / part).exists() and not (here / part).exists():
-            here.mkdir(exist_ok=True)
-            patiently(partial(Path.rename, there / part, here / part))
-    return here / name

@@ -1,27 +1,25 @@
 """A protocol's questions and colour check, replayed from the choices that a page has made."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from strooplab.experiments.design.plan import Plan
 from strooplab.experiments.session.questions import Dialogue, ask, colour_check, colour_notice
 from strooplab.experiments.session.recording import Recording
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
+from strooplab.store.record import JsonTable
 from strooplab.web.common.finished_trials import Refused
-
-Facts = dict[str, Any]
 
 
 def are_due(recording: Recording) -> bool:
-    """Whether the protocol asks for something that the session's JSON file does not hold yet."""
-    protocol, facts = recording.plan.study.protocol, recording.file.facts
-    asked = {"answers": protocol.questions, "colour_check": protocol.colour_check}
-    return any(wanted and name not in facts for name, wanted in asked.items())
+    """Whether the protocol asks for something that the session's record does not hold yet."""
+    protocol, record = recording.plan.study.protocol, recording.file.record
+    asked = ((protocol.questions, record.answers), (protocol.colour_check, record.colour_check))
+    return any(wanted and given is None for wanted, given in asked)
 
 
-def next_step(plan: Plan, context: DisplayContext, choices: Sequence[str]) -> Scene | Facts:
-    """The screen that follows the choices or, after the last, what the JSON file is to hold."""
+def next_step(plan: Plan, context: DisplayContext, choices: Sequence[str]) -> Scene | JsonTable:
+    """The screen that follows the choices or, after the last, what the record is to hold."""
     screens = _screens(plan, context)
     try:
         scene = next(screens)
@@ -34,13 +32,13 @@ def next_step(plan: Plan, context: DisplayContext, choices: Sequence[str]) -> Sc
     return scene
 
 
-def _screens(plan: Plan, context: DisplayContext) -> Dialogue[Facts]:
+def _screens(plan: Plan, context: DisplayContext) -> Dialogue[JsonTable]:
     protocol = plan.study.protocol
-    facts: Facts = {}
+    keys: JsonTable = {}
     for question in protocol.questions:
-        facts.setdefault("answers", {})[question.name] = yield from ask(context, question)
+        keys.setdefault("answers", {})[question.name] = yield from ask(context, question)
     if protocol.colour_check:
-        facts["colour_check"] = yield from colour_check(context, plan)
-        if not facts["colour_check"]["passed"]:
+        keys["colour_check"] = yield from colour_check(context, plan)
+        if not keys["colour_check"]["passed"]:
             yield colour_notice(context)
-    return facts
+    return keys

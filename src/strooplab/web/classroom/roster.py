@@ -12,12 +12,13 @@ from strooplab.errors import StrooplabError
 from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.groups import Allotment, allot
 from strooplab.experiments.design.plan import Plan, make_plan
-from strooplab.experiments.session.recording import now, start_planned
-from strooplab.experiments.session.rows import BROWSER, Identity
-from strooplab.store.sidecar import MINIMUM_TRIALS
+from strooplab.experiments.session.recording import start_planned
+from strooplab.experiments.session.rows import Identity
+from strooplab.store.row import BROWSER
+from strooplab.store.writer import now
 from strooplab.web.classroom.homework import Homework
-from strooplab.web.classroom.lesson import DROPPED, Lesson
-from strooplab.web.classroom.pupil_run import PupilRun, token_file_of
+from strooplab.web.classroom.lesson import Lesson
+from strooplab.web.classroom.pupil_run import PupilRun, Withdrawn, token_file_of
 from strooplab.web.classroom.uploads import Joining
 
 MOST_PUPILS = 500
@@ -58,28 +59,33 @@ class Roster:
         self.lesson = lesson
         self.warnings: list[str] = []
         found = defaultdict(list)
-        for token_file in lesson.home.glob("pupil-*.json"):
+        self._gone: set[str] = set()  # whose latest run was withdrawn before this server began
+        # A token's first task has the shortest name, and there are ten tasks at most.
+        for token_file in sorted(lesson.home.glob("pupil-*.json"), key=lambda p: (len(p.name), p)):
+            key = token_file.stem.split("-")[1]
             try:
                 run = PupilRun.load(lesson, token_file)
-                found[token_file.stem.split("-")[1]].append(run)
+                found[key].append(run)
+                self._gone.discard(key)
+            except Withdrawn:
+                self._gone.add(key)
             except (StrooplabError, OSError) as error:
                 self.warnings.append(f"a pupil is left out of the class: {error}")
         # All of these are by the hash of the token.
         self._pupils = {
             key: Pupil(tuple(sorted(runs, key=lambda run: run.task))) for key, runs in found.items()
         }
-        self._places = {key: (pupil.name, pupil.number) for key, pupil in self._pupils.items()}
+        self._places = {
+            key: (pupil.latest.recording.who.participant, pupil.number)
+            for key, pupil in self._pupils.items()
+        }
         self._allotments: dict[int, dict[str, Allotment | None]] = defaultdict(dict)  # by task
         for key, runs in found.items():
             for run in runs:
                 self._allotments[run.task][key] = run.recording.plan.allotment
         self.homework = Homework(lesson)
-        self.look_for_homework()
-        self._other_names = {
-            path.name.partition("_")[0]
-            for folder in (lesson.folder, lesson.folder / DROPPED)
-            for path in folder.glob("*_*")
-        }
+        self.follow_store()
+        self._other_names = {each.participant for each in lesson.store.sessions()}
         self._starting: dict[str, threading.Lock] = {}
         self._placing = threading.Lock()
         self._animals = base_context(lesson.study.protocol).say("classroom.animals").split()
@@ -101,10 +107,19 @@ class Roster:
     def has_room(self) -> bool:
         return not self.lesson.state.closed and len(self._places) < MOST_PUPILS
 
-    def look_for_homework(self) -> None:
-        self.homework.look({run.path.name for run in self.every_run})
+    def follow_store(self) -> None:
+        """Find homework that has come or gone, and runs that were set aside or withdrawn."""
+        store = self.lesson.store
+        register = store.register()
+        for run in self.every_run:
+            run.follow(register)
+        with self.homework.changing:
+            self.homework.take(store.sessions())
 
     def find(self, token: str) -> Pupil | None:
+        """Raises Withdrawn, so that a phone which is still open cannot join under a new name."""
+        if _hashed(token) in self._gone:
+            raise Withdrawn
         return self._pupils.get(_hashed(token))
 
     def has_next_task(self, pupil: Pupil) -> bool:
@@ -144,14 +159,14 @@ class Roster:
             lesson.studies[task], lesson.seed_of(task), number, allotment, in_haste=True
         )
         who = Identity(name, now(), BROWSER)
-        facts = {
+        keys = {
             "class": lesson.home.name,
             "device": joining.device.model_dump(),
-            MINIMUM_TRIALS: _half_of_the_trials(plan),
+            "minimum_trials": _half_of_the_trials(plan),
             **({"consented": who.session} if lesson.study.protocol.consent else {}),
             **_already_given(plan, earlier),
         }
-        recording = start_planned(plan, who, lesson.folder, facts)
+        recording = start_planned(plan, who, lesson.folder, keys)
         run = PupilRun(lesson, token_file_of(lesson, key, task), recording)
         try:
             run.save_token_file()
@@ -176,8 +191,17 @@ class Roster:
             protocol = studies[task].protocol
             alike = [i for i in range(task) if studies[i].protocol.groups == protocol.groups]
             group = next((own.group for i in alike if (own := self._allotments[i].get(key))), None)
-            taken[key] = allot(protocol, list(filter(None, taken.values())), Random(), group)
+            taken[key] = allot(protocol, self._counting(task), Random(), group)
         return taken[key]
+
+    def _counting(self, task: int) -> list[Allotment]:
+        """The place of a pupil who was dropped or withdrawn is free again."""
+        free = {
+            key
+            for key, pupil in self._pupils.items()
+            if any(run.task == task and (run.dropped or run.withdrawn) for run in pupil.runs)
+        }
+        return [own for key, own in self._allotments[task].items() if own and key not in free]
 
     def _code_name(self) -> str:
         """An animal that few in the class have, and digits that keep classes apart when pooled."""
@@ -202,13 +226,13 @@ def _already_given(plan: Plan, earlier: tuple[PupilRun, ...]) -> dict[str, Any]:
     given: dict[str, Any] = {}
     protocol = plan.study.protocol
     for run in earlier:
-        facts, asked = run.recording.file.facts, run.recording.plan.study.protocol
+        record, asked = run.recording.file.record, run.recording.plan.study.protocol
         holds = {
             "consented": True,
             "answers": asked.questions == protocol.questions,
             "colour_check": protocol.colour_check,
         }
-        given |= {name: facts[name] for name in holds if holds[name] and name in facts}
+        given |= record.model_dump(include={n for n in holds if holds[n]}, exclude_none=True)
     return given
 
 

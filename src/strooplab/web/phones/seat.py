@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.design.task import Task
-from strooplab.experiments.session.rows import BROWSER, Response
+from strooplab.experiments.session.rows import Response
 from strooplab.experiments.session.showing import call_window_ms
 from strooplab.experiments.table.seat import LOST, Seat, Venue
 from strooplab.rules.chips import Match
@@ -20,7 +20,7 @@ from strooplab.stimuli.games.meschugge import CALL
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.table import phone
 from strooplab.stimuli.table.player import Player
-from strooplab.store.row import Row
+from strooplab.store.row import BROWSER, Row
 from strooplab.web.common.answers import ImpossibleAnswer, checked_response
 from strooplab.web.common.scenes import Json, SceneBook, scene_json
 from strooplab.web.phones.messages import Answer, Examined, Next, Ready

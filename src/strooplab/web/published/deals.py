@@ -13,7 +13,7 @@ from strooplab.experiments.design.plan import Block, Plan, Trial, balanced_after
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.questions import colour_items
-from strooplab.experiments.session.recording import dealt_facts
+from strooplab.experiments.session.recording import dealt_keys
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.trial_scenes import trial_scenes
@@ -106,8 +106,8 @@ class Deals:
             for block, displays in zip(deal.blocks, deal.displays, strict=True)
         ]
         checked = colour_items(plan) if self.study.protocol.colour_check else []
-        facts = {**dealt_facts(plan), "seed": str(plan.seed)}
-        return {"facts": facts, "blocks": blocks, "colour_check": checked}
+        dealt = {**dealt_keys(plan), "seed": str(plan.seed)}
+        return {"facts": dealt, "blocks": blocks, "colour_check": checked}
 
 
 def deal_all(study: Study, seed: int) -> Deals:

@@ -19,10 +19,12 @@ from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.design.study import Study, restored
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.questions import colour_verdict
-from strooplab.experiments.session.rows import BROWSER, Identity
+from strooplab.experiments.session.recording import new_record
+from strooplab.experiments.session.rows import Identity
 from strooplab.rules.base import Card, Item, Stimulus
 from strooplab.store.participants import checked_name
-from strooplab.store.row import Row
+from strooplab.store.record import SessionRecord
+from strooplab.store.row import BROWSER, Row
 from strooplab.web.common.answers import ImpossibleAnswer
 from strooplab.web.common.finished_trials import Device, Moment, TimedAnswer, answered_row
 from strooplab.web.common.guards import Upload
@@ -110,7 +112,7 @@ class TrialColumns(Upload):
             )
 
 
-class DealtFacts(Upload):
+class DealtKeys(Upload):
     """Keys of a session's JSON file."""
 
     seed: Annotated[str, Field(pattern=r"^[0-9]{1,19}$")]  # JavaScript would round a long number
@@ -143,7 +145,7 @@ class HandedIn(Upload):
     resumes: list[Resumption] = Field(default=[])
     tags: list[Short] = Field(default=[], max_length=100)
     study: dict[str, Any]
-    dealt: DealtFacts
+    dealt: DealtKeys
     blocks: list[tuple[Count, Literal["practice", "test"], Count]]  # part, phase and trials done
     trials: TrialColumns
 
@@ -165,27 +167,25 @@ class ScoredResult:
         trials = self.handed_in.trials
         return hashlib.sha256(repr((trials.answer, trials.rt_ms)).encode()).hexdigest()[:12]
 
-    def origin(self) -> dict[str, Any]:
-        """Which result a session's files were made from."""
-        kept = {"id", "page", "published_with", "participant", "from_address", "diary"}
-        return {**self.handed_in.model_dump(include=kept), "trials": self.digest}
-
-    def design(self) -> dict[str, Any]:
-        """What the session's JSON file says was dealt."""
-        dealt, study = self.handed_in.dealt, self.handed_in.study
-        facts = {**dealt.model_dump(exclude_defaults=True), "seed": int(dealt.seed)}
-        return facts | {key: study[key] for key in ("study", "protocol", "variants")}
-
-    def facts(self) -> dict[str, Any]:
-        """The JSON file's other keys."""
+    def record(self) -> SessionRecord:
+        """The session's, under the code that it had on the device."""
         own = self.handed_in
-        kept = {"device", "consented", "answers", "resumes"}
-        facts = own.model_dump(include=kept, exclude_defaults=True)
+        origin = {"id", "page", "published_with", "participant", "from_address", "diary"}
+        keys = {
+            "finished": self.finished,
+            **own.dealt.model_dump(exclude_defaults=True),
+            "seed": int(own.dealt.seed),
+            **{key: own.study[key] for key in ("study", "protocol", "variants")},
+            **own.model_dump(
+                include={"device", "consented", "answers", "resumes"}, exclude_defaults=True
+            ),
+            "handed_in": {**own.model_dump(include=origin), "trials": self.digest},
+        }
         if own.colour_check is not None:
-            facts["colour_check"] = colour_verdict(own.colour_check)
+            keys["colour_check"] = colour_verdict(own.colour_check)
         if own.diary:  # each device is a setup of its own in the trend
-            facts["machine"] = {"id": own.diary[:8]}
-        return facts
+            keys["machine"] = {"id": own.diary[:8]}
+        return new_record(Identity(self.rows[0].participant, own.session, BROWSER), keys)
 
 
 def scored(content: bytes) -> ScoredResult:

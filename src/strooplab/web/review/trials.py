@@ -14,6 +14,7 @@ from strooplab.data.readers.formats.loading import load
 from strooplab.errors import StrooplabError
 from strooplab.store import spoken
 from strooplab.store.corrections import Correction, corrections_path, read_corrections
+from strooplab.store.record import SessionRecord
 from strooplab.store.row import SIMULATED
 
 _NAMING = ("participant", "session", "variant", "phase", "trial")
@@ -78,10 +79,10 @@ def recorded_trials(paths: Iterable[Path]) -> tuple[list[Recorded], int]:
         lost += sum(not row["audio"] and not row["correct"] for row in rows)
         if not (heard := [row for row in rows if row["audio"]]):
             continue
-        facts = spoken.session_facts(file.path, heard[0]["audio"])
-        labels = _labels(facts, rows)
+        record = spoken.session_record(file.path, heard[0]["audio"])
+        labels = _labels(record, rows)
         for row in heard:
-            latest_ms = spoken.latest_onset_ms(row, facts)
+            latest_ms = spoken.latest_onset_ms(row, record)
             trial = Recorded(file.path, row, labels[row["variant"]], latest_ms)
             key = file.path.parent.absolute() / row["audio"]
             trials[key] = max(trials[key], trial, key=_standing) if key in trials else trial
@@ -119,7 +120,7 @@ def _spoken_rows(file: FoundFile) -> list[dict[str, str]]:
     return [row for row in rows if row["format"] and (row["audio"] or row["heard"])]
 
 
-def _labels(facts: Mapping[str, Any], rows: list[dict[str, str]]) -> dict[str, dict[str, str]]:
+def _labels(record: SessionRecord, rows: list[dict[str, str]]) -> dict[str, dict[str, str]]:
     """Each variant's spoken answers: from the JSON file or, if that is lost, from the rows."""
     labels: dict[str, dict[str, str]] = {}
     for row in rows:
@@ -127,6 +128,4 @@ def _labels(facts: Mapping[str, Any], rows: list[dict[str, str]]) -> dict[str, d
         labels.setdefault(row["variant"], {}).update(
             {a: a for a in said if a and a != spoken.OTHER}
         )
-    with suppress(KeyError, TypeError, ValueError):
-        labels |= {k: dict(v) for k, v in dict(facts["spoken"]).items()}
-    return labels
+    return labels | record.spoken

@@ -87,7 +87,7 @@ def test_a_rewritten_copy_counts_once_and_the_original_wins(tmp_path, name, copy
     if described or name.startswith("Copy"):
         assert set(reading.trials["file"]) == {str(original)}
         assert set(reading.trials["participant"]) == {"007"}
-    assert len(reading.sidecars) == described
+    assert len(reading.records) == described
 
 
 def test_what_only_the_copy_has_joins_its_original(tmp_path):

@@ -9,6 +9,7 @@ import pytest
 from strooplab.data.readers import read
 from strooplab.data.readers.core import archives
 from strooplab.errors import StrooplabError
+from strooplab.store.record import SessionRecord
 from support.trial_files import ANSWER, answer, own_text, plain, save, table
 
 SESSION = {"s.csv": own_text(), "s.json": '{"format": 1}'}
@@ -37,7 +38,7 @@ def test_a_gzipped_session_keeps_its_json_file(tmp_path, packed):
     for path in (tmp_path, tmp_path / "s.csv.gz"):
         reading = read([path])
         assert (answer(reading), reading.notes, reading.warnings) == (ANSWER, (), ())
-        assert reading.sidecars == {str(tmp_path / "s.csv.gz"): {"format": 1}}
+        assert reading.records == {str(tmp_path / "s.csv.gz"): SessionRecord.of({"format": 1})}
 
 
 def test_a_gzipped_file_is_named_without_its_endings(read_file):
@@ -53,7 +54,7 @@ def test_an_archive_is_read_as_a_folder(tmp_path):
     for path in (archive, tmp_path):
         reading = read([path])
         assert (answer(reading), reading.warnings) == (ANSWER, ())
-        assert list(reading.sidecars) == [str(archive / "study/s.csv")]
+        assert list(reading.records) == [str(archive / "study/s.csv")]
 
 
 def test_an_archive_beside_its_contents_counts_once(tmp_path):

@@ -5,7 +5,6 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from itertools import chain
-from typing import Any
 
 import pandas as pd
 
@@ -21,18 +20,15 @@ from strooplab.data.readers.core.problems import (
     first_few,
     quoted,
 )
+from strooplab.store.record import SessionRecord
 
 _NUMBERED = re.compile(r"(subject|subj|sub|participant|person|ppt|pp|vp|p|s)[-_ ]?\d+", re.I)
 _PARTS = frozenset(names.words("run block part half teil"))
 
 
-def separate_simulations(trials: pd.DataFrame, sidecars: Mapping[str, Any]) -> list[str]:
+def separate_simulations(trials: pd.DataFrame, records: Mapping[str, SessionRecord]) -> list[str]:
     """Each seed draws its own people, but all call them sim001 and so on. Add the seed to those."""
-    seeds = {
-        file: str(facts["simulation"].get("seed"))
-        for file, facts in sidecars.items()
-        if isinstance(facts.get("simulation"), dict)
-    }
+    seeds = {file: own.simulation.seed for file, own in records.items() if own.simulation}
     if len(set(seeds.values())) < 2:
         return []
     simulated = [each for each in trial_groups(trials) if each.file in seeds]

@@ -11,6 +11,8 @@ from pathlib import Path
 from strooplab.data.readers.core import archives
 from strooplab.errors import StrooplabError
 from strooplab.store.diary import edits
+from strooplab.store.register import DECISIONS
+from strooplab.store.sessions import KEEP_APART
 from strooplab.text.english import counted
 
 MOST_FILES = 200_000
@@ -22,8 +24,6 @@ _ENDINGS = (
 _BIDS_TRIALS = ("_events.tsv", "_beh.tsv")
 _COMPANIONS = (".json", ".corrections.json")
 _BIDS_LISTS = ("_sessions.tsv", "_scans.tsv", "_channels.tsv", "_electrodes.tsv")
-# Marks a folder that is read only when it is named, such as the simulated sample among real data.
-KEEP_APART = ".keep-apart"
 _HIDDEN = (".", "~$", "__MACOSX", "__pycache__")
 _MACHINE_CHECK = re.compile(r"machine-check_\d+\.json")  # `check` saves it beside the sessions
 
@@ -162,7 +162,7 @@ def _with_companions(file: FoundFile, scratch: archives.Scratch) -> FoundFile:
 
 
 def _worth_unpacking(name: str) -> bool:
-    return name == KEEP_APART or _may_hold_trials(name)
+    return name == KEEP_APART or name.endswith(DECISIONS) or _may_hold_trials(name)
 
 
 def _search(root: Path, warnings: list[str], named: bool = True) -> Iterator[FoundFile]:

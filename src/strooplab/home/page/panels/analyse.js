@@ -11,7 +11,9 @@ import { ask, attempt, faultAt, home } from "../server.js";
 import { language, t, when } from "../texts.js";
 import { tally, whereTo, whose } from "./collecting.js";
 import { questionView } from "./question.js";
-import { givenName, taskTitle } from "./teach.js";
+import { sessionsLink } from "./sessions.js";
+import { sourceName } from "./source_names.js";
+import { taskTitle } from "./teach.js";
 
 const EXPORTS = ["xlsx", "wide", "r", "bids"];
 let sources = [];
@@ -28,7 +30,7 @@ export const ended = (lane, { collected }) => collected && load();
 // What the latest analysis was asked for. The server keeps it, so it outlasts a reload.
 function asked() {
   const sent = { ...job("analyse").about };
-  delete sent.to;
+  for (const key of ["to", "report", "folder"]) delete sent[key];
   return sent;
 }
 
@@ -116,7 +118,7 @@ function analysed(found, { id }) {
   const collectInto = (into) => again({ into });
   if (found.where) return whereTo(found.where, id, sourceName, collectInto);
   if (found.whose) return whose(found.whose, id, collectInto);
-  if (found.in_diary) return row(link("collect.to_diary", "#track", { target: "" }));
+  if (found.in_diary) return row(link("collect.to_diary", `#track/${encodeURIComponent(found.in_diary)}`, { target: "" }));
   if (found.question) return questioned(found.question);
   return [
     found.simulated && el("p", { class: "simulated" }, t("page.simulated")),
@@ -126,7 +128,7 @@ function analysed(found, { id }) {
     [found.cards, found.differences].map((cards) => cards.length > 0 && el("div", { class: "picks" }, cards.map(resultCard))),
     warnings(found.warnings),
     found.flagged && leaveOutFlagged(),
-    row(link("analyse.report", found.link)),
+    row(link("analyse.report", found.link), !asked().source.startsWith("drop:") && sessionsLink(asked().source)),
     found.notes.length > 0 && fold("analyse.notes", found.notes.map(english)),
     compare(found.factors),
     exports(),
@@ -151,12 +153,6 @@ function current() {
   );
 }
 
-function sourceName({ kind, name }) {
-  if (kind === "class" || kind === "collected") return givenName(name) || t(`source.${kind}`);
-  if (kind === "games") return t("source.games");
-  return name === "." ? t("source.loose") : name;
-}
-
 const paste = () =>
   fold(
     "collect.paste",
@@ -172,7 +168,7 @@ function saved() {
     sourceName(source),
     t(`source.${source.kind}`),
     when(source.changed),
-    row(rowButton("analyse.title", source.name, () => analyseSource(source.key))),
+    row(rowButton("analyse.title", source.name, () => analyseSource(source.key)), sessionsLink(source.key, source.name)),
   ];
   return card("analyse.saved", table([t("page.name"), t("analyse.kind"), t("page.last_used"), ""], sources.map(line)));
 }

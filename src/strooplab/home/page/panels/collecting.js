@@ -1,6 +1,6 @@
 // Results of a published page among the dropped files: where they go, and what became of them.
 
-import { english, form, good, row, select, submit, textField, tick } from "../controls.js";
+import { english, form, good, group, row, select, submit, textField, tick } from "../controls.js";
 import { el } from "../drawing.js";
 import { t, when } from "../texts.js";
 
@@ -25,16 +25,26 @@ export function whereTo({ count, places }, job, nameOf, answer) {
   );
 }
 
-export function whose({ count, people, me }, job, answer) {
-  const into = choiceFor(job, { key: people.length === 1 ? people[0] : "", name: people.length ? "" : me });
+// Each phone is asked about by itself, and two never begin with the same answer.
+export function whose({ count, phones, people, me }, job, answer) {
+  const alone = phones.length === 1;
+  const guess = ({ owner, name }) => ({
+    key: owner ?? (alone && people.length === 1 ? people[0] : ""),
+    name: name === me && !(alone && people.length === 0) ? "" : name,
+  });
+  const { owners } = choiceFor(job, { owners: phones.map(guess) });
   const options = [...people.map((name) => [name, name]), ["", t("daily.new_person")]];
+  const fields = (into, place) => {
+    const label = (key) => (alone ? t(key) : `${t(key)} (${place + 1})`);
+    return row(
+      people.length > 0 && select(label("daily.who"), into, "key", options),
+      !into.key && textField(label("page.name"), into, "name", { maxLength: 64, required: true }),
+    );
+  };
   return form(
-    () => answer({ name: into.key || into.name }),
+    () => answer({ owners: Object.fromEntries(phones.map(({ device }, i) => [device, owners[i].key || owners[i].name])) }),
     el("h3", {}, t("collect.whose", { count })),
-    row(
-      people.length > 0 && select(t("daily.who"), into, "key", options),
-      !into.key && textField(t("page.name"), into, "name", { maxLength: 64, required: true }),
-    ),
+    owners.map((into, i) => (alone ? fields(into) : group(t("collect.phone", { ...phones[i], number: i + 1 }), fields(into, i)))),
     row(submit("choice.go_on")),
   );
 }

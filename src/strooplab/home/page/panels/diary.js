@@ -5,14 +5,14 @@ import {
 } from "../controls.js";
 import { el, focusNext, redraw } from "../drawing.js";
 import { fileButton, upload } from "../dropping.js";
-import { begin, forget, jobBox, lookAtJobs, startJob } from "../jobs.js";
+import { begin, jobBox, lookAtJobs, startJob } from "../jobs.js";
 import { ask, attempt, faultAt } from "../server.js";
 import { number, t, when } from "../texts.js";
+import { sessionsLink } from "./sessions.js";
 import { taskTitle } from "./teach.js";
 
 const FIRST_DAYS = 10;
 const state = { shown: FIRST_DAYS, editing: null, tags: "" };
-const joins = new Map(); // by person: the drop of a wearable's table, its name and its order of dates
 
 export function score({ ms, vigilance }) {
   if (ms === null) return "–";
@@ -60,52 +60,47 @@ function dayRow(day, reload) {
   ];
 }
 
-function history(name) {
-  const joined = joins.get(name);
-  const sent = (table) => ({ name, table, join: joins.get(name)?.key ?? null, date_order: joins.get(name)?.order ?? null });
-  const make = (table) => {
+// The server keeps a wearable's table once it has joined it.
+function history({ name, table: joined }, reload) {
+  const make = (asked) => {
     focusNext("job:history");
-    begin("history", "track/history", sent(table));
+    begin("history", "track/history", { name, ...asked });
   };
-  const take = async (files) => {
-    joins.set(name, { key: await upload("wearable", files), file: files[0][0] });
-    await startJob("track/history", sent(false));
-  };
-  const remove = () => {
-    joins.delete(name);
-    forget("history");
-  };
+  const take = async (files) => startJob("track/history", { name, join: await upload("wearable", files) });
+  const remove = () =>
+    attempt("wearable", async () => {
+      await ask("track/remove-table", { name });
+      await Promise.all([reload(), lookAtJobs()]);
+    });
   const made = (found, { about }) => {
     if (found.link) return row(about.table ? download(found.link, found.name) : link("daily.open_history", found.link));
-    const answer = (order) => {
-      joins.set(name, { file: "", ...joined, key: about.join, order });
-      make(about.table);
-    };
-    return [el("h3", {}, t("daily.date_order")), english(found.cause), row(found.orders.map((order) => button(`daily.${order}`, () => answer(order))))];
+    const answer = (order) => button(`daily.${order}`, () => make({ ...about, date_order: order }));
+    return [el("h3", {}, t("daily.date_order")), english(found.cause), row(found.orders.map(answer))];
   };
   return card(
     "daily.history",
     note(t("daily.history_text")),
-    row(button("daily.make_history", () => make(false)), button("daily.export", () => make(true)), fileButton("wearable", "daily.join", take)),
-    joined && row(el("p", { class: "done" }, t("daily.joined", { name: joined.file })), button("page.remove", remove, { class: "quiet" })),
+    row(button("daily.make_history", () => make({})), button("daily.export", () => make({ table: true })), fileButton("wearable", "daily.join", take)),
+    joined && row(el("p", { class: "done" }, t("daily.joined", { name: joined })), button("page.remove", remove, { class: "quiet" })),
     faultAt("wearable"),
     jobBox("history", made, { mine: (about) => about.name === name }),
   );
 }
 
-export function diaryView({ name, days }, reload) {
+export function diaryView(person, reload) {
+  const { name, days } = person;
   const titles = ["date", "result", "verdict", "tags_column"].map((key) => t(`daily.${key}`));
   const more = () => {
     state.shown *= 4;
     redraw();
   };
   return [
-    history(name),
+    history(person, reload),
     card(
       "daily.diary",
       days.some((day) => day.simulated) && el("p", { class: "simulated" }, t("page.simulated")),
       table([...titles, ""], days.slice(0, state.shown).map((day) => dayRow(day, reload))),
-      days.length > state.shown && row(button("daily.earlier", more)),
+      row(days.length > state.shown && button("daily.earlier", more), sessionsLink(`diary:${name}`)),
       note(t("daily.diary_text")),
     ),
   ];

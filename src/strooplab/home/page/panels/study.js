@@ -11,6 +11,7 @@ import { ask, attempt, faultAt } from "../server.js";
 import { has, language, t, when } from "../texts.js";
 import { analyseSource } from "./analyse.js";
 import { publishing } from "./online.js";
+import { sessionsLink } from "./sessions.js";
 import { withdraw } from "./withdrawing.js";
 
 let studies = [];
@@ -143,12 +144,13 @@ function newcomer() {
 function roll() {
   const disabled = noWindow();
   const hasGroups = study.groups.length > 0;
-  const line = ({ code, group, last, finished, done, stopped }) => [
+  const line = ({ code, group, last, finished, done, stopped, set_aside }) => [
     code,
     ...(hasGroups ? [group] : []),
     [
       el("span", { class: done ? "good" : "" }, done ? t("study.done") : t("study.some", { done: finished, due: study.sessions })),
       stopped && el("span", { class: "fair" }, ` · ${t("study.has_stopped")}`),
+      set_aside > 0 && el("span", { class: "fair" }, ` · ${t("sessions.aside", { count: set_aside })}`),
     ],
     when(last),
     row(
@@ -161,7 +163,7 @@ function roll() {
   return [
     table(titles, study.people.map(line)),
     note(t("study.tally", { done: study.people.filter((each) => each.done).length, all: study.people.length })),
-    row(button("study.analyse", () => analyseSource(`study:${study.key}`))),
+    row(button("study.analyse", () => analyseSource(`study:${study.key}`)), sessionsLink(`study:${study.key}`)),
   ];
 }
 

@@ -6,22 +6,21 @@ import {
 } from "../controls.js";
 import { el, focusNext } from "../drawing.js";
 import { begin, cancel, isRunning, job, jobBox, progress } from "../jobs.js";
-import { ask, attempt, faultAt, home } from "../server.js";
+import { ask, home } from "../server.js";
 import { language, languageName, languages, t, when } from "../texts.js";
 import { analyseSource } from "./analyse.js";
 import { publishing } from "./online.js";
-import { withdraw } from "./withdrawing.js";
+import { sessionsLink } from "./sessions.js";
+import { givenName } from "./source_names.js";
 
 const LENGTHS = [24, 48, 96, 144];
 const USUAL = ["stroop", "confusion", "meschugge-2009"];
 const state = { ticked: ["task/stroop"], language: null, trials: null, groups: false, colour_blind: false, name: "" };
 const homework = { task: "task/stroop", language: null, trials: null, note: "" };
 let offer;
-let leaving = null; // the class from which a pupil is to be withdrawn, and its pupils
 
 export async function load() {
   offer = await ask("teach/overview");
-  leaving = null;
 }
 
 export const taskTitle = (name) => home.titles[language()][name] ?? name;
@@ -88,40 +87,22 @@ async function end() {
 }
 
 function openClass(lane) {
-  const { join, projector, stopping, alone } = job(lane);
+  const { join, projector, stopping, alone, about } = job(lane);
   if (!projector || stopping) return progress(lane);
   return [
     para(t("teach.open_text")),
     el("p", { class: "address" }, join),
     alone && el("p", { class: "warning" }, t("teach.alone")),
-    row(link("teach.projector", projector), button("teach.end", end)),
+    row(link("teach.projector", projector), sessionsLink(`class:${about.name}`), button("teach.end", end)),
   ];
 }
 
 const report = (name) => analyseSource(`class:${name}`);
 
-// A folder's name is the time of the start, and then the teacher's name for the class.
-export const givenName = (name) => name.replace(/^\d{8}-\d{6}_?/, "");
-
 const ended = ({ trials }, { about }) => [
   good(t("teach.saved", { count: trials })),
   trials > 0 && row(button("teach.results", () => report(about.name))),
 ];
-
-const listPupils = (name) =>
-  attempt("withdraw", async () => {
-    leaving = { name, participant: null, ...(await ask("teach/pupils", { name })) };
-    focusNext(`participant:${t("teach.whom")}`);
-  });
-
-function withdrawal() {
-  const { name, participant, pupils } = leaving;
-  return form(
-    () => withdraw("teach", { name, participant }, load),
-    row(select(t("teach.whom"), leaving, "participant", [[null, "–"], ...pupils.map((pupil) => [pupil, pupil])])),
-    row(submit("study.withdraw", { class: "", disabled: !participant })),
-  );
-}
 
 function earlier() {
   const line = ({ name, changed, has_trials }) => [
@@ -130,11 +111,11 @@ function earlier() {
     row(
       rowButton("teach.go_on", name, () => (focusNext("teach.projector"), begin("class", "teach/go-on", { name })), { disabled: isRunning("class") }),
       rowButton("teach.results", name, () => report(name), { disabled: !has_trials }),
-      rowButton("teach.withdraw", name, () => listPupils(name), { disabled: isRunning("class") }),
+      sessionsLink(`class:${name}`, name),
     ),
   ];
   const classes = table([t("source.class"), t("page.last_used"), ""], offer.classes.map(line));
-  return card("teach.earlier", classes, leaving && withdrawal(), faultAt("withdraw"));
+  return card("teach.earlier", classes);
 }
 
 export function view() {

@@ -15,14 +15,19 @@ const TODAY_ONLY = { variant: null, tags: "", experiment: "", end_experiment: fa
 const state = { person: undefined, name: "", short: false, ...TODAY_ONLY }; // a new person is null
 let offer;
 
-export async function load() {
+let opened = "";
+
+// The address may name the person to begin with.
+export async function load(name) {
+  if (name && name !== opened) state.person = opened = name;
   offer = await ask("track/overview");
   const latest = (person) => person.days[0]?.start ?? "";
   const names = [...offer.people].sort((a, b) => latest(b).localeCompare(latest(a))).map((each) => each.name);
   if (state.person !== null && !names.includes(state.person)) state.person = names[0];
 }
 
-export function ended(lane, { about, result }) {
+export async function ended(lane, { about, result }) {
+  if (lane === "history" && about.join) await load();
   if (lane === "track" && result?.ending === "finished") Object.assign(state, TODAY_ONLY, { person: about.name, name: "" });
 }
 

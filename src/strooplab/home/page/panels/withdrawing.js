@@ -1,15 +1,20 @@
-// Withdrawing someone from a study or a class, once the user has seen what will be deleted.
+// Withdrawing someone from a study, a class or a diary, once the user has seen what will be deleted.
 
-import { confirmed } from "../controls.js";
+import { confirmed, note } from "../controls.js";
+import { el } from "../drawing.js";
 import { lookAtJobs } from "../jobs.js";
 import { ask, attempt } from "../server.js";
 import { t } from "../texts.js";
 
-export const withdraw = (part, who, reload) =>
+export const withdraw = (panel, who, reload) =>
   attempt("withdraw", async () => {
-    const { sessions, reports } = await ask(`${part}/foresee-withdrawal`, who);
-    if (await confirmed(`${t("study.withdraw")}: ${who.participant}`, t("study.withdraw_text", { sessions, reports }), "study.delete")) {
-      await ask(`${part}/withdraw`, who);
+    const { sessions, reports, files, shared } = await ask(`${panel}/foresee-withdrawal`, who);
+    const details = [
+      el("ul", { class: "files" }, files.map((name) => el("li", {}, name))),
+      shared.length > 0 && note(t("sessions.shared", { names: shared.join(", ") })),
+    ];
+    if (await confirmed(`${t("study.withdraw")}: ${who.participant}`, t("study.withdraw_text", { sessions, reports }), "study.delete", details)) {
+      await ask(`${panel}/withdraw`, { ...who, sessions });
       await Promise.all([reload(), lookAtJobs()]);
     }
   });

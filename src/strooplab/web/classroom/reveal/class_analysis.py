@@ -17,10 +17,11 @@ from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.readers import read
 from strooplab.errors import StrooplabError
 from strooplab.stimuli.headline_result import HeadlineResult
+from strooplab.store.register import DECISIONS
 from strooplab.web.classroom.reveal.class_result import ClassResult, Run
 
 _Headlines = dict[str, dict[str, HeadlineResult]]
-_last: dict[tuple[tuple[str, int, int], ...], tuple[Summary, _Headlines]] = {}
+_last: dict[tuple[object, ...], tuple[Summary, _Headlines]] = {}
 
 
 def class_result(runs: Sequence[Run]) -> ClassResult:
@@ -40,9 +41,11 @@ def class_result(runs: Sequence[Run]) -> ClassResult:
 def _read(runs: Sequence[Run]) -> tuple[Summary, _Headlines]:
     """All runs, and each pupil's headlines. Dropping a run changes neither, so both are kept."""
     # The time tells a file that was written again from the damaged one before it.
-    sizes = tuple((run.name, run.tests, Path(run.path).stat().st_mtime_ns) for run in runs)
+    sizes = tuple(
+        (run.name, run.variants, run.tests, Path(run.path).stat().st_mtime_ns) for run in runs
+    )
     if sizes not in _last:
-        reading = read([run.path for run in runs], columns=USED)
+        reading = read([run.path for run in runs], columns=USED, with_set_aside=True)
         found = {Path(file).name for file in reading.trials["file"].unique()}
         for run in (run for run in runs if Path(run.path).name not in found):
             raise StrooplabError(f"the file of {run.name} cannot be read. Was it edited?")
@@ -68,7 +71,7 @@ def archive(paths: Sequence[str]) -> bytes:
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         Path("data").mkdir()
         for path in filter(Path.exists, map(Path, paths)):
-            for part in (path, path.with_suffix(".json")):
+            for part in filter(Path.exists, map(path.with_suffix, (".csv", ".json", DECISIONS))):
                 shutil.copyfile(part, Path("data", part.name))
         summary = summarise(read([Path("data")], columns=USED), resample=True)
         writing.write_pack(summary, class_scores(summary, None), Path())

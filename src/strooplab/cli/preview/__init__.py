@@ -1,0 +1,1 @@
+"""What `run --dry-run` prints: the session that a participant would get, and its audit."""

@@ -1,0 +1,97 @@
+"""Applies the store's register to the trials: whose they are, and which do not count."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from strooplab.data.readers.across.trial_groups import Rows, relabel, trial_groups
+from strooplab.data.readers.core.discovery import FoundFile
+from strooplab.errors import StrooplabError
+from strooplab.store.record import SessionRecord
+from strooplab.store.register import read_register
+from strooplab.store.row import GROUP
+from strooplab.store.standing import StoredSession, as_found, judged, namesakes
+from strooplab.text.messages import Listed, Message, Option, command, listed, message
+
+# A session's file, and its participant and start if it has no record, as a merged table has none.
+SessionKey = tuple[str, ...]
+_MOST_NAMED = 8
+
+
+def stored_sessions(
+    trials: pd.DataFrame, files: Sequence[FoundFile], records: Mapping[str, SessionRecord]
+) -> dict[SessionKey, StoredSession]:
+    """Those in these files of ours, as the store judges them."""
+    register = read_register(dict.fromkeys(file.home.parent for file in files))
+    if register.damaged:
+        raise StrooplabError(message("store.damaged", file=register.damaged[0]))
+    homes = {file.label: file.home for file in files}
+    found: dict[SessionKey, StoredSession] = {
+        (label,): as_found(homes[label], record) for label, record in records.items()
+    }
+    if (register.decisions or register.withdrawn) and len(records) < len(homes):
+        for file, who, when in trials[["file", "participant", "session"]].drop_duplicates().values:
+            if file in homes and file not in records:
+                record = SessionRecord.of({"participant": who, "session": when})
+                found[file, who, when] = as_found(homes[file], record)
+    return dict(zip(found, judged(found.values(), register), strict=True))
+
+
+def corrected(
+    trials: pd.DataFrame, sessions: Mapping[SessionKey, StoredSession]
+) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+    """Changes the trials in place, and says which of them count."""
+    counts = np.ones(len(trials), bool)
+    changed = {key: s for key, s in sessions.items() if not s.counts or s.record != s.recorded}
+    changes: dict[str, list[tuple[Rows, str]]] = defaultdict(list)
+    for group in trial_groups(trials) if changed else ():
+        if own := changed.get((group.file,)) or changed.get((group.file, *group.identity[:2])):
+            counts[group.rows] = own.counts
+            if own.participant != own.recorded.participant:
+                changes["participant"].append((group.rows, own.participant))
+            if own.record.group != own.recorded.group and GROUP in trials:
+                changes[GROUP].append((group.rows, own.record.group))
+            if group.variant in own.renamed:
+                changes["variant"].append((group.rows, own.renamed[group.variant]))
+    for name, cells in changes.items():
+        relabel(trials, name, cells)
+    return counts
+
+
+def remarks(sessions: Sequence[StoredSession]) -> tuple[list[Message], list[Message]]:
+    """The notes, and the warnings. Nothing is left out or changed without a word."""
+    notes, warnings, by_standing = [], [], defaultdict(list)
+    for each in sessions:
+        by_standing[each.standing].append(each)
+    counting = by_standing.pop("counts", [])
+    for standing, own in by_standing.items():
+        said = f"sessions.left_out.{standing}"
+        warnings.append(message(said, _remedy(own[0]), count=len(own), sessions=_named(own)))
+    if twice := namesakes(counting):
+        warnings.append(message("sessions.namesakes", codes=listed(twice)))
+    if moved := [
+        s for s in counting if s.record.id != s.recorded.id or s.record.group != s.recorded.group
+    ]:
+        notes.append(message("sessions.corrected", count=len(moved), sessions=_named(moved)))
+    for old, new in dict.fromkeys(pair for each in counting for pair in each.renamed.items()):
+        notes.append(message("sessions.homework_renamed", old=old, new=new))
+    return notes, warnings
+
+
+def _named(sessions: Sequence[StoredSession]) -> Listed:
+    names = (
+        message("sessions.with_reason", name=s.path.name, reason=s.reason)
+        if s.reason
+        else s.path.name
+        for s in sessions
+    )
+    return listed(names, _MOST_NAMED)
+
+
+def _remedy(session: StoredSession) -> Message:
+    if session.standing == "withdrawn":
+        again = command("withdraw", "DIR", Option("participant", session.participant))
+        return message("sessions.withdraw_again", command=again)
+    return message("sessions.restore_with", command=command("sessions", "DIR", "--restore", "FILE"))

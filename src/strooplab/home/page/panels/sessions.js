@@ -1,0 +1,105 @@
+// The sessions of a study, a class, a collection or a diary: set one aside, restore or correct it,
+// or withdraw its person.
+
+import { button, card, form, heading, note, row, rowButton, select, submit, table, textField, tick } from "../controls.js";
+import { el, focusNext, redraw } from "../drawing.js";
+import { lookAtJobs } from "../jobs.js";
+import { ask, attempt, faultAt } from "../server.js";
+import { t, when } from "../texts.js";
+import { sourceName } from "./source_names.js";
+import { withdraw } from "./withdrawing.js";
+
+const FIRST_ROWS = 100;
+const BACK = { class: "teach", diary: "track" };
+let list = { source: "", sessions: [] };
+let edit = {}; // the open form: its `file`, its `action` and its fields
+let shown = FIRST_ROWS;
+
+export const sessionsLink = (source, whose = "") =>
+  el("a", { class: whose ? "button quiet" : "button", key: `sessions:${source}`, href: `#sessions/${encodeURIComponent(source)}`, ...(whose && { "aria-label": `${t("sessions.title")}: ${whose}` }) }, t("sessions.title"));
+
+export async function load(source) {
+  if (source !== list.source) [edit, shown] = [{}, FIRST_ROWS];
+  list = { source, ...(await ask("sessions/list", { source })) };
+}
+
+const reload = () => Promise.all([load(list.source), lookAtJobs()]);
+
+const change = (action, file, fields = {}) =>
+  attempt(file, async () => {
+    await ask(`sessions/${action}`, { source: list.source, file, ...fields });
+    edit = {};
+    focusNext(`correct:${file}`);
+    await reload();
+  });
+
+function open(session, action) {
+  edit = action ? { action, file: session.file, reason: "", participant: session.participant, group: session.group, whole_device: false } : {};
+  focusNext(action ? "session-field" : `correct:${session.file}`);
+  redraw();
+}
+
+function editor(session) {
+  const { file, groups } = session;
+  const first = { key: "session-field", required: true };
+  const buttons = (key) => row(submit(key), button("job.cancel", () => open(session, null)));
+  if (edit.action === "set-aside") {
+    return form(() => change("set-aside", file, { reason: edit.reason }), textField(t("sessions.reason"), edit, "reason", first), buttons("sessions.set_aside"));
+  }
+  const differing = (name) => (edit[name] === session[name] ? null : edit[name]);
+  return form(
+    () => change("correct", file, { participant: differing("participant"), group: differing("group"), whole_device: edit.whole_device }),
+    textField(t("sessions.person"), edit, "participant", { ...first, maxLength: 64 }),
+    groups.length > 0 && select(t("study.group"), edit, "group", groups.map((name) => [name, name])),
+    session.from_phone && tick(t("sessions.whole_device"), edit, "whole_device"),
+    buttons("daily.save"),
+  );
+}
+
+function status({ standing, reason, nth, finished, simulated, participant, recorded_as }) {
+  const counts = standing === "counts";
+  return [
+    el("span", { class: counts ? "" : "fair" }, counts ? t(nth ? "sessions.nth" : "sessions.counts", { nth }) : t(`sessions.is_${standing}`, { reason })),
+    !finished && standing !== "false_start" && note(t("sessions.unfinished")),
+    participant !== recorded_as && note(t("sessions.recorded_as", { code: recorded_as })),
+    simulated && note(t("sessions.simulated")),
+  ];
+}
+
+function actions(session) {
+  const { file, participant, standing, study } = session;
+  const own = (key, action) => rowButton(key, `${participant}, ${session.began ? when(session.began) : file}`, action, { key: `${key.split(".")[1]}:${file}` });
+  return row(
+    standing === "counts" && own("sessions.set_aside", () => open(session, "set-aside")),
+    !["counts", "withdrawn"].includes(standing) && own("daily.restore", () => change("restore", file)),
+    participant && standing !== "withdrawn" && own("sessions.correct", () => open(session, "correct")),
+    participant && own("study.withdraw", () => withdraw("sessions", { source: list.source, participant, study }, reload)),
+  );
+}
+
+export function view() {
+  const [, kind, name] = list.source.match(/^(\w+):(.*)/);
+  const sessions = kind === "diary" ? [...list.sessions].reverse() : list.sessions;
+  const hasStudies = new Set(sessions.map((each) => each.study)).size > 1;
+  const line = (session) => [
+    [session.players.join(", ") || session.participant, session.group && note(session.group)],
+    [session.began ? when(session.began) : session.file, hasStudies && note(session.study)],
+    status(session),
+    [edit.file === session.file ? editor(session) : actions(session), faultAt(session.file)],
+  ];
+  const more = () => {
+    shown *= 4;
+    redraw();
+  };
+  const back = kind === "study" ? `#study/${encodeURIComponent(name)}` : `#${BACK[kind] ?? "analyse"}`;
+  return [
+    el("a", { href: back, key: "back" }, `← ${t("page.back")}`),
+    heading(sourceName({ kind, name }), t("sessions.lead")),
+    card(
+      "sessions.title",
+      faultAt("withdraw"),
+      sessions.length ? table([t("sessions.person"), t("sessions.began"), t("study.status"), ""], sessions.slice(0, shown).map(line), "stacks") : note(t("sessions.none")),
+      sessions.length > shown && row(button("sessions.more", more)),
+    ),
+  ];
+}

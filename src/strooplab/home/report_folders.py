@@ -1,0 +1,34 @@
+"""The folders of the reports and exports that the page makes."""
+
+import shutil
+from contextlib import suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from urllib.parse import quote
+
+from strooplab.home.messages import Json
+from strooplab.home.own_folder import HomeFolder, kept_apart
+from strooplab.store.writer import file_part
+
+
+def new_report(folder: HomeFolder, title: str) -> Path:
+    """An empty folder, so that nothing earlier is replaced."""
+    stem = f"{file_part(title)}_{datetime.now():%Y%m%d-%H%M%S}"
+    for number in count(1):
+        path = kept_apart(folder.reports) / (stem + f"-{number}" * (number > 1))
+        with suppress(FileExistsError):
+            path.mkdir()
+            return path
+    raise AssertionError
+
+
+def unless_made(report: Path, last_state: Json) -> None:
+    """Delete the folder of a job that did not get as far as a file to show."""
+    if "link" not in last_state.get("result", {}):
+        shutil.rmtree(report, ignore_errors=True)
+
+
+def link(report: Path, file: Path) -> str:
+    """The file's address, relative to the page."""
+    return quote(f"reports/{file.relative_to(report.parent).as_posix()}")

@@ -1,0 +1,77 @@
+"""One change at a time in a folder that several computers may share.
+
+Each contender creates a ticket of its own, and has the folder if it then finds no other. A ticket's
+name says whose it is, so one that a crash has left can be deleted by anyone, at any moment. Locks
+of the operating system are not used, since network drives often lack them.
+"""
+
+import hashlib
+import os
+import platform
+import secrets
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from strooplab.errors import StrooplabError
+from strooplab.text.messages import message
+
+_PREFIX = ".ticket-"
+_RENEW_S, _LASTS_S = 5, 30  # another computer's ticket is void once it is no longer renewed
+_MOST_WAIT_S = 300
+
+
+@contextmanager
+def held(folder: Path) -> Iterator[None]:
+    ticket = folder / f"{_PREFIX}{_computer()}-{os.getpid()}-{secrets.token_hex(4)}"
+    done = threading.Event()
+    try:
+        _take(ticket)
+        threading.Thread(target=_renew, args=(ticket, done), daemon=True).start()
+        yield
+    finally:
+        done.set()
+        with suppress(OSError):
+            ticket.unlink()
+
+
+def _take(ticket: Path) -> None:
+    latest, pause_s = time.monotonic() + _MOST_WAIT_S, 0.005
+    while time.monotonic() < latest:
+        ticket.touch(exist_ok=False)
+        # Both times come from the drive's clock, which need not agree with ours.
+        now = ticket.stat().st_mtime
+        others = [path for path in ticket.parent.glob(f"{_PREFIX}*") if path != ticket]
+        if not any(_is_valid(other, now) for other in others):
+            return
+        ticket.unlink()
+        pause_s = min(2 * pause_s, 0.3)
+        time.sleep(secrets.SystemRandom().uniform(0, pause_s))
+    raise StrooplabError(message("store.busy", folder=ticket.parent))
+
+
+def _is_valid(ticket: Path, now: float) -> bool:
+    import psutil  # late, since it is slow to load and a folder is rarely contended
+
+    computer, _, rest = ticket.name.removeprefix(_PREFIX).partition("-")
+    process = rest.partition("-")[0]
+    has_ended = (
+        computer == _computer() and process.isdigit() and not psutil.pid_exists(int(process))
+    )
+    with suppress(OSError):
+        if not has_ended and now - ticket.stat().st_mtime < _LASTS_S:
+            return True
+        ticket.unlink()
+    return False
+
+
+def _renew(ticket: Path, done: threading.Event) -> None:
+    while not done.wait(_RENEW_S):
+        with suppress(OSError):
+            os.utime(ticket)
+
+
+def _computer() -> str:
+    return hashlib.sha256(platform.node().encode()).hexdigest()[:8]
