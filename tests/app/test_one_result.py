@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from strooplab import analysis
-from strooplab.analysis.report.writing import analyse_files
+from strooplab.analysis.presentation.writing import analyse_files
 from strooplab.app.closing_screen import own_result
 from strooplab.app.diary.closing import DayResult
 from strooplab.cli import main

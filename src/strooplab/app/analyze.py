@@ -6,7 +6,7 @@ from pathlib import Path
 
 from strooplab.analysis.core.columns import USED
 from strooplab.analysis.core.design import planned_designs
-from strooplab.analysis.report import folder
+from strooplab.analysis.presentation import folder
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.app.options.callbacks import ShowProgress, no_progress
 from strooplab.app.options.design_choice import DesignChoice
@@ -63,7 +63,7 @@ def analyze(request: AnalyzeRequest, *, progress: ShowProgress = no_progress) ->
         return Analysis(summary, None)
 
     # Imported late, since only a report needs Matplotlib.
-    from strooplab.analysis.report.writing import write_report
+    from strooplab.analysis.presentation.writing import write_report
 
     with progress("Making the report") as advance:
         return Analysis(summary, write_report(summary, request.out, advance))

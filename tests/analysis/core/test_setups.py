@@ -8,7 +8,7 @@ import pytest
 from rich.console import Console
 
 from strooplab import analysis
-from strooplab.analysis.report.writing import write_report
+from strooplab.analysis.presentation.writing import write_report
 from strooplab.analysis.results.json_output import as_json
 from strooplab.analysis.results.summary import summarise
 from strooplab.analysis.results.terminal import print_summary

@@ -4,7 +4,7 @@ import pingouin
 import pytest
 
 from strooplab.analysis.measures import order_effects
-from strooplab.analysis.report.finding import apa_results
+from strooplab.analysis.presentation.sentences.finding import apa_results
 from strooplab.analysis.results.json_output import as_json
 from strooplab.analysis.results.summary import summarise
 from strooplab.experiments.design.plan import williams_square

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from strooplab import analysis
-from strooplab.analysis.report.finding import apa_results
+from strooplab.analysis.presentation.sentences.finding import apa_results
 from strooplab.analysis.results.summary import summarise
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.simulation.people import Population

@@ -5,8 +5,8 @@ from pathlib import Path
 from strooplab.analysis.class_pack.class_scores import ClassScores
 from strooplab.analysis.class_pack.pupil_sheet import pupil_columns, pupil_sheet, room
 from strooplab.analysis.class_pack.teacher_sheets import teacher_sheets
-from strooplab.analysis.report import page
-from strooplab.analysis.report.writing import write_report
+from strooplab.analysis.presentation import page
+from strooplab.analysis.presentation.writing import write_report
 from strooplab.analysis.results.summary import Summary
 from strooplab.data.exports.printed_workbook import write_printed
 from strooplab.stimuli.language import load_language

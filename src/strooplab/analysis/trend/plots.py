@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy import special
 
-from strooplab.analysis.report import figures
-from strooplab.analysis.report.figures import BLUE, GREEN, INK, MUTED, PURPLE, VERMILION
+from strooplab.analysis.presentation import figures
+from strooplab.analysis.presentation.figures import BLUE, GREEN, INK, MUTED, PURPLE, VERMILION
 from strooplab.analysis.trend.learning_curves import learning_curve
 from strooplab.analysis.trend.person import PersonHistory
 from strooplab.analysis.trend.verdicts import MIN_EARLIER

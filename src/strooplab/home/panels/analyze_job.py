@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from strooplab.analysis.core import columns, factors
-from strooplab.analysis.report.finding import finding
+from strooplab.analysis.presentation.sentences.finding import finding
 from strooplab.analysis.results.differences import headline_differences
 from strooplab.analysis.results.headlines import headlines
 from strooplab.analysis.results.summary import Summary

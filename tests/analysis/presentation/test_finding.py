@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from rich.console import Console
 
-from strooplab.analysis.report.finding import apa_results, finding
+from strooplab.analysis.presentation.sentences.finding import apa_results, finding
 from strooplab.analysis.results.json_output import as_json
 from strooplab.analysis.results.summary import summarise
 from strooplab.analysis.results.terminal import print_summary

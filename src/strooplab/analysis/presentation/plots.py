@@ -13,9 +13,9 @@ from matplotlib.ticker import MaxNLocator
 from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.measures import games, reliability
 from strooplab.analysis.measures.session_quality import LATE_MS
-from strooplab.analysis.report import figures
-from strooplab.analysis.report.figures import BLUE, CONDITIONS, FAINT, INK, MUTED, VERMILION
-from strooplab.analysis.report.interaction_plot import interaction_plot
+from strooplab.analysis.presentation import figures
+from strooplab.analysis.presentation.figures import BLUE, CONDITIONS, FAINT, INK, MUTED, VERMILION
+from strooplab.analysis.presentation.interaction_plot import interaction_plot
 from strooplab.analysis.results.caveats import LABELS
 from strooplab.analysis.results.summary import Summary
 from strooplab.text import numbers as f

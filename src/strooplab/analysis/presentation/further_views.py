@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from strooplab.analysis.report import further_text
-from strooplab.analysis.report.page import TableView, text_table
+from strooplab.analysis.presentation import further_text
+from strooplab.analysis.presentation.page import TableView, text_table
 from strooplab.analysis.results import further_tables, true_words
 from strooplab.analysis.results.factorial_terminal import TextTable
 from strooplab.analysis.results.summary import Summary

@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from strooplab.analysis.report.folder import GENERATOR
+from strooplab.analysis.presentation.folder import GENERATOR
 
 WIDTH_INCHES = 7.2  # two columns of a journal
 NARROW_INCHES = 3.6  # on a phone, this makes the letters as large as the page's notes

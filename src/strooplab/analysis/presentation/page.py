@@ -9,7 +9,7 @@ import jinja2
 import pandas as pd
 
 from strooplab import __version__
-from strooplab.analysis.report.folder import GENERATOR
+from strooplab.analysis.presentation.folder import GENERATOR
 from strooplab.text import numbers
 
 Record = Mapping[Any, Any]

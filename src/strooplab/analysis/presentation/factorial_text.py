@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from strooplab.analysis.core.stats import ALPHA
-from strooplab.analysis.report.further_text import bayes
-from strooplab.analysis.report.page import Record
+from strooplab.analysis.presentation.further_text import bayes
+from strooplab.analysis.presentation.page import Record
 from strooplab.analysis.results import factorial_words as words
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.text import numbers as f

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from strooplab.analysis.report.page import ColumnView, TableView, figure, table, words
+from strooplab.analysis.presentation.page import ColumnView, TableView, figure, table, words
 from strooplab.analysis.results import factorial_words
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.factorial_words import MEASURE_NAMES

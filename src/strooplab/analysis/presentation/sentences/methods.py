@@ -12,8 +12,8 @@ from strooplab.analysis.core.labels import SIMULATED_NOTE
 from strooplab.analysis.core.setups import shown_words
 from strooplab.analysis.core.short_runs import SHORT_RUN
 from strooplab.analysis.core.trimming import TRIMMED
-from strooplab.analysis.report import factorial_text, further_text
-from strooplab.analysis.report.procedure import Taken, procedure
+from strooplab.analysis.presentation import factorial_text, further_text
+from strooplab.analysis.presentation.sentences.procedure import Taken, procedure
 from strooplab.analysis.results.summary import Summary
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import BODY

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from strooplab.analysis.core.design import AnalysisDesign, Asked
-from strooplab.analysis.report import factorial_text
-from strooplab.analysis.report.interaction_plot import interaction_plot
-from strooplab.analysis.report.methods import methods
+from strooplab.analysis.presentation import factorial_text
+from strooplab.analysis.presentation.interaction_plot import interaction_plot
+from strooplab.analysis.presentation.sentences.methods import methods
 from strooplab.analysis.results import factorial_words
 from strooplab.analysis.results.summary import summarise
 from strooplab.data.readers import read

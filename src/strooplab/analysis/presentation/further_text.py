@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from strooplab.analysis.report.page import Record
+from strooplab.analysis.presentation.page import Record
 from strooplab.analysis.results import true_words
 from strooplab.analysis.results.further_tables import equivalence_verdict
 from strooplab.analysis.results.summary import Summary

@@ -7,11 +7,11 @@ import pytest
 
 from strooplab.analysis import StrooplabError
 from strooplab.analysis.core.design import AnalysisDesign, Asked
-from strooplab.analysis.report import folder
-from strooplab.analysis.report.finding import apa_results, finding
-from strooplab.analysis.report.methods import methods
-from strooplab.analysis.report.procedure import Taken, procedure
-from strooplab.analysis.report.writing import write_report
+from strooplab.analysis.presentation import folder
+from strooplab.analysis.presentation.sentences.finding import apa_results, finding
+from strooplab.analysis.presentation.sentences.methods import methods
+from strooplab.analysis.presentation.sentences.procedure import Taken, procedure
+from strooplab.analysis.presentation.writing import write_report
 from strooplab.analysis.results.summary import summarise
 from strooplab.experiments.design.study import load_study, stored
 from strooplab.store.record import SessionRecord

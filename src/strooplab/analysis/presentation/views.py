@@ -9,7 +9,7 @@ from strooplab.analysis.core.labels import CONFOUNDED
 from strooplab.analysis.core.trimming import STATUSES
 from strooplab.analysis.measures import comparison, games, order_effects, speed_accuracy
 from strooplab.analysis.measures.sequence_effects import SEQUENCE
-from strooplab.analysis.report.page import ColumnView, Record, TableView, figure, table, words
+from strooplab.analysis.presentation.page import ColumnView, Record, TableView, figure, table, words
 from strooplab.analysis.results import conclusions
 from strooplab.analysis.results.summary import Summary
 from strooplab.text import numbers as f

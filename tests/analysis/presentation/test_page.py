@@ -1,6 +1,6 @@
 import pandas as pd
 
-from strooplab.analysis.report import page
+from strooplab.analysis.presentation import page
 
 
 def test_a_long_table_keeps_every_variant_and_says_what_each_lost():

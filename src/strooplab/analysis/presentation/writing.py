@@ -14,19 +14,18 @@ from strooplab.analysis.core.labels import SIMULATED_NOTE
 from strooplab.analysis.core.options import DEFAULTS, Options
 from strooplab.analysis.measures import comparison, distributions, sequence_effects
 from strooplab.analysis.measures.session_quality import EARLY_MS, LATE_MS, PROBLEMS
-from strooplab.analysis.report import (
+from strooplab.analysis.presentation import (
     factorial_text,
     factorial_views,
     figures,
-    finding,
     folder,
     further_text,
     further_views,
-    methods,
     page,
     plots,
     views,
 )
+from strooplab.analysis.presentation.sentences import finding, methods
 from strooplab.analysis.results import conclusions, factorial_words, tables, true_words
 from strooplab.analysis.results.caveats import LABELS
 from strooplab.analysis.results.summary import Summary, summarise

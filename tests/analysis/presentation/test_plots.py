@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 
-from strooplab.analysis.report import figures, plots
+from strooplab.analysis.presentation import figures, plots
 from strooplab.analysis.results.summary import summarise
 from support.trials import written
 

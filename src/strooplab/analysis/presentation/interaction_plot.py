@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from strooplab.analysis.measures.design_cells import cell_name, crossing
-from strooplab.analysis.report import figures
-from strooplab.analysis.report.figures import BLUE, GREEN, INK, ORANGE, PURPLE, VERMILION
+from strooplab.analysis.presentation import figures
+from strooplab.analysis.presentation.figures import BLUE, GREEN, INK, ORANGE, PURPLE, VERMILION
 from strooplab.analysis.results.factorial import Factorial
 
 MOST_PANELS = 12

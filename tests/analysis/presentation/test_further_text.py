@@ -1,5 +1,5 @@
 from strooplab.analysis.core.design import AnalysisDesign, Asked
-from strooplab.analysis.report import further_text, further_views
+from strooplab.analysis.presentation import further_text, further_views
 from strooplab.analysis.results.evidence_table import evidence_table
 from strooplab.analysis.results.summary import summarise
 from support.trials import written

@@ -9,8 +9,8 @@ import pandas as pd
 from strooplab.analysis.core.stats import ALPHA
 from strooplab.analysis.measures import comparison
 from strooplab.analysis.measures.order_effects import TERMS
-from strooplab.analysis.report.further_text import bayes
-from strooplab.analysis.report.page import Record
+from strooplab.analysis.presentation.further_text import bayes
+from strooplab.analysis.presentation.page import Record
 from strooplab.analysis.results import conclusions, factorial_words
 from strooplab.analysis.results.caveats import LABELS
 from strooplab.analysis.results.conclusions import SCALES

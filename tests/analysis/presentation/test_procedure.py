@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from strooplab.analysis.report.methods import methods
-from strooplab.analysis.report.procedure import Taken, procedure
+from strooplab.analysis.presentation.sentences.methods import methods
+from strooplab.analysis.presentation.sentences.procedure import Taken, procedure
 from strooplab.analysis.results.summary import summarise
 from strooplab.data.readers import read
 from strooplab.experiments.design.dealing.repetitions import MAX_RUN

@@ -1,0 +1,1 @@
+"""The report as a model of sentences, tables and figures, and its renderers."""

@@ -1,0 +1,1 @@
+"""Each finding, caveat and method, worded once as messages."""

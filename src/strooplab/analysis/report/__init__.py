@@ -1,1 +1,0 @@
-"""The report: one self-contained page, with its tables and figures beside it."""
