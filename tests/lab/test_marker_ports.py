@@ -6,8 +6,8 @@ import time
 import pytest
 
 from strooplab.errors import StrooplabError
-from strooplab.experiments.design.protocol import MarkerSettings
 from strooplab.lab.marker_ports import open_markers
+from strooplab.store.settings.protocol import MarkerSettings
 
 CODES = {"congruent": 1, "neutral": 2, "incongruent": 3}
 # liblsl otherwise looks for streams by multicast, on every network.

@@ -9,7 +9,6 @@ import pytest
 from strooplab.experiments.design.display_contexts import task_context
 from strooplab.experiments.design.instructions import instruction_pages
 from strooplab.experiments.design.plan import make_plan
-from strooplab.experiments.design.protocol import QUESTIONS
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.session import questions
 from strooplab.experiments.session.block_screens import block_screen
@@ -24,6 +23,7 @@ from strooplab.stimuli.screens import correction, instruction
 from strooplab.stimuli.table import phone
 from strooplab.stimuli.table.player import Player
 from strooplab.stimuli.trial_scenes import trial_scenes
+from strooplab.store.settings.protocol import QUESTIONS
 from strooplab.web.classroom.closing import ClassNews, closing_pages
 from strooplab.web.classroom.reveal.class_result import ClassResult
 from strooplab.web.classroom.trial_batches import welcome

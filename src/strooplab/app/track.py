@@ -16,7 +16,6 @@ from strooplab.errors import StrooplabError
 from strooplab.experiments.design import daily, self_experiment
 from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import Study
-from strooplab.experiments.design.trial_settings import MAX_PRACTICE
 from strooplab.experiments.session.loop import Opening
 from strooplab.experiments.session.recording import start
 from strooplab.lab.display import require_display
@@ -28,6 +27,7 @@ from strooplab.store.diary.experiment import ENDED, Experiment
 from strooplab.store.participants import checked_name
 from strooplab.store.record import SessionRecord
 from strooplab.store.sessions import Store
+from strooplab.store.settings.trial_settings import MAX_PRACTICE
 from strooplab.text.option_names import option
 
 if TYPE_CHECKING:

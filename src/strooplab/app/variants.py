@@ -6,7 +6,6 @@ from typing import Any
 
 from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.study import load_study, ready_protocols
-from strooplab.experiments.design.toml_file import read_toml
 from strooplab.experiments.design.variants import (
     Variant,
     load_variant,
@@ -16,6 +15,7 @@ from strooplab.experiments.design.variants import (
 )
 from strooplab.experiments.table.keys import KEY_GROUPS, keyboard_seats
 from strooplab.experiments.table.table import scoring_of
+from strooplab.store.settings.toml_file import read_toml
 from strooplab.store.writer import writable_folder
 
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from strooplab.errors import StrooplabError
-from strooplab.experiments.design.protocol import MarkerSettings
+from strooplab.store.settings.protocol import MarkerSettings
 from strooplab.text.english import counted
 
 STREAM = "strooplab"

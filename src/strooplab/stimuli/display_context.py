@@ -11,6 +11,7 @@ from strooplab.stimuli.font import Font
 from strooplab.stimuli.language import Language
 from strooplab.stimuli.palette import BACKGROUND
 from strooplab.stimuli.scene import Picture, Scene, overlay
+from strooplab.store.settings.trial_settings import KEY_SIGNS
 
 LANDSCAPE = (1600, 1000)
 PORTRAIT = (800, 1400)
@@ -103,23 +104,3 @@ class DisplayContext:
         whole = overlay(*pictures)
         shapes = on_background(whole.shapes, self.background)
         return Scene(name, self.width, self.height, self.background, shapes, whole.targets)
-
-
-KEY_SIGNS = {
-    "left": "←",
-    "right": "→",
-    "up": "↑",
-    "down": "↓",
-    "comma": ",",
-    "period": ".",
-    "slash": "/",
-    "semicolon": ";",
-    "apostrophe": "'",
-    "bracketleft": "[",
-    "bracketright": "]",
-    "minus": "-",
-    "equal": "=",
-    "return": "↵",
-}
-# Escape stops a session. Shift and Caps Lock must not matter, so they cannot be answers.
-ANSWER_KEYS = (*"abcdefghijklmnopqrstuvwxyz0123456789", *KEY_SIGNS, "space")

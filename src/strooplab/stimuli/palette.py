@@ -5,8 +5,9 @@ from functools import cache
 
 from strooplab.errors import StrooplabError, nearest
 from strooplab.shipped_files import shipped
+from strooplab.store.settings import protocol
 
-BACKGROUND = "#14161b"
+BACKGROUND = protocol.BACKGROUND
 PANEL = "#2a2e37"
 BUTTON = "#cfd4de"
 CARD = "#0b0c0f"

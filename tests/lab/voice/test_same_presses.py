@@ -4,12 +4,12 @@ from contextlib import suppress
 
 import pytest
 
-from strooplab.experiments.design.voice_settings import VoiceSettings
 from strooplab.experiments.session.stage import Stopped
 from strooplab.experiments.table.referee import Referee
 from strooplab.experiments.table.seat import Venue
 from strooplab.lab.voice.seat import VoiceSeat
 from strooplab.lab.voice.voice import Voice
+from strooplab.store.settings.protocol import VoiceSettings
 from support.sessions import begin, run
 from support.speaker import Speaker, spoken_session
 from support.table import game_rows, setup_of

@@ -4,8 +4,8 @@ from strooplab.analysis.results.factorial import ALL_VARIANTS
 from strooplab.app.audit.planned_effects import Pairs, PlannedTest
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
-from strooplab.experiments.design.trial_settings import NO_STIMULUS_TWICE
 from strooplab.store.row import ORDER
+from strooplab.store.settings.trial_settings import NO_STIMULUS_TWICE
 
 _TIME_FACTORS = ("session", "block", "trial")
 _TIME_LEVELS = {"before", "after", "pre", "post", "pretest", "posttest", "follow-up"}

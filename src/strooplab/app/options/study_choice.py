@@ -11,7 +11,7 @@ from strooplab.errors import StrooplabError
 from strooplab.experiments.design.display_contexts import check_drawable
 from strooplab.experiments.design.spoken_answers import check_spoken
 from strooplab.experiments.design.study import Study, load_study
-from strooplab.experiments.design.trial_settings import MAX_PRACTICE, MAX_TRIALS
+from strooplab.store.settings.trial_settings import MAX_PRACTICE, MAX_TRIALS
 
 DATA = Path("data")  # where real sessions go, unless the request names a folder
 _PROTOCOL_KEYS = ("trials", "practice", "language", "palette", "keys")

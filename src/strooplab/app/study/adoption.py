@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.errors import StrooplabError
-from strooplab.experiments.design.toml_file import read_toml
+from strooplab.store.settings.toml_file import read_toml
 
 
 @dataclass(frozen=True, kw_only=True)

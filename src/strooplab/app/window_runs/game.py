@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from strooplab.app.options.callbacks import Tell, ignore
 from strooplab.experiments.design.task import Task
-from strooplab.experiments.design.voice_settings import VoiceSettings
 from strooplab.experiments.session.stage import Stopped
 from strooplab.experiments.table.referee import Referee
 from strooplab.experiments.table.seat import Seat, Venue
@@ -17,6 +16,7 @@ from strooplab.experiments.table.table import GameTable, play_unseen
 from strooplab.lab.opening import WindowOptions, open_window
 from strooplab.rules.chips import Scoring
 from strooplab.stimuli.display_context import DisplayContext
+from strooplab.store.settings.protocol import VoiceSettings
 from strooplab.store.writer import SessionFile
 
 if TYPE_CHECKING:

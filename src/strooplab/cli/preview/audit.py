@@ -8,7 +8,7 @@ from strooplab.analysis.results.factorial import ALL_VARIANTS
 from strooplab.analysis.results.terminal import print_line, print_table
 from strooplab.app.audit.confounds import EffectAudit, Imbalance
 from strooplab.app.audit.design_checks import DesignChecks
-from strooplab.experiments.design.factors import PlannedAnalysis
+from strooplab.store.settings.factors import PlannedAnalysis
 from strooplab.text.english import counted, listed
 from strooplab.text.numbers import MISSING
 

@@ -7,8 +7,8 @@ from itertools import groupby, pairwise
 
 from strooplab.experiments.design.plan import Plan, Trial
 from strooplab.experiments.design.task import Task
-from strooplab.experiments.design.trial_settings import MARK_MS
 from strooplab.rules.base import right_key
+from strooplab.store.settings.trial_settings import MARK_MS
 
 _SCREEN_S = 10  # allowed for each screen that waits for a key
 _MOST_ROWS = 12  # of the counts per cell

@@ -8,12 +8,12 @@ from typing import Any
 
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import load_study
-from strooplab.experiments.design.trial_settings import Design
 from strooplab.experiments.design.variants import load_variant
 from strooplab.rules.simple import VIGILANCE
 from strooplab.store.record import DAILY, SessionRecord
 from strooplab.store.row import BROWSER
 from strooplab.store.sessions import Store
+from strooplab.store.settings.trial_settings import Design
 
 PROTOCOL = DAILY
 _LATELY = 30  # a variant counts as known if it was finished within this many sessions

@@ -6,7 +6,6 @@ from dataclasses import replace
 from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.instructions import instruction_pages
 from strooplab.experiments.design.plan import Plan
-from strooplab.experiments.design.protocol import Protocol, Screen
 from strooplab.experiments.design.spoken_answers import spoken_context
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
@@ -16,6 +15,7 @@ from strooplab.stimuli.font import load_font
 from strooplab.stimuli.language import load_language, overlaid, reworded
 from strooplab.stimuli.palette import load_palette
 from strooplab.stimuli.scene import Text
+from strooplab.store.settings.protocol import Protocol, Screen
 
 
 def base_context(protocol: Protocol) -> DisplayContext:

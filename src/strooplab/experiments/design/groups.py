@@ -7,7 +7,7 @@ from itertools import count
 from random import Random
 
 from strooplab.errors import StrooplabError, nearest
-from strooplab.experiments.design.protocol import Protocol
+from strooplab.store.settings.protocol import Protocol
 from strooplab.text.option_names import option
 
 _BLOCK = 2  # people of each group in a block. With one, a block's last could always be foreseen

@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from strooplab.errors import StrooplabError
-from strooplab.experiments.design.item_table import ColourNames, ItemRow, read_items
-from strooplab.experiments.design.protocol import Part, Protocol
+from strooplab.experiments.design.item_table import ColourNames, read_items
 from strooplab.experiments.design.task import Task
-from strooplab.experiments.design.trial_settings import given
 from strooplab.experiments.design.variants import Variant
 from strooplab.shipped_files import shipped
 from strooplab.stimuli.palette import load_palette
+from strooplab.store.settings.item_row import ItemRow
+from strooplab.store.settings.protocol import Part, Protocol
+from strooplab.store.settings.trial_settings import given
 
 _HOME_ROW = ("a", "s", "d", "f", "j", "k", "l", "semicolon")
 

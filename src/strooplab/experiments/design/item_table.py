@@ -4,21 +4,19 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import ValidationError
 
 from strooplab.errors import StrooplabError, nearest
-from strooplab.experiments.design.factors import MOST_FACTORS, FactorName, Level, checked_factor
-from strooplab.experiments.design.toml_file import TomlTable, problem_of
-from strooplab.experiments.design.trial_settings import MAX_TRIALS, Count, Exposure, Soa
-from strooplab.rules.base import CONDITIONS
 from strooplab.stimuli.language import languages, load_language
 from strooplab.store.row import factor_name
+from strooplab.store.settings.factors import MOST_FACTORS, checked_factor
+from strooplab.store.settings.item_row import ItemRow
+from strooplab.store.settings.toml_file import problem_of
 from strooplab.text.english import counted, listed
 
 MOST_ROWS = 10_000
-RESPONSE_CODES = (101, 102, 103)  # the markers of a right answer, a wrong one and none
 # The two columns that every table needs, with the other names by which people call them.
 _NEEDED = {
     "text": ("word", "stimulus"),
@@ -26,37 +24,6 @@ _NEEDED = {
 }
 _NUMBERS = ("count", "soa_ms", "exposure_ms", "marker")
 _MOST_FAULTS = 8
-
-
-def _onset_code(code: int) -> int:
-    if code in RESPONSE_CODES:
-        raise ValueError("is the code of a response. Use any other from 1 to 255")
-    return code
-
-
-def _condition(name: str) -> str:
-    if name in CONDITIONS[3:]:
-        raise ValueError("is a condition of another game. Give it another name")
-    if not re.fullmatch(r"[^\W_][\w -]{0,39}", name):
-        raise ValueError("should be a name such as congruent, incongruent or neutral")
-    return name
-
-
-Marker = Annotated[Count, Field(ge=1, le=255), AfterValidator(_onset_code)]
-
-
-class ItemRow(TomlTable):
-    """A row as a session stores it, with nothing left to infer."""
-
-    text: Level = Field(min_length=1)
-    ink: str  # empty for grey
-    word: str = ""  # the colour that the text names, if it is one of the study's
-    condition: Annotated[str, AfterValidator(_condition)]
-    count: Count = Field(default=1, ge=0, le=MAX_TRIALS)
-    soa_ms: Soa | None = None
-    exposure_ms: Exposure | None = None
-    marker: Marker | None = None
-    factors: dict[FactorName, Level] = {}
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from strooplab.experiments.design.dealing.sequence import block_sizes, sequence
 from strooplab.experiments.design.groups import Allotment
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
-from strooplab.experiments.design.trial_settings import Design
 from strooplab.rules.base import Stimulus
 from strooplab.store.row import EXPOSURE, GROUP, ORDER, SOA
+from strooplab.store.settings.trial_settings import Design
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from strooplab.errors import StrooplabError
-from strooplab.experiments.design.protocol import Protocol
 from strooplab.experiments.design.study import Study
-from strooplab.experiments.design.voice_settings import VoiceSettings
 from strooplab.rules.base import Game
 from strooplab.rules.confusion import ACTIONS, Confusion
 from strooplab.rules.meschugge import Meschugge
@@ -14,6 +12,7 @@ from strooplab.rules.simple import GO, SimpleReaction
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.games.confusion import action_name
 from strooplab.stimuli.language import overlaid
+from strooplab.store.settings.protocol import Protocol, VoiceSettings
 from strooplab.store.spoken import CONTRA
 
 

@@ -9,14 +9,14 @@ from typing import Any
 
 from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.item_parts import inexact_counts, with_items
-from strooplab.experiments.design.item_table import ItemRow
-from strooplab.experiments.design.protocol import Part, Protocol
 from strooplab.experiments.design.task import Task, make_task
-from strooplab.experiments.design.toml_file import checked, read_toml
-from strooplab.experiments.design.trial_settings import NO_STIMULUS_TWICE, Design, given
 from strooplab.experiments.design.variants import Variant, load_variant, make_game
 from strooplab.shipped_files import shipped
 from strooplab.store.row import COLUMNS, EXPOSURE, GROUP, ORDER, REAL_SOA, SOA
+from strooplab.store.settings.item_row import ItemRow
+from strooplab.store.settings.protocol import Part, Protocol
+from strooplab.store.settings.toml_file import checked, read_toml
+from strooplab.store.settings.trial_settings import NO_STIMULUS_TWICE, Design, given
 
 _PART_KEYS = ("items", "practice_items", "rotate", "factors", "group", "marker")
 _KEPT_ORDER = (

@@ -8,12 +8,12 @@ from functools import cached_property
 from typing import Any
 
 from strooplab.errors import StrooplabError, nearest
-from strooplab.experiments.design.item_table import ItemRow
-from strooplab.experiments.design.protocol import Part
-from strooplab.experiments.design.trial_settings import MAX_TRIALS, NO_STIMULUS_TWICE
 from strooplab.experiments.design.variants import Variant
 from strooplab.rules.base import MOST_KEYS, Cell, Game, Item, Stimulus
 from strooplab.rules.stroop import Stroop
+from strooplab.store.settings.item_row import ItemRow
+from strooplab.store.settings.protocol import Part
+from strooplab.store.settings.trial_settings import MAX_TRIALS, NO_STIMULUS_TWICE
 from strooplab.text.english import listed
 
 MOST_LEVELS = 12  # a factor with more describes single items, and is not balanced

@@ -4,19 +4,17 @@ import dataclasses
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_type_hints
+from typing import Any, Literal, get_type_hints
 
 from pydantic import Field, create_model
 
 from strooplab.errors import StrooplabError, nearest
-from strooplab.experiments.design.toml_file import TomlTable, checked, read_toml
-from strooplab.experiments.design.trial_settings import Design
 from strooplab.rules import GAMES
 from strooplab.rules.base import Game
 from strooplab.shipped_files import shipped
-
-# A variant's name goes into cells and file names.
-Name = Annotated[str, Field(pattern=r"^\w[\w .-]{0,59}$")]
+from strooplab.store.settings.protocol import Name
+from strooplab.store.settings.toml_file import TomlTable, checked, read_toml
+from strooplab.store.settings.trial_settings import Design
 
 
 class Example(TomlTable):

@@ -1,12 +1,12 @@
 """Before the first task: consent, questions and the colour check."""
 
-from strooplab.experiments.design.protocol import Question
 from strooplab.experiments.session import questions
 from strooplab.experiments.session.recording import Recording
 from strooplab.experiments.session.stage import Stage, Stopped, choose
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import long_text
+from strooplab.store.settings.protocol import Question
 from strooplab.store.writer import now
 
 

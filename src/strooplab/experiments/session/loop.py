@@ -10,8 +10,6 @@ from strooplab.experiments.design.display_contexts import (
 )
 from strooplab.experiments.design.instructions import instruction_pages
 from strooplab.experiments.design.plan import Block
-from strooplab.experiments.design.protocol import Protocol
-from strooplab.experiments.design.trial_settings import MARK_MS
 from strooplab.experiments.session.block_screens import (
     block_screen,
     correction_screen,
@@ -29,6 +27,8 @@ from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.screens import CONTINUE, page
 from strooplab.stimuli.trial_scenes import TrialScenes, trial_scenes
 from strooplab.store.row import Row
+from strooplab.store.settings.protocol import Protocol
+from strooplab.store.settings.trial_settings import MARK_MS
 from strooplab.store.writer import now
 
 # The scenes of this many trials are built before a block. Later trials mostly reuse their parts.

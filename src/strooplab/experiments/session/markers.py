@@ -2,10 +2,10 @@
 
 from typing import Protocol
 
-from strooplab.experiments.design.item_table import RESPONSE_CODES
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.design.task import Task
 from strooplab.rules.base import CONDITIONS
+from strooplab.store.settings.item_row import RESPONSE_CODES
 
 PRACTICE = 10  # added to an onset's code
 RIGHT, WRONG, NO_RESPONSE = RESPONSE_CODES

@@ -6,12 +6,12 @@ from random import Random
 from typing import Any, TypeVar
 
 from strooplab.experiments.design.plan import Plan
-from strooplab.experiments.design.protocol import QUESTIONS, Question
 from strooplab.experiments.session.stage import Stage, choose
 from strooplab.stimuli import forms
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import CONTINUE, page
+from strooplab.store.settings.protocol import QUESTIONS, Question
 
 MOST_DIGITS = 3
 T = TypeVar("T")

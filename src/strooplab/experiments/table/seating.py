@@ -7,8 +7,6 @@ from random import Random
 
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.task import Task
-from strooplab.experiments.design.toml_file import checked
-from strooplab.experiments.design.trial_settings import Design
 from strooplab.experiments.simulation.people import Person
 from strooplab.experiments.table.bodies import BodySeat
 from strooplab.experiments.table.bots import GHOST, LEVELS, BotSeat
@@ -21,6 +19,8 @@ from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table.player import Player
 from strooplab.store.participants import checked_name
 from strooplab.store.row import BODY
+from strooplab.store.settings.toml_file import checked
+from strooplab.store.settings.trial_settings import Design
 from strooplab.text.option_names import option
 
 HANDS = ("four", "full", "mixed")  # mixed: four cards on keys, and 12 for the mouse and phones

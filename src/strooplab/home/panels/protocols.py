@@ -8,12 +8,12 @@ from strooplab.app.study.adoption import AdoptRequest, FilesMissing, adopt, prot
 from strooplab.app.study.roll import sessions_of
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import ready_protocols
-from strooplab.experiments.design.toml_file import read_toml
 from strooplab.experiments.design.variants import load_variant, variant_names
 from strooplab.home.actions import Home, ShortText
 from strooplab.home.messages import Json, PageFault
 from strooplab.home.own_folder import HomeFolder, kept_apart
 from strooplab.store.sessions import Store
+from strooplab.store.settings.toml_file import read_toml
 from strooplab.store.writer import file_part
 from strooplab.web.common.guards import Upload
 

@@ -12,7 +12,6 @@ from strooplab.app.study.withdrawal import WithdrawRequest
 from strooplab.app.window_runs.session import SessionOutcome
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import Study
-from strooplab.experiments.design.toml_file import read_toml
 from strooplab.experiments.session.recording import machine
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json, PageFault, plain
@@ -27,6 +26,7 @@ from strooplab.home.panels.protocols import (
 from strooplab.home.worker import JobLine
 from strooplab.store.json_files import read_json
 from strooplab.store.sessions import Store
+from strooplab.store.settings.toml_file import read_toml
 from strooplab.store.standing import StoredSession
 from strooplab.text.option_names import as_flag, spelled
 from strooplab.web.common.guards import Upload

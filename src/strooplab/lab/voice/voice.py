@@ -7,7 +7,6 @@ from pathlib import Path
 
 from strooplab.experiments.design.spoken_answers import Script, script_for
 from strooplab.experiments.design.task import Task
-from strooplab.experiments.design.voice_settings import VoiceSettings
 from strooplab.experiments.session.showing import AnswerOf, Showing
 from strooplab.experiments.session.stage import Stage
 from strooplab.lab.microphone import Microphone
@@ -19,6 +18,7 @@ from strooplab.lab.voice.turn import Turn
 from strooplab.speech.sound import Sound
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.store.row import Row
+from strooplab.store.settings.protocol import VoiceSettings
 from strooplab.store.writer import SessionFile
 
 

@@ -6,9 +6,7 @@ from functools import lru_cache
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.instructions import instruction_pages
 from strooplab.experiments.design.plan import Block, Plan, Trial
-from strooplab.experiments.design.protocol import Protocol
 from strooplab.experiments.design.task import Task
-from strooplab.experiments.design.trial_settings import MARK_MS
 from strooplab.experiments.session.block_screens import feedback_kind
 from strooplab.rules.base import Stimulus
 from strooplab.stimuli.display_context import DisplayContext
@@ -16,6 +14,8 @@ from strooplab.stimuli.language import reworded
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import page
 from strooplab.stimuli.trial_scenes import TrialScenes, trial_scenes
+from strooplab.store.settings.protocol import Protocol
+from strooplab.store.settings.trial_settings import MARK_MS
 from strooplab.web.common.finished_trials import trial_key
 from strooplab.web.common.scenes import Json, SceneBook
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from strooplab.experiments.design.plan import Block, Plan
-from strooplab.experiments.design.protocol import Question
 from strooplab.experiments.session import questions
 from strooplab.experiments.session.block_screens import block_screen, feedback_kind
 from strooplab.experiments.session.intake import consent_pages
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.screens import CONTINUE, correction, page
+from strooplab.store.settings.protocol import Question
 from strooplab.web.common.batch_scenes import (
     ScreenKind,
     batch_settings,

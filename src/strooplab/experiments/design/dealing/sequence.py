@@ -18,8 +18,8 @@ from typing import TypeVar
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.dealing import no_stimulus_twice
 from strooplab.experiments.design.dealing.repetitions import MAX_RUN, reordered
-from strooplab.experiments.design.trial_settings import NO_STIMULUS_TWICE
 from strooplab.rules.base import Cell, Game, Stimulus
+from strooplab.store.settings.trial_settings import NO_STIMULUS_TWICE
 
 _DEALS, _ORDERS = 30, 200  # attempts, before a design counts as impossible
 _MOST_REDEALT = 200  # trials; a long deal that fails has not failed by bad luck

@@ -5,13 +5,30 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from strooplab.errors import nearest
-from strooplab.experiments.design.toml_file import TomlTable
-from strooplab.stimuli.display_context import ANSWER_KEYS
+from strooplab.store.settings.toml_file import TomlTable
 
 MAX_TRIALS = 10_000
 MAX_PRACTICE = 500
 NO_STIMULUS_TWICE = "no-stimulus-twice"  # how sessions that store no `repeats` were dealt
 MARK_MS = 400  # how long a tick or a cross stays
+KEY_SIGNS = {
+    "left": "←",
+    "right": "→",
+    "up": "↑",
+    "down": "↓",
+    "comma": ",",
+    "period": ".",
+    "slash": "/",
+    "semicolon": ";",
+    "apostrophe": "'",
+    "bracketleft": "[",
+    "bracketright": "]",
+    "minus": "-",
+    "equal": "=",
+    "return": "↵",
+}
+# Escape stops a session. Shift and Caps Lock must not matter, so they cannot be answers.
+ANSWER_KEYS = (*"abcdefghijklmnopqrstuvwxyz0123456789", *KEY_SIGNS, "space")
 
 
 def _no_truth_value(value: Any) -> Any:

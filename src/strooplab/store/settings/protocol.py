@@ -6,14 +6,12 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from strooplab.errors import nearest
-from strooplab.experiments.design.factors import MOST_FACTORS, FactorName, Level, PlannedAnalysis
-from strooplab.experiments.design.item_table import ItemRow, Marker
-from strooplab.experiments.design.toml_file import TomlTable
-from strooplab.experiments.design.trial_settings import Code, Count, Design, Number
-from strooplab.experiments.design.variants import Name
-from strooplab.experiments.design.voice_settings import VoiceSettings
-from strooplab.stimuli.palette import BACKGROUND
+from strooplab.store.settings.factors import MOST_FACTORS, FactorName, Level, PlannedAnalysis
+from strooplab.store.settings.item_row import ItemRow, Marker
+from strooplab.store.settings.toml_file import TomlTable
+from strooplab.store.settings.trial_settings import Code, Count, Design, Number
 
+BACKGROUND = "#14161b"
 # The built-in questions and their choices. Age has none, because it is typed in.
 QUESTIONS = {
     "age": (),
@@ -39,6 +37,8 @@ def _ready_question(value: Any) -> Any:
 
 
 HexColour = Annotated[str, AfterValidator(_hex_colour)]
+# A variant's name goes into cells and file names.
+Name = Annotated[str, Field(pattern=r"^\w[\w .-]{0,59}$")]
 GroupName = Annotated[Level, Field(min_length=1)]
 Word = Annotated[str, Field(pattern=r"^\w[\w '’-]{0,19}$")]
 ColourName = Annotated[str, AfterValidator(_colour_name)]
@@ -70,6 +70,13 @@ class MarkerSettings(TomlTable):
     serial: str = ""
     baud: Count = Field(default=115_200, ge=300, le=4_000_000)
     pulse_ms: Number = Field(default=10, ge=1, le=100)
+
+
+class VoiceSettings(TomlTable):
+    keep_audio: bool = True
+    microphone: str = Field("", max_length=200)
+    card_and_call: bool = False
+    silent: tuple[Literal["clap", "drum", "psst", "wow"], ...] = ("wow",)
 
 
 class Part(Design):

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from strooplab.experiments.design.toml_file import TomlTable
 from strooplab.store.row import COLUMNS, RESERVED_NAMES, factor_name
+from strooplab.store.settings.toml_file import TomlTable
 
 MOST_FACTORS = 30
 MOST_ANALYSED = 4

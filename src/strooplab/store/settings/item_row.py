@@ -1,0 +1,44 @@
+"""One row of a table of items."""
+
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from strooplab.rules.base import CONDITIONS
+from strooplab.store.settings.factors import FactorName, Level
+from strooplab.store.settings.toml_file import TomlTable
+from strooplab.store.settings.trial_settings import MAX_TRIALS, Count, Exposure, Soa
+
+RESPONSE_CODES = (101, 102, 103)  # the markers of a right answer, a wrong one and none
+
+
+def _onset_code(code: int) -> int:
+    if code in RESPONSE_CODES:
+        raise ValueError("is the code of a response. Use any other from 1 to 255")
+    return code
+
+
+def _condition(name: str) -> str:
+    if name in CONDITIONS[3:]:
+        raise ValueError("is a condition of another game. Give it another name")
+    if not re.fullmatch(r"[^\W_][\w -]{0,39}", name):
+        raise ValueError("should be a name such as congruent, incongruent or neutral")
+    return name
+
+
+Marker = Annotated[Count, Field(ge=1, le=255), AfterValidator(_onset_code)]
+
+
+class ItemRow(TomlTable):
+    """A row as a session stores it, with nothing left to infer."""
+
+    text: Level = Field(min_length=1)
+    ink: str  # empty for grey
+    word: str = ""  # the colour that the text names, if it is one of the study's
+    condition: Annotated[str, AfterValidator(_condition)]
+    count: Count = Field(default=1, ge=0, le=MAX_TRIALS)
+    soa_ms: Soa | None = None
+    exposure_ms: Exposure | None = None
+    marker: Marker | None = None
+    factors: dict[FactorName, Level] = {}
