@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from strooplab.home.messages import PageFault
+from strooplab.errors import StrooplabError
 from strooplab.home.own_folder import HomeFolder
 from strooplab.home.panels.analyze_form import AnalysisForm, Destination
 from strooplab.home.panels.collecting import taken_in
@@ -17,7 +17,6 @@ from support.published import FROZEN
 @pytest.fixture
 def drop(tmp_path, monkeypatch):
     """Drops frozen files. Returns the outcome, and what the page was told meanwhile."""
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "share"))
     (files := tmp_path / "files").mkdir()
 
@@ -42,7 +41,7 @@ def test_results_join_a_class_only_when_the_user_says_so(drop, tmp_path):
     (class_ := tmp_path / "data" / "classes" / "20310517-080000_7b").mkdir(parents=True)
     asked, _ = drop("stroop.txt")
     (place,) = asked["where"]["places"]
-    with pytest.raises(PageFault, match="no longer there"):
+    with pytest.raises(StrooplabError, match="no longer there"):
         drop(into=Destination(key="class:.."))
     assert list(tmp_path.rglob("*.csv")) == []
     source, told = drop(into=Destination(key=place["key"]))
@@ -51,6 +50,6 @@ def test_results_join_a_class_only_when_the_user_says_so(drop, tmp_path):
 
 
 def test_daily_tests_are_not_mixed_with_other_results(drop, tmp_path):
-    with pytest.raises(PageFault, match="each kind by itself"):
+    with pytest.raises(StrooplabError, match="each kind by itself"):
         drop("stroop.txt", "daily.txt")
     assert list(tmp_path.rglob("*.csv")) == []

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from strooplab.errors import StrooplabError
 from strooplab.home import desktop
-from strooplab.home.messages import PageFault
 
 ODD = 'Klasse 7b\'s "100%" $HOME `x` \\ é'
 
@@ -33,6 +33,6 @@ def test_only_our_own_shortcut_is_replaced(tmp_path, monkeypatch):
     path = desktop.put_shortcut(tmp_path / "new")
     assert str(tmp_path / "new") in path.read_text()
     path.write_text("someone else's")
-    with pytest.raises(PageFault, match="Another file"):
+    with pytest.raises(StrooplabError, match="Another file"):
         desktop.put_shortcut(tmp_path)
     assert path.read_text() == "someone else's"

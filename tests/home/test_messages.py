@@ -4,11 +4,16 @@ from pathlib import Path
 import pytest
 
 from strooplab import home
-from strooplab.home.messages import as_marked_flag, page_texts, plain
+from strooplab.app.options.study_choice import StudyChoice
+from strooplab.errors import StrooplabError
+from strooplab.home.actions import Home
+from strooplab.home.drops import Drops
+from strooplab.home.messages import CONTROLS, as_fault, for_page, page_edge, page_texts
+from strooplab.home.own_folder import HomeFolder
 from strooplab.home.panels.play import HOUSE_RULES
 from strooplab.home.panels.protocols import conflict_tasks
 from strooplab.stimuli.language import languages
-from strooplab.text.option_names import option, spelled
+from strooplab.text.catalogue import texts_of
 
 
 @pytest.mark.parametrize("code", languages())
@@ -23,24 +28,40 @@ def test_every_text_that_the_page_names_exists():
     texts, folder = page_texts("en"), Path(home.__file__).parent
     tables = "|".join({key.partition(".")[0] for key in texts})
     scripts = "".join(path.read_text("utf-8") for path in folder.rglob("*.js"))
-    modules = "".join(path.read_text("utf-8") for path in folder.rglob("*.py"))
     named = {*re.findall(rf'"((?:{tables})\.[a-z_]+)"', scripts)}
-    named |= {f"fault.{key}" for key in re.findall(r'PageFault\("(\w+)"', modules)}
+    named |= {*CONTROLS.values()}
     named |= {f"about.{name}" for name in conflict_tasks()} | {f"rule.{n}" for n in HOUSE_RULES}
     assert len(named) > 150
     assert named - texts.keys() == set()
 
 
-def test_a_message_loses_its_advice_for_terminals():
-    with spelled(as_marked_flag):
-        message = f"two tasks are mixed. Choose with {option('keep')}. Nothing was read."
-    assert plain(message) == "Two tasks are mixed. Nothing was read."
-    assert plain("a.csv: it is empty. Take one: strooplab track") == "a.csv: it is empty."
+@pytest.mark.parametrize("code", languages())
+def test_the_pages_own_refusals_are_in_every_language(code):
+    sources = "".join(path.read_text("utf-8") for path in Path(home.__file__).parent.rglob("*.py"))
+    in_terminal = {"home.window_goes_on", "home.not_answering"}
+    keys = {*re.findall(r'message\(\s*"(home\.\w+)"', sources)} - in_terminal
+    assert len(keys) > 10
+    assert keys - texts_of(code, "home").keys() == set()
 
 
-def test_an_option_is_legible_in_a_report_and_leaves_whole_sentences_on_the_page():
-    with spelled(as_marked_flag):
-        kept = f"Kept: p1. {option('exclude_flagged', True)} leaves them out."
-        binary = f"It is not text. Save it as CSV, or give {option('encoding')}."
-    assert "‹--exclude-flagged› leaves" in kept
-    assert (plain(kept), plain(binary)) == ("Kept: p1.", "It is not text. Save it as CSV.")
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("en", "“Length”: '0' is not a whole number from 1 to "),
+        ("de", ": '0' ist keine ganze Zahl von 1 bis "),
+    ],
+)
+def test_an_option_is_named_by_the_label_of_its_control(code, text):
+    with pytest.raises(StrooplabError) as caught:
+        StudyChoice("stroop", trials=0)
+    said = for_page(as_fault(caught.value), page_edge(code, str))["detail"]
+    assert (text in said["text"], said["lang"]) == (True, code)
+
+
+def test_a_file_has_the_name_that_its_user_knows(tmp_path):
+    page = Home(HomeFolder(tmp_path), Drops(tmp_path / ".private"))
+    dropped = page.drops.get(page.drops.new()).folder / "7b" / "anna.csv"
+    for path, name in ((dropped, "7b/anna.csv"), (tmp_path / "games", "games")):
+        fault = as_fault(OSError(13, "Permission denied", str(path)))
+        said = for_page(fault, page_edge("en", page.path_name))["detail"]
+        assert said["text"] == f"{name}: Permission denied"

@@ -24,9 +24,9 @@ def test_the_right_choice_gives_the_right_numbers(tmp_path, text, topic, right):
     path = save(tmp_path / "theirs.csv", text)
     try:
         (caution,) = read([path]).cautions
-        asked = question(caution.text, "", caution.remedies, optional=True)
+        asked = question(caution.text, "", caution.remedies, caution.kind)
     except Refusal as error:
-        asked = question(error.cause, error.file, error.remedies, optional=False)
+        asked = question(error.cause, error.file, error.remedies)
     assert asked["topic"] == topic
     assert all(f"choice.{choice['say']}" in page_texts("en") for choice in asked["choices"])
     (chosen,) = (c for c in asked["choices"] if c["values"]["value"] == right)
@@ -47,7 +47,7 @@ def test_names_that_may_hold_a_person_and_a_session_are_asked_about(tmp_path):
         rows = plain(subject=None, RT=lambda t, slower=slower: t.ms and t.ms + slower)
         save(tmp_path / f"{name}.csv", table(rows))
     (caution,) = read([tmp_path]).cautions
-    (choice,) = question(caution.text, "", caution.remedies, optional=True)["choices"]
+    (choice,) = question(caution.text, "", caution.remedies, caution.kind)["choices"]
     assert f"choice.{choice['say']}" in page_texts("en")
     trials = read([tmp_path], read_options([ReadingAnswer.model_validate(choice["answer"])])).trials
     assert trials.groupby("participant")["session"].nunique().to_dict() == {"1": 2, "12": 1}

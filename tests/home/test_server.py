@@ -78,7 +78,7 @@ def test_only_reports_are_served_and_they_can_run_no_script(home):
 )
 def test_a_form_can_name_only_what_the_page_offers(home, action, form):
     (home.folder.parent / "outside.toml").write_text('[[part]]\nvariant = "stroop"')
-    assert home.ask(action, **form)["fault"]["key"] == "gone"
+    assert home.ask(action, **form)["fault"]["detail"]["key"] == "home.gone"
     assert home.http.get("jobs").json() == {}
 
 
@@ -87,7 +87,7 @@ def test_dropped_files_stay_in_their_drop_and_keep_apart(home):
     home.http.put(f"drops/{key}", params={"name": "a/b.csv"}, content="4")
     for name in ("../up.csv", "/top.csv", "", "a//b", "n" * 300):
         reply = home.http.put(f"drops/{key}", params={"name": name}, content="no")
-        assert reply.json()["fault"]["key"] == "file_name"
+        assert reply.json()["fault"]["detail"]["key"] == "home.file_name"
     (folder,) = home.folder.glob(f".home/*/dropped/{key}")
     found = {
         p.relative_to(folder / "files").as_posix(): p.read_text() for p in folder.rglob("*.csv")
@@ -103,7 +103,10 @@ def test_what_is_past_a_limit_is_refused_before_it_is_sent(home):
     assert home.http.post("general/remember", json={"screen": "two"}).status_code == 400
     for _ in range(drops.MOST_DROPS):
         home.drop({})
-    assert home.ask("analyse/start", source=f"drop:{key}")["fault"]["key"] == "drop_gone"
+    assert (
+        home.ask("analyse/start", source=f"drop:{key}")["fault"]["detail"]["key"]
+        == "home.drop_gone"
+    )
 
 
 def test_a_second_start_finds_the_first(home):

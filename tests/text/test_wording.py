@@ -44,6 +44,17 @@ def test_each_edge_gives_the_remedies_that_its_reader_can_follow(own_texts):
     assert worded(said, PAGE) == "a.csv has 1,200 tasks. Save it again. Tick the box."
 
 
+def test_the_page_keeps_a_remedy_that_names_one_of_its_controls(own_texts):
+    page = Edge("page", labels={"people": "Sheet"})
+    remedies = [message("t.choose", option=Option(name)) for name in ("people", "encoding")]
+    assert worded(message("t.save", *remedies), page) == "Save it again. Choose with “Sheet”."
+
+
+def test_an_untranslated_sentence_keeps_english_numbers_and_lists(own_texts):
+    said = message("t.mixed", file=listed("ab"), tasks=1200)
+    assert worded(said, Edge("page", "de")) == "a and b has 1,200 tasks."
+
+
 @given(st.text())
 def test_a_users_text_stays_as_it_is(text):
     assert worded(message("common.warning", text=text), PYTHON) == f"Warning: {text}"

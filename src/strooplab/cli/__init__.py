@@ -9,9 +9,10 @@ from importlib import import_module
 from typing import NoReturn
 
 from strooplab import __version__
-from strooplab.errors import BadValue, StrooplabError, is_out_of_memory, nearest
+from strooplab.errors import BadValue, StrooplabError, is_out_of_memory, nearest_of
+from strooplab.text.messages import Text, message
 from strooplab.text.option_names import as_flag, spelled
-from strooplab.text.wording import TERMINAL, worded
+from strooplab.text.wording import TERMINAL, system_fault, worded
 
 # Each has a module here with add_arguments(parser) and main(args) -> exit code. Its main
 # imports the use case, builds the request, calls and prints.
@@ -68,9 +69,7 @@ def _call(args: argparse.Namespace) -> int:
         try:
             code: int = args.main(args)
         except BadValue as error:
-            args.refuse(
-                worded(error.message, TERMINAL)
-            )  # exits with 2, like argparse's own refusals
+            args.refuse(worded(error.message, TERMINAL))  # exits with 2, as argparse does
     return code
 
 
@@ -81,34 +80,31 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")
     try:
         if not words[0].startswith("-") and words[0] not in COMMANDS:
-            raise StrooplabError(f"there is no command '{words[0]}'. {nearest(words[0], COMMANDS)}")
+            raise StrooplabError(
+                message("terminal.no_command", nearest_of(words[0], COMMANDS), name=words[0])
+            )
         args = _parser(words[0]).parse_args(words)
         code = _call(args)
         sys.stdout.flush()
     except StrooplabError as error:
-        print(f"strooplab: {worded(error.message, TERMINAL)}", file=sys.stderr)
-        return 1
+        return _failed(error.message)
     except BrokenPipeError:
         # The reader, such as `head`, has left. Python would complain again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        print(f"strooplab: {where}{error.strerror or error}", file=sys.stderr)
-        return 1
+        return _failed(system_fault(error))
     except RecursionError:
-        print("strooplab: a file or a value is nested too deeply to be read.", file=sys.stderr)
-        return 1
+        return _failed(message("terminal.too_deep"))
     except KeyboardInterrupt:
-        print("strooplab: interrupted", file=sys.stderr)
-        return 130
+        return _failed(message("terminal.interrupted"), 130)
     except (MemoryError, ImportError, RuntimeError) as error:
         if not is_out_of_memory(error):
             raise
-        print(
-            "strooplab: this computer ran out of memory. Close other programs, or work on fewer "
-            "files or trials at a time. What was already saved is safe.",
-            file=sys.stderr,
-        )
-        return 1
+        return _failed(message("terminal.out_of_memory"))
+    return code
+
+
+def _failed(cause: Text, code: int = 1) -> int:
+    print(f"strooplab: {worded(cause, TERMINAL)}", file=sys.stderr)
     return code

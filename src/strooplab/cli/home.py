@@ -8,6 +8,7 @@ from pathlib import Path
 
 from strooplab.cli import terminal
 from strooplab.cli.flags.arguments import filled, whole
+from strooplab.text.messages import message
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,16 +22,15 @@ def main(args: argparse.Namespace) -> int:
 
     with open_home(filled(HomeRequest, args), note=terminal.note) as home:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        print(f"Home: {home.url}", flush=True)
+        terminal.say(message("home.address", url=home.url))
         wanted = not args.no_browser and terminal.has_desktop()
         opener = terminal.open_in_browser(home.url) if wanted else None
         if home.ended is None:
-            print("The start page was already running for this folder.")
+            terminal.say(message("home.already_running"))
             if opener:
                 opener.join(5)
             return 0
-        print(f"Saving in {home.folder}")
-        print("Leave this window open. To end, press Quit on the page, or Ctrl+C.", flush=True)
+        terminal.say(message("home.saving_in", folder=home.folder))
         _wait(home.ended)
     return 0
 

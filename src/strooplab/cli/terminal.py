@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from strooplab.text.messages import Text, message
-from strooplab.text.option_names import command_line
+from strooplab.text.messages import Option, Text, command, message
 from strooplab.text.wording import TERMINAL, worded
 
 if TYPE_CHECKING:
@@ -21,7 +20,7 @@ _PATIENCE_S = 2.0
 
 
 def say(text: Text) -> None:
-    print(worded(text, TERMINAL))
+    print(worded(text, TERMINAL), flush=True)
 
 
 def note(text: Text) -> None:
@@ -36,13 +35,13 @@ def print_early_end(session: "SessionOutcome") -> None:
     """Say what is saved of a session that did not finish, and how to go on with it."""
     path = session.path
     if session.ending == "declined":
-        print("Consent was not given. Nothing was saved.")
+        say(message("terminal.declined"))
     elif session.ending in ("stopped", "failed"):
-        print(
-            f"Stopped after {session.trials} trials, which are saved in {path}\n"
-            f"To go on: {command_line('run', '--resume', path)}",
-            file=sys.stderr if session.ending == "failed" else sys.stdout,
+        again, tell = (
+            command("run", Option("resume"), path),
+            note if session.ending == "failed" else say,
         )
+        tell(message("terminal.stopped", trials=session.trials, path=path, command=again))
 
 
 def has_desktop() -> bool:

@@ -14,7 +14,7 @@ _ELSEWHERE = "This is not the address of strooplab's start page. Start strooplab
 
 def admitting(app: ASGIApp, secret: str, port: int) -> ASGIApp:
     """Another site can point its own name at this computer, or send a form here. Both fail."""
-    hosts = {f"{name}{f':{port}' * (port != 80)}" for name in (LOOPBACK, "localhost")}
+    hosts = {name if port == 80 else f"{name}:{port}" for name in (LOOPBACK, "localhost")}
     rate = Rate(REQUESTS_PER_S, BURST)
 
     def refusal(scope: Scope) -> PlainTextResponse | None:

@@ -1,6 +1,7 @@
 """The shortcut on the desktop, and opening a folder there."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -11,8 +12,9 @@ from pathlib import Path
 
 from platformdirs import user_desktop_path
 
-from strooplab.home.messages import PageFault
+from strooplab.errors import StrooplabError
 from strooplab.shipped_files import shipped
+from strooplab.text.messages import message
 
 _SIGN = "Made by strooplab's start page."
 _ICON = Path(__file__).with_name("page") / "icon.svg"
@@ -50,11 +52,11 @@ def shortcut(command: Sequence[str], system: str) -> tuple[str, str]:
 
 def _for_cmd(word: str) -> str:
     # The last backslash of a drive such as D:\ would escape the closing quote.
-    return word.replace("%", "%%") + "\\" * word.endswith("\\")
+    return (f"{word}\\" if word.endswith("\\") else word).replace("%", "%%")
 
 
 def _for_desktop_entry(word: str) -> str:
-    return "".join("\\" * (sign in '"`$\\') + sign for sign in word).replace("%", "%%")
+    return re.sub(r'["`$\\]', r"\\\g<0>", word).replace("%", "%%")
 
 
 def _escaped(value: str) -> str:
@@ -65,9 +67,9 @@ def put_shortcut(folder: Path) -> Path:
     name, text = shortcut(start_command(folder), sys.platform)
     path = user_desktop_path() / name
     if not path.parent.is_dir():
-        raise PageFault("no_desktop")
+        raise StrooplabError(message("home.no_desktop"))
     if path.exists() and _SIGN.encode() not in path.read_bytes():
-        raise PageFault("shortcut_taken", name=name)
+        raise StrooplabError(message("home.shortcut_taken", name=name))
     path.write_bytes(text.encode(errors="surrogateescape"))
     path.chmod(0o755)
     if sys.platform == "linux" and (gio := shutil.which("gio")):
@@ -86,4 +88,4 @@ def show_folder(folder: Path) -> None:
             opener, quiet = "open" if sys.platform == "darwin" else "xdg-open", subprocess.DEVNULL
             subprocess.Popen([opener, folder], stdin=quiet, stdout=quiet, stderr=quiet)
     except OSError:
-        raise PageFault("no_file_manager", folder=str(folder)) from None
+        raise StrooplabError(message("home.no_file_manager", folder=str(folder))) from None

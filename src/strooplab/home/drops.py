@@ -8,9 +8,10 @@ import unicodedata
 from collections.abc import AsyncIterator, Collection
 from dataclasses import dataclass
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePath
 
-from strooplab.home.messages import PageFault
+from strooplab.errors import StrooplabError
+from strooplab.text.messages import message
 
 MOST_FILES = 5_000
 MOST_BYTES = 1_000_000_000  # in one drop
@@ -32,7 +33,7 @@ class Drop:
 
     async def receive(self, name: str, chunks: AsyncIterator[bytes], announced: int) -> None:
         """The file keeps its name and its folders, since these may say whose trials it holds."""
-        self._check(self.files + 1, self.size + announced)
+        check_size(self.files + 1, self.size + announced)
         path, size = self._free_path(_parts(name)), 0
         path.parent.mkdir(parents=True, exist_ok=True)
         self.files += 1
@@ -41,7 +42,7 @@ class Drop:
                 while chunk := await asyncio.wait_for(anext(chunks, b""), _SILENCE_S):
                     size += len(chunk)
                     self.size += len(chunk)
-                    self._check(self.files, self.size)
+                    check_size(self.files, self.size)
                     file.write(chunk)
         except BaseException:
             # Half of a file would be analysed as if it were whole.
@@ -49,21 +50,24 @@ class Drop:
             self.files, self.size = self.files - 1, self.size - size
             raise
 
-    def _check(self, files: int, size: int) -> None:
-        if files > MOST_FILES or size > MOST_BYTES:
-            raise PageFault("too_much", files=MOST_FILES, megabytes=MOST_BYTES // 10**6)
-
     def _free_path(self, parts: list[str]) -> Path:
-        places = (self.folder.joinpath(*[str(n)] * (n > 1), *parts) for n in count(1))
+        places = (self.folder.joinpath(str(n) if n > 1 else "", *parts) for n in count(1))
         return next(path for path in places if not path.exists())
+
+
+def check_size(files: int, size: int) -> None:
+    if files > MOST_FILES or size > MOST_BYTES:
+        raise StrooplabError(
+            message("home.too_much", files=MOST_FILES, megabytes=MOST_BYTES // 10**6)
+        )
 
 
 def _parts(name: str) -> list[str]:
     parts = unicodedata.normalize("NFC", name).split("/")
     too_long = any(len(part.encode(errors="replace")) > _MOST_NAME_BYTES for part in parts)
     if too_long or len(parts) > _MOST_LEVELS or {"", ".", ".."} & set(parts):
-        raise PageFault("file_name", name=name[:80])
-    return ["_" * bool(_DEVICE.match(part)) + _UNFIT.sub("_", part) for part in parts]
+        raise StrooplabError(message("home.file_name", name=name[:80]))
+    return [_UNFIT.sub("_", f"_{part}" if _DEVICE.match(part) else part) for part in parts]
 
 
 class Drops:
@@ -81,14 +85,20 @@ class Drops:
 
     def get(self, key: str) -> Drop:
         if key not in self._drops:
-            raise PageFault("drop_gone")
+            raise StrooplabError(message("home.drop_gone"))
         self._drops[key] = self._drops.pop(key)
         return self._drops[key]
 
     def only_file(self, key: str) -> Path:
         if not (paths := self.get(key).paths()):
-            raise PageFault("drop_gone")
+            raise StrooplabError(message("home.drop_gone"))
         return paths[0]
+
+    def given_name(self, path: PurePath) -> str | None:
+        """None unless the path leads to a copy, which lies in a folder of its drop."""
+        if not path.is_relative_to(self._folder):
+            return None
+        return "/".join(path.relative_to(self._folder).parts[2:]) or path.name
 
     def clear(self, but: Collection[str] = ()) -> None:
         self._drops = {key: drop for key, drop in self._drops.items() if key in but}

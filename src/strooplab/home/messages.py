@@ -1,33 +1,49 @@
-"""The page's texts, and the use cases' messages as the page shows them."""
+"""The page's texts, and the start page as an edge, which words messages in its own way."""
 
-import re
 from collections.abc import Callable
 from functools import cache
+from pathlib import PurePath
 from typing import Any, TypeVar
 
 from strooplab.errors import StrooplabError, is_out_of_memory
 from strooplab.shipped_files import shipped
 from strooplab.stimuli.language import START_PAGE, Language, languages, load_language, texts_in
-from strooplab.text.messages import OptionValue, Text
-from strooplab.text.option_names import as_flag
-from strooplab.text.wording import Edge, worded
+from strooplab.text.messages import Message, joined, message
+from strooplab.text.wording import Edge, language_of, system_fault, worded
 
 Json = dict[str, Any]
 T = TypeVar("T")
 
 _BORROWED = ("track.", "levels.")  # texts that the page shares with the window
-_OPTION = re.compile("‹--[^›]*›")
-_OR_OPTION = re.compile(f", or give {_OPTION.pattern}")
-_FOR_TERMINALS = re.compile(f"{_OPTION.pattern}|['\"]strooplab [a-z]+|: strooplab [a-z]+")
-_SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z'\"‹])")
-
-
-class PageFault(StrooplabError):
-    """A fault that the page has its own words for, under [fault] in home.toml."""
-
-    def __init__(self, key: str, **values: object) -> None:
-        self.key, self.values = key, values
-        super().__init__(Language("en", page_texts("en")).say(f"fault.{key}", **values))
+# The options that have a control on the page, each with the key of its label in home.toml.
+CONTROLS = {
+    "between": "analyse.between",
+    "bots": "game.bots",
+    "completion_url": "online.completion",
+    "exclude_flagged": "analyse.exclude_flagged",
+    "experiment": "daily.experiment",
+    "group": "study.group",
+    "groups": "teach.groups",
+    "hands": "game.hands",
+    "hierarchical": "analyse.true_effects",
+    "join": "daily.join",
+    "language": "online.language",
+    "note": "online.note",
+    "participant": "sessions.person",
+    "people": "analyse.people",
+    "phones": "game.phones",
+    "players": "game.here",
+    "practice": "game.practice",
+    "reason": "sessions.reason",
+    "repeated": "collect.repeated",
+    "screen": "settings.screen",
+    "sync_patch": "settings.sync_patch",
+    "table": "game.table",
+    "tag": "daily.tags_column",
+    "trials": "online.length",
+    "windowed": "settings.windowed",
+    "within": "analyse.within",
+}
 
 
 @cache
@@ -44,32 +60,34 @@ def in_every_language(write: Callable[[Language], T]) -> dict[str, T]:
     return {code: write(load_language(code)) for code in languages()}
 
 
-def as_marked_flag(name: str, value: OptionValue) -> str:
-    """The page's speller. Its reports name the flag, and the marks let `plain` take it out."""
-    return f"‹{as_flag(name, value).replace('›', '>')}›"
+def page_edge(code: str, path_name: Callable[[PurePath], str]) -> Edge:
+    code = code if code in languages() else "en"
+    texts = page_texts("en") | page_texts(code)
+    return Edge("page", code, path_name, {name: texts[key] for name, key in CONTROLS.items()})
 
 
-def plain(said: Text) -> str:
-    """The message without its sentences that advise an option or a command."""
-    lines, message = [], worded(said, Edge("page"))
-    for line in _OR_OPTION.sub("", message).splitlines():
-        first, *rest = _SENTENCE_END.split(line)
-        kept = [sentence for sentence in rest if not _FOR_TERMINALS.search(sentence)]
-        lines.append(" ".join([_OPTION.sub("your choice", first), *kept]))
-    text = "\n".join(lines)
-    # A file's name keeps its spelling.
-    return text[0].upper() + text[1:] if re.match(r"[a-z]+ ", text) else text
+def for_page(content: Any, edge: Edge) -> Any:
+    """The content of a reply, with each message in it worded, and marked with its language."""
+    if isinstance(content, Message):
+        text = worded(content, edge)
+        first = text.partition(" ")[0]
+        if first.isalpha() and first.islower():  # a file's name keeps its spelling
+            text = text[0].upper() + text[1:]
+        return {"key": content.key, "text": text, "lang": language_of(content, edge.language)}
+    if isinstance(content, dict):
+        return {name: for_page(value, edge) for name, value in content.items()}
+    if isinstance(content, list | tuple):
+        return [for_page(each, edge) for each in content]
+    return content
 
 
 def as_fault(error: BaseException) -> Json | None:
     """What the page says of an error, or None if the error is a defect of strooplab's."""
-    if isinstance(error, PageFault):
-        return {"key": error.key, "values": error.values}
     if isinstance(error, StrooplabError):
-        return {"key": "refused", "detail": plain(error.message)}
+        said = error.message
+        return {"key": "refused", "detail": said if isinstance(said, Message) else joined([said])}
     if isinstance(error, OSError):
-        where = f"{error.filename}: " if error.filename else ""
-        return {"key": "disk", "detail": f"{where}{error.strerror or error}"}
+        return {"key": "disk", "detail": system_fault(error)}
     if isinstance(error, RecursionError):
-        return {"key": "refused", "detail": "A file is nested too deeply to be read."}
+        return {"key": "refused", "detail": message("home.too_deep")}
     return {"key": "memory"} if is_out_of_memory(error) else None

@@ -20,6 +20,7 @@ from strooplab.home.own_folder import HomeFolder
 from strooplab.home.server import home_app
 from strooplab.store import disk
 from strooplab.store.writer import writable_folder
+from strooplab.text.messages import message
 from strooplab.web.common.addresses import LOOPBACK, own_origin
 from strooplab.web.common.serving import listen, serving
 
@@ -65,7 +66,7 @@ def open_home(request: HomeRequest, *, note: Tell = ignore) -> Iterator[OpenHome
             home.jobs.end("class", "work")
             home.drops.clear()
     for job in home.jobs.running("window"):
-        note("The session in the window goes on. Escape in that window stops it.")
+        note(message("home.window_goes_on"))
         job.wait()
 
 
@@ -87,4 +88,4 @@ def _claimed(path: Path) -> io.FileIO | str:
         else:
             stream.truncate(0)
             return stream
-    raise StrooplabError("another start page uses this folder, and does not answer. End it first.")
+    raise StrooplabError(message("home.not_answering"))

@@ -16,7 +16,7 @@ def new_report(folder: HomeFolder, title: str) -> Path:
     """An empty folder, so that nothing earlier is replaced."""
     stem = f"{file_part(title)}_{datetime.now():%Y%m%d-%H%M%S}"
     for number in count(1):
-        path = kept_apart(folder.reports) / (stem + f"-{number}" * (number > 1))
+        path = kept_apart(folder.reports) / (f"{stem}-{number}" if number > 1 else stem)
         with suppress(FileExistsError):
             path.mkdir()
             return path

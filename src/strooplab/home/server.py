@@ -16,11 +16,10 @@ from starlette.types import ASGIApp
 from strooplab.errors import StrooplabError
 from strooplab.home.access import admitting
 from strooplab.home.actions import Home, PageAction
-from strooplab.home.messages import Json, as_fault, as_marked_flag
+from strooplab.home.messages import Json, as_fault, for_page, page_edge
 from strooplab.home.panels.every_panel import PANELS
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.json_files import json_bytes
-from strooplab.text.option_names import spelled
 from strooplab.web.common.files import folder_routes
 from strooplab.web.common.guards import guarded, read_upload
 
@@ -38,7 +37,7 @@ def home_app(home: Home, secret: str, port: int) -> ASGIApp:
     one_at_a_time = threading.Lock()  # so that, say, a session cannot start during a withdrawal
 
     async def jobs(request: Request) -> Response:
-        return _json(home.jobs.views())
+        return _reply(home, request, home.jobs.views())
 
     async def receive_file(request: Request) -> Response:
         drop, name = home.drops.get(request.path_params["key"]), request.query_params.get("name")
@@ -47,11 +46,14 @@ def home_app(home: Home, secret: str, port: int) -> ASGIApp:
             await drop.receive(name or "", request.stream(), size)
         except (TimeoutError, ClientDisconnect):
             raise HTTPException(408, "The file did not arrive whole.") from None
-        return _json({})
+        return _reply(home, request, {})
 
     def report(request: Request) -> Response:
         name, saving = request.path_params["name"], "save" in request.query_params
         return _file(home.folder.reports, name, saving=saving)
+
+    def explain(request: Request, error: Exception) -> Response:
+        return _reply(home, request, {"fault": as_fault(error)}, 422)
 
     routes = [
         Route("/", lambda _: FileResponse(_PAGE / "index.html", media_type="text/html")),
@@ -70,7 +72,7 @@ def home_app(home: Home, secret: str, port: int) -> ASGIApp:
     ]
     app = Starlette(
         routes=[Mount(f"/{secret}", routes=routes)],
-        exception_handlers=dict.fromkeys((StrooplabError, OSError, RecursionError), _explain),
+        exception_handlers=dict.fromkeys((StrooplabError, OSError, RecursionError), explain),
     )
     return guarded(admitting(app, secret, port))
 
@@ -79,22 +81,20 @@ def _endpoint(home: Home, action: PageAction, lock: threading.Lock) -> Endpoint:
     model = get_type_hints(action)["form"]
 
     def act(form: object) -> Json:
-        with lock, spelled(as_marked_flag):
+        with lock:
             return action(home, form)
 
     async def endpoint(request: Request) -> Response:
         form = await read_upload(request, model, MOST_FORM_BYTES)
-        return _json(await run_in_threadpool(act, form))
+        return _reply(home, request, await run_in_threadpool(act, form))
 
     return endpoint
 
 
-def _json(content: Json, status: int = 200) -> Response:
-    return Response(json_bytes(content), status, media_type=JSONResponse.media_type)
-
-
-def _explain(request: Request, error: Exception) -> Response:
-    return _json({"fault": as_fault(error)}, 422)
+def _reply(home: Home, request: Request, content: Json, status: int = 200) -> Response:
+    """A job keeps its messages as data, so they follow when the page's language is changed."""
+    edge = page_edge(request.query_params.get("language", "en"), home.path_name)
+    return Response(json_bytes(for_page(content, edge)), status, media_type=JSONResponse.media_type)
 
 
 def _file(folder: Path, name: str, *, saving: bool = False) -> Response:

@@ -12,9 +12,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Literal, Protocol
 
-from strooplab.home.messages import Json, as_fault, as_marked_flag, plain
+from strooplab.home.messages import Json, as_fault
 from strooplab.text.messages import Text
-from strooplab.text.option_names import spelled
 
 # A window is someone's session, so it goes on if the page's server ends. The others end with it.
 JobKind = Literal["window", "class", "work"]
@@ -35,7 +34,7 @@ class JobLine:
     """How a job tells the page about its work. Nobody may be listening any more."""
 
     def __init__(self, pipe: PipeEnd) -> None:
-        self._pipe, self._warnings = pipe, list[str]()
+        self._pipe, self._warnings = pipe, list[Text]()
 
     def tell(self, **fields: object) -> None:
         """Set fields of the job's state, as the page reads it."""
@@ -43,7 +42,7 @@ class JobLine:
             self._pipe.send(fields)
 
     def warn(self, text: Text) -> None:
-        self._warnings.append(plain(text))
+        self._warnings.append(text)
         self.tell(warnings=self._warnings)
 
     @contextmanager
@@ -71,8 +70,7 @@ def carry_out(pipe: PipeEnd, kind: JobKind, work: Work, arguments: tuple[Any, ..
     try:
         try:
             threading.Thread(target=_obey, args=(pipe, kind), daemon=True).start()
-            with spelled(as_marked_flag):
-                result = work(line, *arguments)
+            result = work(line, *arguments)
         finally:
             signal.signal(signal.SIGTERM, signal.SIG_IGN)
         line.tell(ending="done", result=result)

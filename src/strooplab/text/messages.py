@@ -88,3 +88,8 @@ class Joined:
 
 def joined(items: Iterable[object], between: str = " ") -> Message:
     return message("common.as_it_is", text=Joined(tuple(items), between))
+
+
+def about(subject: object, text: object) -> Message:
+    """A remark after the file or the thing that it is about: "a.csv: it is empty."."""
+    return message("common.about", subject=subject, text=text)

@@ -5,17 +5,29 @@ In a text, `{rows:# row|# rows}` picks a plural form, where `#` is the number, a
 own under the key with `@` and its name, such as "no_folder@page".
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from pathlib import PurePath
 from string import Formatter
 from typing import Any, Literal
 
 from strooplab.text import numbers
-from strooplab.text.catalogue import text_of
+from strooplab.text.catalogue import text_of, texts_of
 from strooplab.text.locales import plural_form
-from strooplab.text.messages import Command, Joined, Listed, Message, Option, Quoted, Text, message
+from strooplab.text.messages import (
+    Command,
+    Joined,
+    Listed,
+    Message,
+    Option,
+    Quoted,
+    Text,
+    about,
+    joined,
+    message,
+)
 from strooplab.text.numbers import Numeral
 from strooplab.text.option_names import as_flag, command_line, option, quoted
 
@@ -25,6 +37,7 @@ class Edge:
     name: Literal["terminal", "python", "page"]
     language: str = "en"
     path_name: Callable[[PurePath], str] = str  # what this edge calls a file or a folder
+    labels: Mapping[str, str] = field(default_factory=dict, hash=False)  # of controls, by option
 
 
 TERMINAL, PYTHON = Edge("terminal"), Edge("python")
@@ -39,7 +52,28 @@ def worded(text: Text, edge: Edge) -> str:
     if template is None:
         raise KeyError(f"the message {text.key} has no text")
     remedies = (worded(each, edge) for each in text.remedies if _can_be_followed(each, edge))
-    return " ".join(filter(None, [_Writer(edge).vformat(template, (), text.values), *remedies]))
+    # An English sentence keeps English numbers and lists, whatever the edge's language.
+    writer = _Writer(edge if _is_translated(text, edge.language) else replace(edge, language="en"))
+    return " ".join(filter(None, [writer.vformat(template, (), text.values), *remedies]))
+
+
+def system_fault(error: OSError) -> Message:
+    """The system's own words, after the file that they are about."""
+    cause = error.strerror or str(error)
+    return about(PurePath(str(error.filename)), cause) if error.filename else joined([cause])
+
+
+def language_of(text: Message, code: str) -> str:
+    """The language in which a reader of `code` gets the message: theirs, or English."""
+    parts = (each for each in _within(text) if isinstance(each, Message))
+    return code if all(_is_translated(each, code) for each in parts) else "en"
+
+
+def _is_translated(text: Message, code: str) -> bool:
+    """A text with no words of its own, such as "{file}: {cause}", needs no translation."""
+    if text.key in texts_of(code, text.key.partition(".")[0]):
+        return True
+    return not any(map(str.isalpha, re.sub(r"{\w+}", "", text_of("en", text.key) or "")))
 
 
 def _own_text(text: Message, edge: Edge) -> str | None:
@@ -47,10 +81,14 @@ def _own_text(text: Message, edge: Edge) -> str | None:
 
 
 def _can_be_followed(remedy: Message, edge: Edge) -> bool:
-    """The page has no flags and no commands, so it gives only advice that was written for it."""
+    """The page has no flags and no commands, so its advice can only name one of its controls."""
     if edge.name != "page" or _own_text(remedy, edge) is not None:
         return True
-    return not any(isinstance(value, Option | Command) for value in _within(remedy))
+    return all(
+        isinstance(each, Option) and each.name in edge.labels and each.value in (None, True)
+        for each in _within(remedy)
+        if isinstance(each, Option | Command)
+    )
 
 
 def _within(value: object) -> Iterator[object]:
@@ -94,10 +132,8 @@ class _Writer(Formatter):
 
     def _option(self, named: Option) -> str:
         if self._edge.name == "page":
-            label = text_of(self._edge.language, f"options.{named.name}")
-            return self._text(
-                message("common.control", label=label or named.name.replace("_", " "))
-            )
+            label = self._edge.labels.get(named.name, named.name.replace("_", " "))
+            return self._text(message("common.control", label=label))
         spell = as_flag if self._edge.name == "terminal" else option
         return spell(named.name, named.value)
 

@@ -6,25 +6,25 @@ The type is checked too, because a caller hands on text that it could not read a
 from collections.abc import Collection
 
 from strooplab.errors import BadValue
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, Text, listed, message
 
 
 def check_whole(name: str, value: object, low: int, high: int) -> None:
     if value is not None and not (type(value) is int and low <= value <= high):
-        raise bad_value(name, f"'{value}' is not a whole number from {low:,} to {high:,}")
+        raise bad_value(name, message("options.not_whole", value=str(value), low=low, high=high))
 
 
 def check_number(name: str, value: object, low: float, high: float) -> None:
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
     if value is not None and not (is_number and low <= value <= high):  # type: ignore[operator]
         text = str(value).removesuffix(".0")
-        raise bad_value(name, f"'{text}' is not a number from {low:g} to {high:g}")
+        raise bad_value(name, message("options.not_a_number", value=text, low=low, high=high))
 
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     if value is not None and value not in tuple(choices):
-        listed = ", ".join(map(repr, choices))
-        raise bad_value(name, f"invalid choice: {value!r} (choose from {listed})")
+        valid = listed(map(repr, choices), len(choices), "comma")
+        raise bad_value(name, message("options.not_a_choice", value=repr(value), choices=valid))
 
 
 def check_port(port: object) -> None:
@@ -33,8 +33,8 @@ def check_port(port: object) -> None:
 
 def check_some(name: str, paths: Collection[object]) -> None:
     if not paths:
-        raise bad_value(name, "name at least one")
+        raise bad_value(name, message("options.none_named"))
 
 
-def bad_value(name: str, fault: str) -> BadValue:
-    return BadValue(f"argument {option(name)}: {fault}")
+def bad_value(name: str, fault: Text) -> BadValue:
+    return BadValue(message("options.bad_value", option=Option(name), fault=fault))

@@ -16,6 +16,7 @@ class ReadingChoice:
     save_options: Path | None = None  # written only if the files could be read
     factors: Sequence[str] = ()  # that an analysis needs. They are not saved with the options
     beside: Sequence[Path] = ()  # files that may lie among the trial files, and hold none
+    base: Path | None = None  # files are named from this folder on, in messages and in the report
     # Gets what was read before any work is done on it, and may raise to end that work.
     on_reading: Callable[[readers.Reading], None] = ignore
 
@@ -26,7 +27,7 @@ class ReadingChoice:
         whole = replace(options, factors=(*options.factors, *self.factors))
         with progress("Reading files") as advance:
             reading = readers.read(
-                paths, whole, columns=columns, progress=advance, skip=self.beside
+                paths, whole, columns=columns, progress=advance, skip=self.beside, base=self.base
             )
         self.on_reading(reading)
         if self.save_options:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from strooplab.app.options.limits import bad_value
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import Quoted, message
 
 MAX_TAGS = 20
 _NAME = re.compile(r"\w[\w -]{0,39}")
@@ -19,9 +20,9 @@ def parsed_tags(texts: Sequence[str]) -> dict[str, float | bool]:
     found = dict(tags)
     for name, value in tags:
         if found[name] != value:
-            raise StrooplabError(f"the tag '{name}' is given twice, with different values")
+            raise StrooplabError(message("options.tag_twice", name=name))
     if len(found) > MAX_TAGS:
-        raise StrooplabError(f"a session takes up to {MAX_TAGS} tags")
+        raise StrooplabError(message("options.too_many_tags", most=MAX_TAGS))
     return found
 
 
@@ -29,7 +30,7 @@ def plain_tag(option: str, text: str) -> str:
     """The name of a tag that has no number."""
     name, value = _tag(text, option)
     if value is not True:
-        raise bad_value(option, "takes a tag without a number, such as coffee")
+        raise bad_value(option, message("options.tag_has_number"))
     return name
 
 
@@ -37,11 +38,7 @@ def _tag(text: str, option: str = "tag") -> tuple[str, float | bool]:
     name, equals, value = (part.strip() for part in text.partition("="))
     name = unicodedata.normalize("NFC", name).lower()  # so that Coffee and coffee are one tag
     if not _NAME.fullmatch(name):
-        raise bad_value(
-            option, f"{text[:60]!r} needs a name of 1 to 40 letters, digits, spaces or hyphens"
-        )
+        raise bad_value(option, message("options.tag_name", tag=Quoted(text, 60)))
     if equals and (not _NUMBER.fullmatch(value) or _THOUSANDS.fullmatch(value)):
-        raise bad_value(
-            option, f"{text[:60]!r} needs a plain number after '=', as in sleep=6.5 or steps=8000"
-        )
+        raise bad_value(option, message("options.tag_number", tag=Quoted(text, 60)))
     return name, float(value.replace(",", ".")) if equals else True

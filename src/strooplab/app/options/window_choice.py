@@ -6,6 +6,7 @@ from typing import Any
 
 from strooplab.app.options.limits import bad_value, check_choice, check_whole
 from strooplab.lab.opening import KEYBOARDS, WindowOptions
+from strooplab.text.messages import message
 
 _SIDES_PX = range(200, 8193)
 
@@ -35,5 +36,5 @@ class WindowChoice:
 def _check_size(size: object) -> None:
     sides = size if isinstance(size, tuple | list) else [size]
     if len(sides) != 2 or not all(side in _SIDES_PX for side in sides):
-        text, limits = "x".join(map(str, sides)), f"{_SIDES_PX[0]} to {_SIDES_PX[-1]}"
-        raise bad_value("size", f"'{text}' is no size such as 1280x800 ({limits})")
+        text, low, high = "x".join(map(str, sides)), str(_SIDES_PX[0]), str(_SIDES_PX[-1])
+        raise bad_value("size", message("options.not_a_size", value=text, low=low, high=high))

@@ -64,11 +64,13 @@ def read(
     progress: Progress | None = None,
     skip: Collection[Path] = (),
     with_set_aside: bool = False,
+    base: Path | None = None,
 ) -> Reading:
     """Read every trial file among the paths. `columns` limits the optional columns of format 1.
 
     `skip` has files that are known to hold no trials, such as a participants' sheet.
     `with_set_aside` is for a class, whose dropped pupils still see their own results.
+    Files under `base` are named from there on.
     If an option would help, the error is a `Refusal`, which has the choices as data.
     """
     places = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
@@ -76,6 +78,8 @@ def read(
         found, warnings = find(places, scratch)
         if skipped := {path.resolve() for path in skip}:
             found = [file for file in found if file.path.resolve() not in skipped]
+        if base:
+            found = [replace(file, base=base) for file in found]
         # Originals come first, so that it is their copies that are left out.
         ranks = {file.label: copy_rank(file) for file in found}
         found.sort(key=lambda file: ranks[file.label])
@@ -224,7 +228,7 @@ def _records(files: Iterable[FoundFile], warnings: list[str]) -> dict[str, Sessi
         except FileNotFoundError:
             continue
         except (OSError, ValueError, RecursionError):
-            broken.append(printable(file.plain_path.with_suffix(".json")))
+            broken.append(file.named_from_base(file.plain_path.with_suffix(".json")))
             continue
         if isinstance(content, dict) and "format" in content:
             records[file.label] = SessionRecord.of(content)

@@ -10,10 +10,11 @@ export const stack = (...children) => el("div", { class: "stack" }, children);
 export const note = (text) => el("p", { class: "note" }, text);
 export const para = (...children) => el("p", {}, children);
 export const good = (...children) => el("div", { class: "done" }, children);
-export const english = (text) => el("p", { class: "detail", lang: "en" }, text);
+// A message that the server has worded, or else plain text, which is English.
+export const detail = (said) => el("p", { class: "detail", lang: said.lang ?? "en" }, said.text ?? said);
 
 export const warnings = (texts = []) =>
-  texts.length > 0 && el("div", { class: "warning" }, texts.map(english));
+  texts.length > 0 && el("div", { class: "warning" }, texts.map(detail));
 
 export const heading = (title, lead) =>
   el("div", {}, el("h1", { key: "heading", tabIndex: -1 }, title), lead && el("p", { class: "lead" }, lead));

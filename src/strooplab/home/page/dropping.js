@@ -11,15 +11,12 @@ const copying = new Map(); // by place
 export async function upload(place, files, earlier = null) {
   const total = files.reduce((sum, [, file]) => sum + file.size, 0);
   if (files.length === 0) throw new Fault({ key: "no_files" });
-  if (files.length > home.limits.files || total > home.limits.megabytes * 1e6) {
-    throw new Fault({ key: "too_much", values: home.limits });
-  }
   const stop = new AbortController();
   const bar = el("progress", { max: files.length, "aria-label": t("page.copying") });
   copying.set(place, { stop, bar });
   redraw();
   try {
-    const key = earlier ?? (await ask("general/new-drop")).key;
+    const key = earlier ?? (await ask("general/new-drop", { files: files.length, size: total })).key;
     for (const [done, [name, file]] of files.entries()) {
       await request(`drops/${key}?name=${encodeURIComponent(name)}`, { method: "PUT", body: file, signal: stop.signal });
       bar.value = done + 1;

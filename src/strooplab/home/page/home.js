@@ -44,6 +44,7 @@ function changeLanguage(code) {
   focusNext(`language:${t("page.language")}`); // its key has changed with its label
   redraw();
   settings.remember();
+  attempt("language", lookAtJobs); // the server words their messages anew
 }
 
 async function quit() {

@@ -1,8 +1,8 @@
 // Asking the server, and showing what it refuses beside the button that asked.
 
-import { english } from "./controls.js";
+import { detail } from "./controls.js";
 import { el, redraw } from "./drawing.js";
-import { t } from "./texts.js";
+import { language, t } from "./texts.js";
 
 export const home = {}; // the settings, the limits and the titles
 const faults = new Map();
@@ -18,7 +18,7 @@ export class Fault extends Error {
 export async function request(path, options) {
   let reply;
   try {
-    reply = await fetch(path, options);
+    reply = await fetch(`${path}${path.includes("?") ? "&" : "?"}language=${encodeURIComponent(language())}`, options);
   } catch (error) {
     throw new Fault({ key: error.name === "AbortError" ? "cancelled" : "no_answer" });
   }
@@ -51,4 +51,4 @@ export const faultAt = (place) => faultBox(faults.get(place));
 
 export const faultBox = (fault) =>
   fault &&
-  el("div", { class: "fault", role: "alert" }, el("b", {}, t(`fault.${fault.key}`, fault.values)), fault.detail && english(fault.detail));
+  el("div", { class: "fault", role: "alert" }, el("b", {}, t(`fault.${fault.key}`)), fault.detail && detail(fault.detail));

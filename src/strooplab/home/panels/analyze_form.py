@@ -21,7 +21,7 @@ class AnalysisForm(Upload):
     label: ShortText = ""  # what the page calls dropped files
     answers: list[ReadingAnswer] = Field(default_factory=list, max_length=30)
     said: list[ShortText] = Field(default_factory=list, max_length=30)  # each answer, in words
-    waived: list[str] = Field(default_factory=list, max_length=30)  # warnings to leave as they are
+    waived: list[str] = Field(default_factory=list, max_length=30)  # kinds of warning to let pass
     within: list[ShortText] = Field(default_factory=list, max_length=30)
     between: list[ShortText] = Field(default_factory=list, max_length=30)
     people: ShortText | None = None  # the drop that has the participants' sheet

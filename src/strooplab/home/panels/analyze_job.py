@@ -1,6 +1,5 @@
 """The work behind Analyse, which is done in a job's process."""
 
-import os
 import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,7 +16,7 @@ from strooplab.app.options.reading_choice import ReadingChoice
 from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.data.readers import Reading, Refusal
 from strooplab.home import report_folders
-from strooplab.home.messages import Json, in_every_language, plain
+from strooplab.home.messages import Json, in_every_language
 from strooplab.home.panels.analyze_form import AnalysisForm
 from strooplab.home.panels.questions import header_question, question, read_options
 from strooplab.home.panels.sources import TrialSource
@@ -46,9 +45,8 @@ class AnalysisJob:
     out: Path
 
     def report(self) -> Json:
-        os.chdir(self.source.base)
         request = AnalyzeRequest(
-            paths=self.source.relative_paths(),
+            paths=self.source.paths,
             out=self.out,
             trimming=TrimChoice(exclude_flagged=self.form.exclude_flagged),
             reading=self._reading(asking=True),
@@ -63,16 +61,15 @@ class AnalysisJob:
                 return {"question": header_question(error.file, error.first_rows)}
             if not error.remedies:
                 raise
-            return {"question": question(error.cause, error.file, error.remedies, optional=False)}
+            return {"question": question(error.cause, error.file, error.remedies)}
         return {
             "link": report_folders.link(self.out, done.report or self.out),
             **_digest(done.summary),
         }
 
     def exported(self, to: str) -> Json:
-        os.chdir(self.source.base)
         request = ExportRequest(
-            paths=self.source.relative_paths(),
+            paths=self.source.paths,
             to=to,
             out=self.out / _EXPORT_NAMES.get(to, to),
             trimming=TrimChoice(exclude_flagged=self.form.exclude_flagged and to != "bids"),
@@ -90,8 +87,8 @@ class AnalysisJob:
     def _reading(self, *, asking: bool) -> ReadingChoice:
         def on_reading(reading: Reading) -> None:
             for caution in reading.cautions if asking else ():
-                if plain(caution.text) not in self.form.waived:
-                    asked = question(caution.text, caution.example, caution.remedies, optional=True)
+                if caution.kind not in self.form.waived:
+                    asked = question(caution.text, caution.example, caution.remedies, caution.kind)
                     raise _OpenQuestion(asked)
             sessions = reading.trials[["participant", "session"]].drop_duplicates().astype("str")
             # A spreadsheet may have rewritten the time in the rows, but not in the JSON file.
@@ -100,7 +97,8 @@ class AnalysisJob:
             pairs = [*sessions.itertuples(index=False), *stored]
             note_holdings(self.out, {(str(who), str(when)) for who, when in pairs})
 
-        return ReadingChoice(given=read_options(self.form.answers), on_reading=on_reading)
+        given = read_options(self.form.answers)
+        return ReadingChoice(given=given, base=self.source.base, on_reading=on_reading)
 
 
 def _digest(summary: Summary) -> Json:
@@ -122,10 +120,10 @@ def _digest(summary: Summary) -> Json:
             if not summary.planned
         ],
         "differences": [_difference(headline, titles) for headline in differences],
-        "unlike": [*map(plain, summary.unlike)],
-        "warnings": [*map(plain, summary.doubts)],
+        "unlike": summary.unlike,
+        "warnings": summary.doubts,
         "flagged": bool(columns.filled(summary.marked, "doubt").any()),
-        "notes": [*map(plain, summary.reading.notes)],
+        "notes": summary.reading.notes,
         "factors": _factors(summary),
     }
 
@@ -160,7 +158,8 @@ def _factors(summary: Summary) -> Json:
     between, within = factors.by_kind(scored)
     people = scored.groupby("participant", observed=True)
     usual = [n for n in ("condition", "variant", "session") if (people[n].nunique() > 1).any()]
-    between += ["variant"] * ("variant" not in usual and len(summary.variants) > 1)
+    if "variant" not in usual and len(summary.variants) > 1:
+        between.append("variant")
     between += [str(name) for name in sheet.columns if 1 < sheet[name].nunique() < len(sheet)]
     known = {*usual, *within, *between}
     others = [name for name in summary.reading.other_columns if factor_name(name) not in known]

@@ -1,7 +1,6 @@
 """Dropped files may hold the results of a published page, which must first become trial files."""
 
 import json
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,13 +9,14 @@ from strooplab.app.collect import CollectRequest, collect
 from strooplab.app.track import ME
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design import daily
-from strooplab.home.messages import Json, PageFault, plain
+from strooplab.home.messages import Json
 from strooplab.home.own_folder import HomeFolder, dated_name
 from strooplab.home.panels.analyze_form import AnalysisForm, Destination
 from strooplab.home.panels.sources import TrialSource, has_trials, open_to_results
 from strooplab.home.worker import JobLine
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.sessions import Store
+from strooplab.text.messages import message
 from strooplab.web.published.inbox import entries
 
 
@@ -24,8 +24,7 @@ def taken_in(
     line: JobLine, folder: HomeFolder, form: AnalysisForm, drop: TrialSource, report: str = ""
 ) -> TrialSource | Json:
     """What is to be analysed, or else what the page is to ask or say instead."""
-    os.chdir(drop.base)
-    paths = drop.relative_paths()
+    paths = drop.paths
     count, devices = _survey(paths)
     if not count:
         return drop
@@ -48,7 +47,7 @@ def taken_in(
     if not has_trials(place.paths[0]):
         with suppress(OSError):
             place.paths[0].rmdir()
-        raise PageFault("none_collected")
+        raise StrooplabError(message("home.none_collected"))
     # From here on, the page's questions and exports are about that folder.
     line.tell(
         about={
@@ -74,7 +73,7 @@ def _survey(paths: Sequence[Path]) -> tuple[int, dict[str, list[tuple[str, str]]
                 (str(result.get("participant")), file)
             )
     if "" in devices and len(devices) > 1:
-        raise PageFault("daily_and_other")
+        raise StrooplabError(message("home.daily_and_other"))
     return len(found), {} if "" in devices else devices
 
 
@@ -102,12 +101,13 @@ def _place(folder: HomeFolder, places: Sequence[TrialSource], into: Destination)
         return TrialSource("collected", name, folder.collected, (folder.collected / name,))
     if found := next((place for place in places if place.key == into.key), None):
         return found
-    raise PageFault("gone")
+    raise StrooplabError(message("home.gone"))
 
 
 def _collect(line: JobLine, request: CollectRequest) -> None:
     done = collect(request, progress=line.progress)
     for warning in done.warnings:
         line.warn(warning)
-    damaged = [*map(plain, done.damaged)]
-    line.tell(collected={"count": len(done.sessions), "repeats": done.repeats, "damaged": damaged})
+    line.tell(
+        collected={"count": len(done.sessions), "repeats": done.repeats, "damaged": done.damaged}
+    )

@@ -1,6 +1,5 @@
 """The work behind Track that needs pandas: the list of days, the history's page and its table."""
 
-import os
 from dataclasses import asdict
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from strooplab.app.export import ExportRequest, export
 from strooplab.app.trend import TrendRequest, trend
 from strooplab.data.readers import Refusal
 from strooplab.home import report_folders
-from strooplab.home.messages import Json, plain
+from strooplab.home.messages import Json
 from strooplab.home.worker import JobLine
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.diary.attached import AttachedTable, attach
@@ -40,7 +39,7 @@ def _day(session: Session) -> Json:
         "variant": session["variant"],
         "vigilance": session["vigilance"],
         "ms": session["task_rt_ms"] if session["task_rt_ms"] > 0 else None,
-        "verdict": "clearly_" * clear + verdict,
+        "verdict": f"clearly_{verdict}" if clear else verdict,
         "left_out": session["left_out"],
         "tags": session["tags"],
         "simulated": SIMULATED in session["source"],
@@ -62,10 +61,6 @@ def written_history(
 ) -> Json:
     """The page or, with `out`, the table of days. Or else the orders that the dates may have."""
     folder = daily_folder()
-    if sheet:
-        # Messages then give the table's own name, and not the place of its copy.
-        os.chdir(sheet.parent)
-        sheet = Path(sheet.name)
     try:
         if out:
             request = ExportRequest(
@@ -93,7 +88,7 @@ def written_history(
             made = {"link": "history"}
     except Refusal as error:
         if orders := [each.values[0] for each in error.remedies if each.option == "date_order"]:
-            return {"orders": orders, "cause": plain(error.cause)}
+            return {"orders": orders, "cause": error.cause}
         raise
     if sheet:  # only now is it certain that the table can be joined
         attach(folder, name, AttachedTable(sheet, date_order))

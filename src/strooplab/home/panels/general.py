@@ -1,4 +1,4 @@
-"""What belongs to no one part: texts, settings, the shortcut, jobs, drops and quitting."""
+"""The actions of the page's frame: its texts, settings, shortcut, jobs, drops and Quit."""
 
 from importlib.util import find_spec
 
@@ -18,8 +18,14 @@ class LaneForm(Upload):
     lane: ShortText
 
 
+class DropForm(Upload):
+    """What is about to be copied, so that too much is refused before it is sent."""
+
+    files: int = 0
+    size: int = 0
+
+
 def overview(home: Home, form: EmptyForm) -> Json:
-    no_window = "no_python" if not find_spec("psychopy") else "no_display" * bool(display_fault())
     return {
         "version": __version__,
         "texts": in_every_language(lambda language: page_texts(language.code)),
@@ -27,9 +33,15 @@ def overview(home: Home, form: EmptyForm) -> Json:
         "settings": home.folder.settings().model_dump(),
         "folder": str(home.folder.root),
         "daily_folder": str(daily_folder()),
-        "no_window": no_window,
+        "no_window": _why_no_window(),
         "limits": {"files": drops.MOST_FILES, "megabytes": drops.MOST_BYTES // 10**6},
     }
+
+
+def _why_no_window() -> str:
+    if not find_spec("psychopy"):
+        return "no_python"
+    return "no_display" if display_fault() else ""
 
 
 def _titles(language: Language) -> dict[str, str]:
@@ -50,7 +62,8 @@ def show_folder(home: Home, form: EmptyForm) -> Json:
     return {}
 
 
-def new_drop(home: Home, form: EmptyForm) -> Json:
+def new_drop(home: Home, form: DropForm) -> Json:
+    drops.check_size(form.files, form.size)
     return {"key": home.drops.new()}
 
 

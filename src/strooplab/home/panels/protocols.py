@@ -10,14 +10,15 @@ from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import ready_protocols
 from strooplab.experiments.design.variants import load_variant, variant_names
 from strooplab.home.actions import Home, ShortText
-from strooplab.home.messages import Json, PageFault
+from strooplab.home.messages import Json
 from strooplab.home.own_folder import HomeFolder, kept_apart
 from strooplab.store.sessions import Store
 from strooplab.store.settings.toml_file import read_toml
 from strooplab.store.writer import file_part
+from strooplab.text.messages import message
 from strooplab.web.common.guards import Upload
 
-_NO_STUDIES = ("classroom", "daily", "demo")  # ready protocols that other parts run
+_NO_STUDIES = ("classroom", "daily", "demo")  # ready protocols that other panels run
 
 
 class ProtocolForm(Upload):
@@ -52,7 +53,7 @@ def on_offer(folder: HomeFolder) -> dict[str, Path]:
 
 def protocol_named(folder: HomeFolder, name: str) -> Path:
     if (path := on_offer(folder).get(name)) is None:
-        raise PageFault("gone")
+        raise StrooplabError(message("home.gone"))
     return path
 
 
@@ -75,20 +76,12 @@ def add_protocol(home: Home, form: ProtocolForm) -> Json:
     try:
         found = [path for path in protocols_among(files) if form.name in ("", path.name)]
         if not found:
-            raise PageFault("no_protocol")
+            raise StrooplabError(message("home.no_protocol"))
         if len(names := sorted({path.name for path in found})) > 1:
             return {"several": names}
         copy = adopt(AdoptRequest(protocol=found[-1], beside=files, out=draft))
     except FilesMissing as error:
         return {"missing": error.names}
-    except PageFault:
-        raise
-    except StrooplabError as error:
-        # The user knows the files by their own names, and not by those of the copies.
-        text = str(error)
-        for place in (draft, drop.folder):
-            text = text.replace(str(place / "_")[:-1], "")
-        raise StrooplabError(text) from None
     return _keep(home, copy, replace=form.replace)
 
 
@@ -96,7 +89,7 @@ def _keep(home: Home, copy: Path, *, replace: bool) -> Json:
     name = copy.stem
     place = kept_apart(home.folder.protocols) / file_part(name)
     if other := next((n for n in on_offer(home.folder) if _clash(n, name)), None):
-        raise PageFault("name_taken", name=other)
+        raise StrooplabError(message("home.name_taken", name=other))
     begun = sessions_of(study_store(home.folder, name), name)
     if begun and not replace and _contents(place) != _contents(copy.parent):
         return {"begun": name}

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
-from strooplab.home.messages import Json, plain
+from strooplab.home.messages import Json
+from strooplab.text.messages import Text
 from strooplab.web.common.guards import Upload
 
 if TYPE_CHECKING:
@@ -44,17 +45,17 @@ def read_options(answers: Sequence[ReadingAnswer]) -> "ReadOptions":
     return options
 
 
-def question(cause: str, file: str, remedies: Sequence["Remedy"], *, optional: bool) -> Json:
-    """Texts are named by their keys under [ask] and [choice] in home.toml."""
+def question(cause: Text, file: str, remedies: Sequence["Remedy"], kind: str = "") -> Json:
+    """Its texts are under [ask] and [choice] in home.toml. A warning's `kind` lets it be waived."""
     first = remedies[0]
     topic = first.keys[0] if first.option == "columns" else first.option
     if first.option == "levels" and "correct" in first.keys:
         topic = "right_values"
     return {
         "topic": topic,
-        "cause": plain(cause),
+        "cause": cause,
         "file": file,
-        "optional": optional,
+        "kind": kind,
         "choices": [choice for remedy in remedies for choice in _choices(remedy)],
     }
 
@@ -63,7 +64,7 @@ def header_question(file: str, first_rows: Sequence[Sequence[str]]) -> Json:
     """For a file with no header: each column by its first cells, and the roles that it may have."""
     cells = [", ".join(cell[:12] for cell in column) for column in zip(*first_rows, strict=True)]
     choice = {"say": "header", "cells": cells, "meanings": _ROLES}
-    return {"topic": "header", "cause": "", "file": file, "optional": False, "choices": [choice]}
+    return {"topic": "header", "cause": "", "file": file, "kind": "", "choices": [choice]}
 
 
 def _choices(remedy: "Remedy") -> Iterator[Json]:
@@ -81,7 +82,7 @@ def _choices(remedy: "Remedy") -> Iterator[Json]:
 
 def _wording(remedy: "Remedy", value: str) -> str:
     if remedy.option == "columns":
-        return remedy.keys[0] + "_none" * (not value)
+        return remedy.keys[0] if value else f"{remedy.keys[0]}_none"
     if remedy.option in ("keep", "drop"):
         return remedy.option + {"*": "_any", "": "_empty"}.get(value, "")
     if "{participant}" in value and "{session}" in value:

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from strooplab.app.study import sessions
 from strooplab.app.study.withdrawal import WithdrawRequest
+from strooplab.errors import StrooplabError
 from strooplab.home.actions import Home, PageAction, ShortText
-from strooplab.home.messages import Json, PageFault
+from strooplab.home.messages import Json
 from strooplab.home.panels import withdrawing
 from strooplab.home.panels.protocols import protocol_named, study_store
 from strooplab.home.panels.sources import open_to_results, source_named
@@ -13,6 +14,7 @@ from strooplab.store.daily_folder import daily_folder
 from strooplab.store.row import SIMULATED
 from strooplab.store.sessions import Store
 from strooplab.store.standing import StoredSession
+from strooplab.text.messages import message
 from strooplab.web.common.guards import Upload
 
 
@@ -44,7 +46,7 @@ def _folder(home: Home, source: str) -> Path:
     # A class or a collection can be listed before it has any trials.
     own = next((each for each in open_to_results(home.folder) if each.key == source), None)
     if kind == "drop":
-        raise PageFault("gone")
+        raise StrooplabError(message("home.gone"))
     return (own or source_named(home, source)).folder
 
 
@@ -94,7 +96,7 @@ def _chosen(home: Home, form: ChangeForm) -> StoredSession:
                 if lane == "history" or job["about"].get("folder") == str(each.folder):
                     home.jobs.forget(lane)
             return each
-    raise PageFault("gone")
+    raise StrooplabError(message("home.gone"))
 
 
 def set_aside(home: Home, form: ChangeForm) -> Json:

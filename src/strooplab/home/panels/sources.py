@@ -6,18 +6,20 @@ from datetime import datetime
 from pathlib import Path
 
 from strooplab.app.study.roll import sessions_of
+from strooplab.errors import StrooplabError
 from strooplab.home.actions import Home
-from strooplab.home.messages import Json, PageFault
+from strooplab.home.messages import Json
 from strooplab.home.own_folder import HomeFolder, latest_first
 from strooplab.home.panels.protocols import on_offer, study_store
 from strooplab.store.sessions import Store
+from strooplab.text.messages import message
 
 
 @dataclass(frozen=True)
 class TrialSource:
     kind: str  # drop, study, class, collected, games or folder
     name: str
-    base: Path  # the work is done from here, so that messages and the report have short names
+    base: Path  # messages and the report name its files from this folder on
     paths: tuple[Path, ...]
 
     @property
@@ -27,9 +29,6 @@ class TrialSource:
     @property
     def folder(self) -> Path:
         return self.paths[0] if self.paths[0].is_dir() else self.paths[0].parent
-
-    def relative_paths(self) -> list[Path]:
-        return [path.relative_to(self.base) for path in self.paths]
 
     def listing(self) -> Json:
         changed = datetime.fromtimestamp(max(path.stat().st_mtime for path in self.paths))
@@ -74,7 +73,7 @@ def source_named(home: Home, key: str) -> TrialSource:
         return _dropped(home.drops.get(name).folder)
     if found := next((each for each in saved_sources(home.folder) if each.key == key), None):
         return found
-    raise PageFault("gone")
+    raise StrooplabError(message("home.gone"))
 
 
 def _dropped(folder: Path) -> TrialSource:

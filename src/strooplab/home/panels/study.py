@@ -14,7 +14,7 @@ from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.session.recording import machine
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
-from strooplab.home.messages import Json, PageFault, plain
+from strooplab.home.messages import Json
 from strooplab.home.panels import withdrawing
 from strooplab.home.panels.protocols import (
     add_protocol,
@@ -28,6 +28,7 @@ from strooplab.store.json_files import read_json
 from strooplab.store.sessions import Store
 from strooplab.store.settings.toml_file import read_toml
 from strooplab.store.standing import StoredSession
+from strooplab.text.messages import message
 from strooplab.text.option_names import as_flag, spelled
 from strooplab.web.common.guards import Upload
 
@@ -151,7 +152,7 @@ def _audit(line: JobLine, protocol: Path, folder: Path) -> Json:
         {
             "name": f"{each.variant}: " * (len(checks.variants) > 1) + each.effect,
             "confounds": [
-                {"with": measure, "advice": plain(own.remark)}
+                {"with": measure, "advice": own.remark}
                 for measure, own in each.measures.items()
                 if own.verdict == "confounded"
             ],
@@ -165,7 +166,7 @@ def _audit(line: JobLine, protocol: Path, folder: Path) -> Json:
         "minutes": found.minutes,
         "trials": sum(preview.task.design.trials for preview in found.tasks),
         "effects": effects,
-        "warnings": [*map(plain, (*checks.problems, *warnings, *study.warnings))],
+        "warnings": [*checks.problems, *warnings, *study.warnings],
     }
 
 
@@ -186,11 +187,11 @@ def start_session(home: Home, form: SessionForm) -> Json:
     if form.resume is not None:
         stopped = next((each for each in found.sessions if each.path.name == form.resume), None)
         if stopped is None:
-            raise PageFault("gone")
+            raise StrooplabError(message("home.gone"))
         request = RunRequest(resume=stopped.path, window=window)
     else:
         if form.participant not in (None, *found.people):
-            raise PageFault("gone")
+            raise StrooplabError(message("home.gone"))
         language = _fixed_language(path, study, found) or form.language
         request = RunRequest(
             study=StudyChoice(str(path), language=language),

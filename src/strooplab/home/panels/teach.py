@@ -1,4 +1,4 @@
-"""Teach: start a class, go on with an earlier one, or withdraw a pupil."""
+"""Teach: start a class, or go on with an earlier one."""
 
 import time
 from contextlib import suppress
@@ -9,16 +9,15 @@ from pydantic import Field
 
 from strooplab.app.classroom import ClassRequest, open_class
 from strooplab.app.options.study_choice import StudyChoice
-from strooplab.app.study.withdrawal import WithdrawRequest
+from strooplab.errors import StrooplabError
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
-from strooplab.home.messages import Json, PageFault
+from strooplab.home.messages import Json
 from strooplab.home.own_folder import HomeFolder, dated_name, latest_first
-from strooplab.home.panels import withdrawing
 from strooplab.home.panels.protocols import conflict_tasks, own_protocols
 from strooplab.home.panels.sources import has_trials
 from strooplab.home.worker import JobLine
 from strooplab.stimuli.language import languages
-from strooplab.store.sessions import Store
+from strooplab.text.messages import message
 from strooplab.web.classroom.programme import MOST_GROUPS
 from strooplab.web.common.guards import Upload
 from strooplab.web.common.serving import serving
@@ -43,10 +42,6 @@ class EarlierClassForm(Upload):
     name: ShortText
 
 
-class PupilForm(EarlierClassForm):
-    participant: ShortText
-
-
 def overview(home: Home, form: EmptyForm) -> Json:
     classes = [
         {
@@ -63,18 +58,19 @@ def task_target(folder: HomeFolder, task: LessonTask) -> str:
     """Only what the page offers can be named, so that no name leads to another file."""
     own = own_protocols(folder)
     if task.name not in (own if task.own else conflict_tasks()):
-        raise PageFault("gone")
+        raise StrooplabError(message("home.gone"))
     return str(own[task.name]) if task.own else task.name
 
 
 def start(home: Home, form: LessonForm) -> Json:
     if form.groups and not 2 <= len(form.tasks) <= MOST_GROUPS:
-        raise PageFault("groups", most=MOST_GROUPS)
+        raise StrooplabError(message("home.groups", most=MOST_GROUPS))
     targets = []
     for task in form.tasks:
         if task.words not in ("", *languages()):
-            raise PageFault("gone")
-        targets.append(task_target(home.folder, task) + f":{task.words}" * bool(task.words))
+            raise StrooplabError(message("home.gone"))
+        target = task_target(home.folder, task)
+        targets.append(f"{target}:{task.words}" if task.words else target)
     name = dated_name(form.name)
     request = ClassRequest(
         tasks=targets,
@@ -95,7 +91,7 @@ def _class_folder(home: Home, name: str) -> Path:
     for place in latest_first(home.folder.classes):
         if place.name == name:
             return place
-    raise PageFault("gone")
+    raise StrooplabError(message("home.gone"))
 
 
 def go_on(home: Home, form: EarlierClassForm) -> Json:
@@ -118,28 +114,8 @@ def _serve(line: JobLine, request: ClassRequest) -> Json:
     return {"trials": class_.saved_trials()}
 
 
-def pupils(home: Home, form: EarlierClassForm) -> Json:
-    sessions = Store(_class_folder(home, form.name)).sessions()
-    return {"pupils": sorted({each.participant for each in sessions} - {""})}
-
-
-def _to_withdraw(home: Home, form: PupilForm) -> WithdrawRequest:
-    return withdrawing.from_folders(home, [_class_folder(home, form.name)], form.participant)
-
-
-def foresee_withdrawal(home: Home, form: PupilForm) -> Json:
-    return withdrawing.foresee(home, _to_withdraw(home, form))
-
-
-def withdraw_pupil(home: Home, form: PupilForm) -> Json:
-    return withdrawing.carry_out(home, _to_withdraw(home, form), None)
-
-
 ACTIONS: dict[str, PageAction] = {
     "overview": overview,
     "start": start,
     "go-on": go_on,
-    "pupils": pupils,
-    "foresee-withdrawal": foresee_withdrawal,
-    "withdraw": withdraw_pupil,
 }

@@ -10,7 +10,7 @@ from strooplab.errors import StrooplabError
 from strooplab.experiments.design import daily
 from strooplab.home import report_folders
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
-from strooplab.home.messages import Json, PageFault, as_fault
+from strooplab.home.messages import Json, as_fault
 from strooplab.home.panels.protocols import conflict_tasks
 from strooplab.home.worker import JobLine
 from strooplab.rules.simple import VIGILANCE
@@ -18,6 +18,7 @@ from strooplab.store.daily_folder import daily_folder
 from strooplab.store.diary.attached import attached_table, detach
 from strooplab.store.participants import checked_name
 from strooplab.store.sessions import Store
+from strooplab.text.messages import message
 from strooplab.web.common.guards import Upload
 
 SHORT_TRIALS = 24
@@ -70,7 +71,7 @@ def overview(home: Home, form: EmptyForm) -> Json:
 
 def start(home: Home, form: TrackForm) -> Json:
     if form.variant not in (None, *conflict_tasks(), VIGILANCE):
-        raise PageFault("gone")
+        raise StrooplabError(message("home.gone"))
     name = checked_name(form.name)
     request = TrackRequest(
         participant=name,

@@ -34,10 +34,14 @@ class FoundFile:
     named: bool  # the user named this very file, and not just its folder
     person: str = ""  # the participant to assume if the file's contents name none
     unpacked: Path | None = None  # where a packed file lies while it is being read
+    base: Path | None = None  # the folder from which its label begins
 
     @cached_property
     def label(self) -> str:
-        return printable(self.path)
+        return self.named_from_base(self.path)
+
+    def named_from_base(self, path: Path) -> str:
+        return printable(path.relative_to(self.base) if self.base else path)
 
     @cached_property
     def plain_path(self) -> Path:

@@ -59,6 +59,10 @@ class Caution:
     remedies: tuple[Remedy, ...] = ()
     example: str = ""  # a file on which to try the remedies
 
+    @property
+    def kind(self) -> str:
+        return self.text
+
 
 class Refusal(StrooplabError):
     """A file that cannot be read as it is. Those that `read` raises have only tried remedies."""

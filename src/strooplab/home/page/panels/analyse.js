@@ -1,7 +1,7 @@
 // Analyse: from dropped files or saved sessions, through questions, to the report and the exports.
 
 import {
-  button, card, download, english, fold, form, group, heading, link, note, para, row, rowButton,
+  button, card, download, detail, fold, form, group, heading, link, note, para, row, rowButton,
   submit, table, textField, tick, tickAmong, warnings,
 } from "../controls.js";
 import { el, focusNext } from "../drawing.js";
@@ -59,7 +59,7 @@ async function take(files) {
 function questioned(question) {
   const { answers, said, waived } = asked();
   const answer = (option, text) => again({ answers: [...answers, option], said: [...said, text.slice(0, 300)] });
-  return questionView(question, answer, () => again({ waived: [...waived, question.cause] }));
+  return questionView(question, answer, () => again({ waived: [...waived, question.kind] }));
 }
 
 function answersSoFar() {
@@ -129,7 +129,7 @@ function analysed(found, { id }) {
     warnings(found.warnings),
     found.flagged && leaveOutFlagged(),
     row(link("analyse.report", found.link), !asked().source.startsWith("drop:") && sessionsLink(asked().source)),
-    found.notes.length > 0 && fold("analyse.notes", found.notes.map(english)),
+    found.notes.length > 0 && fold("analyse.notes", found.notes.map(detail)),
     compare(found.factors),
     exports(),
   ];

@@ -1,6 +1,6 @@
 // Results of a published page among the dropped files: where they go, and what became of them.
 
-import { english, form, good, group, row, select, submit, textField, tick } from "../controls.js";
+import { detail, form, good, group, row, select, submit, textField, tick } from "../controls.js";
 import { el } from "../drawing.js";
 import { t, when } from "../texts.js";
 
@@ -51,5 +51,5 @@ export function whose({ count, phones, people, me }, job, answer) {
 
 export const tally = ({ count, repeats, damaged }) => [
   good([t("collect.done", { count }), repeats > 0 && t("collect.repeats", { count: repeats })].filter(Boolean).join(" ")),
-  damaged.length > 0 && el("div", { class: "fault" }, el("b", {}, t("collect.damaged", { count: damaged.length })), damaged.map(english)),
+  damaged.length > 0 && el("div", { class: "fault" }, el("b", {}, t("collect.damaged", { count: damaged.length })), damaged.map(detail)),
 ];

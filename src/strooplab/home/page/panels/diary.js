@@ -1,7 +1,7 @@
 // A person's past days: their tags, leaving one out, the history's page and the table of days.
 
 import {
-  button, card, download, english, form, link, listOf, note, row, rowButton, submit, table, textField,
+  button, card, download, detail, form, link, listOf, note, row, rowButton, submit, table, textField,
 } from "../controls.js";
 import { el, focusNext, redraw } from "../drawing.js";
 import { fileButton, upload } from "../dropping.js";
@@ -75,7 +75,7 @@ function history({ name, table: joined }, reload) {
   const made = (found, { about }) => {
     if (found.link) return row(about.table ? download(found.link, found.name) : link("daily.open_history", found.link));
     const answer = (order) => button(`daily.${order}`, () => make({ ...about, date_order: order }));
-    return [el("h3", {}, t("daily.date_order")), english(found.cause), row(found.orders.map(answer))];
+    return [el("h3", {}, t("daily.date_order")), detail(found.cause), row(found.orders.map(answer))];
   };
   return card(
     "daily.history",

@@ -1,6 +1,6 @@
 // A question about the files, with their own columns and values as the answers.
 
-import { button, english, form, note, row, select, submit } from "../controls.js";
+import { button, detail, form, note, row, select, submit } from "../controls.js";
 import { el } from "../drawing.js";
 import { has, t } from "../texts.js";
 
@@ -49,13 +49,13 @@ function plainChoice({ say, values, answer: option }, answer) {
   return el("button", { type: "button", class: "pick", key: `choice:${text}`, onclick: () => answer(option, text) }, text);
 }
 
-export function questionView({ topic, cause, file, optional, choices }, answer, waive) {
+export function questionView({ topic, cause, file, kind, choices }, answer, waive) {
   const plain = choices.filter((choice) => !FORMS[choice.say]);
   return [
     el("h3", {}, t(has(`ask.${topic}`) ? `ask.${topic}` : "ask.other")),
-    el("div", {}, file && note(file), cause && english(cause)),
-    choices.map((choice, i) => FORMS[choice.say] && meaningsForm(`${i} ${choice.cells} ${cause}`, choice, answer)),
+    el("div", {}, file && note(file), cause && detail(cause)),
+    choices.map((choice, i) => FORMS[choice.say] && meaningsForm(`${i} ${choice.cells} ${topic} ${file}`, choice, answer)),
     plain.length > 0 && el("div", { class: "picks" }, plain.map((choice) => plainChoice(choice, answer))),
-    optional && row(button("choice.leave", waive)),
+    kind && row(button("choice.leave", waive)),
   ];
 }

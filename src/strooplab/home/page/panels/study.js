@@ -1,7 +1,7 @@
 // Run a study: the list of protocols, and one study's audit, machine check and participants.
 
 import {
-  button, card, confirmed, english, fold, form, good, heading, languageOptions, note, para, row,
+  button, card, confirmed, detail, fold, form, good, heading, languageOptions, note, para, row,
   rowButton, select, submit, table, textField, warnings,
 } from "../controls.js";
 import { el, focusNext } from "../drawing.js";
@@ -71,8 +71,8 @@ function list() {
 function audited({ passed, minutes, trials, effects, warnings: texts }) {
   const verdict = ({ confounds, built_in }) => [
     confounds.length + built_in.length === 0 && el("span", { class: "good" }, t("study.clean")),
-    confounds.map((each) => [el("span", { class: "poor" }, t("study.confounded", { what: each.with })), english(each.advice)]),
-    built_in.map((text) => el("p", { class: "note", lang: "en" }, text)),
+    confounds.map((each) => [el("span", { class: "poor" }, t("study.confounded", { what: each.with })), detail(each.advice)]),
+    built_in.map(detail),
   ];
   return [
     el("p", { class: passed ? "good" : "poor" }, el("b", {}, t(passed ? "study.passed" : "study.not_passed"))),
@@ -83,7 +83,7 @@ function audited({ passed, minutes, trials, effects, warnings: texts }) {
 }
 
 function lastCheck({ checked, verdict, findings }) {
-  const line = ({ name, value, grade, advice }) => [name, [english(value), advice && note(advice)], el("span", { class: grade }, t(`grade.${grade}`))];
+  const line = ({ name, value, grade, advice }) => [name, [detail(value), advice && note(advice)], el("span", { class: grade }, t(`grade.${grade}`))];
   return [
     el("p", { class: verdict }, el("b", {}, t(`grade.${verdict}_means`))),
     note(when(checked)),
