@@ -5,13 +5,13 @@ import shutil
 import pytest
 
 from strooplab.cli import main
-from strooplab.data.readers import read
 from strooplab.errors import StrooplabError
 from strooplab.store.corrections import Correction, corrected, read_corrections, store_correction
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import COLUMNS, cells
 from strooplab.store.spoken import latest_onset_ms
 from support.command import ROOT
+from support.reading import read
 from support.speaker import spoken_row, write_rows
 
 CONTRA = {

@@ -6,7 +6,7 @@ import pandas as pd
 
 from strooplab.errors import StrooplabError
 from strooplab.store.drafts import replacing
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 
 # The last column of every table that we write. It holds the tables' format number.
 MARK = "strooplab_table"
@@ -18,8 +18,11 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
     path = Path(path)
     if path.exists() and not is_our_table(path):
         raise StrooplabError(
-            f"{path} exists and is no table of strooplab's, so it is left as it is. "
-            f"Choose another place with {option('out')}."
+            message(
+                "writing.table_exists",
+                message("writing.table_exists_remedy", option=Option("out")),
+                path=path,
+            )
         )
     columns = {
         inert(name): column

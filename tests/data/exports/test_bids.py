@@ -10,8 +10,8 @@ import pytest
 from deno import find_deno_bin
 
 from strooplab.data.exports.bids import labels, write_bids
-from strooplab.data.readers import read
 from strooplab.errors import StrooplabError
+from support.reading import read
 from support.studies import simulate_in
 from support.trial_files import own_rows, own_text, plain, save, table
 

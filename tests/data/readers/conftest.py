@@ -1,15 +1,8 @@
 import pytest
 
-from strooplab.data.readers import ReadOptions, read
-from strooplab.text.option_names import as_flag, spelled
+from strooplab.data.readers import ReadOptions
+from support.reading import read
 from support.trial_files import save, table
-
-
-@pytest.fixture(autouse=True)
-def messages_name_flags():
-    """As under a command. test_suggestions.py checks the keywords that Python's users get."""
-    with spelled(as_flag):
-        yield
 
 
 @pytest.fixture

@@ -5,7 +5,8 @@ from random import Random
 import pandas as pd
 import pytest
 
-from strooplab.data.readers import ReadOptions, other_batches, read, reading
+from strooplab.data.readers import ReadOptions, other_batches, reading
+from support.reading import read
 from support.trial_files import many, own_rows, own_text, save, table
 
 LAYOUTS = {

@@ -47,7 +47,7 @@ def test_months_by_name_and_a_spreadsheets_day_number(text):
 
 def test_where_day_and_month_could_swap_it_asks():
     texts = ["03/04/2031", "04/04/2031", "05/04/2031"]
-    with pytest.raises(Ambiguous, match=r"'03/04/2031'.*date-order dmy.*date-order mdy"):
+    with pytest.raises(Ambiguous, match=r"'03/04/2031'.*order='dmy'.*order='mdy'"):
         read_dates(texts)
     assert read_dates(texts, "mdy")[0] == date(2031, 3, 4)
     assert read_dates(texts, "dmy")[0] == date(2031, 4, 3)
@@ -84,8 +84,8 @@ def test_the_columns_of_wearables_become_tags(tmp_path):
         "mood: good": True,
     }
     assert (days[1]["bedtime"], days[1]["run"], "score" in days[1]) == (24.5, False, False)
-    assert "passed over the text in 'Note'" in sheet.notes[1]
-    assert "1 row with no date ('Average')" in sheet.warnings[0]
+    assert "passed over the text in 'Note'" in str(sheet.notes[1])
+    assert "1 row with no date ('Average')" in str(sheet.warnings[0])
 
 
 def test_a_german_table_and_a_workbook_give_the_same(tmp_path):
@@ -103,7 +103,7 @@ def test_a_german_table_and_a_workbook_give_the_same(tmp_path):
 def test_a_date_with_two_rows_counts_only_if_they_agree(tmp_path):
     days, sheet = days_of(tmp_path, "day,h\n20310517,7\n20310517,7\n20310518,6\n20310518,1\n")
     assert days == [{"h": 7}]
-    assert "left out 2031-05-18" in sheet.warnings[0]
+    assert "left out 2031-05-18" in str(sheet.warnings[0])
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,11 @@ import json
 import pandas as pd
 import pytest
 
-from strooplab.data.readers import ReadOptions, read
+from strooplab.data.readers import ReadOptions
 from strooplab.data.readers.core import discovery
 from strooplab.data.tables import write_csv
 from strooplab.errors import StrooplabError
+from support.reading import read
 from support.trial_files import ANSWER, answer, own_rows, own_text, plain, save, table
 
 

@@ -10,11 +10,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from strooplab.data.readers import ReadOptions, own_batches, read
+from strooplab.data.readers import ReadOptions, own_batches
 from strooplab.errors import StrooplabError
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import COLUMNS
 from support.command import ROOT
+from support.reading import read
 from support.trial_files import ANSWER, answer, own_rows, own_text, save
 
 CORE = COLUMNS[: COLUMNS.index("points") + 1]

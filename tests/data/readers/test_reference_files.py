@@ -3,8 +3,9 @@
 import pandas as pd
 import pytest
 
-from strooplab.data.readers import ReadOptions, read
+from strooplab.data.readers import ReadOptions
 from strooplab.errors import StrooplabError
+from support.reading import read
 from support.trial_files import answer
 
 NAN = float("nan")

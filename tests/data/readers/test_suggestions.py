@@ -10,9 +10,9 @@ import pytest
 
 from strooplab import analysis
 from strooplab.cli import main
-from strooplab.data.readers import Refusal, read
+from strooplab.data.readers import Refusal
 from strooplab.data.readers.core.options import load_options
-from strooplab.text.option_names import as_keyword, spelled
+from support.reading import read
 from support.trial_files import ANSWER, PRACTICE, TRIALS, answer, plain, save, table
 
 KEYWORD = re.compile(r"\b(\w+)=(\{.*?\}|\[.*?\]|'.*?')")
@@ -122,7 +122,6 @@ def test_padding_is_no_column(read_file):
 def test_the_keywords_that_python_is_given_work(tmp_path, text, which, values):
     path = save(tmp_path / "data.csv", text)
     with (
-        spelled(as_keyword),
         warnings.catch_warnings(action="error"),
         pytest.raises((analysis.StrooplabError, UserWarning)) as raised,
     ):

@@ -131,7 +131,11 @@ def _describe(root: Path, trials: pd.DataFrame, variants: list[str]) -> None:
     _write_json(root / "dataset_description.json", description)
     paragraphs = [
         name,
-        *[f"{simulated:,} of the trials are simulated, and of no real person."] * bool(simulated),
+        *(
+            [f"{simulated:,} of the trials are simulated, and of no real person."]
+            if simulated
+            else []
+        ),
         f"Participants: {trials['participant'].nunique():,}. Trials: {len(trials):,}.",
         "Each events file has a row per trial, untrimmed. Times are in seconds, and n/a marks a "
         "missing value. Rows whose phase is 'practice' are not test trials. The files "

@@ -15,18 +15,22 @@ from openpyxl.utils import get_column_letter
 from strooplab.data.readers.formats.excel import EXPORT_MARK
 from strooplab.errors import StrooplabError
 from strooplab.store.drafts import replacing
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 
 MOST_ROWS = 1_048_575  # Excel's limit, less the header
 
 
 def check_place(path: Path) -> None:
     if path.suffix.lower() != ".xlsx":
-        raise StrooplabError(f"a workbook's name must end in .xlsx, and {path} does not.")
+        raise StrooplabError(message("writing.workbook_name", path=path))
     # Even our own export may by now hold a user's formulas and charts.
     if path.exists():
         raise StrooplabError(
-            f"{path} exists, and is left as it is. Give {option('out')} a new name."
+            message(
+                "writing.workbook_exists",
+                message("writing.workbook_exists_remedy", option=Option("out")),
+                path=path,
+            )
         )
 
 
@@ -43,8 +47,12 @@ def write_workbook(
     check_place(path)
     if (longest := max(map(len, sheets.values()))) > MOST_ROWS:
         raise StrooplabError(
-            f"a sheet holds {MOST_ROWS:,} rows at most, and there are {longest:,}. "
-            f"Export fewer files at a time, or use {option('to', 'bids')}."
+            message(
+                "writing.too_many_rows",
+                most_rows=MOST_ROWS,
+                longest=longest,
+                option=Option("to", "bids"),
+            )
         )
     total, done = sum(map(len, sheets.values())), 0
     with replacing(path) as draft, draft.open("wb") as file:

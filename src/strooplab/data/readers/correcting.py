@@ -5,7 +5,7 @@ from pathlib import Path
 from strooplab.data.readers.core.file_state import FileState
 from strooplab.store.corrections import corrected, corrections_path, read_corrections
 from strooplab.store.spoken import latest_onset_ms, session_record
-from strooplab.text.english import counted
+from strooplab.text.messages import message
 
 
 def may_have_corrections(session_file: Path, data: bytes) -> bool:
@@ -37,5 +37,5 @@ def apply_corrections(state: FileState, session_file: Path) -> int:
     table.cells.update(cells)
     if unused := len(corrections) - len(used):
         name = corrections_path(session_file).name
-        state.warn(f"no trial was found for {counted(unused, 'correction')} in {name}.")
+        state.warn(message("reading.own.unused_corrections", count=unused, name=name))
     return len(used)

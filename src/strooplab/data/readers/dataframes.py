@@ -14,10 +14,11 @@ from strooplab.data.readers.core.file_trials import (
     as_ordinals,
     categorical,
 )
-from strooplab.data.readers.core.problems import missing_columns, quoted
+from strooplab.data.readers.core.problems import first_few, missing_columns, quoted
 from strooplab.data.readers.own_files import names_its_conditions
 from strooplab.errors import StrooplabError
 from strooplab.store.row import COLUMNS
+from strooplab.text.messages import Quoted, joined, message
 
 
 def normalise(frame: pd.DataFrame, *, any_conditions: bool = False) -> pd.DataFrame:
@@ -27,14 +28,18 @@ def normalise(frame: pd.DataFrame, *, any_conditions: bool = False) -> pd.DataFr
     usual condition, unless `any_conditions` is set.
     """
     if not isinstance(frame, pd.DataFrame):
-        raise StrooplabError(f"the trials must be a DataFrame, not a {type(frame).__name__}.")
+        raise StrooplabError(message("reading.frame.other_type", kind=type(frame).__name__))
     if missing := [name for name in NEEDED if name not in frame]:
-        raise StrooplabError(f"{missing_columns(missing)} Trials need {', '.join(NEEDED)}.")
+        raise StrooplabError(
+            joined(
+                [missing_columns(missing), message("reading.frame.needed", names=first_few(NEEDED))]
+            )
+        )
     if frame.columns.has_duplicates:
         twice = frame.columns[frame.columns.duplicated()]
-        raise StrooplabError(f"the column {quoted(map(str, twice))} is there twice.")
+        raise StrooplabError(message("reading.frame.twice", name=quoted(map(str, twice))))
     if frame.empty:
-        raise StrooplabError("there are no trials.")
+        raise StrooplabError(message("reading.frame.no_trials"))
     result = frame.reset_index(drop=True)
     for name in (*COLUMNS, "file"):
         if name in frame:
@@ -53,9 +58,7 @@ def _conditions(cells: Column, as_given: bool, any_conditions: bool) -> pd.Categ
         return categorical([cells.recode(str.lower)])
     usual = cells.recode(lambda text: labels.condition_in(text) or text.lower())
     if not any_conditions and set(usual.counts()).isdisjoint(labels.CONDITIONS):
-        raise StrooplabError(
-            f"'condition' holds {quoted(cells.counts())}. Use congruent, incongruent and neutral."
-        )
+        raise StrooplabError(message("reading.frame.conditions", values=quoted(cells.counts())))
     return categorical([usual])
 
 
@@ -76,10 +79,9 @@ def text_cells(series: pd.Series) -> Column:
 def _text(name: str, series: pd.Series) -> pd.Categorical:
     cells = text_cells(series)
     if name in NEEDED and not (filled := cells.where(bool)).all():
-        hint = " To keep a participant called NA, read with keep_default_na=False."
-        raise StrooplabError(
-            f"'{name}' is empty in row {np.argmin(filled)}.{hint if name == 'participant' else ''}"
-        )
+        hints = [message("reading.frame.called_na")] if name == "participant" else []
+        row = str(np.argmin(filled))
+        raise StrooplabError(message("reading.frame.empty", *hints, name=name, row=row))
     if name == "phase":
         cells = cells.recode(lambda text: "practice" if names.says_practice(text) else "test")
     return categorical([cells], DEFAULTS.get(name, ""))
@@ -99,6 +101,6 @@ def _numbers(name: str, series: pd.Series) -> Numbers:
         unknown |= (numbers != 0) & (numbers != 1) & ~np.isnan(numbers)
     if name in NEEDED and (unknown := unknown | np.isinf(numbers)).any():
         row = int(np.argmax(unknown))
-        due = "1 or 0" if name == "correct" else "a number of milliseconds"
-        raise StrooplabError(f"'{name}' is {quoted([str(series[row])])} in row {row}. Use {due}.")
+        key = "reading.frame.no_score" if name == "correct" else "reading.frame.no_time"
+        raise StrooplabError(message(key, name=name, value=Quoted(str(series[row])), row=str(row)))
     return np.where(numbers > 0, numbers, np.nan) if name == "rt_ms" else numbers

@@ -7,8 +7,9 @@ from datetime import date, datetime, timedelta
 
 from strooplab.data.readers.core.problems import Ambiguous, Remedy, quoted
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import Quoted, message
 
-DATE_ORDERS = {"dmy": "the day", "mdy": "the month", "ymd": "the year"}  # and what comes first
+DATE_ORDERS = ("dmy", "mdy", "ymd")
 # In English, German, French, Spanish and Dutch, whole or shortened, without accents.
 _MONTHS = (
     "jan|ene", "feb|fev", "mar$|mar[csz]|maer|mrz|mrt|maa", "apr|avr|abr", "ma[iy]|mei", "jun|juin",
@@ -30,15 +31,10 @@ def read_dates(texts: Sequence[str], order: str | None = None) -> list[date | No
     fitting = [each for each in DATE_ORDERS if all(each in way for _, way in open_ways)]
     if order and order not in fitting:
         odd = next(text for text, way in open_ways if order not in way)
-        raise StrooplabError(
-            f"in the date {quoted([odd])}, {DATE_ORDERS[order]} cannot come first."
-        )
+        raise StrooplabError(message(f"reading.days.not_{order}", date=Quoted(odd)))
     if not fitting:
         examples = {tuple(way): text for text, way in open_ways if len(way) < 3}
-        raise StrooplabError(
-            f"its dates have day and month in different orders: {quoted(examples.values())}. "
-            "A spreadsheet may have changed some: use the original file."
-        )
+        raise StrooplabError(message("reading.days.mixed_orders", dates=quoted(examples.values())))
     columns = {
         each: [way.get("", way.get(each)) for way in ways]
         for each in ([order] if order else fitting)
@@ -55,13 +51,8 @@ def read_dates(texts: Sequence[str], order: str | None = None) -> list[date | No
         return first
     example = next(text for text, way in open_ways if len({way[each] for each in columns}) > 1)
     raise Ambiguous(
-        f"in dates such as {quoted([example])}, the day cannot be told from the month.",
-        *(
-            Remedy(
-                "date_order", (), (each,), f"If {DATE_ORDERS[each]} comes first, give {{option}}."
-            )
-            for each in columns
-        ),
+        message("reading.days.order_in_doubt", date=quoted([example])),
+        *(Remedy("date_order", (), (each,), f"reading.advice.order_{each}") for each in columns),
     )
 
 

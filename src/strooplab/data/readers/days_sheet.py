@@ -17,7 +17,7 @@ from strooplab.data.readers.sheets import Sheet, read_sheet
 from strooplab.errors import StrooplabError
 from strooplab.store.diary.edits import Tags
 from strooplab.store.row import factor_name
-from strooplab.text.english import counted
+from strooplab.text.messages import Text, about, message
 
 MOST_DAYS = 50_000
 MOST_COLUMNS = 100
@@ -37,8 +37,8 @@ Values = list[float | bool | None]
 class DaysSheet:
     name: str
     days: Mapping[tuple[str, date], Tags]  # by participant, who is "" if the table names none
-    notes: tuple[str, ...]
-    warnings: tuple[str, ...]
+    notes: tuple[Text, ...]
+    warnings: tuple[Text, ...]
 
 
 def read_days(path: Path, date_order: str | None = None) -> DaysSheet:
@@ -46,9 +46,9 @@ def read_days(path: Path, date_order: str | None = None) -> DaysSheet:
     try:
         return _days(path.name, sheet, date_order)
     except Ambiguous as error:
-        raise Ambiguous(error.cause, *error.remedies, file=path.name) from None
+        raise Ambiguous(error.why, *error.remedies, file=path.name) from None
     except StrooplabError as error:
-        raise StrooplabError(f"{path.name}: {error}") from None
+        raise StrooplabError(about(path.name, error.message)) from None
 
 
 def _sheet(path: Path) -> Sheet:
@@ -69,22 +69,25 @@ def _sheet(path: Path) -> Sheet:
 
 def _days(name: str, sheet: Sheet, date_order: str | None) -> DaysSheet:
     if len(sheet.columns) > MOST_COLUMNS:
-        raise StrooplabError(f"it has {len(sheet.columns):,} columns; the limit is {MOST_COLUMNS}.")
+        raise StrooplabError(
+            message("reading.days.too_wide", count=len(sheet.columns), most_columns=MOST_COLUMNS)
+        )
     dates = read_dates([row["date"] for row in sheet.rows], date_order)
     undated = [row["date"] for row, day in zip(sheet.rows, dates, strict=True) if not day]
     if 2 * len(undated) >= len(dates):
-        has = quoted(undated, 3) or "no rows"
-        raise StrooplabError(f"it needs dates with a year, such as 2031-05-17, and has {has}.")
-    warnings = []
+        has = quoted(undated, 3) if undated else message("reading.days.no_rows")
+        raise StrooplabError(message("reading.days.no_dates", has=has))
+    warnings: list[Text] = []
     if undated:
-        rows = counted(len(undated), "row")
-        warnings.append(f"{name}: left out {rows} with no date ({quoted(undated, 3)}).")
+        warnings.append(
+            message("reading.days.undated", name=name, count=len(undated), cells=quoted(undated, 3))
+        )
     dated = [(day, row) for day, row in zip(dates, sheet.rows, strict=True) if day]
     who = next((column for column in sheet.columns if factor_name(column) == "participant"), "")
     cells = {c: [row[c] for _, row in dated] for c in sheet.columns if c not in ("date", who)}
     tags, notes = _tag_columns(name, cells, warnings)
     if not tags:
-        raise StrooplabError("it has no column of numbers, or of yes and no, beside the dates.")
+        raise StrooplabError(message("reading.days.no_values"))
     found: dict[tuple[str, date], list[Tags]] = defaultdict(list)
     for place, (day, row) in enumerate(dated):
         own = {tag: x for tag, values in tags.items() if (x := values[place]) is not None}
@@ -92,16 +95,16 @@ def _days(name: str, sheet: Sheet, date_order: str | None) -> DaysSheet:
             known.append(own)
     twice = [day.isoformat() for (_, day), rows in found.items() if len(rows) > 1]
     if 2 * len(twice) > len(found):
-        raise StrooplabError(f"it has several rows for {first_few(twice, 3)}. Give a row per date.")
+        raise StrooplabError(message("reading.days.several_rows", dates=first_few(twice, 3)))
     if twice:
-        warnings.append(f"{name}: left out {first_few(twice, 3)}, for which its rows differ.")
+        warnings.append(message("reading.days.rows_differ", name=name, dates=first_few(twice, 3)))
     days = {key: rows[0] for key, rows in found.items() if len(rows) == 1}
     return DaysSheet(name, days, tuple(notes), tuple(warnings))
 
 
 def _tag_columns(
-    file: str, cells: Mapping[str, list[str]], warnings: list[str]
-) -> tuple[dict[str, Values], list[str]]:
+    file: str, cells: Mapping[str, list[str]], warnings: list[Text]
+) -> tuple[dict[str, Values], list[Text]]:
     """Each tag's value in each row, and notes on how the columns were read."""
     texts = {
         c: ["" if labels.is_no_level(t) else t.casefold() for t in own] for c, own in cells.items()
@@ -119,13 +122,20 @@ def _tag_columns(
         elif 2 * len(numbers) > len(filled):
             tags[name] = [numbers.get(text) for text in own]
             if odd := sorted(filled - numbers.keys()):
-                warnings.append(f"{file}: in {quoted([column])}, {quoted(odd, 3)} is no number.")
+                warnings.append(
+                    message(
+                        "reading.days.no_number",
+                        file=file,
+                        name=quoted([column]),
+                        cells=quoted(odd, 3),
+                    )
+                )
         elif 0 < len(set(map(_word, filled))) <= min(_MOST_KINDS, max(len(own) // 2, 2)):
             tags.update(_plain_tags(name, list(map(_word, own))))
         elif filled:
             unused.append(column)
-    notes = [f"{file}: {quoted(timed)} read as hours."] * bool(timed)
-    return tags, notes + [f"{file}: passed over the text in {quoted(unused)}."] * bool(unused)
+    notes = {"reading.days.hours": timed, "reading.days.text": unused}
+    return tags, [message(key, file=file, names=quoted(own)) for key, own in notes.items() if own]
 
 
 def _one_line(text: str) -> str:

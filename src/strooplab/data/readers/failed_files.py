@@ -16,10 +16,12 @@ from strooplab.data.readers.core.problems import (
     Remedy,
     advised,
     first_few,
+    kind_of,
 )
-from strooplab.data.readers.read_log import ReadLog, folded, kind_of
+from strooplab.data.readers.read_log import ReadLog, folded
 from strooplab.data.readers.suggesting import OptionTester
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import Text, about, joined, message
 
 _MOST_TRIED = 20  # kinds of warning whose remedies are tried, and so suggested
 
@@ -32,7 +34,7 @@ class FileSet:
     ranks: Mapping[str, CopyRank]
     options: ReadOptions
 
-    def tried(self, label: str, remedies: Sequence[Remedy], cause: str = "") -> list[Remedy]:
+    def tried(self, label: str, remedies: Sequence[Remedy], cause: Text = "") -> list[Remedy]:
         return (
             OptionTester(self.by_label[label], self.options).working(remedies, cause)
             if remedies
@@ -54,7 +56,8 @@ def judge_failures(
     )
     failures = list(_failures(files, log, files.by_label[imported[0]] if imported else None))
     tried: dict[str, list[Remedy]] = {}
-    remarks, cautions = [], []
+    remarks: list[tuple[Sequence[str], Text]] = []
+    cautions = []
     for chunk in chunks:
         for text in chunk.warnings:
             # Trying takes time, so it is done for the first file with each kind of problem.
@@ -67,26 +70,29 @@ def judge_failures(
     if not any(map(len, chunks)):
         raise _nothing_read(places, chunks, log, failures)
     log.warnings += folded(
-        ([each.file], f"left out, as {advised(each.cause, each.remedies)}") for each in failures
+        ([each.file], message("reading.file.left_out", why=advised(each.why, each.remedies)))
+        for each in failures
     )
-    for each in {kind_of(each.cause): each for each in reversed(failures)}.values():
-        cautions.append(Caution(f"It is left out, as {each.cause}", each.remedies, each.file))
+    for each in {kind_of(each.why): each for each in reversed(failures)}.values():
+        cautions.append(
+            Caution(message("reading.file.is_left_out", why=each.why), each.remedies, each.file)
+        )
     return cautions
 
 
 def _failures(files: FileSet, log: ReadLog, neighbour: FoundFile | None) -> Iterator[Refusal]:
     """Why each file is left out, with the remedies that work. Raises if one must not be."""
-    tried: dict[str, tuple[list[Remedy], str]] = {}
+    tried: dict[str, tuple[list[Remedy], Text]] = {}
     for file, error in log.failed:
-        refusal = error if isinstance(error, Refusal) else Refusal(str(error))
-        doubt, kind = isinstance(error, Ambiguous), kind_of(refusal.cause)
+        refusal = error if isinstance(error, Refusal) else Refusal(error.message)
+        doubt, kind = isinstance(error, Ambiguous), kind_of(refusal.why)
         if kind not in tried and (doubt or file.named or len(tried) < _MOST_TRIED):
             tester = OptionTester(file, files.options, neighbour)
-            found = tester.working(refusal.remedies, refusal.cause)
+            found = tester.working(refusal.remedies, refusal.why)
             tried[kind] = found, "" if found else tester.obstacle
         remedies, obstacle = tried.get(kind, ([], ""))
         failure = type(refusal)(
-            f"{refusal.cause} {obstacle}".strip(),
+            joined([refusal.why, obstacle]),
             *remedies,
             file=file.label,
             first_rows=refusal.first_rows,
@@ -103,18 +109,21 @@ def _nothing_read(
     log: ReadLog,
     failures: Sequence[Refusal],
 ) -> StrooplabError:
-    where = first_few(map(printable, places), 3)
+    where = first_few((Path(printable(place)) for place in places), 3)
     remedies = next((each.remedies for each in failures if each.remedies), ())
     # The failure that an option can mend comes last, since its remedies end the message.
     ordered = sorted(failures, key=lambda failure: failure.remedies == remedies)
-    reasons = [note for note in log.notes(chunks)[0] if note.startswith("Left out")]
-    reasons += log.warnings[:4] + folded(([each.file], each.cause) for each in ordered)[-5:]
-    reasons = reasons or [f"{file}: {why}" for file, why in log.passed_over.items()][:5]
+    reasons: list[Text] = [
+        note for note in log.notes(chunks)[0] if note.key == "reading.rows.left_out"
+    ]
+    reasons += log.warnings[:4] + folded(([each.file], each.why) for each in ordered)[-5:]
     if not reasons:
-        return StrooplabError(f"there are no trial files in {where}.")
+        reasons += [about(file, why) for file, why in log.passed_over.items()][:5]
+    if not reasons:
+        return StrooplabError(message("reading.file.none", where=where))
     rows = next((each.first_rows for each in failures if each.first_rows), ())
     return Refusal(
-        "\n".join([f"there are no trials to read in {where}.", *reasons]),
+        joined([message("reading.file.none_readable", where=where), *reasons], "\n"),
         *remedies,
         first_rows=rows,
     )

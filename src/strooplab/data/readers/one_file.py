@@ -10,7 +10,7 @@ from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.correcting import apply_corrections
 from strooplab.data.readers.other_tools import read_other_tool
 from strooplab.data.readers.own_files import is_ours, read_own
-from strooplab.text.english import counted
+from strooplab.text.messages import joined, message
 
 
 def read_table(
@@ -24,6 +24,6 @@ def read_table(
     chunk = read_own(state, columns)
     if reviewed:
         chunk.reviewed = True
-        note = f"{counted(reviewed, 'spoken answer')} taken as corrected in review."
-        chunk.description = f"{chunk.description} {note}".strip()
+        note = message("reading.own.reviewed", count=reviewed)
+        chunk.description = joined([chunk.description, note])
     return chunk

@@ -30,7 +30,7 @@ from strooplab.data.readers.roles.scores import refuse_unknown_scores
 from strooplab.data.readers.roles.word_and_ink import WordAndInk, find_word_and_ink
 from strooplab.errors import StrooplabError
 from strooplab.store.row import SIMULATED
-from strooplab.text.english import counted
+from strooplab.text.messages import message
 
 
 def read_other_tool(state: FileState, wanted: Collection[str] | None) -> FileTrials:
@@ -39,7 +39,7 @@ def read_other_tool(state: FileState, wanted: Collection[str] | None) -> FileTri
     if len(table):
         state.skip_filler(table.names[0])
     if not state.rows.any():
-        raise StrooplabError("it has a header but no rows.")
+        raise StrooplabError(message("reading.table.no_rows"))
     identity = find_identity(state, dialect)
     state.apply_filters()
     columns: Columns = {"rt_ms": np.zeros(len(table))}
@@ -54,7 +54,7 @@ def read_other_tool(state: FileState, wanted: Collection[str] | None) -> FileTri
     return FileTrials(
         take(columns, state.rows),
         files,
-        f"read as {dialect.tool} ({table.layout}): {taken}.",
+        message("reading.table.read_as", tool=dialect.tool, layout=table.layout, taken=taken),
         state.left_out,
         table.warnings,
         nameless=state.origins["participant"].startswith("the file's name")
@@ -71,8 +71,8 @@ def _trials(state: FileState, dialect: Dialect, participant: Column) -> Columns:
     screening.leave_out_practice(state, participant)
     if not state.rows.any():
         raise Refusal(
-            f"it holds only rows {first_few(state.left_out)}.",
-            column_remedy("phase", [""], "To count them as test trials, give {option}."),
+            message("reading.table.only_left_out", reasons=first_few(state.left_out)),
+            column_remedy("phase", [""], "reading.advice.as_test"),
         )
     stimuli = find_word_and_ink(state)
     conditions = find_conditions(state, stimuli)
@@ -100,7 +100,9 @@ def _responses(
     except Refusal as error:
         counts = conditions.condition.counts(state.rows)
         found = " and ".join(f"{count:,} {name}" for name, count in sorted(counts.items()))
-        raise Refusal(f"it has {found} trials, but {error.cause}", *error.remedies) from None
+        raise Refusal(
+            message("reading.table.trials_but", found=found, why=error.why), *error.remedies
+        ) from None
 
 
 def _answers(
@@ -118,19 +120,19 @@ def _answers(
         cells, recorded = cells.replace(rows, times), recorded | rows
     answered = cells.where(lambda text: not labels.says_no_answer(text) and text[0] != "-")
     scored, labelled = ~np.isnan(correct), conditions.condition.where(bool)
-    state.leave_out(~labelled & ~(scored & recorded), "of other screens")
+    state.leave_out(~labelled & ~(scored & recorded), message("reading.rows.screens"))
     screening.leave_out_screens(
         state, dialect, conditions.condition, answered & scored, correct == 1
     )
     if dialect is not dialects.JSPSYCH and (dialect.logs_screens or first.time.stem):
-        state.leave_out(~recorded, "with no response recorded, not even a miss")
+        state.leave_out(~recorded, message("reading.rows.unrecorded"))
     conditions = with_other_names(state, conditions)
     leave_out_unknown(state, conditions)
     for response in responses:
         refuse_unknown_scores(state, response.score, state.rows & response.recorded)
     _leave_out_unscored(state, dialect, answered & ~scored & cells.where(lambda t: t.strip("0.")))
     if not state.rows.any():
-        raise StrooplabError("it holds no row with a condition and an answer.")
+        raise StrooplabError(message("reading.table.no_trial"))
 
     name = first.time.name
     # A script's own column need not be in the unit of the tool's.
@@ -146,8 +148,8 @@ def _answers(
 def _leave_out_unscored(state: FileState, dialect: Dialect, rows: Mask) -> None:
     count = int((rows & state.rows).sum())
     if count and dialect is not dialects.JSPSYCH:
-        state.warn(f"{counted(count, 'trial')} with a time but no correctness left out.")
-    state.leave_out(rows, "with a time but no correctness")
+        state.warn(message("reading.table.unscored", count=count))
+    state.leave_out(rows, message("reading.rows.unscored"))
 
 
 def _block_and_trial(state: FileState) -> dict[str, Column | Numbers]:

@@ -34,6 +34,7 @@ from strooplab.data.readers.own_files import describe_own, names_its_conditions,
 from strooplab.data.readers.roles.factors import own_columns
 from strooplab.data.readers.roles.identity import in_name
 from strooplab.store.row import COLUMNS, FORMAT
+from strooplab.text.messages import Text
 
 _HEADER = re.compile(rb"[a-z0-9_,\x80-\xff]+\r?\n")
 _KEYS = frozenset(map(key, COLUMNS))
@@ -122,10 +123,10 @@ def read_batch(
 
 
 def _filtered(
-    columns: Columns, rows: slice, staying: dict[str, Mask]
-) -> tuple[Columns, Counter[str]]:
+    columns: Columns, rows: slice, staying: dict[Text, Mask]
+) -> tuple[Columns, Counter[Text]]:
     """These rows, less those that a filter leaves out, and how many each filter left out."""
-    kept, left_out = np.ones(rows.stop - rows.start, bool), Counter[str]()
+    kept, left_out = np.ones(rows.stop - rows.start, bool), Counter[Text]()
     for why, stays in staying.items():
         left_out[why] = int((kept & ~stays[rows]).sum())
         kept &= stays[rows]

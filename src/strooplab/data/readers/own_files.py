@@ -27,7 +27,7 @@ from strooplab.data.readers.roles.scores import Correctness, refuse_unknown_scor
 from strooplab.data.tables import inert
 from strooplab.errors import StrooplabError
 from strooplab.store.row import COLUMNS, FORMAT, OWN_TIMES, SIMULATED, spare_name
-from strooplab.text.english import counted
+from strooplab.text.messages import Text, message
 
 # What `export --to bids` calls the columns that BIDS names, or that are in seconds there.
 BIDS_NAMES = {
@@ -81,7 +81,7 @@ def read_own(state: FileState, wanted: Collection[str] | None) -> FileTrials:
     if "format" in cells:
         _check_format(state, cells["format"])
     if not state.rows.any():
-        state.warn("it holds no trials: the session was stopped before its first.")
+        state.warn(message("reading.own.no_trials"))
     state.apply_filters()
     unit = dialects.BIDS.unit if bids else "ms"
     columns = _measures(state, cells, spelt["rt_ms"], unit)
@@ -104,12 +104,16 @@ def read_own(state: FileState, wanted: Collection[str] | None) -> FileTrials:
     )
 
 
-def describe_own(layout: str, unit: str, from_name: Collection[str]) -> str:
+def describe_own(layout: str, unit: str, from_name: Collection[str]) -> Text:
     """How the file was read; empty if it is as we wrote it."""
     how = f"{layout}; RT in {unit}"
     if from_name:
         how += f"; {' and '.join(from_name)} from the file's name"
-    return "" if how == "commas between cells; RT in milliseconds" else f"read as our own ({how})."
+    return (
+        ""
+        if how == "commas between cells; RT in milliseconds"
+        else message("reading.own.read_as", how=how)
+    )
 
 
 def _own_columns(table: CellTable, bids: bool, wanted: Collection[str] | None) -> dict[str, str]:
@@ -136,15 +140,13 @@ def _check_format(state: FileState, cells: Column) -> None:
     newer = state.rows & (versions > FORMAT)
     if newer.any() and not known.any():
         raise StrooplabError(
-            f"it is in format {versions[newer][0]:g}, and this release reads format {FORMAT}. "
-            "Update strooplab."
+            message("reading.own.newer", version=versions[newer][0], format=FORMAT)
         )
     torn = state.rows & ~known
     if torn.any():
         lines = first_few(map(str, state.table.lines[torn]))
         state.warn(
-            f"{counted(int(torn.sum()), state.table.place)} cut short or not a trial, and skipped: "
-            f"{state.table.place} {lines}."
+            message("reading.own.torn", count=int(torn.sum()), place=state.table.place, lines=lines)
         )
         state.rows = state.rows & known
 
@@ -168,7 +170,7 @@ def _measures(state: FileState, cells: dict[str, Column], rt: str, unit: str | N
     blank = state.rows & ~cells["condition"].where(bool)
     if blank.any():
         lines = first_few(map(str, state.table.lines[blank]))
-        state.warn(f"{state.table.place} {lines} has no condition, and is left out.")
+        state.warn(message("reading.own.no_condition", place=state.table.place, lines=lines))
     leave_out_unknown(state, Conditions(condition, cells["condition"], "'condition'"))
     score = labels.score_of if "format" in cells else scoring(state)
     correct = Correctness(cells["correct"].numbers(score), cells["correct"], "'correct'")

@@ -12,6 +12,7 @@ from strooplab.data.readers.dataframes import text_cells
 from strooplab.data.readers.sheets import read_sheet
 from strooplab.errors import StrooplabError
 from strooplab.store.row import factor_name
+from strooplab.text.messages import message
 
 MOST_PEOPLE = 100_000
 _OTHER_NAMES = (
@@ -37,9 +38,7 @@ def people_in(frame: pd.DataFrame) -> PeopleSheet:
     frame = frame.reset_index() if frame.index.name == "participant" else frame
     frame = frame.rename(columns=lambda name: factor_name(str(name)))
     if "participant" not in frame or frame.columns.has_duplicates:
-        raise StrooplabError(
-            "the table of people needs a column 'participant', and each name once."
-        )
+        raise StrooplabError(message("reading.people.no_column"))
     texts = zip(*(text_cells(frame[name]).texts() for name in frame.columns), strict=True)
     rows = ((f"row {n}", dict(zip(frame.columns, row, strict=True))) for n, row in enumerate(texts))
     return _checked("the table of people", list(frame.columns), rows)
@@ -68,10 +67,15 @@ def _checked(
             continue  # such as a row of means
         if found.setdefault(code, cells) != cells:
             raise StrooplabError(
-                f"{name}: {places[code]} and {place} are both of '{code[:40]}', and differ. "
-                "Give one row per participant."
+                message(
+                    "reading.people.rows_differ",
+                    name=name,
+                    first=places[code],
+                    place=place,
+                    code=code[:40],
+                )
             )
         places.setdefault(code, place)
     if not found:
-        raise StrooplabError(f"{name} names no participant.")
+        raise StrooplabError(message("reading.people.nobody", name=name))
     return PeopleSheet(name, tuple(own), found)

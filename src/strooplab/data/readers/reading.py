@@ -93,7 +93,7 @@ def read(
             if not error.example:
                 raise
             remedies = files.tried(error.example, error.remedies)
-            raise Ambiguous(error.cause, *remedies) from None
+            raise Ambiguous(error.why, *remedies) from None
 
 
 def _loaded(files: FileSet, log: ReadLog, progress: Progress | None) -> Iterator[Loaded]:
@@ -102,7 +102,7 @@ def _loaded(files: FileSet, log: ReadLog, progress: Progress | None) -> Iterator
     for done, file in enumerate(files.by_label.values(), 1):
         try:
             if file.label in other_tasks:
-                raise StrooplabError("its name is that of another task. To read it, name it.")
+                raise StrooplabError(message("reading.file.other_task"))
             data = file.read()
             # Sessions stopped before their first trial have equal files, but are not copies.
             has_rows = data.find(b"\n") < len(data) - 1
@@ -144,7 +144,7 @@ def _joined(
 ) -> Reading:
     """Join the files' trials, count each once, and check what only shows across files."""
     options, (notes, idle) = files.options, log.notes(chunks)
-    warnings = [*log.warnings, *log.copy_warnings(), *idle]
+    warnings: list[Text] = [*log.warnings, *log.copy_warnings(), *idle]
     chunks = [chunk for chunk in chunks if len(chunk)]
     native = {label for chunk in chunks if chunk.native for label in chunk.files}
     ours = {label for chunk in chunks if chunk.ours for label in chunk.files}
@@ -205,7 +205,7 @@ def _joined(
     edits, damaged = read_edits(dict.fromkeys(file.home.parent for file in described))
     if damaged:
         names = first_few((printable(path.name) for path in damaged), 3)
-        warnings.append(f"{names} cannot be read, so such a day stands as it was recorded.")
+        warnings.append(message("reading.file.damaged_edits", names=names))
     # A day's edit names the session as it was recorded, and follows it to its new owner.
     owners = {each.recorded.id[:2]: each.record.id[:2] for each in sessions.values()}
     return Reading(
@@ -220,7 +220,7 @@ def _joined(
     )
 
 
-def _records(files: Iterable[FoundFile], warnings: list[str]) -> dict[str, SessionRecord]:
+def _records(files: Iterable[FoundFile], warnings: list[Text]) -> dict[str, SessionRecord]:
     records, broken = {}, []
     for file in files:
         try:
@@ -233,5 +233,5 @@ def _records(files: Iterable[FoundFile], warnings: list[str]) -> dict[str, Sessi
         if isinstance(content, dict) and "format" in content:
             records[file.label] = SessionRecord.of(content)
     if broken:
-        warnings.append(f"{first_few(broken, 3)} cannot be read. The trials count all the same.")
+        warnings.append(message("reading.file.damaged_records", names=first_few(broken, 3)))
     return records

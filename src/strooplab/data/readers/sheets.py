@@ -13,7 +13,7 @@ from strooplab.data.readers.formats.excel import sheet_rows
 from strooplab.data.readers.formats.grids import HEADER_WITHIN
 from strooplab.errors import StrooplabError
 from strooplab.store.row import factor_name
-from strooplab.text.english import listed
+from strooplab.text.messages import Quoted, about, joined, listed, message
 
 MOST_BYTES = 20_000_000
 # Each column that must be there, with its other names as patterns, the likeliest first.
@@ -31,37 +31,45 @@ class Sheet:
 def read_sheet(path: Path, needed: Needed, most_rows: int) -> Sheet:
     """The table under the first row that names all the needed columns, in CSV or xlsx."""
     if not path.is_file():
-        raise StrooplabError(f"there is no file {path}")
+        raise StrooplabError(message("reading.sheet.missing", path=path))
     try:
         if path.stat().st_size > MOST_BYTES:
-            raise StrooplabError(f"it is larger than the limit of {MOST_BYTES:,} bytes.")
+            raise StrooplabError(message("reading.sheet.too_large", most_bytes=MOST_BYTES))
         return _sheet(path.read_bytes(), needed, most_rows)
     except csv.Error as error:
-        raise StrooplabError(f"{path}: it is no valid table: {error}.") from None
+        raise StrooplabError(
+            about(path, message("reading.table.invalid", error=str(error)))
+        ) from None
     except StrooplabError as error:
-        raise StrooplabError(f"{path}: {error}") from None
+        raise StrooplabError(about(path, error.message)) from None
 
 
 def _sheet(data: bytes, needed: Needed, most_rows: int) -> Sheet:
     if data.startswith(b"\xd0\xcf"):
-        raise StrooplabError("it is an old or a protected workbook. Save it as xlsx or CSV.")
+        raise StrooplabError(message("reading.sheet.old_workbook"))
     workbook = data.startswith(b"PK\x03\x04")
     grids = sheet_grids(data)
     found = {name: top for name, grid in grids.items() if (top := _header(grid, needed))}
     if not found:
         first = next((row for grid in grids.values() for _, row in grid if len(row) > 1), [])
-        has = f" Its first row has {listed([repr(c[:30]) for c in first[:12]])}." * bool(first)
-        raise StrooplabError(f"no row names the columns {listed(list(map(repr, needed)))}.{has}")
-    if workbook and len(found) > 1:
-        raise StrooplabError(
-            f"the sheets {listed(list(map(repr, found)))} all have such a table. Keep one."
+        has = (
+            [message("reading.sheet.first_row", cells=listed(Quoted(c, 30) for c in first[:12]))]
+            if first
+            else []
         )
+        raise StrooplabError(
+            joined([message("reading.sheet.no_header", names=listed(map(Quoted, needed))), *has])
+        )
+    if workbook and len(found) > 1:
+        raise StrooplabError(message("reading.sheet.several", names=listed(map(Quoted, found))))
     name = max(found, key=lambda name: len(found[name][1]))
     index, columns = found[name]
     written, body = grids[name][index][1], grids[name][index + 1 :]
     body = [(place, row) for place, row in body if any(row) and row != written]
     if len(body) > most_rows:
-        raise StrooplabError(f"it has {len(body):,} rows; the limit is {most_rows:,}.")
+        raise StrooplabError(
+            message("reading.sheet.too_long", count=len(body), most_rows=most_rows)
+        )
     rows = tuple(_record(place, row, columns) for place, row in body)
     return Sheet(tuple(filter(None, columns)), rows, tuple(place for place, _ in body))
 
@@ -100,7 +108,7 @@ def _header(grid: Grid, needed: Needed) -> tuple[int, list[str]] | None:
             names[keys.index(spelt)] = name
         else:
             for key in (key for key in keys if key and keys.count(key) > 1):
-                raise StrooplabError(f"two columns are called '{key}'.")
+                raise StrooplabError(message("reading.sheet.same_name", name=key))
             return index, names
     return None
 
@@ -110,8 +118,5 @@ def _record(place: str, row: list[str], columns: list[str]) -> dict[str, str]:
     for number, cell in enumerate(row):
         # R and pandas number the rows in a first column that has no name.
         if cell and not "".join(columns[number : number + 1]) and (number or not cell.isdecimal()):
-            raise StrooplabError(
-                f"{place} has '{cell[:40]}' in a column without a name. Name it or delete it. "
-                "In a CSV file, a cell that holds the separator needs quotes."
-            )
+            raise StrooplabError(message("reading.sheet.unnamed", place=place, cell=cell[:40]))
     return {name: cell for name, cell in zip(columns, cells, strict=False) if name}

@@ -11,6 +11,7 @@ from strooplab.data.readers.core.problems import Refusal, Remedy
 from strooplab.data.readers.formats.loading import load
 from strooplab.data.readers.one_file import read_table
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import Text, message
 
 _MOST_VALUES = 12  # of one remedy; the text then shows a placeholder, and more would not change it
 _MOST_QUESTIONS = 3  # a file may need several options, and each refusal asks for one
@@ -24,18 +25,18 @@ class OptionTester:
     file: FoundFile
     options: ReadOptions
     neighbour: FoundFile | None = None
-    obstacle: str = ""  # what stood in the way of the first remedy that failed
+    obstacle: Text = ""  # what stood in the way of the first remedy that failed
     _tables: dict[tuple[object, ...], CellTable] = field(default_factory=dict)
     _rows: int = 0
 
-    def working(self, remedies: Sequence[Remedy], cause: str) -> list[Remedy]:
+    def working(self, remedies: Sequence[Remedy], cause: Text) -> list[Remedy]:
         """The remedies that lead to trials, each with only the values that do."""
         found = []
         for remedy in remedies:
             self._rows = 0
             good: list[str] = []
             for picked in _picks(remedy):
-                if self._leads_to_trials(_with(self.options, remedy, picked), [cause]):
+                if self._leads_to_trials(_with(self.options, remedy, picked), [str(cause)]):
                     good += picked or remedy.values
                     # Which value means what is for the user to say, so one way is enough to try.
                     if remedy.option == "levels" or self._rows > _MOST_ROWS:
@@ -51,7 +52,7 @@ class OptionTester:
             count = self._count(self.file, options)
         except Refusal as error:
             if not error.remedies and error.cause not in causes:
-                self.obstacle = self.obstacle or f"Besides, {error.cause}"
+                self.obstacle = self.obstacle or message("reading.file.besides", why=error.why)
             if error.cause in causes or len(causes) > _MOST_QUESTIONS:
                 return False
             return any(
@@ -61,11 +62,11 @@ class OptionTester:
                 if self._rows <= _MOST_ROWS
             )
         except StrooplabError as error:
-            self.obstacle = self.obstacle or f"Besides, {error}"
+            self.obstacle = self.obstacle or message("reading.file.besides", why=error.message)
             return False
         filters = (options.keep, options.drop) != (self.options.keep, self.options.drop)
         if count and not self._suits_neighbour(options, filters):
-            self.obstacle = "It needs options that the other files cannot take, so read it alone."
+            self.obstacle = message("reading.file.read_alone")
             return False
         return count > 0 or filters
 

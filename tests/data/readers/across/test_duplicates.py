@@ -12,8 +12,8 @@ import openpyxl
 import pytest
 
 from strooplab.cli import main
-from strooplab.data.readers import read
 from strooplab.data.readers.across import duplicates
+from support.reading import read
 from support.trial_files import ANSWER, answer, many, own_rows, own_text, plain, save, table
 
 SESSION = "2026-03-02T09:00:00+01:00"

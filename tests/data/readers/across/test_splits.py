@@ -2,7 +2,8 @@
 
 import pytest
 
-from strooplab.data.readers import ReadOptions, Refusal, read
+from strooplab.data.readers import ReadOptions, Refusal
+from support.reading import read
 from support.trial_files import many, save, table
 
 

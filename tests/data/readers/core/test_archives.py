@@ -6,10 +6,10 @@ import zipfile
 
 import pytest
 
-from strooplab.data.readers import read
 from strooplab.data.readers.core import archives
 from strooplab.errors import StrooplabError
 from strooplab.store.record import SessionRecord
+from support.reading import read
 from support.trial_files import ANSWER, answer, own_text, plain, save, table
 
 SESSION = {"s.csv": own_text(), "s.json": '{"format": 1}'}

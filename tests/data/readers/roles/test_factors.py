@@ -9,9 +9,10 @@ import pytest
 from strooplab.analysis import condition_means
 from strooplab.analysis.results.summary import summarise
 from strooplab.app.export import ExportRequest, export
-from strooplab.data.readers import ReadOptions, read, reading
+from strooplab.data.readers import ReadOptions, reading
 from strooplab.experiments.simulation.people import Population
 from strooplab.experiments.simulation.sessions import simulate
+from support.reading import read
 from support.studies import ITEM_PART, simulate_in, study_in
 
 ITEMS = """text,ink,count,condition,Größe 2,share,trial type,soa_ms

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from strooplab.data.readers import read
 from strooplab.errors import StrooplabError
+from support.reading import read
 from support.trial_files import ANSWER, PRACTICE, TRIALS, answer, plain, save, table
 
 

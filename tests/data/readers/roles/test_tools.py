@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from strooplab.data.readers import ReadOptions, read
+from strooplab.data.readers import ReadOptions
 from strooplab.errors import StrooplabError
+from support.reading import read
 from support.trial_files import ANSWER, PRACTICE, TRIALS, answer, save, table
 
 DANISH = {"red": "rød", "blue": "blå", "green": "grøn"}

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from strooplab.data.readers.across.copies import CopyRank
 from strooplab.data.readers.across.trial_groups import Rows, TrialGroup, relabel, trial_groups
 from strooplab.data.readers.core.cells import Mask
-from strooplab.text.english import counted
+from strooplab.text.messages import Message, Quoted, Text, message
 
 Hashes = NDArray[np.uint64]
 _MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -32,7 +32,7 @@ _MOST_COMPARED = 3  # groups under one key, of which there are more only if many
 @dataclass
 class Repeats:
     keep: Mask
-    warnings: list[tuple[str, str]] = field(default_factory=list)  # a file, and what holds for it
+    warnings: list[tuple[str, Text]] = field(default_factory=list)  # a file, and what holds for it
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,7 @@ def find_repeats(
             group = TrialGroup(group.file, *group.identity, group.rows[~again])
         found.append(group)
     repeats.warnings += [
-        (file, f"it repeats {counted(count, 'trial')} of its own, which are counted once.")
-        for file, count in within.items()
+        (file, message("reading.across.repeats_own", count=count)) for file, count in within.items()
     ]
 
     def rank(group: TrialGroup) -> tuple[bool, bool, int, CopyRank]:
@@ -153,18 +152,21 @@ def _between(
             if twin is not group and marks.variety(group.rows) >= _MANY:
                 repeats.warnings.append((group.file, _twins(group, twin)))
     repeats.warnings += [
-        (file, f"it repeats {counted(count, 'trial')} of {whole}, which are counted once.")
-        for (file, whole), count in counts.items()
+        (file, message("reading.across.repeats_other", count=count, original=original))
+        for (file, original), count in counts.items()
     ]
     return leftovers
 
 
-def _twins(group: TrialGroup, twin: TrialGroup) -> str:
+def _twins(group: TrialGroup, twin: TrialGroup) -> Message:
     other = "participant" if group.participant != twin.participant else "session"
     other = "variant" if group.identity[:2] == twin.identity[:2] else other
-    return (
-        f"{group.participant!r} has the very same times as {twin.participant!r} in {twin.file}. "
-        f"Both count, as the {other} differs. If one is a copy, remove it."
+    return message(
+        "reading.across.twins",
+        who=Quoted(group.participant),
+        twin=Quoted(twin.participant),
+        original=twin.file,
+        other=other,
     )
 
 

@@ -9,9 +9,10 @@ import pandas as pd
 from strooplab.data.readers.core.labels import level_key
 from strooplab.data.readers.core.problems import quoted
 from strooplab.store.row import is_own_column
+from strooplab.text.messages import Message, message
 
 
-def unify_levels(trials: pd.DataFrame) -> list[str]:
+def unify_levels(trials: pd.DataFrame) -> list[Message]:
     """Change the trials in place, and return a note on each column that was changed."""
     notes = []
     for name in ("condition", *filter(is_own_column, trials.columns)):
@@ -25,8 +26,8 @@ def unify_levels(trials: pd.DataFrame) -> list[str]:
                 target[group] = group[0]
             joined = pd.Categorical.from_codes(target[codes], levels)
             trials[name] = joined.remove_unused_categories()
-            more = ", and likewise for other values" * (len(groups) > 1)
-            notes.append(f"In '{name}', {quoted(levels[groups[0]])} are taken as one value{more}.")
+            key = "reading.across.spellings" if groups[1:] else "reading.across.spelling"
+            notes.append(message(key, name=name, values=quoted(levels[groups[0]])))
     return notes
 
 

@@ -12,6 +12,7 @@ from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.core.problems import Ambiguous, Remedy, quoted
 from strooplab.data.readers.roles.identity import in_name
+from strooplab.text.messages import Text, message
 
 # Slow and fast people of one study seldom differ by more than this factor from its middle.
 _FAR = 3
@@ -24,8 +25,8 @@ def refuse_mixed_tasks(files: Sequence[FoundFile], options: ReadOptions) -> None
     stroop = [task for task in tasks if "stroop" in task.lower()]
     if len(tasks) > 1 and len(stroop) < len(tasks) and "task" not in options.keep:
         raise Ambiguous(
-            f"the files are of several tasks: {quoted(tasks)}.",
-            Remedy("keep", ("task",), tuple(stroop or tasks), "Choose with {option}."),
+            message("reading.across.several_tasks", tasks=quoted(tasks)),
+            Remedy("keep", ("task",), tuple(stroop or tasks), "reading.advice.choose"),
             example=by_task[(stroop or tasks)[0]].label,
         )
 
@@ -46,16 +47,16 @@ def of_other_tasks(files: Sequence[FoundFile]) -> set[str]:
 
 def odd_files(
     trials: pd.DataFrame, origins: Mapping[str, Mapping[str, str]]
-) -> list[tuple[str, str]]:
+) -> list[tuple[str, Text]]:
     """Warnings about other tools' files that stand out from at least two others."""
     if len(origins) < 3:
         return []
-    warnings = []
+    warnings: list[tuple[str, Text]] = []
     for role in ("participant", "condition", "correct", "RT"):
         found = {file: own.get(role, "").partition(" (")[0] for file, own in origins.items()}
         usual, count = Counter(filter(None, found.values())).most_common(1)[0]
         warnings += [
-            (file, f"its {role} is from {own}, but that of most files is from {usual}.")
+            (file, message("reading.across.odd_column", role=role, own=own, usual=usual))
             for file, own in found.items()
             if own and names.key(own) != names.key(usual) and count >= 2 * len(found) / 3
         ]
@@ -70,7 +71,7 @@ def odd_files(
     }
     middle = np.median(list(typical.values())) if len(typical) > 2 else np.nan
     return warnings + [
-        (file, f"its typical time is {own:,.0f} ms, against {middle:,.0f} ms in the other files.")
+        (file, message("reading.across.odd_times", own=own, middle=middle))
         for file, own in typical.items()
         if own > middle * _FAR or own < middle / _FAR
     ]

@@ -21,12 +21,15 @@ from strooplab.data.readers.core.problems import (
     quoted,
 )
 from strooplab.store.record import SessionRecord
+from strooplab.text.messages import Message, Quoted, listed, message
 
 _NUMBERED = re.compile(r"(subject|subj|sub|participant|person|ppt|pp|vp|p|s)[-_ ]?\d+", re.I)
 _PARTS = frozenset(names.words("run block part half teil"))
 
 
-def separate_simulations(trials: pd.DataFrame, records: Mapping[str, SessionRecord]) -> list[str]:
+def separate_simulations(
+    trials: pd.DataFrame, records: Mapping[str, SessionRecord]
+) -> list[Message]:
     """Each seed draws its own people, but all call them sim001 and so on. Add the seed to those."""
     seeds = {file: own.simulation.seed for file, own in records.items() if own.simulation}
     if len(set(seeds.values())) < 2:
@@ -41,8 +44,7 @@ def separate_simulations(trials: pd.DataFrame, records: Mapping[str, SessionReco
         if len(drawn[each.participant]) > 1
     ]
     relabel(trials, "participant", changes)
-    note = "Simulations with different seeds are different people, such as"
-    return [f"{note} {changes[0][1]}."] if changes else []
+    return [message("reading.across.seeds", code=changes[0][1])] if changes else []
 
 
 def separate_namesakes(
@@ -62,28 +64,28 @@ def separate_namesakes(
     labels = [each.file for group in shared for each in group]
     stems = [files[label].plain_path.stem for label in labels]
     codes = quoted(dict.fromkeys(group[0].participant for group in shared))
-    example = first_few((each.file for each in shared[0]), 3)
-    cause = f"Several files have the same participant ({codes}) and session: {example}."
+    where = {"codes": codes, "files": first_few((each.file for each in shared[0]), 3)}
+    pooled = message("reading.across.namesakes_pooled", **where)
     apart = (
-        column_remedy("participant", [""], "If each file is another person, give {option}."),
-        Remedy("name_pattern", (), ("{session}",), "If each is another session, give {option}."),
+        column_remedy("participant", [""], "reading.advice.each_a_person"),
+        Remedy("name_pattern", (), ("{session}",), "reading.advice.each_a_session"),
     )
     if any(label in native for label in labels):
         by_name = Remedy("name_pattern", (), ("{participant}",), apart[0].advice)
-        return [Caution(f"{cause} They are pooled.", (by_name, apart[1]), labels[0])]
+        return [Caution(pooled, (by_name, apart[1]), labels[0])]
     if "participant" in options.columns or options.name_pattern:
-        return [Caution(f"{cause} They are pooled.")]
+        return [Caution(pooled)]
     if all(map(_NUMBERED.fullmatch, stems)) and len(set(stems)) == len(set(labels)) == len(labels):
         changes = [(each.rows, files[each.file].person) for group in shared for each in group]
         relabel(trials, "participant", changes)
-        return [Caution(f"{cause} As their names number them, each is taken as another person.")]
+        return [Caution(message("reading.across.namesakes_numbered", **where))]
     # A session that was started again leaves two files, mostly with the code in their names.
     pairs = all(len(group) == 2 for group in shared)
     if pairs and (len(shared) == 1 or all(_has_code(each, files) for each in chain(*shared))):
-        return [Caution(f"{cause} They are pooled.", apart, labels[0])]
+        return [Caution(pooled, apart, labels[0])]
     column = origins.get(labels[0], {}).get("participant", "'participant'")
-    pool = column_remedy("participant", column.split("'")[1:2], "To pool them, give {option}.")
-    raise Ambiguous(cause[0].lower() + cause[1:], *apart, pool, example=labels[0])
+    pool = column_remedy("participant", column.split("'")[1:2], "reading.advice.pool")
+    raise Ambiguous(message("reading.across.namesakes", **where), *apart, pool, example=labels[0])
 
 
 def _has_code(trial_group: TrialGroup, files: Mapping[str, FoundFile]) -> bool:
@@ -107,10 +109,10 @@ def _is_doubtful(
     return True
 
 
-def lookalikes(trials: pd.DataFrame) -> list[str]:
+def lookalikes(trials: pd.DataFrame) -> list[Message]:
     """Warn of codes such as `Anna` and `ANNA.`, which may be one person. They are never merged."""
     alike = defaultdict(list)
     for code in trials["participant"].cat.categories:
         alike[unicodedata.normalize("NFKC", code).casefold().rstrip(".")].append(code)
-    groups = [" and ".join(quoted([c]) for c in codes) for codes in alike.values() if codes[1:]]
-    return [f"The participants {first_few(groups)} count as different people."] if groups else []
+    groups = [listed(map(Quoted, codes)) for codes in alike.values() if codes[1:]]
+    return [message("reading.across.lookalikes", codes=first_few(groups))] if groups else []

@@ -26,7 +26,7 @@ from strooplab.data.readers.core.problems import (
 from strooplab.data.readers.roles.clues import names_tasks
 from strooplab.data.readers.roles.counters import restarts
 from strooplab.store.row import is_own_column
-from strooplab.text.english import counted
+from strooplab.text.messages import Quoted, message
 
 _PARTS = names.words("block blockcode blocktype blockname phase expstage running")
 # In these columns, false may mark practice or true a pilot run, so they only get a warning.
@@ -100,7 +100,7 @@ def _alike(one: Column, other: Column) -> bool:
 
 
 def _keep(name: str, values: Mapping[str, int]) -> Remedy:
-    return Remedy("keep", (name,), tuple(values), "For one alone, give {option}.")
+    return Remedy("keep", (name,), tuple(values), "reading.advice.one_alone")
 
 
 def _refuse_tasks(pool: _Pool, name: str, column: Column) -> None:
@@ -114,10 +114,10 @@ def _refuse_tasks(pool: _Pool, name: str, column: Column) -> None:
     reverse = named and len(kinds) > 1 and not _BLOCKS.search(names.key(name))
     if other or reverse or (names_tasks(name) and _difference(pool, column, _LARGE)):
         raise Ambiguous(
-            f"'{name}' names several tasks: {quoted(values)}.",
-            Remedy("keep", (name,), tuple(values), "Choose with {option}."),
-            column_remedy("variant", [name], "To see them apart, give {option}."),
-            Remedy("keep", (name,), ("*",), "To pool them, give {option}."),
+            message("reading.across.column_of_tasks", name=name, values=quoted(values)),
+            Remedy("keep", (name,), tuple(values), "reading.advice.choose"),
+            column_remedy("variant", [name], "reading.advice.apart"),
+            Remedy("keep", (name,), ("*",), "reading.advice.pool"),
             example=pool.file(column.where(bool)),
         )
 
@@ -146,18 +146,24 @@ def _unequal_parts(pool: _Pool, name: str, column: Column) -> Caution | None:
     remedies, file = (_keep(name, values),), pool.file(column.where(bool))
     if found := _difference(pool, column, _LARGE_FOR_BLOCKS if numbered else _LARGE):
         slow, fast, ratio = found
-        text = (
-            f"Times are {ratio - 1:.0%} longer where '{name}' is {slow!r} than where it is {fast!r}"
+        text = message(
+            "reading.across.slower_part",
+            share=ratio - 1,
+            name=name,
+            slow=Quoted(slow),
+            fast=Quoted(fast),
         )
-        return Caution(f"{text}, and these trials are pooled.", remedies, file)
+        return Caution(text, remedies, file)
     sizes = np.bincount(column.codes)
     right = np.bincount(column.codes, pool.trials["correct"].to_numpy() == 1) / np.maximum(1, sizes)
     accuracy = {column.values[code]: right[code] for code in np.flatnonzero(sizes >= 20).tolist()}
     accuracy.pop("", None)
     if accuracy and min(accuracy.values()) < 0.25 < 0.75 < max(accuracy.values()):
         worst = min(accuracy, key=accuracy.__getitem__)
-        text = f"Only {accuracy[worst]:.0%} of the answers are right where '{name}' is {worst!r}"
-        return Caution(f"{text}, which may be another task. It is pooled.", remedies, file)
+        text = message(
+            "reading.across.wrong_part", share=accuracy[worst], name=name, worst=Quoted(worst)
+        )
+        return Caution(text, remedies, file)
     return None
 
 
@@ -170,8 +176,11 @@ def _named_parts(pool: _Pool, name: str, column: Column) -> Caution | None:
     named = (key in _PARTS or names_tasks(name)) and len(_kinds(values)) > 1
     if len(values) < 2 or not (named or key in _MAIN_PART):
         return None
-    parts = first_few(f"{quoted([text])} ({count:,})" for text, count in values.items())
-    text = f"The trials of {parts} in '{name}' are pooled."
+    parts = first_few(
+        message("reading.across.part", value=Quoted(text), count=count)
+        for text, count in values.items()
+    )
+    text = message("reading.across.parts", parts=parts, name=name)
     return Caution(text, (_keep(name, values),), pool.file(column.where(bool)))
 
 
@@ -191,9 +200,10 @@ def _short_first_part(pool: _Pool, name: str, column: Column) -> Caution | None:
         return None
     rows = column.codes == code
     return Caution(
-        f"A short first part, where '{name}' is {value!r}, counts as test trials "
-        f"({counted(int(rows.sum()), 'trial')} in all).",
-        (Remedy("drop", (name,), (value,), "If it was practice, give {option}."),),
+        message(
+            "reading.across.short_first_part", name=name, value=Quoted(value), count=int(rows.sum())
+        ),
+        (Remedy("drop", (name,), (value,), "reading.advice.practice"),),
         pool.file(rows),
     )
 
@@ -217,7 +227,7 @@ def _check_restarts(
         return []
     file = pool.file(again)
     origins = pool.origins.get(file, {})
-    text = f"The count in {origins.get('counter', repr('trial'))} starts again"
+    name_of_count = origins.get("counter", "'trial'")
     along = [
         name
         for name, column in clues.items()
@@ -225,15 +235,19 @@ def _check_restarts(
         if changes.sum() <= 2 * again.sum()
     ]
     if not along:
-        text += f" {counted(int(again.sum()), 'time')} within a session, first in {file}"
-        return [Caution(f"{text}. If people or sessions were joined, they are pooled.")]
-    text += f" where {quoted(along[:1])} changes"
+        count = int(again.sum())
+        return [
+            Caution(
+                message("reading.across.restarts", counter=name_of_count, count=count, file=file)
+            )
+        ]
+    where = {"counter": name_of_count, "name": Quoted(along[0])}
     roles = [
-        column_remedy(role, along, f"If that tells {role}s apart, give {{option}}.")
+        column_remedy(role, along, f"reading.advice.{role}_apart")
         for role in ("participant", "session", "block")
     ]
     if origins.get("participant", "").startswith("the file's name"):
-        raise Ambiguous(f"t{text[1:]}, and no column names the participant.", *roles, example=file)
+        raise Ambiguous(message("reading.across.restarts_nameless", **where), *roles, example=file)
     if not any(_OCCASIONS.search(names.key(name)) for name in along):
         return []  # a factor that changes from block to block
-    return [Caution(f"{text}, and these trials are pooled.", tuple(roles[:2]), file)]
+    return [Caution(message("reading.across.restarts_pooled", **where), tuple(roles[:2]), file)]

@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import Self
 
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import message
 
 MOST_UNPACKED_BYTES = 2_000_000_000
 MOST_MEMBERS = 200_000
@@ -32,14 +33,10 @@ def _allowance(packed: int, ratio: int) -> int:
 def check_size(unpacked: int, packed: int, ratio: int = MOST_RATIO) -> None:
     if unpacked > MOST_UNPACKED_BYTES:
         raise StrooplabError(
-            f"it unpacks to more than {MOST_UNPACKED_BYTES / 1e9:g} GB. "
-            "Give its trials as CSV files."
+            message("reading.archive.too_large", gigabytes=MOST_UNPACKED_BYTES / 1000000000.0)
         )
     if unpacked > _allowance(packed, ratio):
-        raise StrooplabError(
-            f"it unpacks to more than {ratio} times its size, which real trials do not. "
-            "If you trust it, give its trials as CSV files."
-        )
+        raise StrooplabError(message("reading.archive.bomb", ratio=ratio))
 
 
 def gunzipped(data: bytes) -> bytes:
@@ -52,7 +49,7 @@ def gunzipped(data: bytes) -> bytes:
             while contents.tell() <= most and (piece := stream.read(1 << 22)):
                 contents.write(piece)
     except DAMAGE as error:
-        raise StrooplabError(f"it is a damaged gzip file ({error}).") from None
+        raise StrooplabError(message("reading.archive.damaged", error=str(error))) from None
     check_size(contents.tell(), len(data))
     return contents.getvalue()
 
@@ -88,9 +85,11 @@ class Scratch:
             with zipfile.ZipFile(path) as archive:
                 members = [m for m in archive.infolist() if wanted(PurePosixPath(m.filename).name)]
                 if len(members) > MOST_MEMBERS:
-                    raise StrooplabError(f"it holds more than {MOST_MEMBERS:,} files.")
+                    raise StrooplabError(
+                        message("reading.archive.too_many", most_members=MOST_MEMBERS)
+                    )
                 if any(member.flag_bits & 1 for member in members):
-                    raise StrooplabError("it needs a password. Unpack it first.")
+                    raise StrooplabError(message("reading.archive.password"))
                 # zipfile never unpacks more than a member's stated size.
                 size = sum(member.file_size for member in members)
                 check_size(size, path.stat().st_size)
@@ -98,15 +97,17 @@ class Scratch:
                 folder = self.new_folder()
                 # `extract` keeps each file within the folder, whatever path the member states.
                 if len({archive.extract(member, folder) for member in members}) < len(members):
-                    raise StrooplabError("it holds two files of one name. Unpack it first.")
+                    raise StrooplabError(message("reading.archive.same_name"))
         except DAMAGE as error:
-            raise StrooplabError(f"it cannot be unpacked ({error}).") from None
+            raise StrooplabError(message("reading.archive.unreadable", error=str(error))) from None
         return folder
 
     def _reserve(self, size: int) -> None:
         if self._used + size > MOST_UNPACKED_BYTES:
             raise StrooplabError(
-                f"the archives together unpack to more than {MOST_UNPACKED_BYTES / 1e9:g} GB. "
-                "Unpack them first."
+                message(
+                    "reading.archive.too_large_together",
+                    gigabytes=MOST_UNPACKED_BYTES / 1000000000.0,
+                )
             )
         self._used += size

@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from strooplab.data.readers.core.names import key
-from strooplab.data.readers.core.problems import quoted
-from strooplab.errors import StrooplabError, nearest
-from strooplab.text.option_names import option
+from strooplab.data.readers.core.problems import first_few
+from strooplab.errors import StrooplabError, nearest_of
+from strooplab.text.messages import Listed, Option, Quoted, Text, message
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.float64]
@@ -161,7 +161,7 @@ class CellTable:
     layout: str  # how the file was taken apart, in words
     place: str = "line"  # what messages call a row's place, such as "line" or "record"
     tool: str = ""  # the tool that wrote the file, if its format alone shows that
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Text] = field(default_factory=list)
     separator: str = ""  # set if each line was one whole row, so that files can be joined
     added: set[str] = field(default_factory=set)  # columns that come from the file's name
 
@@ -212,13 +212,23 @@ class CellTable:
         """As `find`, but a missing column is an error that blames the option `keyword`."""
         if found := self.find(name):
             return found
+        close = nearest_of(name, self.own_names)
         raise StrooplabError(
-            f"{option(keyword)} names the column {quoted([name])}, which is not there. "
-            + nearest(name, self.own_names)
+            message(
+                "reading.table.no_such_column", close, option=Option(keyword), name=Quoted(name)
+            )
         )
 
-    def cite(self, column: Column, rows: Mask) -> str:
+    def cite(self, column: Column, rows: Mask) -> Listed:
         """For a message: the column's first few cells in these rows, each with its place."""
         found = np.flatnonzero(rows)
-        cited = [f"{quoted([column[row]])} in {self.place} {self.lines[row]}" for row in found[:4]]
-        return ", ".join(cited) + (f" and {len(found) - 4:,} more" if len(found) > 4 else "")
+        cited = [
+            message(
+                "reading.table.cell",
+                text=Quoted(column[row]),
+                place=self.place,
+                line=str(self.lines[row]),
+            )
+            for row in found[:4]
+        ]
+        return first_few([*cited, *found[4:]], 4)

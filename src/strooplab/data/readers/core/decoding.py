@@ -4,7 +4,7 @@ import codecs
 import re
 
 from strooplab.errors import StrooplabError
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "UTF-32"),
@@ -30,9 +30,13 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         text = text.removeprefix("\ufeff").rstrip("\0\x1a")
         return re.sub(r"\r+\n?", "\n", text) if "\r" in text else text, name
     raise StrooplabError(
-        f"it is not {encoding} text. Check {option('encoding')}."
+        message(
+            "reading.file.other_encoding",
+            message("reading.file.other_encoding_remedy", option=Option("encoding")),
+            encoding=encoding,
+        )
         if encoding
-        else f"it is not text. Save it as CSV or xlsx, or give {option('encoding')}."
+        else message("reading.file.no_text", option=Option("encoding"))
     )
 
 

@@ -13,7 +13,7 @@ from strooplab.errors import StrooplabError
 from strooplab.store.diary import edits
 from strooplab.store.register import DECISIONS
 from strooplab.store.sessions import KEEP_APART
-from strooplab.text.english import counted
+from strooplab.text.messages import Message, Text, about, joined, message
 
 MOST_FILES = 200_000
 MOST_BYTES = 2_000_000_000
@@ -61,10 +61,12 @@ class FoundFile:
         path = self.unpacked or self.path
         try:
             if path.stat().st_size > MOST_BYTES:
-                raise StrooplabError(f"it is larger than {MOST_BYTES / 1e9:g} GB. Split it.")
+                raise StrooplabError(
+                    message("reading.file.too_large", gigabytes=MOST_BYTES / 1000000000.0)
+                )
             return archives.gunzipped(path.read_bytes())
         except OSError as error:
-            raise StrooplabError(f"it cannot be opened: {error.strerror}.") from None
+            raise StrooplabError(message("reading.file.unopened", error=error.strerror)) from None
 
 
 def _plain(path: Path) -> Path:
@@ -80,23 +82,28 @@ def printable(path: Path | str) -> str:
     return os.fsencode(path).decode(errors="replace")
 
 
+def _named(path: Path | str) -> Path:
+    """For a message. It stays a path, so that the start page can shorten it."""
+    return Path(printable(path))
+
+
 def find(
     paths: Iterable[Path], scratch: archives.Scratch | None = None
-) -> tuple[list[FoundFile], list[str]]:
+) -> tuple[list[FoundFile], list[Text]]:
     """The files at or under these paths, each listed once, and any warnings for the user.
 
     Only with a `scratch` folder are zip archives opened and packed files in folders listed.
     """
     found: dict[Path, FoundFile] = {}
-    warnings: list[str] = []
+    warnings: list[Text] = []
     again = 0
     for path in paths:
         if path.is_symlink() and not path.exists():
             raise StrooplabError(_dangling(path))
         if not path.exists():
-            raise StrooplabError(f"there is no file or folder {printable(path)}.")
+            raise StrooplabError(message("reading.file.missing", path=_named(path)))
         if not path.is_dir() and not path.is_file():
-            raise StrooplabError(f"{printable(path)} is neither a plain file nor a folder.")
+            raise StrooplabError(message("reading.file.special", path=_named(path)))
         listed = _search(path, warnings) if path.is_dir() else [FoundFile(path, named=True)]
         for file in _opened(listed, scratch, warnings):
             place = file.path.absolute()
@@ -104,21 +111,18 @@ def find(
             if file.named or place not in found:
                 found[place] = file
             if len(found) > MOST_FILES:
-                raise StrooplabError(f"there are more than {MOST_FILES:,} files. Name fewer.")
+                raise StrooplabError(message("reading.file.too_many", most_files=MOST_FILES))
     if again:
-        warnings.append(f"{counted(again, 'file')} given twice, and counted once.")
+        warnings.append(message("reading.file.given_twice", count=again))
     return _with_people(list(found.values())), warnings
 
 
-def _dangling(link: Path) -> str:
-    return (
-        f"{printable(link)} is a link to {printable(link.readlink())}, which is not there. "
-        "If the data set comes from DataLad or git-annex, fetch its contents."
-    )
+def _dangling(link: Path) -> Message:
+    return message("reading.file.dangling", path=_named(link), target=_named(link.readlink()))
 
 
 def _opened(
-    files: Iterable[FoundFile], scratch: archives.Scratch | None, warnings: list[str]
+    files: Iterable[FoundFile], scratch: archives.Scratch | None, warnings: list[Text]
 ) -> Iterator[FoundFile]:
     """The files, with each zip archive replaced by those in it."""
     for file in files:
@@ -131,11 +135,13 @@ def _opened(
                 yield from _contents(file, scratch, warnings)
             except StrooplabError as error:
                 if file.named:
-                    raise StrooplabError(f"{file.label}: {error}") from None
-                warnings.append(f"{file.label}: left out, as {error}")
+                    raise StrooplabError(about(_named(file.path), error.message)) from None
+                warnings.append(
+                    about(_named(file.path), message("reading.file.left_out", why=error.message))
+                )
 
 
-def _contents(file: FoundFile, scratch: archives.Scratch, warnings: list[str]) -> list[FoundFile]:
+def _contents(file: FoundFile, scratch: archives.Scratch, warnings: list[Text]) -> list[FoundFile]:
     if file.path.suffix.lower() == ".gz":
         return [_with_companions(file, scratch)]
     folder = root = scratch.unzip(file.path, _worth_unpacking)
@@ -146,7 +152,7 @@ def _contents(file: FoundFile, scratch: archives.Scratch, warnings: list[str]) -
     for member in _search(root, warnings, named=file.named):
         path = file.path / member.path.relative_to(folder)
         if path.suffix.lower() == ".zip":
-            warnings.append(f"{printable(path)}: left out, as it is an archive within an archive.")
+            warnings.append(message("reading.file.nested_archive", path=_named(path)))
         else:
             stored = _with_companions(member, scratch).unpacked if path.suffix == ".gz" else None
             members.append(FoundFile(path, named=False, unpacked=stored or member.path))
@@ -169,9 +175,13 @@ def _worth_unpacking(name: str) -> bool:
     return name == KEEP_APART or name.endswith(DECISIONS) or _may_hold_trials(name)
 
 
-def _search(root: Path, warnings: list[str], named: bool = True) -> Iterator[FoundFile]:
+def _search(root: Path, warnings: list[Text], named: bool = True) -> Iterator[FoundFile]:
     def complain(error: OSError) -> None:
-        warnings.append(f"{printable(error.filename)} is left out: {error.strerror}.")
+        warnings.append(
+            message(
+                "reading.file.folder_left_out", path=_named(error.filename), error=error.strerror
+            )
+        )
 
     visited = set()
     for folder, folders, files in os.walk(root, onerror=complain, followlinks=True):
@@ -208,7 +218,7 @@ def _search(root: Path, warnings: list[str], named: bool = True) -> Iterator[Fou
         yield from _present((here / name for name in sorted(listed, key=_order)), warnings)
 
 
-def _present(paths: Iterable[Path], warnings: list[str]) -> Iterator[FoundFile]:
+def _present(paths: Iterable[Path], warnings: list[Text]) -> Iterator[FoundFile]:
     dangling = []
     for path in paths:
         if path.is_file():
@@ -216,10 +226,8 @@ def _present(paths: Iterable[Path], warnings: list[str]) -> Iterator[FoundFile]:
         elif path.is_symlink() and not path.exists():
             dangling.append(path)
     if dangling:
-        more = f" The same holds for {counted(len(dangling) - 1, 'more link')}." * bool(
-            dangling[1:]
-        )
-        warnings.append(_dangling(dangling[0]) + more)
+        more = [message("reading.file.more_links", count=len(dangling) - 1)] if dangling[1:] else []
+        warnings.append(joined([_dangling(dangling[0]), *more]))
 
 
 def _may_hold_trials(name: str) -> bool:

@@ -11,8 +11,7 @@ from strooplab.data.readers.core.cells import CellTable, Column, Mask
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.options import ReadOptions, matcher
 from strooplab.data.readers.core.problems import Remedy
-from strooplab.text.english import counted
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, Text, message
 
 
 @dataclass
@@ -23,13 +22,13 @@ class FileState:
     sizes: Sequence[int]  # the number of rows from each
     rows: Mask = field(init=False)  # true for each row that has not been left out
     origins: dict[str, str] = field(default_factory=dict)  # where each role was read from
-    left_out: Counter[str] = field(default_factory=Counter)  # the number of rows, by reason
-    remedies: dict[str, tuple[Remedy, ...]] = field(default_factory=dict)  # by warning
+    left_out: Counter[Text] = field(default_factory=Counter)  # the number of rows, by reason
+    remedies: dict[Text, tuple[Remedy, ...]] = field(default_factory=dict)  # by warning
 
     def __post_init__(self) -> None:
         self.rows = np.ones(len(self.table), bool)
 
-    def warn(self, text: str, *remedies: Remedy) -> None:
+    def warn(self, text: Text, *remedies: Remedy) -> None:
         self.table.warnings.append(text)
         self.remedies[text] = remedies
 
@@ -38,7 +37,7 @@ class FileState:
         codes = np.arange(len(texts), dtype=np.min_scalar_type(len(texts)))
         return Column(np.repeat(codes, self.sizes), texts)
 
-    def leave_out(self, rows: Mask, reason: str) -> None:
+    def leave_out(self, rows: Mask, reason: Text) -> None:
         if count := int((rows & self.rows).sum()):
             self.left_out[reason] += count
             self.rows = self.rows & ~rows
@@ -65,7 +64,7 @@ class FileState:
         """Leave out empty rows, and the headers of files that were joined end to end."""
         column = self.table[name].outline
         headers = column.where(name.__eq__)
-        self.leave_out(headers, "of repeated headers")
+        self.leave_out(headers, message("reading.rows.headers"))
         if headers.any():
             self._skip_repeated_parts(np.flatnonzero(headers).tolist())
         empty = ~column.filled()
@@ -86,19 +85,30 @@ class FileState:
             seen.add(cells)
         if again.any():
             self.warn(
-                f"from {self.table.place} {self.table.lines[again][0]} on, it repeats "
-                f"{counted(int(again.sum()), 'row')} of its own, which are counted once."
+                message(
+                    "reading.table.repeats_itself",
+                    place=self.table.place,
+                    line=str(self.table.lines[again][0]),
+                    count=int(again.sum()),
+                )
             )
-            self.leave_out(again, "that repeat earlier ones")
+            self.leave_out(again, message("reading.rows.repeated"))
 
 
-def row_filters(options: ReadOptions) -> Iterator[tuple[str, str, Callable[[str], bool], str]]:
+def row_filters(options: ReadOptions) -> Iterator[tuple[str, str, Callable[[str], bool], Text]]:
     """Each filter's option and column, its test for a cell that stays, and the reason to give."""
     for keyword, filters in (("keep", options.keep), ("drop", options.drop)):
         for name, values in filters.items():
             test = matcher(values)
             stays = test if keyword == "keep" else _negated(test)
-            yield keyword, name, stays, f"by {option(keyword, {name: list(values)})}"
+            yield (
+                keyword,
+                name,
+                stays,
+                message(
+                    "reading.rows.filtered", option=Option(keyword, {name: list(values)}), name=name
+                ),
+            )
 
 
 def _negated(test: Callable[[str], bool]) -> Callable[[str], bool]:

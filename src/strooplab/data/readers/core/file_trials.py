@@ -13,6 +13,7 @@ from strooplab.data.readers.core.labels import truth_in
 from strooplab.data.readers.core.problems import Remedy
 from strooplab.data.readers.core.times import read_numbers
 from strooplab.store.row import COLUMNS, OWN_TIMES, Row, header, is_own_column
+from strooplab.text.messages import Text
 
 NEEDED = ("participant", "condition", "correct", "rt_ms")
 ALWAYS = (*NEEDED, "session", "variant", "phase", "block", "trial", "source", "file")
@@ -30,13 +31,13 @@ class FileTrials:
 
     columns: Columns
     files: Sequence[str]
-    description: str = ""  # how each column was read; empty for our own files, if unchanged
-    left_out: Counter[str] = field(default_factory=Counter)  # the number of rows, by reason
-    warnings: list[str] = field(default_factory=list)
+    description: Text = ""  # how each column was read; empty for our own files, if unchanged
+    left_out: Counter[Text] = field(default_factory=Counter)  # the number of rows, by reason
+    warnings: list[Text] = field(default_factory=list)
     ours: bool = False
     reviewed: bool = False  # a listener's corrections were applied
     nameless: bool = False  # the file's whole name stands in for a participant
-    remedies: dict[str, tuple[Remedy, ...]] = field(default_factory=dict)  # by warning
+    remedies: dict[Text, tuple[Remedy, ...]] = field(default_factory=dict)  # by warning
     origins: dict[str, str] = field(default_factory=dict)  # where each role was read from
     clues: dict[str, Column] = field(default_factory=dict)  # columns that may split the trials
     counter: Numbers | None = None  # the file's own count of its trials or screens

@@ -11,8 +11,9 @@ from typing import Any
 
 from strooplab.data.readers.core.decoding import decode
 from strooplab.data.readers.core.labels import CONDITIONS
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
 from strooplab.store.row import factor_name
+from strooplab.text.messages import Option, about, message
 from strooplab.text.option_names import option
 
 FORMAT = 1
@@ -67,12 +68,12 @@ class ReadOptions:
         for role, names in columns.items():
             _check("role", role, ROLES)
             if len(names) > 1 and role not in ("rt", "correct", "condition"):
-                raise StrooplabError(f"{role} can come from one column only.")
+                raise StrooplabError(message("reading.options.one_column", role=role))
         for level in self.levels:
             _check("level", level, LEVELS)
         _check("unit", self.unit, UNITS)
         _check("separator", self.separator, [*SEPARATORS, *SEPARATORS.values()])
-        _check("decimal mark", self.decimal, (".", ","))
+        _check("decimal_mark", self.decimal, (".", ","))
         if self.name_pattern is not None:
             name_regex(self.name_pattern)
         try:
@@ -80,7 +81,7 @@ class ReadOptions:
             b"\0\0\0\0".decode(self.encoding or "utf-8", "ignore")
         except LookupError:
             raise StrooplabError(
-                f"there is no encoding '{self.encoding}'. Try utf-8, cp1252 or utf-16."
+                message("reading.options.unknown_encoding", encoding=self.encoding)
             ) from None
 
     def over(self, base: "ReadOptions") -> "ReadOptions":
@@ -103,7 +104,9 @@ def _texts(values: object) -> tuple[str, ...]:
 
 def _check(kind: str, value: str | None, valid: Sequence[str] | Mapping[str, object]) -> None:
     if value is not None and value not in valid:
-        raise StrooplabError(f"there is no {kind} '{value}'. {nearest(value, valid)}")
+        raise StrooplabError(
+            message(f"reading.options.no_{kind}", nearest_of(value, valid), value=value)
+        )
 
 
 def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
@@ -122,11 +125,9 @@ def name_regex(pattern: str) -> re.Pattern[str]:
     parts = re.split(r"(\{[^{}]*\}|\*+)", pattern)
     slots = [part[1:-1] for part in parts[1::2] if part.startswith("{")]
     for slot in slots:
-        _check("part of a name", slot, ("participant", "session", "variant", "condition"))
+        _check("part_of_a_name", slot, ("participant", "session", "variant", "condition"))
     if not slots or len(set(slots)) < len(slots):
-        raise StrooplabError(
-            f"the name pattern '{pattern}' needs {{participant}} or {{session}}, each at most once."
-        )
+        raise StrooplabError(message("reading.options.pattern", pattern=pattern))
     parts[::2] = map(re.escape, parts[::2])
     parts[1::2] = (
         f"(?P<{part[1:-1]}>[^/]+?)" if part.startswith("{") else "[^/]*" for part in parts[1::2]
@@ -138,18 +139,19 @@ def load_options(path: Path) -> ReadOptions:
     try:
         settings = tomllib.loads(decode(path.read_bytes(), None)[0])
         if settings.pop("format", FORMAT) != FORMAT:
-            raise StrooplabError(f"its format is not {FORMAT}. Update strooplab to read it.")
+            raise StrooplabError(message("reading.options.newer", format=FORMAT))
         for name, value in settings.items():
-            _check("reading option", name, [known.name for known in fields(ReadOptions)])
+            _check("reading_option", name, [known.name for known in fields(ReadOptions)])
             kind = dict if name in _TABLES else _KINDS.get(name, str)
             if not isinstance(value, kind):
-                word = {dict: "a table", list: "a list", bool: "true or false", str: "text"}[kind]
-                raise StrooplabError(f"'{name}' must be {word}.")
+                raise StrooplabError(message(f"reading.options.needs_{kind.__name__}", name=name))
             if isinstance(value, dict) and any(isinstance(item, dict) for item in value.values()):
-                raise StrooplabError(f"under [{name}], a name with a dot needs quotes.")
+                raise StrooplabError(message("reading.options.dotted", name=name))
         return ReadOptions(**settings)
-    except (tomllib.TOMLDecodeError, StrooplabError) as error:
-        raise StrooplabError(f"{path}: {error}") from None
+    except tomllib.TOMLDecodeError as error:
+        raise StrooplabError(about(path, str(error))) from None
+    except StrooplabError as error:
+        raise StrooplabError(about(path, error.message)) from None
 
 
 def save_options(options: ReadOptions, path: Path) -> None:
@@ -164,5 +166,7 @@ def save_options(options: ReadOptions, path: Path) -> None:
         lines += [f"{spell(word)} = {spell(values)}" for word, values in chosen[name].items()]
     text = "\n".join(lines) + "\n"
     if path.exists() and path.read_bytes() != text.encode():
-        raise StrooplabError(f"{path} exists. Give {option('save_options')} a new name.")
+        raise StrooplabError(
+            message("reading.options.exists", path=path, option=Option("save_options"))
+        )
     path.write_bytes(text.encode())

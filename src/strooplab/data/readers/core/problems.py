@@ -2,11 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 from strooplab.errors import StrooplabError
-from strooplab.text.english import listed
-from strooplab.text.option_names import option
+from strooplab.text.messages import (
+    Joined,
+    Listed,
+    Message,
+    Option,
+    Quoted,
+    Text,
+    about,
+    listed,
+    message,
+)
+
+# The values in which two warnings of one kind may differ, as they may in any number.
+_PARTICULARS = ("cells", "line", "lines", "original", "who", "twin", "error")
 
 
 @dataclass(frozen=True)
@@ -20,7 +33,7 @@ class Remedy:
     option: str  # a field of ReadOptions
     keys: tuple[str, ...]  # the roles, levels or column that it sets; none for a plain option
     values: tuple[str, ...]  # the file's own columns or values; "" means "there is none"
-    advice: str = "Give {option}."  # may also hold {values}
+    advice: str = "reading.advice.give"  # the key of a text with {option}, and perhaps {values}
     whole: bool = False
 
     def keywords(self, *picked: str) -> dict[str, Any]:
@@ -31,6 +44,9 @@ class Remedy:
         return {self.option: dict(zip(self.keys, picked, strict=True)) if self.keys else picked[0]}
 
     def __str__(self) -> str:
+        return str(self.message())
+
+    def message(self) -> Message:
         if len(self.values) == 1 and len(self.keys) < 2:
             # On a command line a comma parts two values, and * stands for it.
             picked = [self.values[0].replace(",", "*") if self.keys else self.values[0]]
@@ -38,30 +54,40 @@ class Remedy:
             picked = ["NAME" if self.option in ("columns", "sheet") else "VALUE"]
             picked *= max(1, len(self.keys))
         ((name, value),) = self.keywords(*picked).items()
-        before, _, after = self.advice.partition("{option}")
-        among = f"one of {quoted(self.values)}" if self.values[1:] else quoted(self.values)
-        return before.replace("{values}", among) + option(name, value) + after
+        values = quoted(self.values)
+        among = message("reading.advice.one_of", values=values) if self.values[1:] else values
+        return message(self.advice, option=Option(name, value), values=among)
 
 
-def column_remedy(role: str, names: Iterable[str], advice: str = "Choose with {option}.") -> Remedy:
+def column_remedy(role: str, names: Iterable[str], advice: str = "reading.advice.choose") -> Remedy:
     return Remedy("columns", (role,), tuple(names), advice)
 
 
-def advised(text: str, remedies: Iterable[Remedy]) -> str:
-    return " ".join([text, *map(str, remedies)])
+def advised(text: Text, remedies: Iterable[Remedy]) -> Message:
+    return message("common.as_it_is", *(each.message() for each in remedies), text=text)
+
+
+def kind_of(said: object) -> str:
+    """What a warning shares with others of its kind: its key, and the columns that it names."""
+    if isinstance(said, Message):
+        own = (kind_of(value) for name, value in said.values.items() if name not in _PARTICULARS)
+        return " ".join(filter(None, [said.key, *own]))
+    if isinstance(said, Listed | Joined):
+        return " ".join(map(kind_of, said.items))
+    return "" if isinstance(said, Real) else str(said)
 
 
 @dataclass(frozen=True)
 class Caution:
     """A warning about the trials of many files."""
 
-    text: str
+    text: Text
     remedies: tuple[Remedy, ...] = ()
     example: str = ""  # a file on which to try the remedies
 
     @property
     def kind(self) -> str:
-        return self.text
+        return kind_of(self.text)
 
 
 class Refusal(StrooplabError):
@@ -69,17 +95,18 @@ class Refusal(StrooplabError):
 
     def __init__(
         self,
-        cause: str,
+        cause: Text,
         *remedies: Remedy,
         file: str = "",
         example: str = "",
         first_rows: Sequence[Sequence[str]] = (),
     ) -> None:
-        self.cause, self.file = cause, file
+        self.cause, self.file = str(cause), file
+        self.why = cause  # not yet worded
         self.first_rows = first_rows  # of a file with no header, for its user to name the columns
         self.example = example  # for a cause that is about many files, one to try remedies on
         self.remedies = tuple(remedy for remedy in remedies if remedy.values)
-        super().__init__(advised(f"{file}: {cause}" if file else cause, self.remedies))
+        super().__init__(advised(about(file, cause) if file else cause, self.remedies))
 
 
 class Ambiguous(Refusal):
@@ -90,19 +117,17 @@ class NotData(StrooplabError):
     """A file that was never meant to hold trials. In a folder it is passed over quietly."""
 
 
-def missing_columns(names: Sequence[str]) -> str:
-    if len(names) > 1:
-        return f"the columns {listed(map(repr, names))} are missing."
-    return f"the column {names[0]!r} is missing."
+def missing_columns(names: Sequence[str]) -> Message:
+    return message("reading.table.missing", names=listed(map(Quoted, names)), count=len(names))
 
 
-def first_few(items: Iterable[str], most: int = 6) -> str:
+def first_few(items: Iterable[object], most: int = 6) -> Listed:
     """Values for a message, with only commas between them, and how many more there are."""
-    every = list(items)
-    more = f" and {len(every) - most:,} more" if len(every) > most else ""
-    return ", ".join(every[:most]) + more
+    every = tuple(items)
+    more = [message("common.more", count=len(every) - most)] if len(every) > most else []
+    return listed([*every[:most], *more], most + 1, "and" if more else "comma")
 
 
-def quoted(texts: Iterable[str], most: int = 6) -> str:
-    """Users' text for a message: shortened, and with no control character."""
-    return first_few((repr(text if len(text) <= 40 else f"{text[:39]}…") for text in texts), most)
+def quoted(texts: Iterable[str], most: int = 6) -> Listed:
+    """As `first_few`, for users' text."""
+    return first_few(map(Quoted, texts), most)

@@ -13,8 +13,7 @@ from strooplab.data.readers.core.labels import says_no_answer
 from strooplab.data.readers.core.options import UNITS
 from strooplab.data.readers.core.problems import Ambiguous, Remedy
 from strooplab.errors import StrooplabError
-from strooplab.text.english import counted
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, joined, message
 
 # When a spreadsheet drops the decimal point of 100.000 ms or more, the result is at least this.
 LONGEST_MS = 100_000
@@ -50,7 +49,7 @@ def read_times(
     raw[~state.rows | (raw <= 0)] = np.nan  # 0 and -1 are how tools write a miss
     if typed := {found[1][0].lower() for text in present if (found := _unit_in(text))}:
         if len(typed) > 1:
-            raise StrooplabError(f"'{name}' holds both seconds and milliseconds. Use one unit.")
+            raise StrooplabError(message("reading.times.two_units", name=name))
         stated = "ms" if typed == {"m"} else "s"
     unit = certain or state.options.unit or _unit(state, raw, name, stated, usual)
     times = raw * UNITS[unit] if unit == "ms" else np.round(raw * UNITS[unit], 9)
@@ -143,24 +142,25 @@ def _unit(state: FileState, raw: Numbers, name: str, stated: str | None, usual: 
     if by_size and not stated:
         if usual:
             state.warn(
-                f"the times in '{name}' are taken as {UNIT_NAMES[by_size]}, since their median is "
-                f"{median:g}, though this tool writes {UNIT_NAMES[usual]}. "
-                f"The option {option('unit')} overrides that."
+                message(
+                    "reading.times.unit_by_size",
+                    message("reading.times.unit_by_size_remedy", option=Option("unit")),
+                    name=name,
+                    unit=UNIT_NAMES[by_size],
+                    median=median,
+                    usual=UNIT_NAMES[usual],
+                )
             )
         return by_size
     if median >= LONGEST_MS:
         raise Ambiguous(
-            f"the times in '{name}' are huge, such as {median:.0f}. If a spreadsheet took their "
-            "decimal points away, use the original file.",
-            Remedy("unit", (), ("us",), "If they are microseconds, give {option}."),
+            message("reading.times.huge", name=name, median=median),
+            Remedy("unit", (), ("us",), "reading.advice.unit_us"),
         )
     possible = [unit for unit in ("ms", "s") if 1 <= median * UNITS[unit] < LONGEST_MS]
     raise Ambiguous(
-        f"the times in '{name}' have a median of {median:g}, which leaves their unit in doubt.",
-        *(
-            Remedy("unit", (), (unit,), f"If they are {UNIT_NAMES[unit]}, give {{option}}.")
-            for unit in possible
-        ),
+        message("reading.times.unit_in_doubt", name=name, median=median),
+        *(Remedy("unit", (), (unit,), f"reading.advice.unit_{unit}") for unit in possible),
     )
 
 
@@ -176,9 +176,10 @@ def _seconds_among_ms(times: Numbers) -> Mask:
 
 def _report(state: FileState, cells: Column, name: str, mangled: Mask, total: int) -> None:
     count = int(mangled.sum())
-    what = f"'{name}' has {counted(count, 'value')} that cannot be a response time"
-    what += f": {state.table.cite(cells, mangled)}."
+    what = message(
+        "reading.times.mangled", name=name, count=count, cells=state.table.cite(cells, mangled)
+    )
     # Spreadsheets mangle the long times and spare the short, so what is left would be biased.
     if count > max(2, total / 20) or count == total:
-        raise StrooplabError(f"{what} A spreadsheet may have changed them: use the original file.")
-    state.warn(f"{what} Such a trial counts for accuracy only.")
+        raise StrooplabError(joined([what, message("reading.times.use_original")]))
+    state.warn(joined([what, message("reading.times.accuracy_only")]))

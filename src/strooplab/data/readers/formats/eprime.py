@@ -3,6 +3,7 @@
 import re
 
 from strooplab.data.readers.core.cells import CellTable
+from strooplab.text.messages import message
 
 # What a block's own screens recorded is no property of the trials inside it.
 _RESPONSE = re.compile(r"\.(RT|ACC|RESP|CRESP)$")
@@ -41,7 +42,7 @@ def read_log(text: str) -> CellTable:
     table = CellTable.of_records(records, lines, "log frames", "the frame at line")
     table.tool = "E-Prime"
     if current is not None and start:
-        table.warnings.append(f"the last frame, at line {start}, was cut short and is skipped.")
+        table.warnings.append(message("reading.table.torn_frame", line=str(start)))
     return table
 
 

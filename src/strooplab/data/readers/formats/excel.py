@@ -11,7 +11,8 @@ from strooplab.data.readers.core.cells import CellTable
 from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.core.problems import Ambiguous, NotData, Remedy, quoted
 from strooplab.data.readers.formats import grids
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
+from strooplab.text.messages import message
 
 # We put this in the keywords of each workbook that we write, where it survives being saved again.
 EXPORT_MARK = "strooplab export, format 1"
@@ -39,18 +40,22 @@ def is_export(data: bytes) -> bool:
 
 def read_workbook(data: bytes, options: ReadOptions, *, named: bool) -> CellTable:
     if not named and is_export(data):
-        raise NotData("it is an export of strooplab's. To read it, name the file itself.")
+        raise NotData(message("reading.workbook.own_export"))
     sheets = _sheets(data)
     if options.sheet is not None:
         if options.sheet not in sheets:
             raise StrooplabError(
-                f"it has no sheet '{options.sheet}'. {nearest(options.sheet, sheets)}"
+                message(
+                    "reading.workbook.no_sheet",
+                    nearest_of(options.sheet, sheets),
+                    name=options.sheet,
+                )
             )
         title = options.sheet
     else:
         title = _sheet_with_trials(sheets, options)
     rows = _rows(sheets[title])
-    return grids.arrange(rows, range(1, len(rows) + 1), options, f"sheet {quoted([title])}", "row")
+    return grids.arrange(rows, range(1, len(rows) + 1), options, f"sheet {title!r}", "row")
 
 
 def sheet_rows(data: bytes) -> dict[str, list[list[str]]]:
@@ -62,12 +67,12 @@ def _sheet_with_trials(sheets: dict[str, Any], options: ReadOptions) -> str:
     tops = {title: _rows(sheet, grids.HEADER_WITHIN) for title, sheet in sheets.items()}
     scores = {title: grids.best_header(rows, options)[0] for title, rows in tops.items() if rows}
     if not scores:
-        raise StrooplabError("it is empty.")
+        raise StrooplabError(message("reading.file.empty"))
     best = [title for title, score in scores.items() if score == max(scores.values())]
     if len(best) > 1 and (scores[best[0]] or options.header):
         raise Ambiguous(
-            f"the sheets {quoted(best)} may all hold trials.",
-            Remedy("sheet", (), tuple(best), "Choose one with {option}."),
+            message("reading.workbook.several_sheets", names=quoted(best)),
+            Remedy("sheet", (), tuple(best), "reading.advice.choose_sheet"),
         )
     return best[0]
 
@@ -83,9 +88,7 @@ def _sheets(data: bytes) -> dict[str, Any]:
             if sheet.typ == SheetTypeEnum.WorkSheet
         }
     except (CalamineError, *archives.DAMAGE) as error:
-        raise StrooplabError(
-            f"it cannot be opened as a workbook ({error}). Save it as xlsx or CSV."
-        ) from None
+        raise StrooplabError(message("reading.workbook.unreadable", error=str(error))) from None
 
 
 def _checked(data: bytes) -> bytes:
@@ -101,7 +104,7 @@ def _checked(data: bytes) -> bytes:
             if b"sheetData" in xml:
                 area, errors = area + _area(xml), errors or _ERROR_TYPE in xml
         if area > MOST_CELLS:
-            raise StrooplabError(f"it has more than {MOST_CELLS:,} cells. Save it as CSV.")
+            raise StrooplabError(message("reading.workbook.too_large", most_cells=MOST_CELLS))
         if not errors:
             return data
         # calamine gives #DIV/0! as an empty cell, which would pass for a miss.
@@ -130,8 +133,7 @@ def _area(xml: bytes) -> int:
         width, filled = width + max(sizes), filled + sum(sizes)
     if width * height > max(_MOST_EMPTY_CELLS, 20 * filled):
         raise StrooplabError(
-            f"a sheet is almost empty, yet reaches to column {last.decode()} and row {height:,}. "
-            "Delete the stray cells, or save the trials as CSV."
+            message("reading.workbook.stray_cells", column=last.decode(), height=height)
         )
     return width * height
 

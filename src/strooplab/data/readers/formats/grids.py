@@ -13,7 +13,7 @@ from strooplab.data.readers.core.problems import NotData, Refusal, Remedy
 from strooplab.data.readers.formats.headerless import guess_header
 from strooplab.data.tables import MARK
 from strooplab.errors import StrooplabError
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 
 Cells = Sequence[str]
 # Titles and export details may stand above the header, in at most this many rows.
@@ -59,17 +59,22 @@ def find_header(rows: Sequence[Cells], options: ReadOptions) -> tuple[int, list[
             len(row) == width and row[-1] and width > len(options.header) for row in rows
         ):
             raise StrooplabError(
-                f"{option('header')} names {len(options.header)} columns, but the file has {width}."
+                message(
+                    "reading.table.other_width",
+                    option=Option("header"),
+                    count=len(options.header),
+                    width=width,
+                )
             )
         return 0, _distinct(options.header)
     if rows and MARK in rows[0]:
-        raise NotData("it is a table of results that strooplab wrote, and holds no trials.")
+        raise NotData(message("reading.table.results"))
     score, index = best_header(rows, options)
     if score:
         return index + 1, _distinct(rows[index])
     width, count = usual_width(rows)
     if not count:
-        raise StrooplabError("it holds no table.")
+        raise StrooplabError(message("reading.table.none"))
     index = next(index for index, row in enumerate(rows) if len(row) == width)
     if any(map(_NUMBER.fullmatch, rows[index])):
         # A script may write its header last, and sorting a sheet can put it anywhere.
@@ -82,15 +87,16 @@ def find_header(rows: Sequence[Cells], options: ReadOptions) -> tuple[int, list[
 
 def _no_header(rows: Sequence[Cells]) -> Refusal:
     guess = guess_header(rows)
-    cause = f"it has no header. Name its {len(guess)} columns in order"
     if {"condition", "rt"} <= set(guess):
-        advice = "By their contents, that is {option}."
+        advice = "reading.advice.header"
         return Refusal(
-            f"{cause}.", Remedy("header", (), guess, advice, whole=True), first_rows=rows[:5]
+            message("reading.table.no_header", count=len(guess)),
+            Remedy("header", (), guess, advice, whole=True),
+            first_rows=rows[:5],
         )
     # Only the user knows what number codes stand for, so no names can be tried for them.
     return Refusal(
-        f"{cause} with {option('header')}, calling three of them condition, correct and rt.",
+        message("reading.table.no_header_to_guess", count=len(guess), option=Option("header")),
         first_rows=rows[:5],
     )
 
@@ -160,15 +166,14 @@ def _is_another_header(row: Cells, known: set[str]) -> bool:
     return alike and not any(map(_NUMBER.fullmatch, cells - known))
 
 
-def _fitted(row: Cells, width: int, place: str) -> Cells:
+def _fitted(row: Cells, width: int, line: str) -> Cells:
     """Short rows are filled up, since spreadsheets leave out empty cells at a row's end."""
     if len(row) == width:
         return row
     row = _rejoin_brackets(row)
     if "".join(row[width:]).strip():
         raise StrooplabError(
-            f"{place} has {len(row)} cells, but the header has {width}. "
-            "A cell that holds the separator, such as a decimal comma, needs quotes."
+            message("reading.table.too_many_cells", line=line, count=len(row), width=width)
         )
     return [*row, *[""] * width][:width]
 

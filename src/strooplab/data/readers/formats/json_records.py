@@ -9,6 +9,7 @@ from strooplab.data.readers.core import names
 from strooplab.data.readers.core.cells import CellTable
 from strooplab.data.readers.core.problems import NotData, quoted
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import joined, message
 
 _GAP = re.compile(r"[\s,]*")
 
@@ -40,14 +41,14 @@ def unfolded(table: CellTable) -> CellTable:
             try:
                 trials = list(_records(json.loads(table[name][row])))
             except (ValueError, RecursionError):
-                table.warnings.append(f"the JSON in line {line} is damaged, and is skipped.")
+                table.warnings.append(message("reading.json.damaged_line", line=str(line)))
                 continue
             task = {"task": name} if packed[1:] else {}
             records += [shared | task | trial for trial in trials]
             lines += [line] * len(trials)
     if not records:
         return table
-    result = CellTable.of_records(records, lines, f"JSON in {quoted(packed)}", "line")
+    result = CellTable.of_records(records, lines, f"JSON in {joined([quoted(packed)])}", "line")
     result.warnings = table.warnings
     return result
 
@@ -56,15 +57,17 @@ def read_json(text: str) -> CellTable:
     try:
         documents = list(_documents(text))
         if len(documents) == 1 and isinstance(documents[0], dict) and "format" in documents[0]:
-            raise NotData("it describes a session or a result. The trials are in the CSV file.")
+            raise NotData(message("reading.json.record"))
         results = [list(_records(document)) for document in documents]
     except json.JSONDecodeError as error:
-        raise StrooplabError(f"it is no valid JSON at line {error.lineno}: {error.msg}.") from None
+        raise StrooplabError(
+            message("reading.json.invalid", line=str(error.lineno), error=error.msg)
+        ) from None
     except (RecursionError, ValueError):
-        raise StrooplabError("its JSON is nested too deeply or holds too long a number.") from None
+        raise StrooplabError(message("reading.json.too_deep")) from None
     records = [record for result in results for record in result]
     if len(records) < 2:
-        raise NotData("it holds no list of trials.")
+        raise NotData(message("reading.json.no_list"))
     return CellTable.of_records(records, range(1, len(records) + 1), "JSON", "record")
 
 

@@ -9,16 +9,19 @@ from strooplab.data.readers.formats import eprime, json_records
 from strooplab.data.readers.formats.delimited import read_delimited
 from strooplab.data.readers.formats.excel import read_workbook
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import message
 
 _CLOSED_FORMATS = {
-    ".psydat": "Give the CSV file that PsychoPy saved beside it.",
-    ".xpe": "Give the .xpd file from Expyriment's data folder.",
+    ".psydat": "reading.closed.psychopy",
+    ".xpe": "reading.closed.expyriment",
     **dict.fromkeys(
         (".edat", ".edat2", ".edat3", ".emrg", ".emrg2", ".emrg3"),
-        "Give the .txt log beside it, or export it from E-DataAid as text.",
+        "reading.closed.eprime",
     ),
-    **dict.fromkeys((".xls", ".ods", ".numbers", ".sav"), "Save it as xlsx or CSV."),
-    **dict.fromkeys((".zip", ".tar", ".tgz", ".7z", ".rar", ".bz2", ".xz"), "Unpack it first."),
+    **dict.fromkeys((".xls", ".ods", ".numbers", ".sav"), "reading.closed.spreadsheet"),
+    **dict.fromkeys(
+        (".zip", ".tar", ".tgz", ".7z", ".rar", ".bz2", ".xz"), "reading.closed.archive"
+    ),
 }
 
 
@@ -26,18 +29,20 @@ def load(file: FoundFile, data: bytes, options: ReadOptions) -> CellTable:
     suffix = file.plain_path.suffix.lower()
     # Some tools give plain text the ending .xls so that Excel opens it.
     if suffix in _CLOSED_FORMATS and (suffix != ".xls" or data.startswith(b"\xd0\xcf")):
-        raise StrooplabError(f"strooplab does not read {suffix} files. {_CLOSED_FORMATS[suffix]}")
+        raise StrooplabError(
+            message("reading.closed.format", message(_CLOSED_FORMATS[suffix]), suffix=suffix)
+        )
     if file.path.name == "dataset_description.json":
-        raise NotData("it describes a data set. To read the trials, name its folder.")
+        raise NotData(message("reading.file.description"))
     if data.startswith(b"PK\x03\x04"):
         return read_workbook(data, options, named=file.named)
     text, encoding = decode(data, options.encoding)
     if (inner := json_records.text_within(text)) is not None:
         text, suffix = inner, ""
     if not text or text.isspace():
-        raise StrooplabError("it is empty.")
+        raise StrooplabError(message("reading.file.empty"))
     if text.startswith(("version https://git-lfs", "/annex/objects/")):
-        raise StrooplabError("it only points to its contents. Fetch them with Git LFS or DataLad.")
+        raise StrooplabError(message("reading.file.pointer"))
     if eprime.is_log(text):
         table = eprime.read_log(text)
     elif suffix == ".json" or json_records.is_json(text):
@@ -48,5 +53,5 @@ def load(file: FoundFile, data: bytes, options: ReadOptions) -> CellTable:
         table.layout += f", {encoding}"
     # Decoding drops what a power cut leaves of a line: NULs, or part of its first character.
     if encoding == "UTF-8" and text.endswith("\n") and not inner and data[-1] not in b"\r\n\x1a":
-        table.warnings.append("the last line was cut short and is skipped.")
+        table.warnings.append(message("reading.table.torn_end"))
     return table

@@ -23,8 +23,7 @@ from strooplab.data.readers.core.problems import (
 from strooplab.data.readers.roles.colours import colour_in
 from strooplab.data.readers.roles.word_and_ink import WordAndInk
 from strooplab.errors import StrooplabError
-from strooplab.text.english import counted
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, joined, listed, message
 
 _NO_CONDITION = re.compile(
     r"resp|answer|^key|corrans|file|path|^exp|title|^stimulus$|^word$|^text$"
@@ -139,15 +138,15 @@ def _no_condition(state: FileState, likely: list[str]) -> StrooplabError:
     if varied and any(names.time_in(name) or names.bare_time_in(name) for name in table.names):
         return _unknown_coding(state, min(varied, key=lambda name: "type" in name.lower()))
     if {CONGRUENT, INCONGRUENT} <= set(map(labels.condition_in, table.names)):
-        return StrooplabError(
-            "it has a column for each condition, as a summary does. Give a row per trial, with "
-            "its condition in one column and its time in another."
-        )
-    before = f" Left out before that: rows {first_few(state.left_out)}." if state.left_out else ""
+        return StrooplabError(message("reading.roles.wide"))
+    before = (
+        message("reading.roles.left_out_before", reasons=first_few(state.left_out))
+        if state.left_out
+        else ""
+    )
     return Refusal(
-        "no column gives the condition, and no pair gives word and ink. "
-        f"The columns are {quoted(table.own_names, 12)}.{before}",
-        _another_column(state, "", "If {values} gives it, add {option}."),
+        joined([message("reading.roles.no_condition", names=quoted(table.own_names, 12)), before]),
+        _another_column(state, "", "reading.advice.condition_column"),
     )
 
 
@@ -175,22 +174,21 @@ def _may_be_condition(name: str) -> bool:
 
 
 def _level_remedy(levels: Iterable[str], values: Iterable[str]) -> Remedy:
-    advice = "Say what the values mean, as in {option}."
+    advice = "reading.advice.levels"
     return Remedy("levels", tuple(levels), tuple(sorted(values)), advice)
 
 
 def _unknown_coding(state: FileState, name: str) -> Refusal:
     values = state.table[name].counts(state.rows)
-    other = _another_column(state, name, "If it is in {values}, give {option}.")
+    other = _another_column(state, name, "reading.advice.other_column")
     if values and all(map(colour_in, values)):
         return Refusal(
-            f"'{name}' holds colours, {quoted(sorted(values))}, and no conditions.",
-            column_remedy("colour", [name], "If they are the inks, give {option}."),
+            message("reading.roles.colours", name=name, values=quoted(sorted(values))),
+            column_remedy("colour", [name], "reading.advice.inks"),
             other,
         )
     return Ambiguous(
-        f"'{name}' may be the condition, but its values, {quoted(sorted(values))}, do not say "
-        "which is which.",
+        message("reading.roles.unknown_coding", name=name, values=quoted(sorted(values))),
         _level_remedy((CONGRUENT, INCONGRUENT), values),
         other,
     )
@@ -204,7 +202,14 @@ def by_levels(state: FileState) -> Callable[[str], str] | None:
     def decode(text: str) -> str:
         hits = [name for name, test in tests.items() if test(text)]
         if len(hits) > 1:
-            raise Ambiguous(f"{option('levels')} makes {quoted([text])} both {' and '.join(hits)}.")
+            raise Ambiguous(
+                message(
+                    "reading.roles.two_levels",
+                    option=Option("levels"),
+                    value=quoted([text]),
+                    levels=listed(hits),
+                )
+            )
         usual = labels.condition_in(text)
         # A level that the user has not spelt out keeps its usual words.
         known = usual if usual not in tests or text.lower() == usual else ""
@@ -228,7 +233,7 @@ def _decode(state: FileState, name: str, stimuli: WordAndInk | None, chosen: boo
                 meaning = _by_stimuli(state, cells, stimuli)
     pairs = [f"{text} = {level}" for text, level in sorted(meaning.items()) if level]
     spelt = any(level and text.lower() != level for text, level in meaning.items())
-    origin = f"'{name}'" + (f" ({first_few(pairs, 4)})" if spelt else "")
+    origin = f"'{name}'" + (f" ({joined([first_few(pairs, 4)])})" if spelt else "")
     if not meaning:
         return Conditions(Column.constant("", len(state.table)), cells, origin)
     return Conditions(cells.recode(lambda text: meaning.get(text, "")), cells, origin)
@@ -280,8 +285,7 @@ def _merge(state: FileState, found: list[Conditions]) -> Conditions:
     for other in found[1:]:
         if _opposed(state, best.condition, other.condition)[0]:
             raise Ambiguous(
-                f"{best.origin} and {other.origin} both look like the condition, and they "
-                "disagree.",
+                message("reading.roles.two_conditions", one=best.origin, other=other.origin),
                 column_remedy("condition", [best.name, other.name]),
             )
         gaps = best.cells.where(labels.is_missing) & other.condition.where(bool) & state.rows
@@ -301,13 +305,13 @@ def _check(
     if stimuli is None:
         return found
     wrong, compared = _opposed(state, found.condition, stimuli.condition)
-    clash = f"{found.origin} disagrees with {stimuli.origin} in {counted(wrong, 'row')}."
-    by_ink = column_remedy("condition", [""], "Give {option} to go by word and ink.")
+    clash = message("reading.roles.clash", one=found.origin, other=stimuli.origin, count=wrong)
+    by_ink = column_remedy("condition", [""], "reading.advice.by_ink")
     if wrong > compared / 2 and not chosen and not by_levels(state):
-        trust = column_remedy("condition", [found.name], "Give {option} to trust that column.")
+        trust = column_remedy("condition", [found.name], "reading.advice.trust")
         raise Ambiguous(clash, trust, by_ink)
     if wrong:
-        state.warn(f"{clash} The label counts.", by_ink)
+        state.warn(joined([clash, message("reading.roles.label_counts")]), by_ink)
     # A column of yes and no cannot mark neutral trials, so word and ink decide those.
     hidden = stimuli.condition.where(NEUTRAL.__eq__) & found.cells.where(
         lambda text: labels.truth_in(text) == 0
@@ -330,11 +334,16 @@ def leave_out_unknown(state: FileState, found: Conditions) -> None:
         absent = [level for level in (CONGRUENT, INCONGRUENT) if level not in known]
         remedy = _level_remedy(absent or [NEUTRAL], values)
         if len(known) < 2 and not by_levels(state):
-            raise Ambiguous(f"it is unclear which condition {quoted(sorted(values))} is.", remedy)
+            raise Ambiguous(
+                message("reading.roles.unclear_condition", values=quoted(sorted(values))), remedy
+            )
         state.warn(
-            f"{counted(int(unknown.sum()), 'trial')} with the unknown condition "
-            f"{quoted(sorted(values))} left out.",
-            remedy if absent else replace(remedy, advice="If that is neutral, give {option}."),
+            message(
+                "reading.roles.unknown_condition",
+                count=int(unknown.sum()),
+                values=quoted(sorted(values)),
+            ),
+            remedy if absent else replace(remedy, advice="reading.advice.neutral"),
         )
-    state.leave_out(unknown, "with an unknown condition")
-    state.leave_out(lacking, "with no condition")
+    state.leave_out(unknown, message("reading.rows.unknown_condition"))
+    state.leave_out(lacking, message("reading.rows.no_condition"))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from strooplab.data.readers.core.cells import CellTable
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import message
 
 
 @dataclass(frozen=True)
@@ -57,9 +58,7 @@ _ALL = (JSPSYCH, OPENSESAME, EPRIME, INQUISIT, PSYCHOPY, EXPYRIMENT)
 def recognise(table: CellTable, file_name: str) -> Dialect:
     names = [name.lower() for name in table.names]
     if any(name.endswith(".rt_raw") for name in names):
-        raise StrooplabError(
-            "it is PsychoPy's summary, with a row per stimulus. Give the trial-by-trial CSV file."
-        )
+        raise StrooplabError(message("reading.table.summary"))
     if file_name.endswith(("_events.tsv", "_beh.tsv")) or names[:2] == ["onset", "duration"]:
         return BIDS
     for dialect in _ALL:

@@ -17,7 +17,7 @@ from strooplab.data.readers.core.problems import Refusal, Remedy, column_remedy
 from strooplab.data.readers.roles import counters, dialects
 from strooplab.data.readers.roles.dialects import Dialect
 from strooplab.errors import StrooplabError
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 
 _ENTITIES = {"sub": "participant", "ses": "session", "task": "task", "run": "run"}
 _SERVED = re.compile("prolific|worker|jatos")
@@ -46,7 +46,9 @@ def add_name_parts(state: FileState) -> dict[str, Column]:
     table, pattern = state.table, state.options.name_pattern
     parts = [in_name(file.plain_path, state.options) for file in state.files]
     if pattern and not all(parts):
-        raise StrooplabError(f"its name does not fit {option('name_pattern', pattern)}.")
+        raise StrooplabError(
+            message("reading.roles.unfit_name", option=Option("name_pattern", pattern))
+        )
     columns = {role: state.per_file([each.get(role, "") for each in parts]) for role in parts[0]}
     for role, column in columns.items():
         if pattern or (role in ("task", "run") and not table.find(role)):
@@ -144,9 +146,9 @@ def _by_file_name(state: FileState, dialect: Dialect) -> Column:
             return Column(np.cumsum(starts) - 1, texts)
     if dialect is dialects.PLAIN:
         state.warn(
-            "no column names the participant, so each file is taken as one person.",
+            message("reading.roles.no_participant"),
             column_remedy(
-                "participant", _may_name_people(state), "If {values} does, give {option}."
+                "participant", _may_name_people(state), "reading.advice.participant_column"
             ),
             *_two_numbers(state.files[0].plain_path),
         )
@@ -157,8 +159,8 @@ def _two_numbers(path: Path) -> list[Remedy]:
     """A name such as P7Stroop2 may hold a person and a session."""
     if not (found := re.search(r"([A-Za-z]+[_-]?)\d+([_-]?[A-Za-z]+[_-]?)\d+$", path.stem)):
         return []
-    pattern = f"{'*' * bool(found.start())}{found[1]}{{participant}}{found[2]}{{session}}"
-    advice = "If the names hold a person and a session, give {option}."
+    pattern = f"{'*' if found.start() else ''}{found[1]}{{participant}}{found[2]}{{session}}"
+    advice = "reading.advice.name_pattern"
     return [Remedy("name_pattern", (), (pattern,), advice)]
 
 
@@ -204,7 +206,11 @@ def refuse_nameless(state: FileState, participant: Column) -> None:
         origin = state.origins.get("participant", "").strip("'")
         name = state.table.find(origin, "participant") or "participant"
         raise Refusal(
-            f"the trial in {state.table.place} {state.table.lines[nameless[0]]} has no participant "
-            f"({len(nameless):,} in all). Fill them in.",
-            Remedy("drop", (name,), ("",), "To leave them out, give {option}."),
+            message(
+                "reading.roles.nameless",
+                place=state.table.place,
+                line=str(state.table.lines[nameless[0]]),
+                count=len(nameless),
+            ),
+            Remedy("drop", (name,), ("",), "reading.advice.drop"),
         )

@@ -30,6 +30,7 @@ from strooplab.data.readers.roles.scores import (
 )
 from strooplab.data.readers.roles.word_and_ink import WordAndInk
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import message
 
 _PLANNED = re.compile(r"onset|offset|isi|iti\b|soa|delay|jitter|fix|started|stopped|std", re.I)
 
@@ -78,18 +79,15 @@ def _times(state: FileState, trials: Mask) -> list[Measure]:
     plausible = _like_times(state, trials)
     if bare := [time for time in map(names.bare_time_in, plausible) if time and not named]:
         return bare
-    elsewhere = column_remedy("rt", plausible, "If the times are in {values}, give {option}.")
+    elsewhere = column_remedy("rt", plausible, "reading.advice.time_column")
     if named:
         raise Refusal(
-            f"no trial has a time in {quoted(time.name for time in named)}, apart from practice.",
+            message("reading.roles.practice_times", names=quoted(time.name for time in named)),
             elsewhere,
         )
     scored = any(column_score(state, each, trials) for each in score_columns(state))
-    raise Refusal(
-        f"it holds no response times (rt_ms){'' if scored else ' and no accuracy'}. "
-        f"The columns are {quoted(table.own_names, 12)}.",
-        elsewhere,
-    )
+    key = "reading.roles.no_times" if scored else "reading.roles.no_times_or_scores"
+    raise Refusal(message(key, names=quoted(table.own_names, 12)), elsewhere)
 
 
 def _like_times(state: FileState, trials: Mask) -> list[str]:
@@ -132,16 +130,15 @@ def _response(
         if (lists & trials).sum() > (timed & trials).sum() / 2:
             others = _like_times(state, trials)
             raise Refusal(
-                f"'{time.name}' lists the times along the mouse's path, not that of one click.",
-                column_remedy("rt", others, "If the click's time is in {values}, give {option}."),
+                message("reading.roles.mouse_path", name=time.name),
+                column_remedy("rt", others, "reading.advice.click_column"),
             )
     score = find_score(state, dialect, time, trials, alone) or score_by_ink(state, stimuli, trials)
     if score is None:
         raise Refusal(
-            "no column says whether an answer was correct. "
-            f"The columns are {quoted(state.table.own_names, 12)}.",
+            message("reading.roles.no_scores", names=quoted(state.table.own_names, 12)),
             *other_scores(state, "", trials),
-            column_remedy("correct", [""], "Give {option} to take every answer as right."),
+            column_remedy("correct", [""], "reading.advice.all_right"),
         )
     return ResponseColumns(time, score, timed | ~np.isnan(score.correct))
 
@@ -152,8 +149,8 @@ def _choose(state: FileState, found: list[ResponseColumns], trials: Mask) -> lis
     if 0 < len(idle) < len(found):
         found = [each for each in found if each.time.name not in idle]
         state.warn(
-            f"the times in {quoted(idle)} are passed over, as no answer there is correct.",
-            column_remedy("rt", idle, "For a voice key that was scored by hand, give {option}."),
+            message("reading.roles.idle_times", names=quoted(idle)),
+            column_remedy("rt", idle, "reading.advice.voice_key"),
         )
     distinct: list[ResponseColumns] = []
     for each in sorted(found, key=lambda each: each.time.unit != "ms"):
@@ -165,10 +162,13 @@ def _choose(state: FileState, found: list[ResponseColumns], trials: Mask) -> lis
     if not overlap and len(set(sizes)) == 1:
         return distinct
     columns = [each.time.name for each in distinct]
-    sized = first_few(f"'{name}' ({size} rows)" for name, size in zip(columns, sizes, strict=True))
-    pooled = Remedy("columns", ("rt",), tuple(columns), "Or pool them with {option}.", whole=True)
+    sized = first_few(
+        message("reading.roles.sized", name=name, count=size)
+        for name, size in zip(columns, sizes, strict=True)
+    )
+    pooled = Remedy("columns", ("rt",), tuple(columns), "reading.advice.or_pool", whole=True)
     raise Ambiguous(
-        f"several columns may be the response time: {sized}.",
+        message("reading.roles.several_times", sized=sized),
         column_remedy("rt", columns),
         *([] if overlap else [pooled]),
     )

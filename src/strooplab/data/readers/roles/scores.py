@@ -24,6 +24,7 @@ from strooplab.data.readers.roles import dialects
 from strooplab.data.readers.roles.colours import colour_in
 from strooplab.data.readers.roles.dialects import Dialect
 from strooplab.data.readers.roles.word_and_ink import WordAndInk
+from strooplab.text.messages import message
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,7 @@ def _score_remedy(values: Iterable[str]) -> Remedy:
     found = sorted(values)
     # Which number means "right" is for the user to say. The word `correct` speaks for itself.
     said = [text for text in found if labels.score_of(text) == 1 and text[:2].isalpha()]
-    advice = "Say which values mean a right answer, as in {option}."
+    advice = "reading.advice.right_values"
     return Remedy("levels", ("correct",), tuple(said or found), advice)
 
 
@@ -155,8 +156,8 @@ def other_scores(state: FileState, besides: str, trials: Mask) -> list[Remedy]:
         name for name in few if name != given and len(answers & set(map(_key_name, few[name]))) > 1
     ]
     return [
-        column_remedy("correct", scores, "If {values} says so, give {option}."),
-        column_remedy("expected", due, "If {values} holds the answer that was due, give {option}."),
+        column_remedy("correct", scores, "reading.advice.correct_column"),
+        column_remedy("expected", due, "reading.advice.expected_column"),
     ]
 
 
@@ -166,15 +167,18 @@ def _is_design(name: str) -> bool:
 
 def _refuse(state: FileState, name: str, trials: Mask) -> Correctness:
     found = state.table[name].counts(trials)
-    values, others = quoted(sorted(found)) or "nothing", other_scores(state, name, trials)
+    values, others = (
+        quoted(sorted(found)) if found else message("reading.roles.nothing"),
+        other_scores(state, name, trials),
+    )
     if any(number_in(text) % 1 > 0 for text in found):
-        raise Refusal(f"'{name}' holds {values}, as a summary does. Give a row per trial.", *others)
+        raise Refusal(message("reading.roles.shares", name=name, values=values), *others)
     # A column that marks only errors leaves the right answers empty.
     empty = [""] if (trials & ~state.table[name].where(bool)).any() else []
     raise Ambiguous(
-        f"'{name}' holds {values}, which does not say whether an answer was correct.",
+        message("reading.roles.unknown_scores", name=name, values=values),
         _score_remedy([*found, *empty]),
-        column_remedy("expected", [name], "If it holds the answer that was due, give {option}."),
+        column_remedy("expected", [name], "reading.advice.expected"),
         others[0],
     )
 
@@ -185,7 +189,7 @@ def _agreed(found: list[Correctness], trials: Mask) -> Correctness:
     for one, other in combinations(found, 2):
         if (np.abs(one.correct - other.correct)[trials] == 1).any():
             raise Ambiguous(
-                f"{one.origin} and {other.origin} both look like correctness, and they disagree.",
+                message("reading.roles.two_scores", one=one.origin, other=other.origin),
                 column_remedy("correct", [each.origin.split("'")[1] for each in (one, other)]),
             )
     return found[0]
@@ -267,7 +271,10 @@ def refuse_unknown_scores(state: FileState, score: Correctness, rows: Mask) -> N
         # stops the whole reading and not just this file.
         coded = all(text.lstrip("-").isdecimal() for text in score.cells.counts(unknown))
         raise (Ambiguous if coded else Refusal)(
-            f"{score.origin} says neither right nor wrong: "
-            f"{state.table.cite(score.cells, unknown)}.",
+            message(
+                "reading.roles.odd_scores",
+                origin=score.origin,
+                cells=state.table.cite(score.cells, unknown),
+            ),
             _score_remedy(score.cells.counts(rows)),
         )

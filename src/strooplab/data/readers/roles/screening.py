@@ -13,6 +13,7 @@ from strooplab.data.readers.core.problems import Ambiguous, Remedy, column_remed
 from strooplab.data.readers.roles import dialects
 from strooplab.data.readers.roles.dialects import Dialect
 from strooplab.data.readers.roles.word_and_ink import visible_text
+from strooplab.text.messages import message
 
 _LOOP = re.compile(r"(.+)\.(thisN|thisTrialN|thisRepN)", re.I)
 _FLAG_WORDS = {"is", "trial", "trials", "block", "mode", "phase", "flag"}
@@ -26,10 +27,8 @@ def leave_out_practice(state: FileState, participant: Column) -> None:
     remaining = participant.counts(state.rows)
     if remaining and (lost := [name for name in everyone if name not in remaining]):
         state.warn(
-            f"every row of the participant {quoted(lost)} is taken as practice.",
-            column_remedy(
-                "phase", [""], "If a word such as 'training' names a group, give {option}."
-            ),
+            message("reading.roles.all_practice", codes=quoted(lost)),
+            column_remedy("phase", [""], "reading.advice.no_practice"),
         )
 
 
@@ -43,7 +42,7 @@ def _leave_out_named_practice(state: FileState) -> None:
         elif loop := _LOOP.fullmatch(name):
             if names.says_practice(loop[1]):
                 rows = ~table[name].outline.where(labels.is_missing)
-                state.leave_out(rows, f"of practice (the loop '{loop[1]}')")
+                state.leave_out(rows, message("reading.rows.practice_loop", name=loop[1]))
             continue
         elif _is_practice_flag(name):
             rows = table[name].where(lambda t: labels.truth_in(t) == 1 or names.says_practice(t))
@@ -51,7 +50,7 @@ def _leave_out_named_practice(state: FileState) -> None:
             few = stage and len(table[name].values) <= 500
             rows = table[name].where(_says_practice) if few else None
         if rows is not None:
-            state.leave_out(rows, f"of practice (by '{name}')")
+            state.leave_out(rows, message("reading.rows.practice", name=name))
 
 
 def _says_practice(text: str) -> bool:
@@ -72,7 +71,7 @@ def leave_out_screens(
         right &= ~table[name].where("0".__eq__)  # its code for no key
         # Ctrl+Q ends the script and Ctrl+B the block, yet that trial is timed and scored.
         aborted = table[name].where(lambda text: text.lower() in ("ctrl+'q'", "ctrl+'b'"))
-        state.leave_out(aborted, "that were aborted with Ctrl+Q or Ctrl+B")
+        state.leave_out(aborted, message("reading.rows.aborted"))
     for name in filter(names.is_stage, table.names):
         if len(table[name].values) > 500:
             continue
@@ -84,14 +83,14 @@ def leave_out_screens(
             for text in table[name].counts(rows & answered & state.rows):
                 rows &= ~table[name].where(text.__eq__)
         rows |= _between_trials(table[name], state.rows, condition, right)
-        state.leave_out(rows, f"of other screens (by '{name}')")
+        state.leave_out(rows, message("reading.rows.screens_by", name=name))
     if dialect is dialects.JSPSYCH and (answered & state.rows).any():
         trials = answered | (~correct & _like_trials(state, answered))
         if (correct & ~answered)[1:][(right & state.rows)[:-1]].all() and right[:-1].any():
             # Feedback repeats each trial's score, so after an error it looks like a miss.
             for row in np.flatnonzero(trials & ~answered):
                 trials[row] = row == 0 or not trials[row - 1]
-        state.leave_out(~trials, "of other screens")
+        state.leave_out(~trials, message("reading.rows.screens"))
 
 
 def _between_trials(kinds: Column, rows: Mask, condition: Column, right: Mask) -> Mask:
@@ -153,10 +152,10 @@ def _check_labels(state: FileState, spelt: Column) -> None:
             values = sorted(spelt.counts(state.rows))
             patterns = tuple(f"*{task}*" for task in sorted(found))
             raise Ambiguous(
-                f"the conditions {quoted(values)} are of several tasks.",
-                Remedy("keep", (name,), patterns[:1], "Choose one, as with {option}."),
-                Remedy("keep", (name,), patterns[1:2], "For another, give {option}."),
-                Remedy("keep", (name,), ("*",), "To pool them, give {option}."),
+                message("reading.roles.conditions_of_tasks", values=quoted(values)),
+                Remedy("keep", (name,), patterns[:1], "reading.advice.choose_task"),
+                Remedy("keep", (name,), patterns[1:2], "reading.advice.another_task"),
+                Remedy("keep", (name,), ("*",), "reading.advice.pool"),
             )
 
 
@@ -166,10 +165,7 @@ def _check_loops(state: FileState) -> None:
         state.left_out or state.table.find("practice") or "phase" in state.options.columns
     )
     if unmarked and (practice := list(filter(names.says_practice, counters))):
-        state.warn(
-            f"{quoted(practice[:1])} suggests practice, but no row is marked as such, so all count "
-            "as test trials."
-        )
+        state.warn(message("reading.roles.unmarked_practice", name=quoted(practice[:1])))
     sizes = {
         name: int((state.rows & ~state.table[name].outline.where(labels.is_missing)).sum())
         for name in state.table.names
@@ -179,6 +175,6 @@ def _check_loops(state: FileState) -> None:
     for name, size in sizes.items():
         if 0 < size < largest / 2 and largest < state.rows.sum():
             state.warn(
-                f"the short loop '{name.removesuffix('.thisN')}' counts as test trials.",
-                Remedy("drop", (name,), ("*",), "If it was practice, give {option}."),
+                message("reading.roles.short_loop", name=name.removesuffix(".thisN")),
+                Remedy("drop", (name,), ("*",), "reading.advice.practice"),
             )
