@@ -53,18 +53,23 @@ def _take(ticket: Path) -> None:
 
 
 def _is_valid(ticket: Path, now: float) -> bool:
-    import psutil  # late, since it is slow to load and a folder is rarely contended
-
     computer, _, rest = ticket.name.removeprefix(_PREFIX).partition("-")
     process = rest.partition("-")[0]
-    has_ended = (
-        computer == _computer() and process.isdigit() and not psutil.pid_exists(int(process))
-    )
+    has_ended = computer == _computer() and process.isdigit() and _has_ended(int(process))
     with suppress(OSError):
         if not has_ended and now - ticket.stat().st_mtime < _LASTS_S:
             return True
         ticket.unlink()
     return False
+
+
+def _has_ended(process: int) -> bool:
+    import psutil  # late, since it is slow to load and a folder is rarely contended
+
+    try:
+        return psutil.Process(process).status() == psutil.STATUS_ZOMBIE
+    except psutil.Error as error:
+        return isinstance(error, psutil.NoSuchProcess)
 
 
 def _renew(ticket: Path, done: threading.Event) -> None:
