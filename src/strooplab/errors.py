@@ -18,6 +18,11 @@ class BadValue(StrooplabError):
     """One option's value is outside its range or its choices, or not of its form."""
 
 
+def cause_of(error: BaseException) -> Text:
+    """What went wrong, to be told within another message."""
+    return error.message if isinstance(error, StrooplabError) else str(error)
+
+
 def is_out_of_memory(error: BaseException | None) -> bool:
     """A library that cannot be loaded, or a thread that cannot start, says so in other words."""
     signs = ("failed to map segment", "paging file is too small", "can't start new thread")

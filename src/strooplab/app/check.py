@@ -1,7 +1,7 @@
 """Test this machine's display and keyboard."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,8 @@ from strooplab.lab import machine_check
 from strooplab.lab.display import require_display
 from strooplab.lab.opening import WindowOptions, open_window
 from strooplab.store.writer import now, writable_folder
+from strooplab.text.messages import message
+from strooplab.text.wording import TERMINAL, worded
 
 FORMAT = 1
 
@@ -53,7 +55,7 @@ def _measured(options: WindowOptions, warn: Tell) -> dict[str, Any]:
             refresh = window.refresh(machine_check.FRAMES)
             onsets, screen = machine_check.try_onsets(window, context), window.describe()
     except Stopped:
-        raise StrooplabError("the check was stopped before it had a result") from None
+        raise StrooplabError(message("check.stopped")) from None
     found = machine_check.findings(refresh, screen, onsets)
     verdict = machine_check.overall(found)
     return {
@@ -62,10 +64,13 @@ def _measured(options: WindowOptions, warn: Tell) -> dict[str, Any]:
         "strooplab": __version__,
         "machine": machine(),
         "verdict": verdict,
-        "meaning": machine_check.VERDICTS[verdict],
+        "meaning": worded(machine_check.VERDICTS[verdict], TERMINAL),
         **screen,
         "late_onsets": onsets.late,
         "unsure_onsets": onsets.unsure,
-        "cannot_know": machine_check.CANNOT_KNOW,
-        "findings": [asdict(finding) for finding in found],
+        "cannot_know": worded(machine_check.CANNOT_KNOW, TERMINAL),
+        "findings": [
+            {key: worded(text, TERMINAL) for key, text in vars(finding).items()}
+            for finding in found
+        ],
     }

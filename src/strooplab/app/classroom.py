@@ -12,7 +12,7 @@ from strooplab.app.options.limits import check_port
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import Study, load_study
-from strooplab.text.messages import Text
+from strooplab.text.messages import Text, message
 from strooplab.text.option_names import command_line
 from strooplab.web.classroom import programme
 from strooplab.web.classroom.app import classroom_app
@@ -44,11 +44,11 @@ class ClassRequest:
     def __post_init__(self) -> None:
         check_port(self.port)
         if not self.targets and (self.out is None or self.new or self.groups):
-            raise StrooplabError("name a task or several, as in: strooplab classroom stroop")
+            raise StrooplabError(message("classroom.name_a_task"))
         if not self.targets and self.study != StudyChoice():
-            raise StrooplabError("a class that goes on keeps its options. Leave them out.")
+            raise StrooplabError(message("classroom.keeps_options"))
         if len(self.targets) > programme.MOST_TASKS:
-            raise StrooplabError(f"a lesson has {programme.MOST_TASKS} tasks at most.")
+            raise StrooplabError(message("classroom.many_tasks", most=programme.MOST_TASKS))
 
     @property
     def targets(self) -> list[str]:
@@ -78,14 +78,10 @@ def open_class(request: ClassRequest, *, from_start_page: bool = False) -> Itera
         port = listener.getsockname()[1]
         with lesson.served(port), open_room(lesson) as room:
             if not is_new and port != last_port:
-                warnings.append(
-                    f"open pages look for port {last_port}. To let them go on, serve there again."
-                )
+                warnings.append(message("classroom.other_port", port=last_port))
             warnings += room.roster.warnings
             if not request.host and not addresses.own_addresses():
-                warnings.append(
-                    "this computer is on no network. Join the class's Wi-Fi or a phone's hotspot."
-                )
+                warnings.append(message("classroom.no_network"))
             state, roster = lesson.state, room.roster
             restart = _restart_command(request, lesson.folder)
             shown = "" if from_start_page else restart
@@ -103,7 +99,7 @@ def open_class(request: ClassRequest, *, from_start_page: bool = False) -> Itera
             )
 
 
-def _lesson(request: ClassRequest) -> tuple[Lesson, list[str]]:
+def _lesson(request: ClassRequest) -> tuple[Lesson, list[Text]]:
     choice = request.study
     if request.out and not request.targets:
         return last_lesson(request.out), []
@@ -120,7 +116,7 @@ def _restart_command(request: ClassRequest, folder: Path) -> str:
     return command_line("classroom", "--out", folder, *host, *["--sync-patch"] * request.sync_patch)
 
 
-def _studies(request: ClassRequest) -> tuple[list[Study], list[str]]:
+def _studies(request: ClassRequest) -> tuple[list[Study], list[Text]]:
     """What the class is to take, in order, and what the teacher should be warned of."""
     studies: list[Study] = []
     named = list(map(programme.split_words, request.targets))

@@ -16,7 +16,7 @@ from strooplab.store.hand_ins import HandIns, taking_in
 from strooplab.store.participants import checked_name
 from strooplab.store.record import SessionRecord
 from strooplab.text.messages import Message, Option, Quoted, Text, command, message
-from strooplab.web.published.inbox import entries
+from strooplab.web.published.inbox import Place, entries
 from strooplab.web.published.result import ScoredResult, scored
 
 
@@ -65,7 +65,7 @@ def collect(request: CollectRequest, *, progress: ShowProgress = no_progress) ->
         raise StrooplabError(message("sessions.collect.daily_only", option=Option("participant")))
     # In the order of time, so that the first person with a code keeps it.
     results.sort(key=lambda found: datetime.fromisoformat(found[1].handed_in.session))
-    by_folder: dict[Path, list[tuple[str, ScoredResult]]] = {}
+    by_folder: dict[Path, list[tuple[Place, ScoredResult]]] = {}
     for place, result in results:
         folder = request.out or (daily_folder() if result.handed_in.diary else DATA)
         by_folder.setdefault(folder, []).append((place, result))
@@ -91,7 +91,7 @@ def collect(request: CollectRequest, *, progress: ShowProgress = no_progress) ->
 
 def _results(
     request: CollectRequest, outcome: CollectOutcome, progress: ShowProgress
-) -> list[tuple[str, ScoredResult]]:
+) -> list[tuple[Place, ScoredResult]]:
     found, results = entries(request.paths, request.pasted), []
     with progress("Scoring results") as tell:
         for done, entry in enumerate(found, 1):
@@ -101,14 +101,14 @@ def _results(
                 results.append((entry.place, scored(entry.code.unpacked())))
             except StrooplabError as error:
                 said = outcome.warnings if entry.stray else outcome.damaged
-                said.append(f"{entry.place}: {str(error).rstrip('.')}.")
+                said.append(message("common.at", place=entry.place, cause=error.message))
             tell(done, len(found))
     return results
 
 
 def _take(
     hand_ins: HandIns,
-    place: str,
+    place: Place,
     result: ScoredResult,
     request: CollectRequest,
     outcome: CollectOutcome,
@@ -134,7 +134,7 @@ def _take(
 
 
 def _owner(
-    hand_ins: HandIns, place: str, device: str, on_device: str, request: CollectRequest
+    hand_ins: HandIns, place: Place, device: str, on_device: str, request: CollectRequest
 ) -> tuple[str, list[Message]]:
     """Whose a daily test is. A device's tests follow its earlier ones, even if those were moved."""
     if name := request.owners.get(device) or request.participant or hand_ins.owner_of(device):
@@ -150,7 +150,7 @@ def _owner(
 
 def _code(
     hand_ins: HandIns,
-    place: str,
+    place: Place,
     result: ScoredResult,
     record: SessionRecord,
     request: CollectRequest,
@@ -172,7 +172,7 @@ def _code(
     return name, [said]
 
 
-def _tags(texts: Sequence[str], place: str, outcome: CollectOutcome) -> dict[str, float | bool]:
+def _tags(texts: Sequence[str], place: Place, outcome: CollectOutcome) -> dict[str, float | bool]:
     """A tag that cannot be read must not cost its day."""
     tags: dict[str, float | bool] = {}
     for text in texts[:MAX_TAGS]:

@@ -15,7 +15,7 @@ from strooplab.app.window_runs.game import (
     play_in_window,
     play_without_window,
 )
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
 from strooplab.experiments.design.display_contexts import table_context
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
@@ -26,7 +26,7 @@ from strooplab.lab.display import require_display
 from strooplab.rules import GAMES
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.writer import writable_folder
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 
 if TYPE_CHECKING:
     from strooplab.experiments.table.ghost import Ghost
@@ -35,8 +35,8 @@ if TYPE_CHECKING:
 MOST_WARM_UP = 50  # rounds
 # Settings of an experiment that a game would ignore.
 _NOT_IN_A_GAME = {
-    "baseline": "a game uses only the printed dice and cards",
-    "nogo": "a game's deck is changed with meschugge_cards=N",
+    "baseline": message("game.printed_only"),
+    "nogo": message("game.deck_size"),
 }
 
 
@@ -69,13 +69,15 @@ class PlayRequest:
             check_choice("levels", level, LEVELS)
         if not self.phones and (self.host, self.port) != (None, None):
             raise StrooplabError(
-                f"{option('host')} and {option('port')} are for phones. "
-                f"Add {option('phones', 'N')}."
+                message(
+                    "game.phones_only",
+                    host=Option("host"),
+                    port=Option("port"),
+                    phones=Option("phones", "N"),
+                )
             )
         if self.no_window and (self.players or self.mouse is not None or self.phones):
-            raise StrooplabError(
-                f"{option('no_window')} is for bots alone. Leave it out to let people play."
-            )
+            raise StrooplabError(message("game.bots_only", option=Option("no_window")))
         if self.hands is not None:
             check_choice("hands", self.hands, HANDS)
         if self.table:
@@ -93,22 +95,25 @@ class PlayRequest:
         }
         for name in filter(given.get, given):
             raise StrooplabError(
-                f"with {option('table')} everyone answers with their body, so leave out "
-                f"{option(name)}"
+                message("game.bodies_only", table=Option("table"), option=Option(name))
             )
 
 
 def _check_study(choice: StudyChoice) -> None:
     choice.require_target()
     if choice.trials is not None:
-        raise StrooplabError(f"a game's rules decide its length, so it takes no {option('trials')}")
+        raise StrooplabError(message("game.no_trials", option=Option("trials")))
     check_whole("practice", choice.practice, 0, MOST_WARM_UP)
     known = SETTINGS | {f.name for name in ("confusion", "meschugge") for f in fields(GAMES[name])}
     for name in choice.settings:
         if name in _NOT_IN_A_GAME:
-            raise StrooplabError(f"'{name}' is a setting of experiments: {_NOT_IN_A_GAME[name]}")
+            raise StrooplabError(
+                message("game.experiment_setting", name=name, reason=_NOT_IN_A_GAME[name])
+            )
         if name not in known:
-            raise StrooplabError(f"there is no setting '{name}'. {nearest(name, sorted(known))}")
+            raise StrooplabError(
+                message("game.no_setting", nearest_of(name, sorted(known)), name=name)
+            )
 
 
 @dataclass(frozen=True)
@@ -160,9 +165,7 @@ def _set_up(request: PlayRequest) -> tuple[GameSetup, "Ghost | None"]:
     party = completed(asked, task, scoring, context, window=not request.no_window)
     voice = study.protocol.voice
     if voice and (len(party.names) != 1 or party.phones or party.bodies):
-        raise StrooplabError(
-            "spoken answers are for one person against bots: a microphone cannot tell who spoke."
-        )
+        raise StrooplabError(message("game.one_speaker"))
     setup = GameSetup(
         task,
         scoring,
@@ -186,8 +189,7 @@ def _study(choice: StudyChoice) -> tuple[Study, dict[str, Any]]:
     study = replace(choice, settings=own, practice=None).load()
     if len(study.tasks) > 1:
         raise StrooplabError(
-            f"{choice.target} has {len(study.tasks)} parts, and a game is of one variant. "
-            "'strooplab variants' lists them."
+            message("game.several_parts", target=choice.target, count=len(study.tasks))
         )
     return study, house_rules
 
@@ -203,7 +205,10 @@ def _ghost(request: PlayRequest, task: Task, player: str) -> "Ghost | None":
     paths = request.ghost or [folder for folder in usual if any(folder.rglob("*.csv"))]
     if not paths:
         raise StrooplabError(
-            f"a ghost needs recorded sessions, and there are none in {request.out} and no daily "
-            f"tests. Play a game first, or name their place: {option('ghost', ['PATH'])}"
+            message(
+                "game.no_ghost_sessions",
+                message("game.name_ghost_files", option=Option("ghost", ["PATH"])),
+                out=request.out,
+            )
         )
     return fit_ghost(paths, task, request.ghost_of, player)

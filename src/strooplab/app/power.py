@@ -17,7 +17,7 @@ from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.errors import StrooplabError
 from strooplab.experiments.simulation.plants import Plant
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, Text, message
 
 _RANGES = {
     "power": (0.0001, 0.9999),
@@ -55,16 +55,20 @@ class PowerRequest:
             self.trimming.options()
         elif self.variant or self.score:
             raise StrooplabError(
-                f"{option('variant')} and {option('score')} choose among a pilot's data. "
-                f"Add {option('pilot')}."
+                message(
+                    "power.needs_pilot",
+                    variant=Option("variant"),
+                    score=Option("score"),
+                    pilot=Option("pilot"),
+                )
             )
 
 
 @dataclass(frozen=True)
 class PowerOutcome:
     answer: dict[str, Any]  # with the keys of the JSON output
-    notes: tuple[str, ...] = ()  # on how the pilot's files were read
-    warnings: tuple[str, ...] = ()
+    notes: tuple[Text, ...] = ()  # on how the pilot's files were read
+    warnings: tuple[Text, ...] = ()
 
 
 def power(request: PowerRequest, *, progress: ShowProgress = no_progress) -> PowerOutcome:
@@ -73,7 +77,7 @@ def power(request: PowerRequest, *, progress: ShowProgress = no_progress) -> Pow
     reading = request.reading.read(request.pilot, progress, USED)
     summary = summarise(reading, request.trimming.options())
     answer = plan(request.question, pilot(summary, request.variant, request.score))
-    return PowerOutcome(answer, tuple(map(str, summary.reading.notes)), tuple(summary.warnings))
+    return PowerOutcome(answer, tuple(summary.reading.notes), tuple(summary.warnings))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,18 +93,24 @@ class StudyPowerRequest:
         check_whole("simulations", self.simulations, 100, 20_000)
         check_whole("seed", self.seed, 0, 2**63 - 1)
         if self.study.target is None:
-            raise StrooplabError("name the protocol to simulate, as in: strooplab power list-wide")
+            raise StrooplabError(message("power.name_a_protocol"))
         for name in ("dz", "effect_ms", "sd_ms", "trials"):
             if getattr(self.question, name) is not None:
                 raise StrooplabError(
-                    f"{option(name)} does not go with a protocol. The protocol gives the trials, "
-                    f"{option('plant')} the effects, and {option('true_sd_ms')} their SD."
+                    message(
+                        "power.not_with_protocol",
+                        option=Option(name),
+                        plant=Option("plant"),
+                        true_sd=Option("true_sd_ms"),
+                    )
                 )
         if not self.plant:
-            example = option("plant", "condition=incongruent:30")
-            raise StrooplabError(f"say which effect you expect, as in {example}")
+            example = Option("plant", "condition=incongruent:30")
+            raise StrooplabError(message("power.name_an_effect", example=example))
         if self.question.power <= self.question.alpha:
-            raise StrooplabError(f"{option('power')} must be above {option('alpha')}")
+            raise StrooplabError(
+                message("power.below_alpha", power=Option("power"), alpha=Option("alpha"))
+            )
 
 
 def power_of_study(

@@ -15,7 +15,7 @@ from strooplab.experiments.design.plan import balanced_after
 from strooplab.experiments.design.study import Study
 from strooplab.store.drafts import replace_file
 from strooplab.store.writer import file_part, writable_folder
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, Text, message
 from strooplab.web.common.browser_limits import for_browsers
 from strooplab.web.published import site
 from strooplab.web.published.codes import CELL_CHARACTERS
@@ -36,11 +36,9 @@ class PublishRequest:
         self.study.require_target()
         for name in ("completion_url", "note"):
             if len(getattr(self, name)) > _MOST_CHARACTERS:
-                raise bad_value(name, f"it may have {_MOST_CHARACTERS:,} characters at most")
+                raise bad_value(name, message("published.long_text", most=_MOST_CHARACTERS))
         if self.completion_url and not _is_web_address(self.completion_url):
-            raise bad_value(
-                "completion_url", "it must be a whole address that begins with https://"
-            )
+            raise bad_value("completion_url", message("published.no_address"))
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,7 @@ class PublishOutcome:
     groups: tuple[str, ...]
     code_characters: int  # about how long a result's code will be
     is_daily: bool
-    warnings: tuple[str, ...]
+    warnings: tuple[Text, ...]
 
 
 def publish(request: PublishRequest, *, progress: ShowProgress = no_progress) -> PublishOutcome:
@@ -68,10 +66,7 @@ def publish(request: PublishRequest, *, progress: ShowProgress = no_progress) ->
         replace_file(folder / name, content)
     characters = site.code_characters(deals)
     if characters > 0.8 * CELL_CHARACTERS:
-        warnings.append(
-            f"a result's code may be too long for a spreadsheet's cell, which holds "
-            f"{CELL_CHARACTERS:,} characters. Ask for the file."
-        )
+        warnings.append(message("published.long_code", most=CELL_CHARACTERS))
     return PublishOutcome(
         index=folder / site.INDEX,
         files=tuple(folder / name for name in files),
@@ -88,7 +83,7 @@ def _settings(request: PublishRequest, study: Study) -> site.PageSettings:
     is_daily = study.name == daily.PROTOCOL
     for name in ("completion_url", "note"):
         if is_daily and getattr(request, name):
-            raise bad_value(name, "the daily test is not handed in to anyone")
+            raise bad_value(name, message("published.daily_stays"))
     return site.PageSettings(
         sync_patch=request.sync_patch,
         completion_url=request.completion_url,
@@ -113,6 +108,9 @@ def _check_free(folder: Path) -> None:
         with index.open("rb") as file:
             if f'content="{site.GENERATOR}"'.encode() not in file.read(1000):
                 raise StrooplabError(
-                    f"{index} is not a page of strooplab's, and would be overwritten. Choose "
-                    f"another folder with {option('out')}."
+                    message(
+                        "published.foreign_page",
+                        message("published.choose_folder", option=Option("out")),
+                        index=index,
+                    )
                 )

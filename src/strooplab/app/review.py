@@ -11,6 +11,7 @@ from starlette.types import ASGIApp
 
 from strooplab.app.options.limits import check_port, check_some
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import Text, listed, message
 from strooplab.web.common.addresses import LOOPBACK, own_origin
 from strooplab.web.common.serving import listen
 from strooplab.web.review.server import review_app
@@ -34,18 +35,18 @@ class OpenReview:
     url: str  # it holds the secret
     recorded: int
     unsure: int
-    warnings: tuple[str, ...]
+    warnings: tuple[Text, ...]
 
 
 @contextmanager
 def open_review(request: ReviewRequest) -> Iterator[OpenReview]:
     """Inside this, the caller serves `app` on `listener`. Each correction is saved at once."""
     trials, lost = recorded_trials(request.paths)
-    unheard = f"Unsure answers that stay out of the scores, as no audio was kept: {lost}."
+    unheard = message("voice.unheard", lost=lost)
     if not trials:
-        where = ", ".join(map(str, request.paths))
-        advice = unheard if lost else "They come from 'strooplab run --voice'."
-        raise StrooplabError(f"there are no recorded answers in {where}. {advice}")
+        where = listed(request.paths)
+        advice = unheard if lost else message("voice.how_to_record")
+        raise StrooplabError(message("voice.nothing_recorded", where=where, advice=advice))
     secret = secrets.token_urlsafe(16)
     with listen(LOOPBACK, [request.port]) as listener:
         yield OpenReview(

@@ -14,8 +14,7 @@ from strooplab.lab.display import require_display
 from strooplab.store.row import WINDOW
 from strooplab.store.sessions import Store
 from strooplab.store.writer import writable_folder
-from strooplab.text.messages import message
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, listed, message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,39 +71,36 @@ def _resumed(request: RunRequest, path: Path, warn: Tell) -> Recording:
     recording = resume(path)
     if recording.who.source != WINDOW:
         recording.file.close()
-        raise StrooplabError(
-            f"the source of {path} is '{recording.who.source}', so the window cannot go on with it"
-        )
+        raise StrooplabError(message("window.other_source", file=path, source=recording.who.source))
     if changed := _changed(request, recording):
         recording.file.close()
-        raise StrooplabError(
-            f"a resumed session keeps its own {', '.join(changed)}. Leave that out."
-        )
+        raise StrooplabError(message("window.keeps_options", changed=listed(changed, 200, "comma")))
     for each in Store(recording.file.path.parent).sessions():
         if each.path == recording.file.path and each.why_not:
             warn(message("sessions.resumed_aside", why=each.why_not))
     if recording.file.torn:
-        warn("the last line was cut short. That trial is run again.")
+        warn(message("window.torn_line"))
     return recording
 
 
-def _changed(request: RunRequest, recording: Recording) -> list[str]:
+def _changed(request: RunRequest, recording: Recording) -> list[object]:
     """What the request asks for that the session does not have."""
     plan, asked, out = recording.plan, request.study, request.out
     target = asked.target
-    same = {
-        option("participant"): request.participant in (None, recording.who.participant),
-        option("group"): (request.group or plan.group).casefold() == plan.group.casefold(),
-        option("seed"): asked.seed in (None, plan.seed),
-        option("out"): out is None or out.resolve() == recording.file.path.resolve().parent,
-        "variant": target is None or plan.study.name in (target, Path(target).stem),
+    same: dict[object, bool] = {
+        Option("participant"): request.participant in (None, recording.who.participant),
+        Option("group"): (request.group or plan.group).casefold() == plan.group.casefold(),
+        Option("seed"): asked.seed in (None, plan.seed),
+        Option("out"): out is None or out.resolve() == recording.file.path.resolve().parent,
+        message("window.own_variant"): target is None
+        or plan.study.name in (target, Path(target).stem),
     }
     stored = plan.study.protocol.model_dump(mode="json")
     for key, value in asked.overrides().items():
-        same[option(key)] = all(part.get(key, stored[key]) == value for part in stored["part"])
+        same[Option(key)] = all(part.get(key, stored[key]) == value for part in stored["part"])
     for key, value in asked.settings.items():
         same[key] = any(part["settings"].get(key) == value for part in stored["part"])
     if (spoken := asked.spoken.table()) is not None:
         voice = stored["voice"]
-        same["way of answering"] = bool(voice) and spoken.items() <= voice.items()
+        same[message("window.own_voice")] = bool(voice) and spoken.items() <= voice.items()
     return [name for name, equal in same.items() if not equal]

@@ -10,6 +10,7 @@ from strooplab.errors import StrooplabError
 from strooplab.speech.examples import TAKES, clashes, read_examples
 from strooplab.speech.recogniser import Hearing, Recogniser
 from strooplab.speech.sound import read_sound
+from strooplab.text.messages import Text, listed, message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +26,7 @@ class ScoreAudioRequest:
 class ScoredFile:
     file: str
     heard: Hearing | None
-    fault: str = ""  # why the file could not be scored
+    fault: Text = ""  # why the file could not be scored
 
 
 def score_audio(
@@ -38,16 +39,16 @@ def score_audio(
     examples = read_examples(request.examples)
     recogniser = Recogniser(examples)
     if few := [answer for answer, takes in examples.items() if len(takes) < TAKES]:
-        warn(f"with fewer than {TAKES} takes of {', '.join(few)}, more will be unsure.")
+        warn(message("voice.few_takes", takes=TAKES, few=listed(few, 200, "comma")))
     alike = {tuple(sorted((c.answer, c.other))) for c in clashes(recogniser) if len(c.takes) > 1}
     for first, second in sorted(alike):
-        warn(f"the examples of '{first}' and '{second}' are much alike.")
+        warn(message("voice.alike", first=first, second=second))
 
     scores = []
     for name in request.files:
         try:
             scores.append(ScoredFile(name, recogniser.hear(read_sound(Path(name)))))
         except StrooplabError as error:
-            scores.append(ScoredFile(name, None, str(error)))
+            scores.append(ScoredFile(name, None, error.message))
         scored(scores[-1])
     return tuple(scores)

@@ -9,14 +9,14 @@ from strooplab.app.options.callbacks import ShowProgress, no_progress
 from strooplab.app.options.limits import check_number, check_whole
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.options.tags import parsed_tags
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.simulation import sessions
 from strooplab.experiments.simulation.days import CURVES, History, courses, simulate_history
 from strooplab.experiments.simulation.people import INTERFERENCE_MS, Population
 from strooplab.experiments.simulation.plants import Plant, check_plants
 from strooplab.store.writer import writable_folder, write_session
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 
 MAX_ROWS = 20_000_000
 # The fields that shape a history, each with its name in History.
@@ -61,7 +61,7 @@ class SimulateRequest:
         self.history()
         each = sum(task.design.trials + task.design.practice for task in self.loaded.tasks)
         if (rows := self.people * (self.days or self.loaded.protocol.sessions) * each) > MAX_ROWS:
-            raise StrooplabError(f"that would be {rows:,} rows; the limit is {MAX_ROWS:,}")
+            raise StrooplabError(message("simulate.many_rows", rows=rows, most=MAX_ROWS))
 
     @cached_property
     def loaded(self) -> Study:
@@ -77,13 +77,17 @@ class SimulateRequest:
         given = [name for name in _HISTORY if getattr(self, name) is not None]
         if self.days is None:
             if given or effects:
-                name = option(next(iter(given), "tag"))
-                raise StrooplabError(f"{name} describes a history: add {option('days', 'N')}")
+                name = Option(next(iter(given), "tag"))
+                raise StrooplabError(
+                    message("simulate.needs_days", name=name, option=Option("days", "N"))
+                )
             return None
         if self.curve is not None and self.curve not in CURVES:
-            raise StrooplabError(f"there is no curve '{self.curve}'. {nearest(self.curve, CURVES)}")
+            raise StrooplabError(
+                message("simulate.no_curve", nearest_of(self.curve, CURVES), curve=self.curve)
+            )
         if any(abs(ms) > 1000 for ms in effects.values()):
-            raise StrooplabError("a simulated tag's effect is at most 1000 ms either way")
+            raise StrooplabError(message("simulate.tag_effect"))
         return History(self.days, tags=effects, **{_HISTORY[n]: getattr(self, n) for n in given})
 
 

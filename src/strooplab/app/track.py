@@ -12,7 +12,7 @@ from strooplab.app.options.study_choice import StudyChoice, VoiceChoice
 from strooplab.app.options.tags import parsed_tags, plain_tag
 from strooplab.app.options.window_choice import WindowChoice
 from strooplab.app.window_runs.session import SessionOutcome, run_in_window
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, cause_of
 from strooplab.experiments.design import daily, self_experiment
 from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import Study
@@ -28,7 +28,7 @@ from strooplab.store.participants import checked_name
 from strooplab.store.record import SessionRecord
 from strooplab.store.sessions import Store
 from strooplab.store.settings.trial_settings import MAX_PRACTICE
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, Text, message
 
 if TYPE_CHECKING:
     from strooplab.analysis.trend.person import PersonHistory
@@ -77,7 +77,7 @@ class TrackStart:
 class TrackOutcome:
     session: SessionOutcome
     person: "PersonHistory | None" = None  # the history up to today, if this session counts
-    history_fault: str = ""  # why there is no history, although the session is saved
+    history_fault: Text = ""  # why there is no history, although the session is saved
     left_out: bool = False  # on the closing screen
 
 
@@ -124,7 +124,7 @@ def track(
     try:
         return TrackOutcome(session, result.final(), left_out=result.left_out)
     except StrooplabError as error:
-        return TrackOutcome(session, history_fault=str(error))
+        return TrackOutcome(session, history_fault=cause_of(error))
 
 
 def _experiment(
@@ -134,15 +134,18 @@ def _experiment(
     now, asked = writer.now(), request.experiment
     running = self_experiment.running(past, now)
     if request.end_experiment and not running:
-        raise StrooplabError(f"'{request.participant}' has no experiment under way.")
+        raise StrooplabError(message("diary.no_experiment", participant=request.participant))
     if asked and (not running or request.end_experiment):
         return self_experiment.begun(asked, variant, now)
     if not running:
         return None
     if asked and asked != running.tag:
         raise StrooplabError(
-            f"the experiment on '{running.tag}' is under way. To give it up for this one, add "
-            f"{option('end_experiment', True)}."
+            message(
+                "diary.experiment_under_way",
+                message("diary.end_experiment", option=Option("end_experiment", True)),
+                tag=running.tag,
+            )
         )
     if request.end_experiment:
         return replace(running, day=0, over=ENDED)

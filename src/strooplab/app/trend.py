@@ -15,7 +15,7 @@ from strooplab.data.readers.days_sheet import read_days
 from strooplab.errors import StrooplabError
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.diary.attached import AttachedTable, attached_table
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +32,7 @@ class TrendRequest:
         if self.date_order is not None:
             check_choice("date_order", self.date_order, DATE_ORDERS)
             if not self.join:
-                raise bad_value("date_order", f"is for the table of {option('join')}")
+                raise bad_value("date_order", message("diary.for_join", option=Option("join")))
 
 
 @dataclass(frozen=True)
@@ -67,5 +67,5 @@ def trend(request: TrendRequest, *, progress: ShowProgress = no_progress) -> Tre
 def _daily_tests() -> Path:
     folder = daily_folder()
     if not any(folder.glob("*.csv")):
-        raise StrooplabError(f"there is no daily test in {folder} yet. Take one: strooplab track")
+        raise StrooplabError(message("diary.no_tests", message("diary.take_one"), folder=folder))
     return folder

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from strooplab.cli import terminal
 from strooplab.cli.flags.arguments import filled
-from strooplab.text.english import counted
+from strooplab.text.messages import joined, message
 from strooplab.text.option_names import command_line
 
 
@@ -42,13 +42,15 @@ def main(args: argparse.Namespace) -> int:
     for warning in done.warnings:
         terminal.warn(warning)
     for fault in done.damaged:
-        terminal.note(f"Not collected: {fault}")
+        terminal.note(message("published.not_collected", cause=fault))
     trials = sum(session.trials for session in done.sessions)
-    summary = [f"Collected {counted(len(done.sessions), 'new session')}"]
-    summary[0] += f" with {counted(trials, 'trial')}." if trials else "."
-    summary += [f"Already there: {done.repeats:,}."] * bool(done.repeats)
-    summary += [f"Damaged or unreadable: {len(done.damaged):,}."] * bool(done.damaged)
-    print(" ".join(summary))
+    key = "published.collected" if trials else "published.none_collected"
+    summary = [message(key, sessions=len(done.sessions), trials=trials)]
+    if done.repeats:
+        summary.append(message("published.already_there", count=done.repeats))
+    if done.damaged:
+        summary.append(message("published.damaged", count=len(done.damaged)))
+    terminal.say(joined(summary))
     for folder, is_daily in dict.fromkeys((s.path.parent, s.is_daily) for s in done.sessions):
         print(f"Next: {command_line('trend' if is_daily else 'analyze', folder)}")
     return 1 if done.damaged or not done.handled else 0

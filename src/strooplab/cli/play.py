@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from strooplab.cli import terminal
 from strooplab.cli.flags import study_options, voice_flags, window_options
 from strooplab.cli.flags.arguments import filled, whole
-from strooplab.text.english import counted
+from strooplab.text.messages import joined, message
 from strooplab.text.option_names import command_line
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ def main(args: argparse.Namespace) -> int:
     game = play(
         request,
         began=lambda start: _print_start(start, bots_only=request.no_window),
-        joinable=lambda lobby: print("\n".join(lobby.lines()), flush=True),
+        joinable=lambda lobby: terminal.say(joined(lobby.lines(), "\n")),
         warn=terminal.warn,
         failed=_print_end,
     )
@@ -144,6 +144,7 @@ def _print_end(game: "GameOutcome", *, every_round: bool = False) -> None:
             print("The game was left before its end.")
         if match.rounds:
             print(transcript(table) if every_round else "\n".join(result_lines(match, players)))
-        print(f"\nSaved {counted(each.rounds, 'round')} in {each.path}")
+        print()
+        terminal.say(message("game.saved", rounds=each.rounds, file=each.path))
     paths = [each.path for each in (*game.earlier, game) if each.path]
     print(f"Next: {command_line('analyze', *paths, *['--include-bots'] * table.bots_only)}")

@@ -10,6 +10,7 @@ from strooplab.cli import terminal
 from strooplab.cli.flags import reading, trimming
 from strooplab.cli.flags.arguments import filled, number, whole
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import message
 
 if TYPE_CHECKING:
     from strooplab.analysis.power.simulated_studies import SimulatedRate
@@ -117,10 +118,7 @@ def _simulate(args: argparse.Namespace) -> int:
     from strooplab.app.power import StudyPowerRequest, power_of_study
 
     if args.pilot or args.variant or args.score:
-        raise StrooplabError(
-            "a protocol is simulated without a pilot. Get the pilot's SDs from 'strooplab power "
-            "--pilot', and give them with --true-sd and --trial-sd."
-        )
+        raise StrooplabError(message("power.protocol_with_pilot"))
     parts = {"study": StudyChoice(args.target), "question": filled(PowerQuestion, args)}
     done = power_of_study(filled(StudyPowerRequest, args, **parts), progress=terminal.progress_bar)
     if args.json:

@@ -6,7 +6,7 @@ from pathlib import Path
 from strooplab.cli import terminal
 from strooplab.cli.flags import study_options
 from strooplab.cli.flags.arguments import filled
-from strooplab.text.english import listed
+from strooplab.text.messages import listed, message
 from strooplab.text.option_names import command_line
 
 
@@ -47,10 +47,7 @@ def main(args: argparse.Namespace) -> int:
         print("Put that one file on any web host or school platform, or send it round.")
         print(f"A result is a small file, or a code of about {done.code_characters:,} characters.")
     if done.balanced_after > 1:
-        groups = f" The groups are {listed(done.groups)}." * bool(done.groups)
-        print(
-            f"To balance the design, number the links: index.html?number=1, 2 and so on, in sets "
-            f"of {done.balanced_after}.{groups}"
-        )
+        groups = [message("published.groups", groups=listed(done.groups))] if done.groups else []
+        terminal.say(message("published.number_links", *groups, count=done.balanced_after))
     print(f"Next: {command_line('collect')} {'FILE' if done.is_daily else 'RESULTS --out DIR'}")
     return 0

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from strooplab.cli import terminal
 from strooplab.cli.flags import study_options, voice_flags, window_options
 from strooplab.cli.flags.arguments import filled
+from strooplab.text.messages import message
 from strooplab.text.option_names import command_line
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def main(args: argparse.Namespace) -> int:
     else:
         terminal.print_early_end(session)
     if session.failed_colour_check:
-        terminal.warn("the colour check was failed. See --palette colour-blind.")
+        terminal.warn(message("window.colour_check_failed"))
     return 0
 
 

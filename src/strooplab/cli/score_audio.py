@@ -7,6 +7,7 @@ from pathlib import Path
 
 from strooplab.cli import terminal
 from strooplab.cli.flags.arguments import filled
+from strooplab.text.messages import joined
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +32,7 @@ def main(args: argparse.Namespace) -> int:
         if header:
             table.writerow(header.pop())
         if (heard := score.heard) is None:
-            terminal.note(f"strooplab: {score.fault}")
+            terminal.note(joined(["strooplab:", score.fault]))
             return
         onset = "" if heard.onset is None else f"{heard.onset * 1000:.3f}"
         confidence = f"{heard.confidence:.3f}"

@@ -8,6 +8,7 @@ from strooplab.cli import terminal
 from strooplab.cli.flags import joining, reading
 from strooplab.cli.flags.arguments import filled
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import message
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +37,7 @@ def main(args: argparse.Namespace) -> int:
     from strooplab.app.trend import TrendRequest, trend
 
     if args.open and args.paths and not args.out:
-        raise StrooplabError("--open needs a page to show. Say where to write it with --out DIR.")
+        raise StrooplabError(message("diary.open_needs_out"))
     daily_page = args.open or not args.json
     request = filled(TrendRequest, args, daily_page=daily_page, reading=reading.choice(args))
     done = trend(request, progress=terminal.progress_bar)

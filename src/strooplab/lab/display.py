@@ -5,28 +5,26 @@ import sys
 
 from strooplab.errors import StrooplabError
 from strooplab.lab.libraries import require_psychopy
+from strooplab.text.messages import Text, message
 
 
-def display_fault() -> str:
+def display_fault() -> Text:
     """Why there is no screen, or nothing if there is one."""
     if sys.platform != "linux":
         return ""
     name = os.environ.get("DISPLAY", "")
     if not name:
-        return "DISPLAY is not set"
+        return message("window.display_unset")
     from Xlib import display, error
 
     try:
         display.Display(name).close()
     except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError):
-        return f"the X server '{name}' named by DISPLAY does not answer"
+        return message("window.display_silent", name=name)
     return ""
 
 
 def require_display() -> None:
     require_psychopy()
     if fault := display_fault():
-        raise StrooplabError(
-            f"there is no display to open a window on: {fault}. Run this from a desktop. "
-            "Without one, 'strooplab demo' and 'strooplab simulate' still work."
-        )
+        raise StrooplabError(message("window.no_display", fault=fault))

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 
 from strooplab.errors import StrooplabError, is_out_of_memory
+from strooplab.text.messages import Message, Text, message
 
 OPENGL_PACKAGES = "libgl1 libglu1-mesa libgl1-mesa-dri"
 # Debian's packages for the libraries that PsychoPy, pyglet and Psychtoolbox load.
@@ -21,7 +22,7 @@ _PACKAGES = {
 }
 # As pyglet and as the system's loader put it.
 _NOT_FOUND = re.compile(r'Library "(\w+)" not found|lib([\w+-]+)\.so[.\d]*: cannot open shared')
-_REPAIR = "Start with start.py, in strooplab's folder, which installs what is missing."
+_REPAIR = message("window.repair")
 
 
 def require_psychopy() -> None:
@@ -30,11 +31,9 @@ def require_psychopy() -> None:
         return
     if sys.version_info >= (3, 13):
         raise StrooplabError(
-            "the window needs PsychoPy, which does not run on Python "
-            f"{sys.version_info[0]}.{sys.version_info[1]}. Install Python 3.12 beside it, "
-            "then give this command to start.py, in strooplab's folder."
+            message("window.new_python", major=sys.version_info[0], minor=sys.version_info[1])
         )
-    raise StrooplabError(f"the window needs PsychoPy, which is not installed. {_REPAIR}")
+    raise StrooplabError(message("window.no_psychopy", repair=_REPAIR))
 
 
 @contextmanager
@@ -50,15 +49,14 @@ def naming_the_cause() -> Iterator[None]:
         raise StrooplabError(_explained(error)) from None
 
 
-def missing_library(error: BaseException) -> str:
+def missing_library(error: BaseException) -> Text:
     """Sentences on the system library whose lack caused this error, or nothing."""
     for cause in _causes(error):
         if match := _NOT_FOUND.search(str(cause)):
             name = match[1] or match[2]
-            text = f"The system library {name} is missing."
-            if sys.platform == "linux" and name in _PACKAGES:
-                text += f" On Debian or Ubuntu: sudo apt-get install {_PACKAGES[name]}"
-            return text
+            known = sys.platform == "linux" and name in _PACKAGES
+            remedies = [message("window.apt", packages=_PACKAGES[name])] if known else []
+            return message("window.no_library", *remedies, name=name)
     return ""
 
 
@@ -70,24 +68,21 @@ def _is_about_a_file(error: Exception) -> bool:
     return bool(error.filename or (error.errno and not getattr(error, "winerror", None)))
 
 
-def _explained(error: Exception) -> str:
+def _explained(error: Exception) -> Message:
     if library := missing_library(error):
-        return f"the window cannot open. {library}"
+        return message("window.cannot_open", library=library)
     if isinstance(error, ModuleNotFoundError) and error.name:
         module = error.name.partition(".")[0]
-        return f"the window needs the Python module '{module}', which is missing. {_REPAIR}"
+        return message("window.no_module", module=module, repair=_REPAIR)
     detail = f"{type(error).__name__}: {' '.join(str(error).split())}".rstrip(": ")
     if any(map(_is_about_opengl, _causes(error))):
-        advice = "Update the graphics driver."
+        remedies = [message("window.update_driver")]
         if sys.platform == "linux":
-            advice += f" On Debian or Ubuntu: sudo apt-get install {OPENGL_PACKAGES}"
-        return f"PsychoPy cannot open an OpenGL window ({detail}). {advice}"
+            remedies.append(message("window.apt", packages=OPENGL_PACKAGES))
+        return message("window.no_opengl", *remedies, detail=detail)
     if isinstance(error, ImportError):
-        return (
-            f"PsychoPy cannot be loaded ({detail}). Its installation may be damaged: "
-            "delete .venv in strooplab's folder, and start with start.py."
-        )
-    return f"PsychoPy cannot open the window ({detail})."
+        return message("window.damaged", detail=detail)
+    return message("window.other_fault", detail=detail)
 
 
 def _is_about_opengl(error: BaseException) -> bool:

@@ -10,20 +10,15 @@ from strooplab.experiments.session.stage import Stage, show, show_at
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.screens import page
 from strooplab.store.devices import MOST_JITTER_MS
-from strooplab.text.english import counted
-from strooplab.text.option_names import option
+from strooplab.text.messages import Message, Option, Text, message
 
 Grade = Literal["good", "fair", "poor"]
-VERDICTS: dict[Grade, str] = {
-    "good": "Fit for a study that you will publish.",
-    "fair": "Fit for teaching and for personal use. Mend the points above before a study.",
-    "poor": "Fit for demonstrations. Effects are still measurable, but single RTs are coarse.",
+VERDICTS: dict[Grade, Message] = {
+    "good": message("check.fit_for_study"),
+    "fair": message("check.fit_for_teaching"),
+    "poor": message("check.fit_for_demonstrations"),
 }
-CANNOT_KNOW = (
-    "Software cannot see a constant lag. A desktop's compositor can add a frame or two to every "
-    "RT, and the monitor and the keyboard add delays of their own. That shifts all RTs alike and "
-    "cancels in an effect. To measure it, put a photodiode on the sync patch."
-)
+CANNOT_KNOW = message("check.cannot_know")
 FRAMES = 240
 _ONSETS = 20
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "gdi generic", "basic render")
@@ -32,9 +27,9 @@ _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "gdi generic", "basic
 @dataclass(frozen=True)
 class CheckItem:
     name: str
-    value: str
+    value: Text
     grade: Grade
-    advice: str = ""
+    advice: Text = ""
 
 
 @dataclass(frozen=True)
@@ -45,9 +40,7 @@ class OnsetShares:
 
 def try_onsets(stage: Stage, context: DisplayContext) -> OnsetShares:
     """Plan some onsets as a trial plans them, and count those that fail."""
-    scene = page(
-        context, "check", "strooplab check", "Measuring the display. Please wait.", go_on=""
-    )
+    scene = page(context, "check", "strooplab check", str(message("check.measuring")), go_on="")
     refresh, flags = stage.refresh(), []
     show(stage, scene)
     for _ in range(_ONSETS):
@@ -71,71 +64,64 @@ def findings(refresh: Refresh, screen: Mapping[str, Any], onsets: OnsetShares) -
             "onsets",
             f"{onsets.late:.0%} late",
             "good" if onsets.late <= 0.05 else "fair",
-            "Close other programs, plug in the power, and switch off power saving.",
+            message("check.close_programs"),
         ),
         _graded(
             "time stamps",
-            f"{onsets.unsure:.0%} early or unsure",
+            message("check.early_or_unsure", unsure=onsets.unsure),
             "good" if onsets.unsure <= 0.05 else "poor",
-            "An RT may be off by a frame. Close other programs, and switch off triple buffering "
-            "in the graphics settings.",
+            message("check.triple_buffering"),
         ),
         _graded(
             "graphics",
             display["renderer"],
             "fair" if software else "good",
-            "The processor draws the screen. Install the graphics card's driver, and use no "
-            "virtual machine or remote desktop.",
+            message("check.software_renderer"),
         ),
         _graded(
             "window",
             f"{display['width_px']} × {display['height_px']}"
             + (", full screen" if display["full_screen"] else ", windowed"),
             "good" if display["full_screen"] else "fair",
-            "A desktop shows a window a frame late. Run studies in full screen.",
+            message("check.full_screen"),
         ),
         _graded(
             "keyboard back end",
-            "Psychtoolbox queue, stamped at key down" if queue else "window, stamped when polled",
+            message("check.queue") if queue else message("check.polled"),
             "good" if queue else "poor",
-            f"Leave out '{option('keyboard', 'window')}'. If the queue does not work, use an X11 "
-            "session on Linux, or allow Input Monitoring on macOS.",
+            message("check.use_queue", option=Option("keyboard", "window")),
         ),
     ]
 
 
 def _display_findings(refresh: Refresh) -> list[CheckItem]:
     if refresh.hz is None or refresh.jitter_ms is None or refresh.dropped_share is None:
-        advice = (
-            "Flips do not wait for the screen, so an onset may be off by a frame. Switch on "
-            "vertical sync in the graphics settings, and switch off variable refresh "
-            "(G-Sync, FreeSync)."
-        )
+        advice = message("check.no_vblank")
         return [
             CheckItem("vertical blank", "none", "poor", advice),
-            CheckItem("refresh rate", "unknown without a vertical blank", "poor"),
-            CheckItem("frame jitter", "unknown without a vertical blank", "poor"),
+            CheckItem("refresh rate", message("check.unknown"), "poor"),
+            CheckItem("frame jitter", message("check.unknown"), "poor"),
         ]
     steady = refresh.jitter_ms <= 0.5 and refresh.dropped_share <= 0.01
-    queue = f"; the driver queues {counted(refresh.queued, 'frame')}, which is allowed for"
+    blank = message("check.queued", frames=refresh.queued) if refresh.queued else "yes"
     return [
-        CheckItem("vertical blank", "yes" + queue * bool(refresh.queued), "good"),
+        CheckItem("vertical blank", blank, "good"),
         _graded(
             "refresh rate",
             f"{refresh.hz:.2f} Hz",
             "good" if refresh.hz > 58 else "fair",
-            "Set the display to 60 Hz or more.",
+            message("check.slow_display"),
         ),
         _graded(
             "frame jitter",
             f"{refresh.jitter_ms:.2f} ms, {refresh.dropped_share:.1%} of frames dropped",
             "good" if steady else "fair" if refresh.jitter_ms <= MOST_JITTER_MS else "poor",
-            "Close other programs, and unplug a second monitor.",
+            message("check.second_monitor"),
         ),
     ]
 
 
-def _graded(name: str, value: str, grade: Grade, advice: str) -> CheckItem:
+def _graded(name: str, value: Text, grade: Grade, advice: Message) -> CheckItem:
     return CheckItem(name, value, grade, "" if grade == "good" else advice)
 
 

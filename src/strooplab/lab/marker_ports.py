@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, cause_of
 from strooplab.store.settings.protocol import MarkerSettings
-from strooplab.text.english import counted
+from strooplab.text.messages import Text, message
 
 STREAM = "strooplab"
 
@@ -64,7 +64,7 @@ class MarkerPorts:
 
 @contextmanager
 def open_markers(
-    settings: MarkerSettings, participant: str, warn: Callable[[str], None]
+    settings: MarkerSettings, participant: str, warn: Callable[[Text], None]
 ) -> Iterator[MarkerPorts | None]:
     if not settings.lsl and not settings.serial:
         yield None
@@ -79,7 +79,7 @@ def open_markers(
             if pulses:
                 pulses.close()
             if pulses and pulses.lost:
-                warn(f"{settings.serial} lost {counted(pulses.lost, 'marker')}.")
+                warn(message("window.markers_lost", serial=settings.serial, markers=pulses.lost))
 
 
 def _serial(settings: MarkerSettings) -> Any:
@@ -90,17 +90,16 @@ def _serial(settings: MarkerSettings) -> Any:
         # after the byte has gone.
         return serial.Serial(settings.serial, settings.baud, write_timeout=0.1)
     except (OSError, ValueError) as error:
-        raise StrooplabError(f"cannot open the serial port '{settings.serial}': {error}") from None
+        raise StrooplabError(
+            message("window.serial_port", serial=settings.serial, cause=cause_of(error))
+        ) from None
 
 
 def _outlet(participant: str) -> tuple[Any, Any]:
     try:
         import pylsl
     except (ImportError, RuntimeError) as error:
-        raise StrooplabError(
-            f"LSL markers need the package pylsl ({str(error).splitlines()[0]}). "
-            "start.py installs it. In an environment of your own, run: pip install pylsl"
-        ) from None
+        raise StrooplabError(message("window.no_pylsl", cause=str(error).splitlines()[0])) from None
     # With the same source id, a recorder picks the stream up again after a resume.
     source = f"{STREAM}-{participant}"
     info = pylsl.StreamInfo(STREAM, "Markers", 1, pylsl.IRREGULAR_RATE, "string", source)

@@ -12,16 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, cause_of
 from strooplab.speech.sound import MIN_RATE, Sound
+from strooplab.text.messages import Message, message
 
 _KEPT_S = 130  # more than the longest trial
 _STALL_S = 3.0  # without a block, the device is taken for lost
 _SLIP_S = 0.02  # a greater jump between the two clocks means that samples were dropped
-_ADVICE = (
-    "Check that a microphone is plugged in, is not muted, and may be used by the terminal "
-    "(macOS and Windows ask under Privacy > Microphone)."
-)
+_ADVICE = message("voice.check_microphone")
 
 
 class MicrophoneError(StrooplabError):
@@ -75,7 +73,7 @@ class Microphone:
         self.name = str(info["name"])
         self.rate = round(info["default_samplerate"])
         if self.rate < MIN_RATE:
-            raise MicrophoneError(f"the microphone '{self.name}' gives only {self.rate} Hz.")
+            raise MicrophoneError(message("voice.low_rate", name=self.name, rate=self.rate))
         try:
             self._stream = sounddevice.InputStream(
                 device=info["index"],
@@ -90,12 +88,12 @@ class Microphone:
             self._latency = float(self._stream.latency)
             self._stream.start()
         except sounddevice.PortAudioError as error:
-            raise self.error(f"cannot be opened ({error.args[0]})") from None
+            raise self.error(message("voice.cannot_be_opened", cause=error.args[0])) from None
         self._arrived = clock()
         while not self._blocks:
             if self._stalled():
                 self.close()
-                raise self.error("delivers nothing")
+                raise self.error(message("voice.delivers_nothing"))
             time.sleep(0.01)
 
     def describe(self) -> dict[str, object]:
@@ -108,7 +106,7 @@ class Microphone:
     def heard_until(self) -> float:
         """The time up to which audio has arrived. Raises once the device has stopped."""
         if self._stalled():
-            raise self.error("has stopped delivering sound")
+            raise self.error(message("voice.stopped"))
         last = self._blocks[-1]
         return float(last.time + len(last.samples) / self.rate)
 
@@ -121,8 +119,10 @@ class Microphone:
                 break
         return splice(blocks[::-1], self.rate, start, end)
 
-    def error(self, state: str) -> MicrophoneError:
-        return MicrophoneError(f"the microphone '{self.name}' {state}. {_ADVICE}")
+    def error(self, state: Message) -> MicrophoneError:
+        return MicrophoneError(
+            message("voice.microphone", name=self.name, state=state, advice=_ADVICE)
+        )
 
     def close(self) -> None:
         with suppress(Exception):  # a device that is gone cannot be stopped, and need not be
@@ -152,19 +152,18 @@ def _sounddevice() -> Any:
     try:
         import sounddevice
     except OSError:
-        raise MicrophoneError(
-            "spoken answers need the PortAudio library, which is missing. "
-            "On Debian or Ubuntu: sudo apt install libportaudio2"
-        ) from None
+        raise MicrophoneError(message("voice.no_portaudio")) from None
     except Exception as error:  # PortAudio starts on import, and fails without a sound system
-        raise MicrophoneError(f"the sound system cannot be started ({error}). {_ADVICE}") from None
+        raise MicrophoneError(
+            message("voice.no_sound_system", cause=cause_of(error), advice=_ADVICE)
+        ) from None
     return sounddevice
 
 
 def _input_device(sounddevice: Any, wanted: str) -> Any:
     inputs = [info for info in sounddevice.query_devices() if info["max_input_channels"]]
     if not inputs:
-        raise MicrophoneError(f"no microphone was found. {_ADVICE}")
+        raise MicrophoneError(message("voice.no_microphone", advice=_ADVICE))
     if not wanted:
         default = sounddevice.default.device[0]
         return next((info for info in inputs if info["index"] == default), inputs[0])
@@ -172,4 +171,4 @@ def _input_device(sounddevice: Any, wanted: str) -> Any:
         if wanted.casefold() in info["name"].casefold():
             return info
     names = ", ".join(f"'{name}'" for name in dict.fromkeys(info["name"] for info in inputs))
-    raise MicrophoneError(f"there is no microphone named '{wanted}'. Choose from: {names}.")
+    raise MicrophoneError(message("voice.no_such_microphone", wanted=wanted, names=names))

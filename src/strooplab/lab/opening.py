@@ -14,6 +14,7 @@ from strooplab.lab.libraries import missing_library, naming_the_cause
 from strooplab.lab.scaling import use_real_pixels
 from strooplab.stimuli.font import Font
 from strooplab.stimuli.palette import BACKGROUND
+from strooplab.text.messages import Text, joined, message
 
 if TYPE_CHECKING:
     from strooplab.lab.window import Window
@@ -32,7 +33,7 @@ class WindowOptions:
 
 @contextmanager
 def open_window(
-    options: WindowOptions, font: Font, warn: Callable[[str], None]
+    options: WindowOptions, font: Font, warn: Callable[[Text], None]
 ) -> Iterator["Window"]:
     require_display()
     with ExitStack() as closing:
@@ -62,7 +63,7 @@ def _psychopy_window(options: WindowOptions) -> Any:
 
     screens = pyglet.canvas.get_display().get_screens()
     if options.screen > len(screens):
-        raise StrooplabError(f"there is no screen {options.screen}: the system has {len(screens)}")
+        raise StrooplabError(message("window.no_screen", screen=options.screen, count=len(screens)))
     screen = screens[options.screen - 1]
     windowed = options.windowed or options.size is not None
     size = (screen.width, screen.height)
@@ -83,20 +84,17 @@ def _psychopy_window(options: WindowOptions) -> Any:
     return window
 
 
-def _keyboard(window: Any, options: WindowOptions, warn: Callable[[str], None]) -> Keyboard:
+def _keyboard(window: Any, options: WindowOptions, warn: Callable[[Text], None]) -> Keyboard:
     from psychopy import clock
 
-    cause, advice = "as asked", ""
+    cause, advice = message("window.as_asked"), joined([])
     if options.keyboard != "window":
         try:
             return QueueKeyboard()
         except Exception as error:  # Psychtoolbox raises plain exceptions
-            cause = f"since Psychtoolbox's queue does not work here: {error}"
-            advice = missing_library(error)
-    warn(
-        f"keys come from the window, {cause}. They are stamped when polled, "
-        f"and the rows say timestamp=poll. {advice}".rstrip()
-    )
+            cause = message("window.queue_fails", cause=str(error))
+            advice = joined([missing_library(error)])
+    warn(message("window.polled", advice, cause=cause))
     return WindowKeyboard(window.winHandle, clock.getTime)
 
 

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 
 from strooplab.errors import StrooplabError
 from strooplab.lab.libraries import OPENGL_PACKAGES
+from strooplab.text.messages import message
 
 
 @contextmanager
@@ -19,10 +20,7 @@ def virtual_screen(width: int, height: int, more: Sequence[str] = ()) -> Iterato
     Ending it sooner would be fatal to a process that has had a window on it.
     """
     if not shutil.which("Xvfb"):
-        raise StrooplabError(
-            "there is no display, and no Xvfb to make a virtual one. On Debian or Ubuntu: "
-            f"sudo apt-get install xvfb {OPENGL_PACKAGES}"
-        )
+        raise StrooplabError(message("window.no_xvfb", packages=OPENGL_PACKAGES))
     from Xlib.display import Display
 
     read, write = os.pipe()
@@ -38,7 +36,7 @@ def virtual_screen(width: int, height: int, more: Sequence[str] = ()) -> Iterato
     with os.fdopen(read) as pipe:
         number = pipe.readline().strip()
     if not number:
-        raise StrooplabError(f"Xvfb did not start (exit code {server.wait()})")
+        raise StrooplabError(message("window.xvfb_failed", code=server.wait()))
     threading.Thread(target=server.wait, daemon=True).start()
     with closing(Display(f":{number}")):
         yield f":{number}"

@@ -10,6 +10,7 @@ from typing import ClassVar, NamedTuple
 
 from strooplab.errors import StrooplabError
 from strooplab.rules.description import Description, Score
+from strooplab.text.messages import message
 
 CONDITIONS = ("congruent", "neutral", "incongruent", "action", "nogo", "contra", "simple")
 MOST_KEYS = 8  # with more answers than fingers, the pointer takes the place of the keys
@@ -197,12 +198,16 @@ class Game(ABC):
 
     def _need_colours(self, least: int, most: int) -> None:
         if len(set(self.colours)) < len(self.colours):
-            raise StrooplabError("'colours' names a colour twice")
+            raise StrooplabError(message("game.colour_twice"))
         if not least <= len(self.colours) <= most:
             count = str(least) if least == most else f"{least} to {most}"
             raise StrooplabError(
-                f"'colours' must name {count} colours for {self.name.title()}, "
-                f"not {len(self.colours)}"
+                message(
+                    "game.colour_count",
+                    count=count,
+                    game=self.name.title(),
+                    given=len(self.colours),
+                )
             )
 
 

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 
 from strooplab.errors import StrooplabError
 from strooplab.rules.base import Game, Stimulus, Verdict
+from strooplab.text.messages import message
 
 UNSURE = "unsure"  # a spoken answer that was not understood. It wins nothing and costs nothing
 
@@ -118,7 +119,13 @@ class Scoring(ABC):
     def _need(self, setting: str, low: float, high: float) -> None:
         if not low <= getattr(self, setting) <= high:
             raise StrooplabError(
-                f"'{setting}' must be from {low:g} to {high:g}, not {getattr(self, setting):g}"
+                message(
+                    "game.out_of_range",
+                    setting=setting,
+                    low=low,
+                    high=high,
+                    value=getattr(self, setting),
+                )
             )
 
 

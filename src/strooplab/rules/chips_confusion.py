@@ -9,6 +9,7 @@ from strooplab.errors import StrooplabError
 from strooplab.rules.base import Stimulus
 from strooplab.rules.chips import UNSURE, Change, Round, Scoring
 from strooplab.rules.confusion import ACTIONS, Confusion
+from strooplab.text.messages import message
 
 LARGE = 3  # small chips
 
@@ -33,9 +34,7 @@ class ConfusionChips(Scoring):
         self._need("round_limit", 1, 1000)
         odds = self.action_odds
         if len(odds) != len(ACTIONS) or min(odds) < 0 or not 0 < max(odds) <= 1000:
-            raise StrooplabError(
-                "'action_odds' must be four weights from 0 to 1000, not all 0, such as 2,1,1,1"
-            )
+            raise StrooplabError(message("game.action_odds"))
 
     def stimuli(self, game: Confusion, rng: Random) -> list[Stimulus]:
         throws = game.throws()

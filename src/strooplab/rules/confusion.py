@@ -8,7 +8,7 @@ from typing import ClassVar
 from strooplab.errors import StrooplabError
 from strooplab.rules.base import Cell, Game, Mistake, Stimulus, congruency, features
 from strooplab.rules.description import Description, Score
-from strooplab.text.english import listed
+from strooplab.text.messages import listed, message
 
 ACTIONS = ("clap", "drum", "psst", "wow")
 # The two kinds of incongruent trial may pull opposite ways, so each is shown beside their mean.
@@ -56,9 +56,9 @@ class Confusion(Game):
         self._need_colours(3, 3)
         names = {name.strip().casefold() for name in self.actions} - {""}
         if self.actions and not len(names) == len(self.actions) == len(ACTIONS):
-            raise StrooplabError("'actions' must name four different actions")
+            raise StrooplabError(message("game.four_actions"))
         if any(len(name) > 40 for name in self.actions):
-            raise StrooplabError("a name in 'actions' may have 40 characters at most")
+            raise StrooplabError(message("game.long_action"))
 
     def describe(self) -> Description:
         circle = " With a circle on the colour die, the background took the place of the word."

@@ -10,6 +10,7 @@ from strooplab.speech.features import LONGEST_S
 from strooplab.speech.onset import find_sounds, sounds_in_file
 from strooplab.speech.recogniser import MARGIN, UNRELATED, Recogniser
 from strooplab.speech.sound import SUFFIXES, Sound, read_sound
+from strooplab.text.messages import message
 
 TAKES = 3
 MAX_ANSWERS, MAX_TAKES = 50, 30
@@ -60,14 +61,14 @@ def strays(recogniser: Recogniser) -> list[tuple[str, int]]:
 
 def read_examples(folder: Path) -> dict[str, list[Sound]]:
     """A folder of takes per answer. Hidden files, and files that are not sound, are passed over."""
-    layout = "It needs a folder of takes per answer, such as red/1.wav."
+    layout = message("voice.examples_layout")
     if not folder.is_dir():
-        raise StrooplabError(f"{folder}: there is no such folder of examples. {layout}")
+        raise StrooplabError(message("voice.no_examples_folder", folder=folder, layout=layout))
     answers = [path for path in _visible(folder) if path.is_dir()]
     if not answers:
-        raise StrooplabError(f"{folder}: it holds no examples. {layout}")
+        raise StrooplabError(message("voice.no_examples", folder=folder, layout=layout))
     if len(answers) > MAX_ANSWERS:
-        raise StrooplabError(f"{folder}: it holds more than {MAX_ANSWERS} answers.")
+        raise StrooplabError(message("voice.many_answers", folder=folder, most=MAX_ANSWERS))
     return {answer.name: _read_takes(answer) for answer in answers}
 
 
@@ -75,13 +76,14 @@ def _read_takes(folder: Path) -> list[Sound]:
     paths = [path for path in _visible(folder) if path.suffix.lower() in SUFFIXES]
     if not 1 <= len(paths) <= MAX_TAKES:
         raise StrooplabError(
-            f"{folder}: it holds {len(paths)} sound files. "
-            f"An answer needs 1 to {MAX_TAKES} takes, and {TAKES} are usual."
+            message(
+                "voice.many_takes", folder=folder, count=len(paths), most=MAX_TAKES, takes=TAKES
+            )
         )
     takes = [read_sound(path) for path in paths]
     for path, take in zip(paths, takes, strict=True):
         if not sounds_in_file(take):
-            raise StrooplabError(f"{path}: this example is silent. Record it again, or remove it.")
+            raise StrooplabError(message("voice.silent_example", file=path))
     return takes
 
 

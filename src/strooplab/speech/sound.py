@@ -11,6 +11,7 @@ import soundfile
 from numpy.typing import NDArray
 
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import message
 
 Floats = NDArray[np.float64]
 
@@ -45,19 +46,19 @@ def read_sound(path: Path) -> Sound:
             rate = int(file.samplerate)
             if not MIN_RATE <= rate <= MAX_RATE:
                 raise StrooplabError(
-                    f"{path}: its sample rate is {rate:,} Hz. Use {MIN_RATE:,} to {MAX_RATE:,} Hz."
+                    message(
+                        "voice.sample_rate", file=path, rate=rate, min_rate=MIN_RATE, most=MAX_RATE
+                    )
                 )
             if file.frames > MAX_SECONDS * rate:
-                raise StrooplabError(
-                    f"{path}: it is longer than {MAX_SECONDS} s. Give one file per answer."
-                )
+                raise StrooplabError(message("voice.too_long", file=path, most=MAX_SECONDS))
             samples = mono(file.read(dtype="float64", always_2d=True))
     except soundfile.SoundFileError:
-        raise StrooplabError(f"{path}: this is no sound file, or it is damaged.") from None
+        raise StrooplabError(message("voice.no_sound_file", file=path)) from None
     except OSError as error:
-        raise StrooplabError(f"{path}: {error.strerror}.") from None
+        raise StrooplabError(message("common.at", place=path, cause=error.strerror)) from None
     if not np.isfinite(samples).all():
-        raise StrooplabError(f"{path}: it is damaged: some samples are not numbers.")
+        raise StrooplabError(message("voice.not_numbers", file=path))
     return Sound(samples, rate)
 
 

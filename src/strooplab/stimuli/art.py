@@ -7,6 +7,7 @@ from strooplab.errors import StrooplabError
 from strooplab.rules.base import Game, Stimulus
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Picture
+from strooplab.text.messages import message
 
 
 class Art(Protocol):
@@ -34,4 +35,4 @@ def art_of(game: Game) -> Art:
     except ModuleNotFoundError as error:
         if error.name != name:
             raise
-        raise StrooplabError(f"the game '{game.name}' has no module {name} to draw it") from None
+        raise StrooplabError(message("stimuli.no_art", game=game.name, module=name)) from None

@@ -11,6 +11,7 @@ import freetype
 from PIL import ImageFont, features
 
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import message
 
 _MEASURED_AT = 200
 # The scripts of India and South-East Asia, whose signs change their shape and their order.
@@ -49,13 +50,15 @@ def require_shaping(text: str) -> None:
     if not letters or features.check("raqm"):
         return
     how = {
-        "win32": "Put fribidi.dll on the PATH (conda-forge and MSYS2 have the package fribidi)",
-        "darwin": "Install it with 'brew install fribidi', and add its folder to "
-        "DYLD_FALLBACK_LIBRARY_PATH",
-    }.get(sys.platform, "On Debian or Ubuntu: sudo apt-get install libfribidi0")
+        "win32": message("stimuli.fribidi_on_windows"),
+        "darwin": message("stimuli.fribidi_on_macos"),
+    }.get(sys.platform, message("stimuli.fribidi_on_linux"))
     raise StrooplabError(
-        f"{unicodedata.name(letters[0], '?').split()[0].title()} text needs the library FriBiDi, "
-        f"without which the window would draw it wrongly. {how}."
+        message(
+            "stimuli.no_fribidi",
+            script=unicodedata.name(letters[0], "?").split()[0].title(),
+            how=how,
+        )
     )
 
 
@@ -71,11 +74,11 @@ def load_font(path: str = "") -> Font:
         try:
             _face(Path(path), _MEASURED_AT)
         except OSError:
-            raise StrooplabError(f"the font {path} is missing, or is no font file") from None
+            raise StrooplabError(message("stimuli.no_font", file=path)) from None
         return Font(Path(path), Path(path))
     spec = find_spec("matplotlib")
     if spec is None or spec.origin is None:
-        raise StrooplabError("matplotlib, which brings the font, is not installed")
+        raise StrooplabError(message("stimuli.no_matplotlib"))
     folder = Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf"
     return Font(folder / "DejaVuSans.ttf", folder / "DejaVuSans-Bold.ttf")
 

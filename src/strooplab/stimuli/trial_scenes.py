@@ -11,6 +11,7 @@ from strooplab.stimuli.games.stroop import alone
 from strooplab.stimuli.palette import TEXT
 from strooplab.stimuli.pieces import badge
 from strooplab.stimuli.scene import Box, Picture, Scene, Target, column, fit, overlay, place
+from strooplab.text.messages import message
 
 SIDEWAYS_TRIAL = (225, 340, 580, 340)  # the stimulus's y and height, and those of the answers
 
@@ -58,10 +59,7 @@ def trial_scenes(game: Game, stimulus: Stimulus, context: DisplayContext) -> Tri
         scale = context.letter_height / (art.word_size(game, context) * context.font.cap_height)
         excess = max(shown.width * scale / context.width, shown.height * scale / room)
         if excess > 1:
-            raise StrooplabError(
-                f"at 'letter_height_deg' the stimulus does not fit this window. Make it at most "
-                f"{int(100 / excess)}% as large, or shorten 'viewing_distance_cm'."
-            )
+            raise StrooplabError(message("stimuli.too_large", percent=int(100 / excess)))
     # A legend stays in view between trials. A hand is dealt anew.
     legend = Picture() if stimulus.hand else answers
     scenes = TrialScenes(

@@ -85,7 +85,7 @@ def test_a_lost_folder_comes_back_without_those_who_were_withdrawn(tmp_path):
         class_.process.send_signal(signal.SIGINT)
         out, warnings = class_.process.communicate(timeout=60)
     assert "Saved 6 trials." in out
-    assert f"files were deleted: {left.name} and {leaves.name}." in warnings
+    assert f"files deleted: {left.name} and {leaves.name}." in warnings
     assert {path.name.partition("_")[0] for path in class_.folder.glob("*_*")} == {stays.name}
     assert len(class_.rows(stays.name)) == 6
     assert len(list(class_.folder.glob(".classroom/*/*.json"))) == 2
@@ -100,4 +100,4 @@ def test_a_lost_drive_is_shown_and_its_trials_are_rescued_at_the_end(tmp_path, m
         assert "cannot write" in class_.teacher("state").json()["problem"]
     (path,) = tmp_path.glob("strooplab-rescued/*.csv")
     assert (len(rows_of(path)), class_.room.files.saved_trials()) == (2, 0)
-    assert str(path) in class_.room.files.warnings()[-1]
+    assert str(path) in str(class_.room.files.warnings()[-1])

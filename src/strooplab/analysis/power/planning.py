@@ -1,14 +1,21 @@
 """A study plan: the answers that follow from what the user knows, with the keys of its JSON."""
 
 from dataclasses import asdict, dataclass, replace
+from itertools import starmap
 from math import inf
 from typing import Any
 
 from strooplab.analysis.power.sample_size import Noise, Pilot, participants_needed, power
 from strooplab.errors import StrooplabError
-from strooplab.text.option_names import example, option
+from strooplab.text.messages import Option, joined, message
 
 FORMAT = 1
+_WAYS: list[dict[str, float | str]] = [
+    {"dz": 0.5},
+    {"effect_ms": 30, "sd_ms": 50},
+    {"effect_ms": 30, "true_sd_ms": 25, "trial_sd_ms": 150, "trials": 48},
+    {"pilot": "FOLDER"},
+]
 DEFAULT_TRIALS = 32  # a default Stroop session's, per condition
 TRIAL_COUNTS = (16, 32, 64, 128, 256, 512)
 
@@ -61,30 +68,33 @@ def _completed(q: PowerQuestion, pilot: Pilot | None) -> PowerQuestion:
     """Fill the question's gaps from the pilot, and refuse values that clash or are too few."""
     parts = [q.true_sd_ms, q.trial_sd_ms, q.trials, pilot]
     if q.dz is not None and any(v is not None for v in [q.effect_ms, q.sd_ms, *parts]):
-        raise StrooplabError(f"{option('dz')} already stands for the effect, its SD and the trials")
+        raise StrooplabError(message("power.dz_stands_alone", option=Option("dz")))
     if q.sd_ms is not None and any(v is not None for v in parts):
         raise StrooplabError(
-            f"{option('sd_ms')} is the SD of measured effects, trial noise included. To vary the "
-            f"trials, give {option('true_sd_ms')} and {option('trial_sd_ms')}, or "
-            f"{option('pilot')}, in its place."
+            message(
+                "power.sd_stands_alone",
+                sd=Option("sd_ms"),
+                true_sd=Option("true_sd_ms"),
+                trial_sd=Option("trial_sd_ms"),
+                pilot=Option("pilot"),
+            )
         )
     if pilot:
         names = ("effect_ms", "true_sd_ms", "trial_sd_ms", "trials")
         q = replace(q, **{name: getattr(pilot, name) for name in names if getattr(q, name) is None})
         if q.true_sd_ms is None:
             raise StrooplabError(
-                f"a pilot of one cannot show how people differ. Add {option('true_sd_ms')}."
+                message(
+                    "power.pilot_of_one", message("power.add_true_sd", option=Option("true_sd_ms"))
+                )
             )
     if q.dz is None and None in (q.effect_ms, q.sd_ms) and None in (q.true_sd_ms, q.trial_sd_ms):
-        raise StrooplabError(
-            "say what you expect, in one of these ways:\n"
-            f"  {example('power', dz=0.5)}\n"
-            f"  {example('power', effect_ms=30, sd_ms=50)}\n"
-            f"  {example('power', effect_ms=30, true_sd_ms=25, trial_sd_ms=150, trials=48)}\n"
-            f"  {example('power', pilot='FOLDER')}"
-        )
+        ways = (joined(starmap(Option, way.items())) for way in _WAYS)
+        raise StrooplabError(message("power.say_what", ways=joined(ways, "\n  ")))
     if q.power <= q.alpha:
-        raise StrooplabError(f"{option('power')} must be above {option('alpha')}")
+        raise StrooplabError(
+            message("power.below_alpha", power=Option("power"), alpha=Option("alpha"))
+        )
     return q
 
 

@@ -14,9 +14,8 @@ from scipy import special
 from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.results.caveats import LABELS
 from strooplab.analysis.results.summary import Summary
-from strooplab.errors import StrooplabError, nearest
-from strooplab.text.english import listed
-from strooplab.text.option_names import option
+from strooplab.errors import StrooplabError, nearest_of
+from strooplab.text.messages import Option, joined, listed, message
 
 MOST = 1_000_000  # participants or trials; beyond it, a goal counts as out of reach
 GROUP = 24  # participants, where no number is given
@@ -88,7 +87,7 @@ def pilot(summary: Summary, variant: str | None, effect: str | None) -> Pilot:
     own = summary.person_effects
     own = own[(own["variant"] == variant) & (own["effect"] == effect)].dropna(subset=["ms", "se"])
     if not (own["se"] > 0).any():
-        raise StrooplabError(f"the pilot has too few RTs for the {LABELS[effect]} in {variant}")
+        raise StrooplabError(message("power.few_rts", effect=LABELS[effect], variant=variant))
     (levels,) = (list(each.weights) for each in EFFECTS if each.name == effect)
     cells = summary.person_cells
     cells = cells[(cells["variant"] == variant) & cells["level"].isin(levels)]
@@ -138,12 +137,16 @@ def true_sd_interval(
 def _variant(summary: Summary, name: str | None) -> str:
     known = list(summary.headline)
     if not known:
-        reasons = " ".join([*summary.gaps, *summary.warnings])
-        raise StrooplabError(f"the pilot gives no effect to plan from. {reasons}")
+        reasons = joined([*summary.gaps, *summary.warnings])
+        raise StrooplabError(message("power.no_effect", reasons=reasons))
     if name is None and len(known) > 1:
         raise StrooplabError(
-            f"the pilot has {listed(known, 12)}. Choose one with {option('variant')}."
+            message(
+                "power.several_variants",
+                message("power.choose_variant", option=Option("variant")),
+                known=listed(known, 12),
+            )
         )
     if name is not None and name not in known:
-        raise StrooplabError(f"the pilot has no effect for '{name}'. {nearest(name, known)}")
+        raise StrooplabError(message("power.no_such_effect", nearest_of(name, known), name=name))
     return name or known[0]

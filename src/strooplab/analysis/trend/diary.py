@@ -15,7 +15,7 @@ from strooplab.data.readers.core.options import column_option
 from strooplab.errors import StrooplabError
 from strooplab.store.diary.experiment import experiment_in
 from strooplab.store.record import SessionRecord
-from strooplab.text.english import counted, listed
+from strooplab.text.messages import Message, Quoted, listed, message
 
 Session = Mapping[Any, Any]
 
@@ -28,24 +28,34 @@ LEFT_OUT = {
     "too-few": "too few right answers",
     "discarded": "left out by choice",
 }
-_DATED = "a session must be an ISO date or time, such as 2031-05-17 or 2031-05-17T08:30"
+_DATED = message("diary.dated")
 
 
-def diary(reading: Reading) -> tuple[pd.DataFrame, list[str]]:
+def diary(reading: Reading) -> tuple[pd.DataFrame, list[Message]]:
     """A row per dated session, sorted by person and time, and warnings about undated ones."""
     table = measures(reading.trials)
     starts = [_start(session) for session in table["session"]]
     undated = table.loc[[start is None for start in starts], "session"]
-    examples = listed((repr(session) for session in undated.unique()), 3)
+    examples = listed(map(Quoted, undated.unique()), 3)
     if len(undated) == len(table):
-        found = f"have {examples}" if any(undated) else "name no sessions"
+        found = (
+            message("diary.have", examples=examples)
+            if any(undated)
+            else message("diary.name_no_sessions")
+        )
         raise StrooplabError(
-            f"a trend needs dates, and these files {found}: {_DATED}. "
-            f"Another column can be chosen with {column_option('session')}."
+            message(
+                "diary.no_dates",
+                message("diary.choose_column", option=column_option("session")),
+                found=found,
+                dated=_DATED,
+            )
         )
     warnings = []
     if len(undated):
-        warnings.append(f"Left out {counted(len(undated), 'session')} ({examples}): {_DATED}.")
+        warnings.append(
+            message("diary.undated", sessions=len(undated), examples=examples, dated=_DATED)
+        )
     table["start"] = pd.Series(starts, dtype=object)
     table = table.drop(undated.index)
     table = table.assign(

@@ -13,15 +13,16 @@ from strooplab.analysis.trend.session_scores import COLUMNS
 from strooplab.analysis.trend.verdicts import judged
 from strooplab.data.readers import Reading, read
 from strooplab.data.readers.days_sheet import DaysSheet
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
+from strooplab.text.messages import Text, message
 
 
 @dataclass(frozen=True)
 class Trend:
     sessions: pd.DataFrame
     people: list[PersonHistory]  # two for someone who takes the vigilance test too
-    notes: tuple[str, ...]
-    warnings: tuple[str, ...]
+    notes: tuple[Text, ...]
+    warnings: tuple[Text, ...]
 
     @property
     def simulated(self) -> bool:
@@ -34,8 +35,8 @@ def trend(reading: Reading, only: str | None = None, sheet: DaysSheet | None = N
     if only is not None:
         names = list(sessions["participant"].unique())
         if only not in names:
-            hint = nearest(only, names) if len(names) <= 30 else "Names are text: 1 is not 001."
-            raise StrooplabError(f"there are no sessions of '{only}'. {hint}")
+            hint = nearest_of(only, names) if len(names) <= 30 else message("diary.names_are_text")
+            raise StrooplabError(message("diary.no_such_person", hint, only=only))
         sessions = sessions[sessions["participant"] == only].reset_index(drop=True)
     notes = reading.notes
     if sheet:
@@ -47,7 +48,7 @@ def trend(reading: Reading, only: str | None = None, sheet: DaysSheet | None = N
         for name, both in sessions.groupby("participant")
         for _, own in both.groupby("vigilance")
     ]
-    return Trend(sessions, people, tuple(map(str, notes)), (*map(str, reading.warnings), *warnings))
+    return Trend(sessions, people, tuple(notes), (*reading.warnings, *warnings))
 
 
 def own_history(folder: Path, participant: str, session: str) -> PersonHistory:

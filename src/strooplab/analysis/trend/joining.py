@@ -6,32 +6,44 @@ import pandas as pd
 
 from strooplab.data.readers.days_sheet import DaysSheet
 from strooplab.errors import StrooplabError
-from strooplab.text.english import counted
-from strooplab.text.option_names import option
+from strooplab.text.messages import Message, Option, message
 
 
-def joined(sessions: pd.DataFrame, sheet: DaysSheet) -> tuple[pd.DataFrame, str]:
+def joined(sessions: pd.DataFrame, sheet: DaysSheet) -> tuple[pd.DataFrame, Message]:
     """The sessions with their column `joined` filled in, and a note on how many found a row."""
     named = any(who for who, _ in sheet.days)
     if not named and sessions["participant"].nunique() > 1:
         raise StrooplabError(
-            f"these are several people's sessions, and {sheet.name} does not say whose it is. "
-            f"Choose with {option('participant', 'NAME')}, or give it a column 'participant'."
+            message(
+                "diary.whose_table",
+                message("diary.choose_person", option=Option("participant", "NAME")),
+                name=sheet.name,
+            )
         )
     dates = list(map(date.fromordinal, sessions["day"]))
     people = sessions["participant"] if named else [""] * len(dates)
     rows = [sheet.days.get(key, {}) for key in zip(people, dates, strict=True)]
     if not any(rows):
         own = [day for _, day in sheet.days]
-        whose = " Its participants must be named as in the sessions." * named
+        whose = [message("diary.same_names")] if named else []
         raise StrooplabError(
-            f"{sheet.name} has no row for any session. It runs from {min(own)} to {max(own)}, "
-            f"and the sessions from {min(dates)} to {max(dates)}.{whose}"
+            message(
+                "diary.no_common_day",
+                *whose,
+                name=sheet.name,
+                first=min(own),
+                last=max(own),
+                first_session=min(dates),
+                last_session=max(dates),
+            )
         )
     # The person's own tag of the same name may be in another unit, so the two stay apart.
     taken = {name for tags in sessions["tags"] for name in tags}
-    rows = [{name + " (joined)" * (name in taken): x for name, x in row.items()} for row in rows]
-    note = (
-        f"{sheet.name} has a row for {sum(map(bool, rows)):,} of {counted(len(rows), 'session')}."
+    rows = [
+        {f"{name} (joined)" if name in taken else name: x for name, x in row.items()}
+        for row in rows
+    ]
+    note = message(
+        "diary.rows_joined", name=sheet.name, rows=sum(map(bool, rows)), sessions=len(rows)
     )
     return sessions.assign(joined=pd.Series(rows, sessions.index)), note

@@ -20,7 +20,7 @@ from strooplab.analysis.trend.person import PersonHistory
 from strooplab.analysis.trend.verdicts import MIN_EARLIER
 from strooplab.errors import StrooplabError
 from strooplab.store.drafts import replacing
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 
 MAX_IN_FULL = 12  # people who get a section; any others are only in the overview
 _SHOWN, _LISTED = 14, 400  # how many sessions are in view, and how many with the folded ones
@@ -38,8 +38,11 @@ _CAPTIONS = {
 def write_page(trend: Trend, path: Path) -> None:
     if path.exists() and not folder.is_ours(path):
         raise StrooplabError(
-            f"the page would replace {path}, which strooplab did not write. "
-            f"Choose another folder with {option('out')}."
+            message(
+                "diary.foreign_page",
+                message("diary.choose_folder", option=Option("out")),
+                file=path,
+            )
         )
     html = page_html(trend)
     with replacing(path) as draft:

@@ -10,7 +10,9 @@ from strooplab.analysis.trend import wording
 from strooplab.analysis.trend.diary import session_rows
 from strooplab.analysis.trend.everyone import Trend
 from strooplab.analysis.trend.person import PersonHistory
+from strooplab.text.messages import message
 from strooplab.text.option_names import option
+from strooplab.text.wording import TERMINAL, worded
 
 RECENT = 14
 MAX_IN_FULL = 6  # with more people than this, each gets just one line
@@ -21,7 +23,7 @@ def print_trend(trend: Trend) -> None:
     console = plain_console()
     say = partial(print_line, console)
     for note in trend.notes:
-        say(note, "dim")
+        say(worded(note, TERMINAL), "dim")
     if trend.simulated:
         say(SIMULATED_NOTE, "bold magenta")
     if len(trend.people) <= MAX_IN_FULL:
@@ -32,7 +34,7 @@ def print_trend(trend: Trend) -> None:
         say(f"\nFor one person in full, add {option('participant', 'NAME')}.", "dim")
     say(f"\n{wording.NOT_MEDICAL}", "dim")
     for warning in trend.warnings:
-        say(f"Warning: {warning}", "yellow")
+        say(worded(message("common.warning", text=warning), TERMINAL), "yellow")
 
 
 def print_latest(console: Console, person: PersonHistory) -> None:

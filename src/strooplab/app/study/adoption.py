@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.errors import StrooplabError
 from strooplab.store.settings.toml_file import read_toml
+from strooplab.text.messages import listed, message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +21,7 @@ class AdoptRequest:
 class FilesMissing(StrooplabError):
     def __init__(self, names: Sequence[str]) -> None:
         self.names = names
-        super().__init__(f"the protocol also needs {', '.join(names)}")
+        super().__init__(message("sessions.adoption.needs", names=listed(names, 200, "comma")))
 
 
 def protocols_among(files: Sequence[Path]) -> list[Path]:
@@ -65,13 +66,10 @@ def _found(name: str, request: AdoptRequest) -> Path | None:
     """A file that was chosen by itself has lost its folder, so its bare name must do."""
     wanted = PureWindowsPath(name)
     if wanted.anchor or ".." in wanted.parts:
-        raise StrooplabError(
-            f"the protocol names {name}, which lies outside its folder. Put that file beside the "
-            "protocol, and name it there without a path."
-        )
+        raise StrooplabError(message("sessions.adoption.outside", name=name))
     if (in_place := request.protocol.parent / PurePosixPath(*wanted.parts)) in request.beside:
         return in_place
     alike = [path for path in request.beside if path.name.casefold() == wanted.name.casefold()]
     if len({path.read_bytes() for path in alike}) > 1:
-        raise StrooplabError(f"several files are called {wanted.name}. Choose the whole folder.")
+        raise StrooplabError(message("sessions.adoption.several", name=wanted.name))
     return alike[0] if alike else None

@@ -8,21 +8,22 @@ from strooplab.rules.base import Game
 from strooplab.stimuli import forms
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.screens import CONTINUE
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 
 HINT_AFTER_S, FAIL_AFTER_S = 10, 60
 
 
 def withheld_keys() -> StrooplabError:
     cause = {
-        "darwin": "macOS withholds them until this terminal is allowed under System Settings > "
-        "Privacy & Security > Input Monitoring",
-        "linux": "Some remote desktops withhold them. Under Wayland they need Xwayland",
-    }.get(sys.platform, "a remote desktop or security software may withhold them")
+        "darwin": message("window.keys_on_macos"),
+        "linux": message("window.keys_on_linux"),
+    }.get(sys.platform, message("window.keys_elsewhere"))
     return StrooplabError(
-        f"the key test failed: no key press reaches the keyboard queue. Is a keyboard plugged in? "
-        f"{cause}. '{option('keyboard', 'window')}' takes keys from the window instead, with "
-        "coarser timing."
+        message(
+            "window.key_test_failed",
+            message("window.use_window_keys", option=Option("keyboard", "window")),
+            cause=cause,
+        )
     )
 
 

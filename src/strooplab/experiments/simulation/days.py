@@ -18,7 +18,7 @@ from strooplab.experiments.simulation.sessions import (
     simulated_rows,
 )
 from strooplab.store.row import SIMULATED
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 
 # The share of the gain that is still to come, after `done` of `total` sessions.
 CURVES: dict[str, Callable[[int, int], float]] = {
@@ -59,8 +59,13 @@ def course(history: History, rng: Random) -> list[Day]:
     room = range(SETTLING, len(numbers))
     if history.bad_days > len(room):
         raise StrooplabError(
-            f"bad days are planted after the first {SETTLING} sessions, which leaves room for "
-            f"{len(room)}, not {history.bad_days}. Give more {option('days')}."
+            message(
+                "simulate.no_room_for_bad_days",
+                settling=SETTLING,
+                count=len(room),
+                bad_days=history.bad_days,
+                option=Option("days"),
+            )
         )
     bad, days = set(rng.sample(room, history.bad_days)), []
     for done, number in enumerate(numbers):

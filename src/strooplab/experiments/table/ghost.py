@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from strooplab.data.readers import read
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.design.variants import load_variant, variant_names
 from strooplab.experiments.simulation.people import Person
 from strooplab.experiments.table.bots import FULL_HAND_MS
 from strooplab.rules.meschugge import SMALL_HAND
 from strooplab.store.row import SIMULATED
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, listed, message
 
 LEAST_TRIALS = 10  # right answers with a time
 MOST_TRIALS = 2000  # only the latest are used, since people improve
@@ -54,24 +54,24 @@ def fit_ghost(paths: Sequence[Path], task: Task, wanted: str | None, player: str
             used = tuple(dict.fromkeys(chosen["variant"]))
             simulated = bool((chosen["source"] == SIMULATED).any())
             return Ghost(_fitted(chosen, typical), name, len(chosen), used, simulated)
-    raise StrooplabError(
-        f"a ghost needs {LEAST_TRIALS} right answers of '{name}' in Stroop, Confusion or "
-        "Meschugge, and these files have fewer. Play a game or run a session first."
-    )
+    raise StrooplabError(message("game.few_ghost_trials", least_trials=LEAST_TRIALS, name=name))
 
 
 def _whose(people: list[str], wanted: str | None, player: str) -> str:
     if not people:
-        raise StrooplabError("a ghost needs a person's test trials, and these files have none")
+        raise StrooplabError(message("game.no_ghost_trials"))
     if wanted is not None and wanted not in people:
         raise StrooplabError(
-            f"the files have nobody called '{wanted}'. {nearest(wanted, people[:50])}"
+            message("game.no_such_ghost", nearest_of(wanted, people[:50]), wanted=wanted)
         )
     if wanted is None and player not in people and len(people) > 1:
         raise StrooplabError(
-            f"the files hold {len(people)} people: {', '.join(people[:8])}"
-            f"{', ...' if len(people) > 8 else ''}. Say whose ghost it is with "
-            f"{option('ghost_of', 'NAME')}."
+            message(
+                "game.whose_ghost",
+                message("game.name_the_ghost", option=Option("ghost_of", "NAME")),
+                count=len(people),
+                people=listed(people, 8),
+            )
         )
     return wanted or (player if player in people else people[0])
 

@@ -21,7 +21,7 @@ from strooplab.store.participants import checked_name
 from strooplab.store.row import BODY
 from strooplab.store.settings.toml_file import checked
 from strooplab.store.settings.trial_settings import Design
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 
 HANDS = ("four", "full", "mixed")  # mixed: four cards on keys, and 12 for the mouse and phones
 MAX_SHOWN_NAME = 24
@@ -81,8 +81,11 @@ def _at_a_real_table(
 ) -> Party:
     if not isinstance(task.game, Confusion):
         raise StrooplabError(
-            f"{option('table')} is for Confusion, whose answers need no cards. "
-            f"{task.variant.title} takes {option('phones', 'N')} for a whole table."
+            message(
+                "game.table_needs_confusion",
+                message("game.use_phones", title=task.variant.title, option=Option("phones", "N")),
+                option=Option("table"),
+            )
         )
     numbers = range(1, scoring.players[-1] + 1)
     names = names or [f"{context.say('play.player')} {number}" for number in numbers]
@@ -94,9 +97,7 @@ def _at_a_real_table(
 def _asked_hands(party: Party, task: Task) -> str | None:
     if not isinstance(task.game, Meschugge):
         if party.hands:
-            raise StrooplabError(
-                f"only Meschugge has hands of cards, so leave out {option('hands')}"
-            )
+            raise StrooplabError(message("game.no_hands", option=Option("hands")))
         return None
     return party.hands or ("full" if task.game.hand == "full" else None)
 
@@ -105,12 +106,19 @@ def _check_count(count: int, task: Task, scoring: Scoring) -> None:
     title, least, most = task.variant.title, scoring.players[0], scoring.players[-1]
     if count > most:
         raise StrooplabError(
-            f"{title} seats {most} players at most, bots included, not {count}. Take turns, or "
-            f"let a whole class take part with: strooplab classroom {task.variant.name}"
+            message(
+                "game.many_players", title=title, most=most, count=count, name=task.variant.name
+            )
         )
     if count < least:
         raise StrooplabError(
-            f"{title} needs {least} or more players, not {count}. Add {option('bots')}."
+            message(
+                "game.few_players",
+                message("game.add_bots", option=Option("bots")),
+                title=title,
+                least=least,
+                count=count,
+            )
         )
 
 
@@ -118,45 +126,49 @@ def _check_names(names: list[str], context: DisplayContext) -> None:
     folded = [name.casefold() for name in names]
     for name in names:
         if folded.count(name.casefold()) > 1:
-            raise StrooplabError(f"two players are called '{name}'. Give each a name of their own.")
+            raise StrooplabError(message("game.same_name", name=name))
         if len(name) > MAX_SHOWN_NAME:
-            raise StrooplabError(
-                f"the name '{name}' is too long for the screen: {MAX_SHOWN_NAME} letters at most"
-            )
+            raise StrooplabError(message("game.long_name", name=name, most=MAX_SHOWN_NAME))
         if missing := context.font.missing(name):
             raise StrooplabError(
-                f"the font has no {missing[0]} (U+{ord(missing[0]):04X}) for the name '{name}'. "
-                "Spell it another way, or play a protocol file whose 'font' has it."
+                message("game.no_letter", letter=missing[0], code=ord(missing[0]), name=name)
             )
 
 
 def _keys(party: Party, task: Task) -> list[tuple[str, ...]]:
     people = sum(name != party.mouse for name in party.names)
-    mouse, phones, keys = option("mouse", "NAME"), option("phones", "N"), option("keys")
+    mouse, phones, keys = Option("mouse", "NAME"), Option("phones", "N"), Option("keys")
     if people and party.hands == "full":
         raise StrooplabError(
-            f"with full hands nobody can use the keyboard. Seat one player with {mouse} and "
-            f"the others with {phones}, or choose {option('hands', 'mixed')}."
+            message(
+                "game.full_hands",
+                message(
+                    "game.other_seats", mouse=mouse, phones=phones, option=Option("hands", "mixed")
+                ),
+            )
         )
     if not party.keys:
         if people > keyboard_seats(task):
             raise StrooplabError(
-                f"one keyboard seats {keyboard_seats(task)} people for {task.variant.title}, not "
-                f"{people}. One more can take the mouse ({mouse}), and others their "
-                f"phones ({phones}). With a second keyboard, give each player {keys}."
+                message(
+                    "game.full_keyboard",
+                    seats=keyboard_seats(task),
+                    title=task.variant.title,
+                    people=people,
+                    mouse=mouse,
+                    phones=phones,
+                    keys=keys,
+                )
             )
         return key_groups(task, people)
     if len(party.keys) != people or {len(group) for group in party.keys} != {keys_needed(task)}:
-        call = ', the last to call "contra"' if task.game.takes_calls else ""
-        raise StrooplabError(
-            f"give {keys} once for each person at the keyboard ({people} here), "
-            f"with {keys_needed(task)} keys each{call}"
-        )
+        key = "game.key_sets_with_call" if task.game.takes_calls else "game.key_sets"
+        raise StrooplabError(message(key, keys=keys, people=people, count=keys_needed(task)))
     every = checked(Design, {"keys": [key for group in party.keys for key in group]}, keys).keys
     size = keys_needed(task)
     groups = [every[start : start + size] for start in range(0, len(every), size)]
     if any("space" in group[: len(task.design.keys)] for group in groups):
-        raise StrooplabError(f"Space starts the next round, so {keys} cannot use it for an answer")
+        raise StrooplabError(message("game.space_is_taken", keys=keys))
     return groups
 
 

@@ -24,6 +24,7 @@ from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table.player import Player
 from strooplab.store.row import SIMULATED, WINDOW, Row
 from strooplab.store.writer import SessionFile, now
+from strooplab.text.messages import message
 
 SETTINGS = {f.name for kind in (ConfusionChips, MeschuggeChips, JuniorCards) for f in fields(kind)}
 
@@ -31,7 +32,9 @@ SETTINGS = {f.name for kind in (ConfusionChips, MeschuggeChips, JuniorCards) for
 def scoring_of(task: Task, settings: Mapping[str, Any]) -> Scoring:
     """The variant's chip rules, with further settings on top of its own."""
     name, values = task.variant.name, {**task.variant.table, **settings}
-    scoring: Scoring = from_settings(_kind(task.game, name), values, f"the table of {name}")
+    scoring: Scoring = from_settings(
+        _kind(task.game, name), values, message("game.table_of", name=name)
+    )
     return scoring
 
 
@@ -40,10 +43,7 @@ def _kind(game: Game, name: str) -> type[Scoring]:
         return ConfusionChips
     if isinstance(game, Meschugge):
         return JuniorCards if game.junior else MeschuggeChips
-    raise StrooplabError(
-        f"{name} is no table game. Play a Confusion or Meschugge variant, "
-        f"or take it as an experiment: strooplab run {name}"
-    )
+    raise StrooplabError(message("game.no_table_game", name=name))
 
 
 class GameTable:

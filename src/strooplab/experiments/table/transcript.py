@@ -6,7 +6,7 @@ from strooplab.experiments.table.table import GameTable
 from strooplab.rules.base import Stimulus
 from strooplab.rules.chips import Match, Round
 from strooplab.stimuli.table.player import Player
-from strooplab.text.english import counted
+from strooplab.text.messages import message
 
 
 def _round_lines(table: GameTable, played: Round) -> Iterator[str]:
@@ -61,5 +61,5 @@ def result_lines(match: Match, players: Sequence[Player]) -> Iterator[str]:
 
 def transcript(table: GameTable) -> str:
     rounds = [line for played in table.match.rounds for line in _round_lines(table, played)]
-    warm_up = [f"After {counted(table.practice, 'warm-up round')}:"] * bool(table.practice)
+    warm_up = [str(message("game.after_warm_up", rounds=table.practice))] if table.practice else []
     return "\n".join([*warm_up, *rounds, "", *result_lines(table.match, table.players)])

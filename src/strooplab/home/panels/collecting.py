@@ -63,12 +63,11 @@ def taken_in(
 
 def _survey(paths: Sequence[Path]) -> tuple[int, dict[str, list[tuple[str, str]]]]:
     """How many results there are, damaged ones included, and each device's daily tests."""
-    found = [(entry.code, entry.place) for entry in entries(paths) if entry.code]
+    found = [(entry.code, entry.file) for entry in entries(paths) if entry.code]
     devices: dict[str, list[tuple[str, str]]] = {}  # each test's name on the device, and its file
-    for code, place in found:
+    for code, file in found:
         with suppress(StrooplabError, ValueError, AttributeError):  # collecting names the fault
             result = json.loads(code.unpacked())
-            file = Path(place.partition(", ")[0]).name
             devices.setdefault(str(result.get("diary") or ""), []).append(
                 (str(result.get("participant")), file)
             )

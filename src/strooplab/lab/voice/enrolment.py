@@ -21,6 +21,7 @@ from strooplab.stimuli import voice as screens
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import CONTINUE, page
+from strooplab.text.messages import message
 
 _REDRAW_S = 0.06
 _ROOM_S = 0.4  # of background before a take
@@ -102,9 +103,12 @@ class Enrolment:
             hint = self.context.say(f"voice.{fault}")
             if self.stage.now() - began > FAIL_AFTER_S:
                 raise MicrophoneError(
-                    f"the microphone '{self.microphone.name}' gave no usable example in "
-                    f"{FAIL_AFTER_S} s (last: {fault.replace('-', ' ')}). Set its level in the "
-                    "system's sound settings, or find a quieter place."
+                    message(
+                        "voice.no_example",
+                        name=self.microphone.name,
+                        seconds=FAIL_AFTER_S,
+                        fault=fault.replace("-", " "),
+                    )
                 )
 
     def _take(self, scene_at: Callable[[int, str], Scene], hint: str) -> Sound | None:
@@ -125,9 +129,9 @@ class Enrolment:
     def _check_alive(self, sound: Sound, waited: float) -> None:
         # Once something was heard, digital silence is only a noise gate.
         if waited > SILENT_AFTER_S and not self.heard_any and np.ptp(sound.samples) < 2e-4:
-            raise self.microphone.error("is silent")
+            raise self.microphone.error(message("voice.silent"))
         if waited > FAIL_AFTER_S:
-            raise self.microphone.error(f"heard nothing for {FAIL_AFTER_S} s")
+            raise self.microphone.error(message("voice.heard_nothing", seconds=FAIL_AFTER_S))
 
     def _redraw(self, scene_at: Callable[[int], Scene], since: float) -> str:
         """Show the microphone's current level, and return what was pressed meanwhile."""

@@ -11,6 +11,7 @@ from strooplab.speech.onset import PAUSE_S, Span, find_sounds
 from strooplab.speech.recogniser import Hearing, Recogniser
 from strooplab.speech.sound import Sound
 from strooplab.store.spoken import LEAD_MS
+from strooplab.text.messages import message
 
 _BELOW_EXAMPLES = 10 ** (-20 / 10)  # a fainter sound is not this person's answer
 _OVERHANG_S = 0.2  # an early sound that runs on for so long may have the answer in it
@@ -76,7 +77,7 @@ class Listening:
     def heard(self) -> Heard:
         clip = self._clip(self.ear.microphone.heard_until())
         if self.ear.hisses and np.ptp(clip.sound.samples) == 0:
-            raise self.ear.microphone.error("has gone silent")
+            raise self.ear.microphone.error(message("voice.gone_silent"))
         found = self._spans(clip)
         spans = self._candidates(clip, found)
         loud = [span for span in found if span.power >= self.ear.faintest]

@@ -3,9 +3,8 @@
 import threading
 import time
 
-from strooplab.errors import StrooplabError
-from strooplab.text.english import listed
-from strooplab.text.messages import Text, joined
+from strooplab.errors import StrooplabError, cause_of
+from strooplab.text.messages import Message, Text, joined, listed, message
 from strooplab.web.classroom.pupil_run import SETTLE_S, PupilRun, Withdrawn
 from strooplab.web.classroom.roster import Roster
 
@@ -18,7 +17,7 @@ class FileWatch:
         self._roster = roster
         self._rewritten: dict[PupilRun, int] = {}  # how often each run's files were written again
         self._withdrawn: list[str] = []
-        self._faults: dict[PupilRun, str] = {}  # why a pupil's files cannot be written again
+        self._faults: dict[PupilRun, Text] = {}  # why a pupil's files cannot be written again
         self._closing_words: list[Text] = []
         self._news_until = 0.0
         self._checking, self._stop = threading.Lock(), threading.Event()
@@ -36,7 +35,7 @@ class FileWatch:
                 try:
                     run.keep_files(settled=run in lacking)
                 except (StrooplabError, OSError) as error:
-                    faults[run] = str(error)
+                    faults[run] = cause_of(error)
             withdrawn = list(dict.fromkeys(run.name for run in runs if run.withdrawn))
             rewritten = {run: n for run in runs if (n := run.recording.file.rewrites)}
             if withdrawn != self._withdrawn or not rewritten.items() <= self._rewritten.items():
@@ -44,22 +43,19 @@ class FileWatch:
             self._withdrawn, self._faults = withdrawn, faults
             self._rewritten = self._rewritten | rewritten
 
-    def news(self) -> str:
+    def news(self) -> Message:
         """For the projector: a fault for as long as it lasts, and anything else for a while."""
         if faults := self._faults:
-            return f"{next(iter(faults.values()))} Leave the server running: it keeps the trials."
+            return message("classroom.keep_serving", cause=next(iter(faults.values())))
         is_fresh = time.monotonic() < self._news_until
-        return " ".join(map(str, self.warnings() if is_fresh else self._roster.homework.warnings()))
+        return joined(self.warnings() if is_fresh else self._roster.homework.warnings())
 
     def warnings(self) -> list[Text]:
         warnings: list[Text] = [*self._roster.homework.warnings()]
         if gone := self._withdrawn:
-            warnings.append(f"Withdrawn, with their files deleted: {listed(gone)}.")
+            warnings.append(message("classroom.withdrawn", names=listed(gone)))
         if names := dict.fromkeys(run.name for run in self._rewritten if not run.withdrawn):
-            warnings.append(
-                f"Files of {listed(names)} were changed or deleted, and have been written again. "
-                "To withdraw a pupil, delete all of their files at once."
-            )
+            warnings.append(message("classroom.written_again", names=listed(names)))
         return warnings + self._closing_words
 
     def saved_trials(self) -> int:
@@ -79,7 +75,7 @@ class FileWatch:
                 except Withdrawn:
                     continue
                 except StrooplabError as error:
-                    lost.append(str(error))
+                    lost.append(error.message)
         if lost:
             raise StrooplabError(joined([*self.warnings(), *lost], "\n"))
 

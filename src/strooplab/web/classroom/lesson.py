@@ -20,7 +20,7 @@ from strooplab.store.class_files import PRIVATE, class_files
 from strooplab.store.json_files import read_json, write_json
 from strooplab.store.sessions import Store
 from strooplab.store.writer import writable_folder
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 from strooplab.web.classroom.programme import named_apart
 from strooplab.web.common.guards import join_code
 
@@ -167,7 +167,7 @@ def last_lesson(folder: Path) -> Lesson:
     for lesson in _saved([folder], recent=False):
         _check_not_served(lesson)
         return lesson
-    raise StrooplabError(f"{folder} holds no class to go on with. Name a task, such as stroop.")
+    raise StrooplabError(message("classroom.no_class", folder=folder))
 
 
 def is_served_in(folder: Path) -> bool:
@@ -177,8 +177,12 @@ def is_served_in(folder: Path) -> bool:
 def _check_not_served(lesson: Lesson) -> None:
     if _is_served(lesson.state):
         raise StrooplabError(
-            f"the class in {lesson.folder} is already being served, on port "
-            f"{lesson.state.port}. Stop that server, or start a second class with {option('new')}."
+            message(
+                "classroom.already_served",
+                message("classroom.stop_or_new", option=Option("new")),
+                folder=lesson.folder,
+                port=lesson.state.port,
+            )
         )
 
 
@@ -196,8 +200,11 @@ def _saved(folders: list[Path], *, recent: bool) -> Iterator[Lesson]:
             planned = tuple(restored(task, str(path)) for task in state.planned)
         except (ValueError, TypeError, KeyError, StrooplabError):
             raise StrooplabError(
-                f"{path} is damaged, or from a newer strooplab. The trial files are not "
-                f"affected. Start a fresh class with {option('new')}."
+                message(
+                    "classroom.damaged_state",
+                    message("classroom.start_fresh", option=Option("new")),
+                    file=path,
+                )
             ) from None
         yield Lesson(path.parent, studies, planned, replace(state, format=FORMAT))
 

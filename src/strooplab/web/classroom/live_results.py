@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import Text, message
 from strooplab.web.classroom.reveal.analysis_process import AnalysisProcess
 from strooplab.web.classroom.reveal.class_result import ClassResult, Run
 from strooplab.web.classroom.roster import Roster
@@ -22,7 +23,7 @@ class LiveResults:
         self._marks: _Marks = []  # of the pupils, when `latest` was begun
         self._holds, self._nudged = 0, 0.0
         self.latest = ClassResult()
-        self.problem = ""
+        self.problem: Text = ""
 
     def refresh(self) -> bool:
         """Whether `latest` is behind the files. If so, it catches up in the background."""
@@ -66,7 +67,7 @@ class LiveResults:
         kept = [_absolute(run.path) for run in self._roster.runs if run.stored and not run.dropped]
         kept += [run.path for run in self._homework() if not run.dropped]
         if not kept:
-            raise StrooplabError("there are no trials to download yet.")
+            raise StrooplabError(message("classroom.no_trials"))
         return bytes(await self._process.call("archive", kept))
 
     async def worksheet(self, language_code: str) -> str:
@@ -90,7 +91,7 @@ class LiveResults:
         except StrooplabError as error:
             # A run that is dropped meanwhile moves its file, which is no fault.
             if {run.path for run in runs} <= {run.path for run in self._runs()}:
-                self.problem = str(error)
+                self.problem = error.message
         if self.problem:
             await asyncio.sleep(_REST_AFTER_FAULT_S)
 

@@ -18,7 +18,7 @@ from strooplab.stimuli.language import Language, languages, load_language
 from strooplab.stimuli.task_titles import labels_of, task_titles
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import GROUP
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 from strooplab.web.common.browser_limits import for_browsers, shortening
 
 MOST_TASKS = 10  # in a lesson; the first sheet of the class pack has a column for each
@@ -43,7 +43,7 @@ def with_words(study: Study, code: str) -> Study:
     """The study with its colour words in this language. The instructions stay as they are."""
     load_language(code)
     if not has_words(study):
-        raise StrooplabError(f"{study.name} cannot be shown with colour words in another language.")
+        raise StrooplabError(message("classroom.no_other_words", name=study.name))
     own, design = "" if code == study.protocol.language else code, stored(study)
     for part in design["protocol"]["part"]:
         part["word_language"] = own
@@ -72,15 +72,17 @@ def in_groups(studies: Sequence[Study]) -> Study:
     """One study in which each group takes one of these, with the comparison planned."""
     if not 2 <= len(studies) <= MOST_GROUPS:
         raise StrooplabError(
-            f"{option('groups')} takes 2 to {MOST_GROUPS} tasks, one for each group, such as "
-            "stroop stroop:fr. Name a task twice if the groups are to differ in something else."
+            message("classroom.group_count", option=Option("groups"), most=MOST_GROUPS)
         )
     apart: list[Study] = []
     for study in studies:
         if len(study.tasks) > 1 or study.protocol.groups:
             raise StrooplabError(
-                f"{study.name} has several parts or groups of its own, so it cannot be one "
-                f"group's task. Leave out {option('groups')}."
+                message(
+                    "classroom.no_group_task",
+                    message("classroom.leave_out_groups", option=Option("groups")),
+                    name=study.name,
+                )
             )
         apart.append(named_apart(study, apart))
     each, groups = list(map(stored, apart)), list(ascii_uppercase[: len(apart)])
@@ -95,7 +97,7 @@ def in_groups(studies: Sequence[Study]) -> Study:
     name = "-".join([*(study.name for study in apart), "groups"])
     whole = restored({"study": name, "protocol": protocol, "variants": variants}, name)
     if [task.rows for task in whole.tasks] != [study.tasks[0].rows for study in apart]:
-        raise StrooplabError("the groups have different item tables of one name. Rename one.")
+        raise StrooplabError(message("classroom.same_table_name"))
     check_drawable(whole)
     return replace(whole, warnings=tuple(text for study in studies for text in study.warnings))
 
@@ -103,12 +105,9 @@ def in_groups(studies: Sequence[Study]) -> Study:
 def check_fit(first: Study, later: Study) -> None:
     """Pupils agree once, when they join, and their pages load one font."""
     if later.protocol.consent not in ("", first.protocol.consent):
-        raise StrooplabError(
-            f"{later.name} asks for a consent of its own, but pupils agree only once, when they "
-            "join. Make it the first task."
-        )
+        raise StrooplabError(message("classroom.later_consent", name=later.name))
     if later.protocol.font != first.protocol.font:
-        raise StrooplabError(f"{first.name} and {later.name} must have the same 'font'.")
+        raise StrooplabError(message("classroom.other_font", first=first.name, later=later.name))
 
 
 def picked_variant(name: str, first: Study, length: Mapping[str, int]) -> Study:
@@ -137,7 +136,7 @@ def _between_groups(studies: Sequence[Study]) -> dict[str, Any]:
     if all(len(own) == 1 for own in conditions):
         return {"between": [GROUP]}
     names = " and ".join(study.name for study in studies)
-    raise StrooplabError(f"{names} have no effect in common, so their groups cannot be compared.")
+    raise StrooplabError(message("classroom.no_common_effect", names=names))
 
 
 def _renamed(design: dict[str, Any], names: Mapping[str, str]) -> Study:

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, cause_of
 from strooplab.experiments.session.intake import consent_pages
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
@@ -128,7 +128,7 @@ class PupilRoutes:
             try:
                 await self._room.write(lambda: run.add(upload.trials))
             except (StrooplabError, OSError) as error:
-                self._room.problem = str(error)
+                self._room.problem = cause_of(error)
                 raise
         self._room.problem = ""
         return JSONResponse({"stored": run.stored})

@@ -210,7 +210,7 @@ class PupilRun:
         with self._kept():
             self.recording.file.restore(PATIENCE_S)
             if self.recording.file.json_is_behind:  # the session is about to be read from disk
-                raise StrooplabError(f"another program holds the JSON file of {self.name}.")
+                raise StrooplabError(message("classroom.json_held", name=self.name))
             if self.set_aside and not dropped:
                 own = as_found(self.path, self.recording.file.record)
                 self._lesson.store.decide(own, Decision(set_aside=False))

@@ -17,6 +17,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from strooplab.experiments.design.display_contexts import base_context
 from strooplab.stimuli.language import Language
+from strooplab.text.messages import Text
+from strooplab.text.wording import Edge, worded
 from strooplab.web.classroom import programme
 from strooplab.web.classroom.file_watch import FileWatch
 from strooplab.web.classroom.lesson import Lesson
@@ -39,10 +41,14 @@ class Room:
     # One thread for all that computes: each more would take the interpreter from the uploads.
     _maker: ThreadPoolExecutor
     _writers: ThreadPoolExecutor
-    problem: str = ""  # why the last upload could not be saved
+    problem: Text = ""  # why the last upload could not be saved
     _arriving: int = 0  # requests that stand between a pupil and their first screen
     _ahead: asyncio.Lock = field(default_factory=asyncio.Lock)
     _titles: dict[int, dict[str, str]] = field(default_factory=dict)
+
+    def worded(self, text: Text) -> str:
+        """For the projector, in the class's language."""
+        return worded(text, Edge("page", self.language.code))
 
     @cached_property
     def language(self) -> Language:

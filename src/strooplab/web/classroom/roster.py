@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, cause_of
 from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.groups import Allotment, allot
 from strooplab.experiments.design.plan import Plan, make_plan
@@ -16,6 +16,7 @@ from strooplab.experiments.session.recording import start_planned
 from strooplab.experiments.session.rows import Identity
 from strooplab.store.row import BROWSER
 from strooplab.store.writer import now
+from strooplab.text.messages import Text, message
 from strooplab.web.classroom.homework import Homework
 from strooplab.web.classroom.lesson import Lesson
 from strooplab.web.classroom.pupil_run import PupilRun, Withdrawn, token_file_of
@@ -57,7 +58,7 @@ class Roster:
 
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
-        self.warnings: list[str] = []
+        self.warnings: list[Text] = []
         found = defaultdict(list)
         self._gone: set[str] = set()  # whose latest run was withdrawn before this server began
         # A token's first task has the shortest name, and there are ten tasks at most.
@@ -70,7 +71,7 @@ class Roster:
             except Withdrawn:
                 self._gone.add(key)
             except (StrooplabError, OSError) as error:
-                self.warnings.append(f"a pupil is left out of the class: {error}")
+                self.warnings.append(message("classroom.pupil_left_out", cause=cause_of(error)))
         # All of these are by the hash of the token.
         self._pupils = {
             key: Pupil(tuple(sorted(runs, key=lambda run: run.task))) for key, runs in found.items()

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, cause_of
 from strooplab.stimuli.task_titles import is_letter
 from strooplab.web.classroom import next_task
 from strooplab.web.classroom.homework import Homework
@@ -103,7 +103,7 @@ class TeacherRoutes:
                 "pupils": [*map(_listed, pupils), *_listed_homework(homework)],
                 "closed": self._state.closed,
                 **reveal,
-                "problem": room.problem or room.results.problem or room.files.news(),
+                "problem": room.worded(room.problem or room.results.problem or room.files.news()),
             }
         )
 
@@ -151,7 +151,7 @@ class TeacherRoutes:
         room = self._room
         busy = sum(not run.finished and not run.dropped for run in room.roster.runs)
         offered = await room.make(lambda: next_task.choices(room.lesson, room.language))
-        note = room.language.say("lesson.busy", pupils=busy) * bool(busy)
+        note = room.language.say("lesson.busy", pupils=busy) if busy else ""
         if not offered:
             note = room.language.say("lesson.full")
         return JSONResponse(
@@ -169,7 +169,7 @@ class TeacherRoutes:
         try:
             await room.make(begin)
         except StrooplabError as error:
-            raise HTTPException(409, str(error)) from None
+            raise HTTPException(409, self._room.worded(cause_of(error))) from None
         return await self.state(request)
 
     async def worksheet(self, request: Request) -> Response:
@@ -185,7 +185,7 @@ class TeacherRoutes:
         try:
             content = await self._room.results.archive()
         except StrooplabError as error:
-            raise HTTPException(409, str(error)) from None
+            raise HTTPException(409, self._room.worded(cause_of(error))) from None
         name = f"class-{self._room.lesson.home.name[:13]}.zip"
         headers = {"Content-Disposition": f'attachment; filename="{name}"'}
         return Response(content, 200, headers, "application/zip")

@@ -4,11 +4,13 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
+from strooplab.errors import StrooplabError
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.fold import SHORTEST_MS, Fold
 from strooplab.experiments.session.rows import Response
 from strooplab.experiments.session.showing import call_window_ms
+from strooplab.text.messages import message
 from strooplab.web.common.guards import Upload
 
 # Every other flag is the server's to set.
@@ -38,7 +40,7 @@ class ReportedAnswer(Upload):
     flags: tuple[BrowserFlag, ...] = Field(max_length=len(get_args(BrowserFlag)))
 
 
-class ImpossibleAnswer(Exception):
+class ImpossibleAnswer(StrooplabError):
     """No presses in this trial can have given the reported answer. The message says why."""
 
 
@@ -49,16 +51,17 @@ def checked_response(reported: ReportedAnswer, task: Task, trial: Trial) -> Resp
     response = Response(answer, rt_ms, call_ms, reported.input, stamp, frozenset(reported.flags))
     limits = (0, trial.deadline_ms, call_window_ms(task))
     objections = {
-        "its answer was not on offer": answer not in ("", *task.game.offered(trial.stimulus)),
-        "it must have an answer, an RT and an input device, or none of the three": (
+        message("browser.impossible.not_on_offer"): answer
+        not in ("", *task.game.offered(trial.stimulus)),
+        message("browser.impossible.incomplete"): (
             len({bool(answer), rt_ms is not None, bool(reported.input)}) > 1
         ),
-        "its answer or call did not come after the onset": any(
+        message("browser.impossible.before_onset"): any(
             ms is not None and ms < SHORTEST_MS for ms in (rt_ms, call_ms)
         ),
-        "its answer came after the deadline": (rt_ms or 0) > Fold(*limits).closes_ms,
-        "this game has no call": call_ms is not None and not task.game.takes_calls,
-        "its call came too late": (call_ms or 0) > Fold(*limits, response).closes_ms,
+        message("browser.impossible.after_deadline"): (rt_ms or 0) > Fold(*limits).closes_ms,
+        message("browser.impossible.no_call"): call_ms is not None and not task.game.takes_calls,
+        message("browser.impossible.late_call"): (call_ms or 0) > Fold(*limits, response).closes_ms,
     }
     for objection, holds in objections.items():
         if holds:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.plan import check_dealing
 from strooplab.experiments.design.study import Study
+from strooplab.text.messages import Text, message
 
 # About two minutes of Stroop, which leaves three to join, read and look at the result.
 SHORT = {"trials": 48, "practice": 8}
@@ -18,32 +19,26 @@ def shortening(study: Study) -> dict[str, int]:
     return {key: n for key, n in SHORT.items() if key not in task.design.model_fields_set}
 
 
-def for_browsers(study: Study, *, in_class: bool = True) -> tuple[Study, list[str]]:
+def for_browsers(study: Study, *, in_class: bool = True) -> tuple[Study, list[Text]]:
     """The study as a class or a published page runs it, and a warning for each thing left out."""
-    protocol, who = study.protocol, "pupil" if in_class else "participant"
+    protocol = study.protocol
+    who = message("browser.pupil" if in_class else "browser.participant")
     impossible = {
-        "send markers to a recording device: remove [markers]": (
-            protocol.markers.lsl or protocol.markers.serial
-        ),
-        'be given a group by name: remove assign = "named"': in_class
-        and protocol.assign == "named",
-        "take spoken answers: remove [voice]": protocol.voice,
+        "browser.no_markers": protocol.markers.lsl or protocol.markers.serial,
+        "browser.no_named_groups": in_class and protocol.assign == "named",
+        "browser.no_voice": protocol.voice,
     }
-    for what in (what for what, asked in impossible.items() if asked):
-        raise StrooplabError(f"a {who}'s browser cannot {what}, or use 'strooplab run'.")
+    for key in filter(impossible.get, impossible):
+        raise StrooplabError(message(key, who=who))
     check_dealing(study)  # an impossible design must fail now, not when the first pupil joins
     designs = [task.design for task in study.tasks]
     warnings = {
-        f"[screen] is left out: the size and distance of a {who}'s screen are unknown.": (
-            protocol.screen
-        ),
-        f'with input = "keyboard", {who}s cannot answer on a phone or a tablet without one.': any(
-            design.input == "keyboard" for design in designs
-        ),
-        f"on a touch screen the legend stays in view, since {who}s answer by tapping it.": any(
+        "browser.no_screen": protocol.screen,
+        "browser.keyboard_only": any(design.input == "keyboard" for design in designs),
+        "browser.legend_stays": any(
             design.legend in ("practice", "none") and design.input == "any" for design in designs
         ),
     }
     if protocol.screen is not None:
         study = replace(study, protocol=protocol.model_copy(update={"screen": None}))
-    return study, [*study.warnings, *(text for text, holds in warnings.items() if holds)]
+    return study, [*study.warnings, *(message(key, who=who) for key in warnings if warnings[key])]

@@ -11,7 +11,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from strooplab.errors import StrooplabError
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 
 MOST_CONNECTIONS = 4000  # a browser keeps up to six; more are refused with status 503
 MOST_MESSAGE_BYTES = 16_384  # over a WebSocket
@@ -34,13 +34,20 @@ def listen(host: str, ports: Sequence[int]) -> socket.socket:
             listener.close()
             if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES):
                 raise StrooplabError(
-                    f"cannot serve on '{host}': it is no address of this computer. "
-                    f"Leave out {option('host')} to serve on all of them."
+                    message(
+                        "browser.no_such_host",
+                        message("browser.leave_out_host", option=Option("host")),
+                        host=host,
+                    )
                 ) from None
         else:
             return listener
     raise StrooplabError(
-        f"port {ports[0]} is in use or not allowed. Leave out {option('port')}, or choose another."
+        message(
+            "browser.port_taken",
+            message("browser.leave_out_port", option=Option("port")),
+            port=ports[0],
+        )
     )
 
 

@@ -12,6 +12,7 @@ from strooplab.experiments.table.seating import Party
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table.joining import JoinCode, joining
 from strooplab.stimuli.table.player import Player
+from strooplab.text.messages import Text, message
 from strooplab.web.common.addresses import EVERYWHERE, LOOPBACK, origins, qr_modules
 from strooplab.web.common.serving import listen, serving
 from strooplab.web.phones.seat import PhoneSeat
@@ -33,11 +34,11 @@ class Lobby:
     def code(self) -> JoinCode:
         return JoinCode(self.urls, qr_modules(self.urls[0]))
 
-    def lines(self) -> list[str]:
+    def lines(self) -> list[Text]:
         """For the terminal."""
-        lines = [f"Join: {self.urls[0]}", *(f"  or: {url}" for url in self.urls[1:])]
+        lines: list[Text] = [f"Join: {self.urls[0]}", *(f"  or: {url}" for url in self.urls[1:])]
         if LOOPBACK in self.urls[0]:
-            lines.append("Only this computer can reach that address. Phones need a network.")
+            lines.append(message("browser.loopback_only"))
         return lines
 
     def gather(self, stage: Stage) -> list[PhoneSeat]:

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 from strooplab.data.readers.core.archives import MOST_RATIO
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import message
 
 FORMAT = 1
 CELL_CHARACTERS = 32_767  # Excel cuts a longer text short
@@ -37,9 +38,9 @@ class FoundCode:
     def unpacked(self) -> bytes:
         """The result's JSON. The message of a refusal says what is wrong with the code."""
         if self.format is None:
-            raise StrooplabError("its beginning is missing")
+            raise StrooplabError(message("published.no_beginning"))
         if self.format != FORMAT:
-            raise StrooplabError("it is from a newer strooplab. Upgrade to read it")
+            raise StrooplabError(message("published.newer"))
         signs = re.sub("[^A-Z2-7]", "", self.body.upper())
         packed = base64.b32decode(signs + "A" * (-len(signs) % 8))
         most = min(MOST_UNPACKED_BYTES, MOST_RATIO * len(packed))
@@ -49,12 +50,12 @@ class FoundCode:
         except zlib.error:
             content = b""
         if len(content) > most:
-            raise StrooplabError("it unpacks to far more than any real result")
+            raise StrooplabError(message("published.too_large"))
         if not stream.eof:
             raise StrooplabError(
-                "some of its characters were changed or lost"
+                message("published.changed")
                 if self.has_end
-                else f"it is cut short after about {len(signs):,} characters"
+                else message("published.cut_short", count=len(signs))
             )
         return content
 

@@ -17,6 +17,7 @@ from strooplab.experiments.session.recording import dealt_keys
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.trial_scenes import trial_scenes
+from strooplab.text.messages import message
 from strooplab.web.common.scenes import Json
 from strooplab.web.published.result import ShownStimulus
 
@@ -117,8 +118,7 @@ def deal_all(study: Study, seed: int) -> Deals:
     trials = count * sum(task.design.trials + task.design.practice for task in study.tasks)
     if trials > MOST_TRIALS:
         raise StrooplabError(
-            f"the page would hold {count} sequences with {trials:,} trials in all; the limit is "
-            f"{MOST_TRIALS:,}. Shorten the study, or counterbalance less."
+            message("published.many_sequences", count=count, trials=trials, most=MOST_TRIALS)
         )
     deals, rng = Deals(study), Random(seed)
     for i in range(count):

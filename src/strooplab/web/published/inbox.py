@@ -6,7 +6,7 @@ import email.policy
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -14,34 +14,38 @@ from strooplab.data.readers.core.archives import Scratch
 from strooplab.data.readers.core.decoding import decode
 from strooplab.data.readers.sheets import Grid, sheet_grids
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import Message, Text, joined, message
 from strooplab.web.published.codes import FoundCode, find_codes, has_code
 
 MOST_FILE_BYTES = 100_000_000
 MOST_CODES = 50_000
 _MOST_LEVELS = 3  # of ZIP files within each other
-_NO_RESULT = "it holds no result"
+Place = Path | Text  # where a result was found, for messages
+_NO_RESULT = message("published.no_result")
 
 
 @dataclass(frozen=True)
 class Entry:
     """A code, or something that should have held one."""
 
-    place: str  # for messages
+    place: Place
     code: FoundCode | None = None
-    fault: str = _NO_RESULT
+    fault: Text = _NO_RESULT
     stray: bool = False  # it merely lies among the results, and may never have been one
+    file: str = ""  # the name of the file that holds it
 
 
 def entries(paths: Iterable[Path], pasted: str = "") -> list[Entry]:
     found: list[Entry] = []
     with Scratch() as scratch:
-        sources = [_Search(scratch).path(path, str(path), named=True) for path in paths]
+        sources = [_Search(scratch).path(path, path, named=True) for path in paths]
         if pasted:
-            sources.append(_or_none(_in_text(pasted, "the pasted text"), "the pasted text", True))
+            place = message("published.pasted")
+            sources.append(_or_none(_in_text(pasted, place), place, True))
         for source in sources:
             for entry in source:
                 if len(found) == MOST_CODES:
-                    raise StrooplabError(f"there are over {MOST_CODES:,} results. Give fewer.")
+                    raise StrooplabError(message("published.many_results", most=MOST_CODES))
                 found.append(entry)
     return found
 
@@ -51,33 +55,37 @@ class _Search:
     scratch: Scratch
     level: int = 0
 
-    def path(self, path: Path, place: str, *, named: bool) -> Iterator[Entry]:
+    def path(self, path: Path, place: Path, *, named: bool) -> Iterator[Entry]:
         if path.is_dir():
             return _or_none(self._folder(path, place), place, named)
         try:
-            return _or_none(list(self._file(path, place)), place, named)
+            return _or_none(
+                [replace(e, file=e.file or path.name) for e in self._file(path, place)],
+                place,
+                named,
+            )
         except StrooplabError as error:
-            return iter([Entry(place, fault=str(error).rstrip("."))])
+            return iter([Entry(place, fault=error.message)])
         except OSError as error:
             return iter([Entry(place, fault=error.strerror or str(error))])
 
-    def _folder(self, folder: Path, place: str) -> Iterator[Entry]:
+    def _folder(self, folder: Path, place: Path) -> Iterator[Entry]:
         for path in sorted(folder.rglob("*")):
             inner = path.relative_to(folder)
             hidden = any(part.startswith((".", "__MACOSX", "~$")) for part in inner.parts)
             if path.is_file() and not hidden and not _is_collected(path):
-                yield from self.path(path, str(Path(place, inner)), named=False)
+                yield from self.path(path, place / inner, named=False)
 
-    def _file(self, path: Path, place: str) -> Iterable[Entry]:
+    def _file(self, path: Path, place: Path) -> Iterable[Entry]:
         if path.exists() and not path.is_file():
-            raise StrooplabError("it is no ordinary file")
+            raise StrooplabError(message("published.no_ordinary_file"))
         if path.stat().st_size > MOST_FILE_BYTES:
-            raise StrooplabError(f"it is larger than the limit of {MOST_FILE_BYTES // 10**6} MB")
+            raise StrooplabError(message("published.large_file", most=MOST_FILE_BYTES // 10**6))
         data, suffix = path.read_bytes(), path.suffix.lower()
         zipped = data.startswith(b"PK\x03\x04")
         if zipped and (b"xl/workbook." in data and suffix != ".zip"):
             sheets = sheet_grids(data)
-            names = {title: f"{place}, {title}" if len(sheets) > 1 else place for title in sheets}
+            names = {t: _within(place, t) if len(sheets) > 1 else place for t in sheets}
             return [e for title, grid in sheets.items() for e in _in_table(grid, names[title])]
         if zipped:
             return self._archive(path, place)
@@ -94,9 +102,9 @@ class _Search:
                 return list(_in_table(max(sheet_grids(data).values(), key=_tidiness), place))
         return _in_text(text, place)
 
-    def _archive(self, path: Path, place: str) -> Iterable[Entry]:
+    def _archive(self, path: Path, place: Path) -> Iterable[Entry]:
         if self.level == _MOST_LEVELS:
-            raise StrooplabError("it lies within too many ZIP files. Unpack them first")
+            raise StrooplabError(message("published.deep_zip"))
         folder = self.scratch.unzip(path, bool)
         found = list(_Search(self.scratch, self.level + 1)._folder(folder, place))
         # A document from Word or LibreOffice is a ZIP file too, and most of its parts are no text.
@@ -104,7 +112,7 @@ class _Search:
         return [Entry(place, e.code) for e in found if e.code] if is_document else found
 
 
-def _or_none(found: Iterable[Entry], place: str, named: bool) -> Iterator[Entry]:
+def _or_none(found: Iterable[Entry], place: Place, named: bool) -> Iterator[Entry]:
     found = list(found)
     return iter(found or [Entry(place, stray=not named)])
 
@@ -123,11 +131,17 @@ def _text(data: bytes) -> str:
         return data.decode("latin-1")  # a code may still stand in it, as in a damaged file
 
 
-def _in_text(text: str, place: str) -> list[Entry]:
+def _in_text(text: str, place: Place) -> list[Entry]:
     codes = list(islice(find_codes(text), MOST_CODES + 1))
     if len(codes) == 1:
         return [Entry(place, codes[0])]
-    return [Entry(_labelled(f"{place}, line {code.line}", code.before), code) for code in codes]
+    return [
+        Entry(
+            _labelled(_within(place, message("published.line", line=str(code.line))), code.before),
+            code,
+        )
+        for code in codes
+    ]
 
 
 def _tidiness(grid: Grid) -> tuple[int, int, int]:
@@ -137,7 +151,7 @@ def _tidiness(grid: Grid) -> tuple[int, int, int]:
     return max(with_code & others, default=1), -len(grid), max(with_code, default=0)
 
 
-def _in_table(grid: Grid, place: str) -> Iterator[Entry]:
+def _in_table(grid: Grid, place: Place) -> Iterator[Entry]:
     """Every code in any cell, and each other answer in the column that has most of them."""
     # A code that was pasted over several lines goes on in rows with nothing else in them.
     begins = [i for i, (_, cells) in enumerate(grid) if not i or sum(map(bool, cells)) > 1]
@@ -145,16 +159,20 @@ def _in_table(grid: Grid, place: str) -> Iterator[Entry]:
         text = "\n".join("\t".join(cells).replace("\n", " ") for _, cells in grid[first:end])
         for code in islice(find_codes(text), MOST_CODES + 1) if has_code(text) else ():
             row = grid[first + code.line - 1][0]
-            yield Entry(_labelled(f"{place}, {row}", code.before), code)
+            yield Entry(_labelled(_within(place, row), code.before), code)
     columns = Counter(i for _, cells in grid for i, cell in enumerate(cells) if has_code(cell))
     for column, _ in columns.most_common(1):
         answered = [(row, cells) for row, cells in grid if "".join(cells[column : column + 1])]
         for row, cells in answered[1:]:  # the first is the header
             if not any(map(has_code, cells)):
-                yield Entry(_labelled(f"{place}, {row}", " ".join(cells)), stray=True)
+                yield Entry(_labelled(_within(place, row), " ".join(cells)), stray=True)
 
 
-def _labelled(place: str, label: str) -> str:
+def _within(place: Place, part: Text) -> Message:
+    return joined([place, part], ", ")
+
+
+def _labelled(place: Place, label: str) -> Place:
     """The place with the text that begins its row, which often says whose it is."""
     label = "".join(filter(str.isprintable, " ".join(label.split())))[:60]
-    return f"{place} ({label})" if label else place
+    return message("published.labelled", place=place, label=label) if label else place

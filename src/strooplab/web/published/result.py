@@ -25,6 +25,7 @@ from strooplab.rules.base import Card, Item, Stimulus
 from strooplab.store.participants import checked_name
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import BROWSER, Row
+from strooplab.text.messages import Quoted, message
 from strooplab.web.common.answers import ImpossibleAnswer
 from strooplab.web.common.finished_trials import Device, Moment, TimedAnswer, answered_row
 from strooplab.web.common.guards import Upload
@@ -99,7 +100,7 @@ class TrialColumns(Upload):
 
     def answers(self) -> Iterator[TimedAnswer]:
         if len({len(column) for _, column in self}) > 1:
-            raise StrooplabError("its lists of trials differ in length")
+            raise StrooplabError(message("published.uneven_lists"))
         same = [name for name in type(self).model_fields if name in TimedAnswer.model_fields]
         onset_ms = 0.0
         for i, stay_ms in enumerate(self.stay_ms):
@@ -200,9 +201,11 @@ def scored(content: bytes) -> ScoredResult:
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))[:80]
-        raise StrooplabError(f"no page can have written it ({where!r}: {first['msg']})") from None
+        raise StrooplabError(
+            message("published.impossible_value", where=Quoted(where, 80), msg=first["msg"])
+        ) from None
     except (LookupError, TypeError, ValueError):
-        raise StrooplabError("no page can have written it: it does not fit its study") from None
+        raise StrooplabError(message("published.other_study")) from None
 
 
 def _rows(handed_in: HandedIn, study: Study, who: Identity) -> Iterator[Row]:
@@ -224,7 +227,9 @@ def _rows(handed_in: HandedIn, study: Study, who: Identity) -> Iterator[Row]:
                 possible.check(shown, trial.stimulus)
                 yield answered_row(who, task, trial, shown.shown, answers[i])
             except ImpossibleAnswer as reason:
-                raise StrooplabError(f"trial {i + 1} cannot have happened: {reason}") from None
+                raise StrooplabError(
+                    message("published.impossible_trial", trial=i + 1, reason=reason.message)
+                ) from None
 
 
 @dataclass(frozen=True)
@@ -259,4 +264,4 @@ class _Possible:
             or any(map(_FORMULA.match, texts))
             or shown.deadline_ms > self.longest_ms
         ):
-            raise ImpossibleAnswer("its task has no such stimulus")
+            raise ImpossibleAnswer(message("browser.impossible.no_stimulus"))

@@ -16,6 +16,7 @@ from strooplab.store import spoken
 from strooplab.store.corrections import Correction, corrections_path, read_corrections
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import SIMULATED
+from strooplab.text.messages import message
 
 _NAMING = ("participant", "session", "variant", "phase", "trial")
 
@@ -111,7 +112,9 @@ def _spoken_rows(file: FoundFile) -> list[dict[str, str]]:
         table = load(file, file.read(), ReadOptions())
     except StrooplabError as error:
         if file.named:
-            raise StrooplabError(f"{file.label}: {error}") from None
+            raise StrooplabError(
+                message("common.within", place=file.label, cause=error.message)
+            ) from None
         return []
     needed = {"audio", "heard", "variant", "correct", "expected", "format"}
     if not needed <= set(table.names) or not (table["audio"].counts() or table["heard"].counts()):
