@@ -1,12 +1,15 @@
 import io
 import zipfile
+from copy import deepcopy
 
 import pytest
 
 from strooplab.analysis.results.headlines import headlines_of_files
 from strooplab.experiments.design.study import load_study
-from support.classroom import Caller, protocol_file, served, until
-from support.published import FROZEN, collected, person
+from support.classroom import Caller, analysed, protocol_file, served, until
+from support.published import FROZEN, collected, frozen_result, person
+import openpyxl
+from strooplab.app.export import ExportRequest, export
 
 
 @pytest.mark.journeys
@@ -44,3 +47,22 @@ def test_collected_results_join_a_class_and_its_reveal(tmp_path):
         assert listed() == {pupil.name: False, "Ann": False, "Ben": True}
         class_.teacher("drop", name="Ben", dropped=False)
         assert len(class_.results()[0]["dots"]) == 3
+
+
+def test_homework_with_other_words_is_a_task_of_its_own(tmp_path):
+    folder, french = tmp_path / "7b", deepcopy(frozen_result()["study"])
+    french["protocol"]["part"][0]["word_language"] = "fr"
+    study = load_study(str(protocol_file(tmp_path, "trials = 12\npractice = 0")))
+    with served(study, folder) as class_:
+        pupils = {Caller(class_).finish(effect_ms=ms).name for ms in (70, 82)}
+        collected(folder, person("Ann", study=french), person("Ben", study=french))
+        class_.room.files.check()
+        (result,) = class_.results()
+        assert ({dot["name"] for dot in result["dots"]}, result["ms"]) == (pupils, 76)
+    variants = analysed(folder)["variants"]
+    assert (variants["stroop"]["stroop_effect"]["ms"], "stroop-fr" in variants) == (76, True)
+    export(ExportRequest(paths=[folder], to="class", out=tmp_path / "pack.xlsx"))
+    header, *rows = openpyxl.load_workbook(tmp_path / "pack.xlsx").worksheets[0].values
+    for title, *cells in list(zip(header, *rows, strict=True))[1:]:
+        filled = {row[0] for row, cell in zip(rows, cells, strict=True) if cell is not None}
+        assert filled <= ({"Ann", "Ben"} if "French" in title else pupils), title

@@ -19,6 +19,8 @@ from support.classroom import (
     until,
 )
 from support.command import ROOT
+from support.classroom import DEVICE
+from strooplab.app.study.withdrawal import WithdrawRequest, withdraw
 
 SHORT = {"trials": 12, "practice": 0}
 
@@ -208,3 +210,35 @@ def test_a_stored_class_is_finished_and_goes_on_to_another_task(tmp_path, frozen
         assert pupil.go_on()["name"] == me["name"]
         pupil.finish()
     assert len(analysed(tmp_path)["variants"]) == task + 1
+
+
+def test_the_places_of_dropped_and_withdrawn_pupils_are_filled_again(tmp_path):
+    def groups():
+        listed = class_.teacher("state").json()["pupils"]
+        return {each["name"]: each["group"] for each in listed if not each["dropped"]}
+
+    with lesson_of(tmp_path, "stroop", "stroop:fr", groups=True, **SHORT) as class_:
+        pupils = [Caller(class_).finish() for _ in range(8)]
+        *dropped, leaves = (pupil for pupil in pupils if groups()[pupil.name] == "A")
+        for pupil in dropped:
+            class_.teacher("drop", name=pupil.name, dropped=True).raise_for_status()
+        withdraw(WithdrawRequest(folder=tmp_path, participant=leaves.name))
+        until(lambda: len(groups()) == 4)
+        for _ in range(4):
+            Caller(class_)
+        assert Counter(groups().values()) == {"A": 4, "B": 4}
+
+
+def test_a_withdrawn_pupils_open_page_cannot_join_again_even_after_a_restart(tmp_path):
+    def comes_back():
+        answers = (leaves.ask(path, {"consented": True, "device": DEVICE}) for path in ("join", "next"))
+        return {answer.status_code for answer in answers} != {410}
+
+    with lesson_of(tmp_path, "stroop", **SHORT) as class_:
+        stays, leaves = Caller(class_).finish(), Caller(class_)
+        leaves.send(*stroop_answers(leaves.leg())[:3])
+        withdraw(WithdrawRequest(folder=tmp_path, participant=leaves.name))
+        assert not comes_back()
+    with lesson_of(tmp_path) as leaves.class_:
+        assert not comes_back()
+    assert {path.name.partition("_")[0] for path in tmp_path.glob("[!.]*")} == {stays.name}

@@ -16,7 +16,7 @@ from strooplab.store import spoken
 from strooplab.store.corrections import Correction, corrections_path, read_corrections
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import SIMULATED
-from strooplab.text.messages import message
+from strooplab.text.messages import about
 
 _NAMING = ("participant", "session", "variant", "phase", "trial")
 
@@ -113,7 +113,7 @@ def _spoken_rows(file: FoundFile) -> list[dict[str, str]]:
     except StrooplabError as error:
         if file.named:
             raise StrooplabError(
-                message("common.within", place=file.label, cause=error.message)
+                about(file.label, error.message)
             ) from None
         return []
     needed = {"audio", "heard", "variant", "correct", "expected", "format"}
