@@ -47,7 +47,11 @@ def test_a_false_start_is_set_aside_and_named_and_before_stays_before(study, fol
     twice = study("sessions = 2")
     false_start = take(twice, folder, "Ann", trials=9)
     take(twice, folder, "Ann"), take(twice, folder, "Ann")
-    assert listing(folder) == [("Ann", None, "false-start"), ("Ann", 1, "counts"), ("Ann", 2, "counts")]
+    assert listing(folder) == [
+        ("Ann", None, "false-start"),
+        ("Ann", 1, "counts"),
+        ("Ann", 2, "counts"),
+    ]
     reading = read([folder])
     assert len(reading.trials) == 24
     assert any(false_start.name in str(warning) for warning in reading.warnings)
@@ -80,7 +84,10 @@ def test_the_commands_set_aside_restore_correct_and_withdraw(study, folder):
     assert changed("--restore", first.name)[0]["set_aside"] is None
     changed("--correct", first.name, "--participant", "P007", "--group", other["group"].upper())
     trials = read([folder]).trials
-    assert (set(trials["participant"]), set(trials["group"])) == ({"P002", "P007"}, {other["group"]})
+    assert (set(trials["participant"]), set(trials["group"])) == (
+        {"P002", "P007"},
+        {other["group"]},
+    )
     assert (first.read_bytes(), first.with_suffix(".json").read_bytes()) == raw
 
     refused = strooplab("withdraw", folder, "--participant", "P007", input="no\n")

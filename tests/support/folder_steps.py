@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import sys
 from contextlib import suppress
+from random import Random
 
 import pytest
 
@@ -14,7 +15,6 @@ from strooplab.errors import StrooplabError
 from strooplab.experiments.session import recording
 from strooplab.experiments.session.rows import Response, make_row
 from support.published import collected
-from random import Random
 
 KILLED = 9
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="the steps run in forks")

@@ -67,7 +67,7 @@ def _has_ended(process: int) -> bool:
     import psutil  # late, since it is slow to load and a folder is rarely contended
 
     try:
-        return psutil.Process(process).status() == psutil.STATUS_ZOMBIE
+        return bool(psutil.Process(process).status() == psutil.STATUS_ZOMBIE)
     except psutil.Error as error:
         return isinstance(error, psutil.NoSuchProcess)
 

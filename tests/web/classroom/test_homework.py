@@ -2,14 +2,14 @@ import io
 import zipfile
 from copy import deepcopy
 
+import openpyxl
 import pytest
 
 from strooplab.analysis.results.headlines import headlines_of_files
+from strooplab.app.export import ExportRequest, export
 from strooplab.experiments.design.study import load_study
 from support.classroom import Caller, analysed, protocol_file, served, until
 from support.published import FROZEN, collected, frozen_result, person
-import openpyxl
-from strooplab.app.export import ExportRequest, export
 
 
 @pytest.mark.journeys

@@ -7,8 +7,10 @@ from random import Random
 import pytest
 from scipy import stats
 
+from strooplab.app.study.withdrawal import WithdrawRequest, withdraw
 from strooplab.errors import StrooplabError
 from support.classroom import (
+    DEVICE,
     Caller,
     analysed,
     lesson_of,
@@ -19,8 +21,6 @@ from support.classroom import (
     until,
 )
 from support.command import ROOT
-from support.classroom import DEVICE
-from strooplab.app.study.withdrawal import WithdrawRequest, withdraw
 
 SHORT = {"trials": 12, "practice": 0}
 
@@ -231,7 +231,9 @@ def test_the_places_of_dropped_and_withdrawn_pupils_are_filled_again(tmp_path):
 
 def test_a_withdrawn_pupils_open_page_cannot_join_again_even_after_a_restart(tmp_path):
     def comes_back():
-        answers = (leaves.ask(path, {"consented": True, "device": DEVICE}) for path in ("join", "next"))
+        answers = (
+            leaves.ask(path, {"consented": True, "device": DEVICE}) for path in ("join", "next")
+        )
         return {answer.status_code for answer in answers} != {410}
 
     with lesson_of(tmp_path, "stroop", **SHORT) as class_:

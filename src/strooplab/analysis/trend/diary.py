@@ -16,6 +16,7 @@ from strooplab.errors import StrooplabError
 from strooplab.store.diary.experiment import experiment_in
 from strooplab.store.record import SessionRecord
 from strooplab.text.messages import Message, Quoted, listed, message
+from strooplab.text.messages import Text
 
 Session = Mapping[Any, Any]
 
@@ -31,7 +32,7 @@ LEFT_OUT = {
 _DATED = message("diary.dated")
 
 
-def diary(reading: Reading) -> tuple[pd.DataFrame, list[Message]]:
+def diary(reading: Reading) -> tuple[pd.DataFrame, list[Text]]:
     """A row per dated session, sorted by person and time, and warnings about undated ones."""
     table = measures(reading.trials)
     starts = [_start(session) for session in table["session"]]
@@ -51,7 +52,7 @@ def diary(reading: Reading) -> tuple[pd.DataFrame, list[Message]]:
                 dated=_DATED,
             )
         )
-    warnings = []
+    warnings: list[Text] = []
     if len(undated):
         warnings.append(
             message("diary.undated", sessions=len(undated), examples=examples, dated=_DATED)

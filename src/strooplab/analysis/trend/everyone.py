@@ -41,7 +41,7 @@ def trend(reading: Reading, only: str | None = None, sheet: DaysSheet | None = N
     notes = reading.notes
     if sheet:
         sessions, note = joined(sessions, sheet)
-        notes, warnings = (*notes, note, *sheet.notes), [*warnings, *map(str, sheet.warnings)]
+        notes, warnings = (*notes, note, *sheet.notes), [*warnings, *sheet.warnings]
     sessions = judged(sessions)
     people = [
         PersonHistory(str(name), own, date.today(), both)

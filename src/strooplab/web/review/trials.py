@@ -112,9 +112,7 @@ def _spoken_rows(file: FoundFile) -> list[dict[str, str]]:
         table = load(file, file.read(), ReadOptions())
     except StrooplabError as error:
         if file.named:
-            raise StrooplabError(
-                about(file.label, error.message)
-            ) from None
+            raise StrooplabError(about(file.label, error.message)) from None
         return []
     needed = {"audio", "heard", "variant", "correct", "expected", "format"}
     if not needed <= set(table.names) or not (table["audio"].counts() or table["heard"].counts()):
