@@ -27,7 +27,7 @@ _USUAL_PORTS = (8000, 8080, 0)
 
 @dataclass(frozen=True, kw_only=True)
 class ClassRequest:
-    """With no task at all, the newest class in `out` goes on."""
+    """The class to serve. With no task at all, the newest class in `out` goes on."""
 
     # Each is a variant, a ready protocol or a TOML file. "stroop:fr" has French colour words.
     tasks: Sequence[str] = ()

@@ -27,7 +27,7 @@ class Move:
 
     @property
     def time(self) -> float:
-        """For sorting. No answer comes after every answer."""
+        """The RT to sort by. No answer comes after every answer."""
         if self.last is not None:
             return self.last
         return math.inf if self.rt_ms is None else self.rt_ms
@@ -146,7 +146,7 @@ class Match:
 
     @property
     def starter(self) -> int:
-        """Of the next round."""
+        """The seat that starts the next round."""
         return len(self.rounds) % self.players
 
     @property

@@ -18,7 +18,7 @@ class Score:
 
 @dataclass(frozen=True, kw_only=True)
 class Description:
-    """In English, and true of the game with its settings. The defaults fit an unknown task."""
+    """A game with its settings, in words. The defaults fit an unknown task."""
 
     shown: str = ""  # sentences on what a trial shows and which answer is right
     # Follows "The keys were D, F, J and K, ". `{legend}` becomes "colour patches" or "words".

@@ -36,7 +36,7 @@ class HeadlineDifference:
 def worth_showing(
     headlines: Sequence[HeadlineDifference], order: Sequence[str]
 ) -> list[HeadlineDifference]:
-    """All of a few, or of groups alone. Of more, those with the latest variant that is compared."""
+    """The differences to show: all of a few or between groups, else the latest variant's."""
     if len(headlines) <= _MOST_SHOWN or not any(headline.paired for headline in headlines):
         return list(headlines)
     places = {name: place for place, name in enumerate(order)}

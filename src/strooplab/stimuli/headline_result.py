@@ -17,7 +17,7 @@ BASELINES = {"stroop_effect": "congruent", "interference": "neutral"}
 
 @dataclass(frozen=True, kw_only=True)
 class HeadlineResult:
-    """For one person or for a group. A number that cannot be computed is None."""
+    """The main effect of one person or a group. A number that cannot be computed is None."""
 
     variant: str
     description: Description

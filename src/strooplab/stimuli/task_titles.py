@@ -21,7 +21,7 @@ def in_lesson_order(records: Iterable[SessionRecord]) -> list[SessionRecord]:
 
 
 def labels_of(records: Iterable[SessionRecord]) -> dict[str, TaskLabel]:
-    """By variant."""
+    """What each task's title is made from, by variant."""
     labels: dict[str, TaskLabel] = {}
     for record in in_lesson_order(records):
         for part, variant in record.parts:
@@ -41,7 +41,7 @@ def is_letter(group: str) -> bool:
 
 
 def task_titles(language: Language, labels: Mapping[str, TaskLabel]) -> dict[str, str]:
-    """By variant, in the same order. No two are alike."""
+    """The tasks' titles by variant, in the same order. No two are alike."""
     titles, met = {}, Counter[str]()
     for variant, label in labels.items():
         title = language.title(label.title)

@@ -38,7 +38,7 @@ class TrialScenes:
 
     @property
     def timed(self) -> list[Scene]:
-        """Those that must appear on time."""
+        """The scenes that must appear on time."""
         return [self.stimulus, *(cue.scene for cue in (self.lead, self.rest, self.end) if cue)]
 
 

@@ -18,7 +18,7 @@ PRIVATE, DROPPED = ".classroom", ".dropped"
 
 @dataclass(frozen=True)
 class TokenFile:
-    """It ties a pupil's phone to one run. It outlasts a withdrawal, so that the phone stays out."""
+    """The tie of a pupil's phone to one run. It outlasts a withdrawal, to keep the phone out."""
 
     path: Path
     file: str  # the name of the run's trial file; empty once that was withdrawn
@@ -37,7 +37,7 @@ def read_token_file(path: Path) -> TokenFile:
 
 
 def token_files(folder: Path) -> Iterator[TokenFile]:
-    """Of every class that was held in the folder."""
+    """The token files of every class that was held in the folder."""
     for path in folder.glob(f"{PRIVATE}/*/pupil-*.json"):
         with suppress(StrooplabError, OSError):
             yield read_token_file(path)

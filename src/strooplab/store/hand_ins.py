@@ -87,7 +87,7 @@ class HandIns:
 
 @contextmanager
 def taking_in(folder: Path) -> Iterator[HandIns]:
-    """Nobody else changes the folder meanwhile."""
+    """The folder's hand-ins, held so that nobody else changes it meanwhile."""
     with held(writable_folder(folder)):
         yield HandIns(folder)
 

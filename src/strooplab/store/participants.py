@@ -87,7 +87,7 @@ def _free_place(
 
 
 def claim(folder: Path, place: Place) -> None:
-    """The caller holds the folder."""
+    """Marks the number as given out. The caller holds the folder."""
     path = writable_folder(folder / NUMBERS) / str(place.number)
     with suppress(FileExistsError), path.open("x") as stream:
         stream.write(_mark(place.participant))

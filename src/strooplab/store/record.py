@@ -148,7 +148,7 @@ class SessionRecord(_Table):
         return self.of({**(self.content or {}), **keys})
 
     def resumed(self, at: str, after_rows: int, torn_line: str, screen: JsonTable) -> Self:
-        """With a further break. `screen` has the display and keyboard on which it went on."""
+        """The record with a further break. `screen` has the display and keyboard after it."""
         earlier = self.content["resumes"] if self.resumes else []
         entry = {"at": at, "after_rows": after_rows, "torn_line": torn_line, **screen}
         return self.of({**screen, **self.content, "resumes": [*earlier, entry]})
@@ -178,7 +178,7 @@ class SessionRecord(_Table):
 
     @property
     def groups(self) -> list[str]:
-        """All that the study has."""
+        """The names of all the study's groups."""
         groups = self.protocol.get("groups")
         return list(map(str, groups)) if isinstance(groups, list) else []
 
@@ -194,7 +194,7 @@ class SessionRecord(_Table):
 
     @property
     def began(self) -> float:
-        """For sorting: the clock's offset may differ from one session to the next."""
+        """The start in seconds, which sorts sessions even across time zones."""
         with suppress(ValueError, OverflowError):
             moment = datetime.fromisoformat(self.session)
             return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
@@ -217,7 +217,7 @@ def read_record(session_file: Path) -> SessionRecord:
 
 
 def record_if_any(session_file: Path) -> SessionRecord | None:
-    """None if the JSON file is missing or damaged."""
+    """The session's record, or None if its JSON file is missing or damaged."""
     with suppress(StrooplabError, OSError):
         return read_record(session_file)
     return None

@@ -43,7 +43,7 @@ class _DecisionFile(_Entry):
 
 
 class Withdrawal(_Entry):
-    """It holds marks, and nothing of the person's name or data."""
+    """The record that someone withdrew. It holds hashes, and nothing of their name or data."""
 
     format: Literal[1] = 1
     at: str
@@ -61,7 +61,7 @@ def mark(*texts: str) -> str:
 
 
 def marks_of(record: SessionRecord) -> list[str]:
-    """By which the session is known again: as it is, as a hand-in, and without its JSON file."""
+    """The hashes that identify a session: as it is, as a hand-in, and without its JSON file."""
     handed_in = [mark(record.handed_in.id)] if record.handed_in else []
     return [mark(*record.id), *handed_in, mark(*record.id._replace(study=""))]
 
@@ -85,7 +85,7 @@ class Register:
         return merged
 
     def withdrawal_of(self, record: SessionRecord) -> Withdrawal | None:
-        """The one that took this very session."""
+        """The withdrawal that took this very session."""
         if not self.withdrawn:
             return None
         return next(filter(None, map(self.withdrawn.get, marks_of(record)[:-1])), None)
@@ -100,7 +100,7 @@ class Register:
 
 
 def read_register(folders: Iterable[Path]) -> Register:
-    """Of these folders together. One that was copied by hand or is older has an empty one."""
+    """The register of these folders together. It is empty if nothing was decided in them."""
     own = list(dict.fromkeys(folder.resolve() for folder in folders))
     damaged: list[Path] = []
     decisions: dict[tuple[str, str], list[tuple[str, Decision]]] = defaultdict(list)
@@ -132,7 +132,7 @@ def _read(kind: type[E], paths: Iterable[Path], damaged: list[Path]) -> list[E]:
 
 
 def add_decision(path: Path, session: SessionId, decision: Decision) -> None:
-    """The caller holds the folder."""
+    """Appends to a session's decisions. The caller holds the folder."""
     earlier = [each for file in _read(_DecisionFile, [path], []) for each in file.decisions]
     entries = [each.model_dump(exclude_defaults=True) for each in (*earlier, decision)]
     write_json(path, {"format": 1, "of": session._asdict(), "decisions": entries})

@@ -22,7 +22,7 @@ _MOST_BYTES = 20_000_000  # of one session's trials, several times the longest t
 
 
 class Store:
-    """It remembers each file that it has read, so asking again costs little."""
+    """One folder's sessions. It remembers each file that it has read, so asking again is cheap."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -32,7 +32,7 @@ class Store:
         return read_register([self.folder])
 
     def sessions(self, study: str | None = None) -> list[StoredSession]:
-        """The earliest first, whether they count or not. A withdrawn one is none."""
+        """All sessions but the withdrawn, the earliest first, whether they count or not."""
         return [
             each
             for each in self.sessions_and_remains()
@@ -40,14 +40,14 @@ class Store:
         ]
 
     def sessions_and_remains(self) -> list[StoredSession]:
-        """With those that a withdrawal did not get to delete, or that were copied back."""
+        """The sessions, and also withdrawn ones that are not yet deleted or were copied back."""
         keys = [(path, _version(path)) for path in self._files("*.csv")]
         self._read = {key: self._read[key] if key in self._read else _found(key[0]) for key in keys}
         found = sorted(filter(None, self._read.values()), key=lambda each: each.record.began)
         return judged(found, self.register())
 
     def records_without_trials(self) -> list[StoredSession]:
-        """A crash leaves one, while a session's files are being written or deleted."""
+        """JSON files whose trial file is missing, as a crash in writing or deleting leaves them."""
         paths = (path.with_suffix(".csv") for path in self._files("*.json"))
         found = ((path, record_if_any(path)) for path in paths if not path.exists())
         return judged(
@@ -71,7 +71,7 @@ class Store:
             add_decision(path, session.recorded.id, decision.model_copy(update={"at": now()}))
 
     def take_back_dropped(self, session: StoredSession) -> None:
-        """For a class that is not being served. One that is moves its files itself."""
+        """Restores a dropped run of a class that has stopped. A running class does so itself."""
         for token in token_files(self.folder):
             if token.file == session.path.name:
                 replace(token, dropped=False).save()
@@ -89,7 +89,7 @@ def stores_under(folder: Path) -> Iterator[Store]:
 
 
 def _version(path: Path) -> tuple[int, ...]:
-    """It changes with the file that says whose session this is."""
+    """A stamp that changes with the file that says whose session this is."""
     for each in (path.with_suffix(".json"), path):
         with suppress(OSError):
             status = each.stat()

@@ -97,7 +97,7 @@ def _has_left(store: Store, participant: str, study: str | None) -> bool:
 
 
 def _in_study(own: list[StoredSession], participant: str, study: str | None) -> list[StoredSession]:
-    """One code is one person only within a study, or within a class with all its tasks."""
+    """The named study's sessions. A code is one person only within a study or a class."""
     studies = sorted({each.record.study for each in own} - {""})
     if study is not None:
         # A file that has lost its record may be of any of the code's studies.
@@ -117,7 +117,7 @@ def _in_study(own: list[StoredSession], participant: str, study: str | None) -> 
 def _files(
     folder: Path, own: Sequence[StoredSession], every: Sequence[StoredSession]
 ) -> Iterator[Path]:
-    """The records come last, since it is by them that a second attempt finds the rest."""
+    """The person's files. Their records come last, since a second attempt goes by them."""
     if not own:
         return
     own_paths = {each.path for each in own}
@@ -144,7 +144,7 @@ def _start(session: StoredSession) -> str:
 
 
 def _possible_stems(name: str) -> list[str]:
-    """The longest first."""
+    """The session names that a file's name may begin with, the longest first."""
     return [name[: found.start()] for found in _COMPANION.finditer(name)][::-1]
 
 
@@ -185,7 +185,7 @@ def _forget(folder: Path, participant: str, own: Sequence[StoredSession]) -> Non
 
 
 def _wait_until_closed(path: Path, seconds: float) -> None:
-    """A session that is still running would write its files again."""
+    """Waits for the file's session to end, since it would write its files again."""
     latest = monotonic() + seconds
     while True:
         try:

@@ -64,7 +64,7 @@ def simulated_power(
     rng: np.random.Generator,
     advance: Callable[[], None] = lambda: None,
 ) -> dict[str, SimulatedPower]:
-    """By effect, tested with the correction of Greenhouse and Geisser."""
+    """The power for each effect, tested with the correction of Greenhouse and Geisser."""
     people, found = len(model.noise_ms), []
     for _ in range(studies):
         null = model.scatter(rng)
@@ -88,7 +88,7 @@ def simulated_power(
 def _needed(
     shift: float, df1: float, df_each: float, groups: int, alpha: float, goal: float
 ) -> int | None:
-    """From the noncentral F. Each further person adds `shift` and `df_each` to it."""
+    """The sample size, from the noncentral F. Each further person adds `shift` and `df_each`."""
 
     def enough(people: int) -> bool:
         df2 = df_each * (people - groups)

@@ -15,8 +15,7 @@ from strooplab.data.readers.core.options import column_option
 from strooplab.errors import StrooplabError
 from strooplab.store.diary.experiment import experiment_in
 from strooplab.store.record import SessionRecord
-from strooplab.text.messages import Message, Quoted, listed, message
-from strooplab.text.messages import Text
+from strooplab.text.messages import Quoted, Text, listed, message
 
 Session = Mapping[Any, Any]
 

@@ -90,7 +90,7 @@ def more_days(rt_ms: Floats, strata: np.ndarray, last_day: int) -> int:
 
 
 def tag_effect(rt_ms: Floats, dealt: np.ndarray, strata: np.ndarray) -> TagEffect | None:
-    """By least squares, with a level for each stratum. None if too few days can be compared."""
+    """The tag's effect by least squares, with a level for each stratum. None on too few days."""
     df = len(rt_ms) - len(np.unique(strata)) - 1
     if df < 2:
         return None

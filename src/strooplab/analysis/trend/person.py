@@ -79,7 +79,7 @@ class PersonHistory:
 
     @cached_property
     def experiments(self) -> list[ExperimentState]:
-        """Those made with this test. The other test's sessions only hand an experiment on."""
+        """The experiments made with this test. The other test's sessions only hand one on."""
         states = experiments_in(self.both)
         return [s for s in states if (s.experiment.variant == VIGILANCE) == self.vigilance]
 

@@ -67,7 +67,7 @@ def drawn(figure: Figure) -> set[str]:
 
 
 def _panels(person: PersonHistory, shown: pd.DataFrame, below: int) -> list[Axes]:
-    """One for the main measure, one for the tags if the shown days have any, and those below."""
+    """The figure's panels: the main measure, the shown days' tags if any, and those below."""
     narrow, marks = figures.is_narrow(), len(_tagged_days(person, shown.index))
     heights = [1.7 if narrow else 2.1, *[0.3 * marks] * bool(marks), *[0.85] * below]
     top, gap, bottom = 0.62 + 0.3 * narrow, 0.38, 0.4
@@ -115,7 +115,7 @@ def _tagged_days(person: PersonHistory, shown: pd.Index) -> dict[str, pd.Index]:
 
 
 def _time(sessions: pd.DataFrame) -> pd.Series:
-    """In matplotlib's days, which count from 1970."""
+    """The sessions' times in matplotlib's days, which count from 1970."""
     return sessions["day"] - date(1970, 1, 1).toordinal() + sessions["hour"].fillna(0) / 24
 
 

@@ -32,7 +32,7 @@ class Roll:
 
 
 def sessions_of(store: Store, study: str) -> list[StoredSession]:
-    """Those that were taken in the window."""
+    """The study's sessions that were taken in the window."""
     return [each for each in store.sessions(study) if each.record.source == WINDOW]
 
 

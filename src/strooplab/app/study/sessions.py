@@ -28,7 +28,7 @@ def _stores(folder: Path) -> list[Store]:
 
 
 def list_sessions(folder: Path) -> SessionList:
-    """In the folder and in those within it, folder by folder and the earliest first."""
+    """The sessions in the folder and those within it, folder by folder and the earliest first."""
     stores = _stores(folder)
     every = [each for store in stores for each in store.sessions_and_remains()]
     warnings = [
@@ -45,7 +45,7 @@ def list_sessions(folder: Path) -> SessionList:
 
 
 def session_named(folder: Path, file: str) -> StoredSession:
-    """By its path within the folder or from here, or by its name alone, with any ending."""
+    """The session with this path, within the folder or from here, or with this name alone."""
     sessions = [each for store in _stores(folder) for each in store.sessions()]
     name = file.removesuffix(".csv").removesuffix(".json") + ".csv"
     places = {(folder / name).resolve(), Path(name).resolve()}
@@ -81,7 +81,7 @@ def restore(session: StoredSession) -> None:
 def correct(
     session: StoredSession, participant: str | None, group: str | None, reason: str = ""
 ) -> None:
-    """What is None stays as it is."""
+    """Changes a session's person or group. What is None stays as it is."""
     store, record = Store(session.folder), session.record
     if not session.participant:
         raise StrooplabError(message("sessions.several_people", name=session.path.name))

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class GameSetup:
-    """All that is settled before anyone sits down."""
+    """The game as it is settled before anyone sits down."""
 
     task: Task
     scoring: Scoring

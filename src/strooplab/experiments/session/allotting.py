@@ -39,7 +39,7 @@ def allotment_in(
 
 
 def allotments(store: Store, study: Study, *, counting: bool = False) -> dict[str, Allotment]:
-    """Of everyone in the folder who took a study with these groups, even under another name.
+    """The group and turn of everyone who took a study with these groups, under any name.
 
     With `counting`, it leaves out those whose sessions were all set aside.
     """

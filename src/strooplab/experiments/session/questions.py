@@ -64,7 +64,7 @@ def colour_screens(context: DisplayContext, plan: Plan) -> Iterator[Scene]:
 
 
 def colour_verdict(answered: Sequence[tuple[Sequence[str], int, str]]) -> dict[str, Any]:
-    """From each screen's patches, the place of the odd one, and what was chosen."""
+    """The colour check's result, from each screen's patches, its odd one and the choice."""
     missed = ["/".join(sorted(set(patches))) for patches, odd, own in answered if own != str(odd)]
     return {"passed": not missed, "items": len(answered), "missed": missed}
 

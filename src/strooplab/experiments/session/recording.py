@@ -83,7 +83,7 @@ def _design_keys(plan: Plan) -> dict[str, Any]:
 
 
 def plan_record(plan: Plan, who: Identity) -> SessionRecord:
-    """Of a session that runs on no machine, such as a simulated one."""
+    """The record of a session that runs on no machine, such as a simulated one."""
     return new_record(who, _design_keys(plan))
 
 

@@ -28,7 +28,7 @@ class Responder(Protocol):
         """After a task's instructions: make sure that its answers will arrive."""
 
     def collect(self, run: TaskRun, showing: Showing) -> Response:
-        """From onset until the answer or the deadline. Builds nothing and writes nothing."""
+        """Waits from onset until the answer or the deadline. It builds and writes nothing."""
 
     def settle(self, run: TaskRun, showing: Showing, response: Response) -> Response:
         """Once the stimulus is gone: wait for a call or the end of a word, if one can come."""

@@ -39,12 +39,12 @@ class Population:
 
     @property
     def name(self) -> str:
-        """It seeds the made-up dates, so that other populations' sessions are no duplicates."""
+        """A name that seeds the made-up dates, so that two populations give no duplicates."""
         values = self.describe().values()
         return "/".join(str(ms if isinstance(ms, list) else float(ms)) for ms in values)
 
     def describe(self) -> dict[str, Any]:
-        """For the JSON file. What was not planted is left out."""
+        """What was planted, for the JSON file."""
         benefit = {"repetition_benefit_ms": self.repetition_ms} if self.repetition_ms else {}
         plants = {"plants": list(map(str, self.plants))} if self.plants else {}
         return {"interference_ms": self.interference_ms, **benefit, **plants}

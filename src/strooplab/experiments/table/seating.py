@@ -173,7 +173,7 @@ def _keys(party: Party, task: Task) -> list[tuple[str, ...]]:
 
 
 def _bots(party: Party, context: DisplayContext) -> list[tuple[str, str]]:
-    """Their names and levels."""
+    """The bots' names and levels."""
     numbers = range(1, (party.bots or 0) + 1)
     bots = [(f"Bot {n}", level) for n, level in zip(numbers, cycle(party.levels), strict=False)]
     return [(context.say("play.ghost"), GHOST)] * (party.ghost is not None) + bots

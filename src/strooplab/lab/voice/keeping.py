@@ -21,7 +21,7 @@ def keep_trial(session_file: Path, row: Row, sound: Sound) -> str:
 def keep_examples(
     session_file: Path, variant: str, examples: Mapping[str, Sequence[Sound]]
 ) -> None:
-    """In the layout that `score-audio --examples` takes."""
+    """Saves the examples in the layout that `score-audio --examples` takes."""
     folder = _unused(audio_folder(session_file), f"{file_part(variant)}-examples", "")
     for answer, takes in examples.items():
         for number, take in enumerate(takes, 1):

@@ -22,7 +22,7 @@ class Film:
 
 
 def eased(time: float, start: float, seconds: float) -> float:
-    """From 0 to 1, fast at first and coming gently to rest."""
+    """An animation's progress from 0 to 1, fast at first and coming gently to rest."""
     return 1 - (1 - min(max((time - start) / seconds, 0), 1)) ** 3
 
 

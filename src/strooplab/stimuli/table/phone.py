@@ -36,7 +36,7 @@ def notice(context: DisplayContext, name: str, player: Player | None = None) -> 
 def round_scenes(
     game: Game, stimulus: Stimulus, player: Player, context: DisplayContext
 ) -> dict[str, Scene]:
-    """By name. The hand lies in the same place in all, so a tap means the same in each."""
+    """A round's scenes by name. The hand keeps its place, so a tap means the same in each."""
     art = art_of(game)
     answers = art.answers(game, stimulus, context)
     x, width = context.width / 2, context.width - 30

@@ -26,7 +26,7 @@ def tick_screen(
     *,
     with_last: bool,
 ) -> Scene:
-    """For the match's next round. A player's target has their seat as its answer."""
+    """The screen on which players tick who was right. A target's answer is their seat."""
     how = " ".join([context.say("ticks.how"), *[context.say("ticks.how_last")] * with_last])
     tiles = (
         choice(context, _tile(player, tick, context), str(seat), str(seat + 1))

@@ -32,7 +32,7 @@ def attached_table(folder: Path, participant: str) -> AttachedTable | None:
 
 
 def attach(folder: Path, participant: str, table: AttachedTable) -> None:
-    """It takes the place of any earlier one."""
+    """Keeps a copy of the table for the person's diary, in place of any earlier one."""
     place = attached_place(folder, participant)
     place.mkdir(parents=True, exist_ok=True)
     replace_file(place / table.path.name, table.path.read_bytes())

@@ -55,7 +55,7 @@ def read_edits(folders: Iterable[Path]) -> tuple[Edits, list[Path]]:
 def change_day(
     session_file: Path, session: SessionId, tags: Tags | None, left_out: bool | None
 ) -> None:
-    """What is None stays as it was. `session` is the session as it was recorded."""
+    """Edits a day; what is None stays as it was. `session` is the session as it was recorded."""
     with held(session_file.parent):
         edits, _ = read_edits([session_file.parent])
         edit = edits.get(session[:2], DayEdit(*session[:2]))

@@ -35,7 +35,7 @@ def dealt_schedule(rng: Random) -> str:
 
 
 def experiment_in(record: SessionRecord) -> Experiment | None:
-    """None if the session has none, or one that was edited out of shape."""
+    """The session's experiment, or None if it has none or a damaged one."""
     stored = record.experiment
     if stored.get("format") != FORMAT:
         return None

@@ -48,7 +48,7 @@ def classroom_app(
 
 
 def _pupils_files() -> list[Route]:
-    """As few as can be, since a whole class loads them at once."""
+    """The pupil's page in as few files as can be, since a whole class loads them at once."""
     styles = (STATIC / "base.css", STATIC / "stage.css", PAGES / "pupil.css")
     # The painter stays a module of its own, so that tests and benchmarks can watch what it shows.
     script = bundled(PAGES / "pupil.js", apart=("painter", "scene"))

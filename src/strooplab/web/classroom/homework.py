@@ -57,11 +57,11 @@ class Homework:
 
     @property
     def runs(self) -> list[HomeworkRun]:
-        """Those of the tasks that the class has begun."""
+        """The homework on tasks that the class has begun."""
         return [each for each in self._found if self.task_of(each.run) >= 0]
 
     def task_of(self, run: Run) -> int:
-        """Its place in the lesson, from 0, or -1 if it has none."""
+        """The variant's place in the lesson, from 0, or -1 if it has none."""
         studies = enumerate(self._lesson.studies)
         return next((i for i, study in studies if set(run.variants) <= set(study.titles)), -1)
 

@@ -66,7 +66,7 @@ class Lesson:
         return self.planned[self.state.planned_begun :]
 
     def seed_of(self, task: int) -> int | None:
-        """With one seed for all, a task that comes again would have the same sequence."""
+        """A seed for each task, so that one which comes again has another sequence."""
         seed = self.studies[task].protocol.seed if self.state.seed is None else self.state.seed
         return None if seed is None else (seed + task) % 2**63
 
@@ -119,7 +119,7 @@ class Lesson:
 
     @contextmanager
     def served(self, port: int) -> Iterator[None]:
-        """From `begin` to `end`. An error leaves the class as a killed server would: unfinished."""
+        """Marks the class as being served. An error leaves it unfinished, as a kill would."""
         self.begin(port)
         try:
             yield

@@ -78,7 +78,9 @@ class PupilRoutes:
         pupil = roster.find(token)
         if pupil is None and not roster.has_room:
             raise NoRoom
-        return self._about(_admitted(pupil.latest, 0)) if pupil else await self._begin(token, joining)
+        return (
+            self._about(_admitted(pupil.latest, 0)) if pupil else await self._begin(token, joining)
+        )
 
     async def next_task(self, request: Request) -> Response:
         """Begins the class's current task, if the pupil has finished an earlier one."""

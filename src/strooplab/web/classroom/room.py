@@ -1,4 +1,4 @@
-"""All that the routes share while a class is served."""
+"""The state that the routes share while a class is served."""
 
 import asyncio
 import gc
@@ -47,7 +47,7 @@ class Room:
     _titles: dict[int, dict[str, str]] = field(default_factory=dict)
 
     def worded(self, text: Text) -> str:
-        """For the projector, in the class's language."""
+        """A message as the projector shows it, in the class's language."""
         return worded(text, Edge("page", self.language.code))
 
     @cached_property

@@ -93,7 +93,7 @@ class Roster:
 
     @property
     def pupils(self) -> list[Pupil]:
-        """Those who have not been withdrawn, in the order in which they joined."""
+        """The pupils who have not been withdrawn, in the order in which they joined."""
         return [pupil for pupil in self._in_order() if pupil.kept]
 
     @property

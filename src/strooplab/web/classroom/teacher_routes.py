@@ -173,7 +173,7 @@ class TeacherRoutes:
         return await self.state(request)
 
     async def worksheet(self, request: Request) -> Response:
-        """It asks for consent, so it is needed before there is a pack."""
+        """The pupils' worksheet. It asks for consent, so it is needed before there is a pack."""
         self._check(request)
         policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
         page = await self._room.results.worksheet(self._room.language.code)
@@ -224,7 +224,7 @@ def _is_doubtful(tests: int, right: int) -> bool:
 
 
 def _listed_homework(homework: Homework) -> list[Json]:
-    """In the form in which pupils are listed."""
+    """Homework as entries of the projector's list of pupils."""
     people: dict[str, Json] = {}
     for each in homework.runs:
         run = each.run

@@ -41,7 +41,7 @@ def folder_routes(prefix: str, folder: Path) -> list[Route]:
 
 
 def text_route(path: str, text: str) -> Route:
-    """For a script or style that is put together from several."""
+    """A route for a script or style that is put together from several."""
     return Route(path, _Sender(text.encode(), _TYPES[Path(path).suffix]), methods=["GET"])
 
 

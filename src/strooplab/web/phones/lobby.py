@@ -35,7 +35,7 @@ class Lobby:
         return JoinCode(self.urls, qr_modules(self.urls[0]))
 
     def lines(self) -> list[Text]:
-        """For the terminal."""
+        """The addresses to join, for the terminal."""
         lines: list[Text] = [f"Join: {self.urls[0]}", *(f"  or: {url}" for url in self.urls[1:])]
         if LOOPBACK in self.urls[0]:
             lines.append(message("browser.loopback_only"))

@@ -98,7 +98,7 @@ class _Scenes:
         return about
 
     def _corrections(self, display: Display, context: DisplayContext, feedback: Json) -> Json:
-        """By answer and then by call, like the feedback."""
+        """The correction screens, by answer and then by call."""
         game, stimulus = display.block.task.game, display.trial.stimulus
 
         @cache

@@ -164,7 +164,7 @@ class ScoredResult:
 
     @property
     def digest(self) -> str:
-        """It differs if any answer or time does."""
+        """A hash that differs if any answer or time does."""
         trials = self.handed_in.trials
         return hashlib.sha256(repr((trials.answer, trials.rt_ms)).encode()).hexdigest()[:12]
 

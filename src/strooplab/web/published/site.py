@@ -50,7 +50,7 @@ class PageSettings:
 def site_files(
     deals: Deals, settings: PageSettings, progress: Callable[[int, int], None]
 ) -> dict[str, bytes]:
-    """By name. `progress` hears how many of how many layouts are done."""
+    """The site's files by name. `progress` hears how many of how many layouts are done."""
     context = base_context(deals.study.protocol)
     contents, letters = {"study": _json(study_json(deals, settings))}, set("0123456789")
     for done, (name, screen_kind) in enumerate(SCREEN_KINDS.items(), 1):
@@ -104,7 +104,7 @@ def usual_seed(study: Study) -> int:
 
 
 def study_json(deals: Deals, settings: PageSettings) -> Json:
-    """All that the page knows, but for its scenes."""
+    """The study as the page reads it, without its scenes."""
     context = base_context(deals.study.protocol)
     study, dealt, texts = deals.study, deals.json(), context.language.texts
     protocol, public = study.protocol, public_study(study)

@@ -93,7 +93,7 @@ def recorded_trials(paths: Iterable[Path]) -> tuple[list[Recorded], int]:
 
 
 def _standing(trial: Recorded) -> tuple[bool, bool]:
-    """Of two copies, the one with corrections is reviewed, or else the original."""
+    """A copy's rank. The copy with corrections is reviewed, or else the original."""
     path = trial.session_file
     return corrections_path(path).exists(), spoken.first_named(path, trial.row["audio"]) == path
 
