@@ -6,7 +6,7 @@ register("../../support/page_imports.js", import.meta.url);
 const page = (name) => import(`../../../src/strooplab/web/published/page/${name}.js`);
 const { allot, BadAddress, readAddress } = await page("address");
 const { thinned } = await page("diary");
-const { localTime } = await page("runner");
+const { localTime } = await page("session_runner");
 const { tagOf } = await page("tags");
 
 const study = { name: "s", groups: ["A", "B"], deals: Array(32), balanced_after: 8, animals: ["Fox"] };
