@@ -103,4 +103,4 @@ def test_a_copy_is_the_same_study_and_never_overwrites_an_edited_one(tmp_path, c
 def test_a_protocol_that_was_copied_alone_runs_and_says_whose_table_it_uses(tmp_path):
     study = load_study(shutil.copy(ROOT / "experiments" / "soa.toml", tmp_path))
     assert study.tasks == load_study("soa").tasks
-    assert "strooplab's own table" in study.warnings[0]
+    assert "strooplab's own table" in str(study.warnings[0])

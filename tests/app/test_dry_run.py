@@ -39,7 +39,7 @@ def warnings_of(tmp_path, text):
 def test_it_warns_of_a_confound_and_of_what_cannot_be_dealt(keys, warning, tmp_path):
     part = '[[part]]\nvariant = "stroop"\nshares = { congruent = 3, incongruent = 1 }'
     warnings = warnings_of(tmp_path, f"{keys}\n{part}")
-    assert warning in " ".join(warnings)
+    assert warning in " ".join(map(str, warnings))
     assert bool(warnings) == bool(warning)
 
 

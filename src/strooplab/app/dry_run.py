@@ -12,6 +12,7 @@ from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.allotting import allotment_in, allotments, place_in
 from strooplab.stimuli.trial_scenes import trial_scenes
 from strooplab.store.sessions import Store
+from strooplab.text.messages import Text, message
 
 _INTAKE_STEP_S = 15  # allowed for the consent, for each question and for the colour check
 
@@ -40,7 +41,7 @@ class TaskPreview:
 @dataclass(frozen=True)
 class DryRun:
     plan: Plan
-    intake: tuple[str, ...]  # what comes before the tasks
+    intake: tuple[Text, ...]  # what comes before the tasks
     minutes: int
     tasks: tuple[TaskPreview, ...]
     checks: DesignChecks
@@ -55,8 +56,10 @@ def dry_run(request: DryRunRequest) -> DryRun:
         allotment = allotment_in(store, study, request.participant or "", request.group)
     plan = make_plan(study, request.study.seed, number, allotment)
     protocol = plan.study.protocol
-    intake = ["consent"] * bool(protocol.consent) + [q.name for q in protocol.questions]
-    intake += ["colour check"] * protocol.colour_check
+    intake: list[Text] = [message("preview.consent")] if protocol.consent else []
+    intake += [question.name for question in protocol.questions]
+    if protocol.colour_check:
+        intake.append(message("preview.colour_check"))
     tasks = tuple(_preview(plan, place) for place in range(len(plan.tasks)))
     seconds = sum(task.seconds for task in tasks) + len(intake) * _INTAKE_STEP_S
     minutes = max(round(seconds / 60), 1)

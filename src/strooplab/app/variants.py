@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
 from strooplab.experiments.design.study import load_study, ready_protocols
 from strooplab.experiments.design.variants import (
     Variant,
@@ -17,6 +17,7 @@ from strooplab.experiments.table.keys import KEY_GROUPS, keyboard_seats
 from strooplab.experiments.table.table import scoring_of
 from strooplab.store.settings.toml_file import read_toml
 from strooplab.store.writer import writable_folder
+from strooplab.text.messages import message
 
 
 @dataclass(frozen=True)
@@ -87,15 +88,14 @@ def copy_protocol(request: CopyRequest) -> tuple[Path, ...]:
     """Write the protocol and its item tables, and give their paths, the protocol's first."""
     ready = ready_protocols()
     if (source := ready.get(request.name)) is None:
-        raise StrooplabError(
-            f"there is no ready protocol '{request.name}'. {nearest(request.name, ready)}"
-        )
+        advice = nearest_of(request.name, ready)
+        raise StrooplabError(message("design.no_ready_protocol", advice, name=request.name))
     parts = read_toml(source)["part"]
     tables = (part[key] for part in parts for key in ("items", "practice_items") if key in part)
     files = {request.folder / n: (source.parent / n).read_bytes() for n in (source.name, *tables)}
     for path, content in files.items():
         if path.exists() and not (path.is_file() and path.read_bytes() == content):
-            raise StrooplabError(f"{path} exists, and would be overwritten. Choose another folder.")
+            raise StrooplabError(message("design.would_overwrite", path=path))
     for path, content in files.items():
         writable_folder(path.parent)
         path.write_bytes(content)

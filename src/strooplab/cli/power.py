@@ -123,6 +123,7 @@ def _simulate(args: argparse.Namespace) -> int:
     done = power_of_study(filled(StudyPowerRequest, args, **parts), progress=terminal.progress_bar)
     if args.json:
         answer = {"format": FORMAT, "simulated": True, **asdict(done)}
+        answer["warnings"] = list(map(str, done.warnings))
         print(json.dumps(answer, indent=2, allow_nan=False))
     else:
         _print_simulation(done)

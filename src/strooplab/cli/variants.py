@@ -2,8 +2,10 @@
 
 import argparse
 import json
-import shlex
 from pathlib import Path
+
+from strooplab.text.messages import Message, Option, command, message
+from strooplab.text.wording import TERMINAL, worded
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +21,7 @@ def main(args: argparse.Namespace) -> int:
     if args.copy:
         paths = copy_protocol(CopyRequest(name=args.name or "", folder=args.copy))
         print("Wrote", *paths, sep="\n  ")
-        print(f"Next: strooplab run {shlex.quote(str(paths[0]))} --dry-run")
+        _say(message("preview.copied", command=command("run", paths[0], Option("dry_run"))))
     elif not args.name:
         _list()
     elif text := protocol_text(args.name):
@@ -27,6 +29,10 @@ def main(args: argparse.Namespace) -> int:
     else:
         _explain(args.name)
     return 0
+
+
+def _say(text: Message) -> None:
+    print(worded(text, TERMINAL))
 
 
 def _list() -> None:
@@ -38,8 +44,8 @@ def _list() -> None:
         for name, about in entries.items():
             print(f"  {name:18}{about}")
         print()
-    print("Rules: strooplab variants NAME    Play: strooplab run NAME")
-    print("Make a protocol your own: strooplab variants NAME --copy FOLDER")
+    rules, copy = command("variants", "NAME"), command("variants", "NAME", Option("copy", "FOLDER"))
+    _say(message("preview.variants", rules=rules, play=command("run", "NAME"), copy=copy))
 
 
 def _explain(name: str) -> None:

@@ -77,26 +77,31 @@ def test_the_rows_alone_tell_some_changes(column, before, after, named):
 
 
 def test_what_varies_by_itself_is_no_change():
-    def facts(i):
+    def record(i):
         display = {**SETUP["display"], "refresh_hz": 59.4 + 0.1 * i, "jitter_ms": i}
-        part = {"trials": 96, "practice": i} | (
+        part = {"variant": "stroop", "trials": 96, "practice": i} | (
             {"repeats": "matched", "input": "any"} if i > 5 else {}
         )
         protocol = {"language": "en", "added-later": i, "part": [part]}
-        return SETUP | {"display": display, "protocol": protocol, "seed": i}
+        return SETUP | {
+            "display": display,
+            "protocol": protocol,
+            "variants": [{"game": "stroop"}],
+            "seed": i,
+        }
 
     trials = trials_of([600] * 12).assign(input="keyboard")
     trials.loc[::500, "input"] = "pointer"
-    assert set(trend_of(trials, facts).sessions["setup"]) == {1}
+    assert set(trend_of(trials, record).sessions["setup"]) == {1}
 
 
 @pytest.mark.parametrize(
-    ("facts", "why"),
+    ("record", "why"),
     [({"finished": False}, "stopped"), ({"resumes": [{"at": "2030-02-20T08:00"}]}, "resumed")],
 )
-def test_a_broken_off_session_is_shown_and_counts_for_nothing(facts, why):
+def test_a_broken_off_session_is_shown_and_counts_for_nothing(record, why):
     trials = trials_of([600] * 12 + [350] + [600] * 3)
-    (person,) = trend_of(trials, lambda i: facts if i == 12 else {}).people
+    (person,) = trend_of(trials, lambda i: record if i == 12 else {}).people
     assert list(person.sessions.loc[12, ["left_out", "task_verdict"]]) == [why, ""]
     assert person.bests["task_rt_ms"].value > 550
     assert person.streak.longest == 12

@@ -105,7 +105,7 @@ def test_a_fixed_seed_is_judged_by_its_one_sequence(tmp_path):
     repetition = checks.effects[1].measures["repetition"]
     assert (checks.sequences, repetition.verdict) == (1, "confounded")
     assert [share for _, share in repetition.cells] == pytest.approx([8 / 31, 7 / 31])
-    assert "'seed'" in repetition.remark
+    assert "'seed'" in str(repetition.remark)
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_a_fixed_seed_is_judged_by_its_one_sequence(tmp_path):
 def test_an_analysis_that_cannot_be_made_does_not_pass(tmp_path, planned, problem):
     checks = design_checks(study_in(tmp_path, f"{ITEM_PART}[analysis]\n{planned}"))
     assert not checks.passed
-    assert problem in checks.problems[0]
+    assert problem in str(checks.problems[0])
 
 
 def test_a_cycle_past_the_limit_is_not_audited(tmp_path, monkeypatch):

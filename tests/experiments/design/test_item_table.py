@@ -36,7 +36,7 @@ def test_one_foreign_colour_word_is_an_ordinary_word_unless_its_language_is_name
     table = "text,ink\nROT,red\nDECAY,blue"
     study = study_in(tmp_path, items=table)
     assert study.tasks[0].rows[0].condition == "neutral"
-    assert 'word_language = "de"' in study.warnings[0]
+    assert 'word_language = "de"' in str(study.warnings[0])
     assert rows(tmp_path, table, ITEM_PART + 'word_language = "de"')[0].condition == "congruent"
 
 

@@ -1,15 +1,14 @@
 """Which factors an analysis has, whether a protocol named them in advance or they are asked for."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from strooplab.analysis.core.stored_tasks import table_in
 from strooplab.data.readers.people_sheet import PeopleSheet
-from strooplab.errors import BadValue, StrooplabError
-from strooplab.store.record import JsonTable, SessionRecord
+from strooplab.errors import BadValue
+from strooplab.store.record import SessionRecord
 from strooplab.store.row import factor_name
+from strooplab.store.settings.stored import stored_parts
 from strooplab.text.option_names import option
 
 MOST_FACTORS = 4
@@ -110,7 +109,8 @@ def planned_designs(
     studies: list[_PlannedStudy] = []
     for file, record in records.items():
         protocol, name = record.protocol, record.study
-        if design := _stored(table_in(protocol, "analysis")):
+        if (parts := stored_parts(record)) and (plan := parts[0].protocol.analysis):
+            design = AnalysisDesign.of(plan.within, plan.between, plan.keep)
             contents = [protocol.get("part"), protocol.get("item_tables")]
             alike = (each for each in studies if each.design.same_as(design))
             own = next((s for s in alike if name in s.names or s.contents == contents), None)
@@ -125,12 +125,3 @@ def planned_designs(
         if studies[0].files.issuperset(records):
             return [studies[0].design]
     return [replace(each.design, files=frozenset(each.files)) for each in studies]
-
-
-def _stored(plan: JsonTable) -> AnalysisDesign | None:
-    with suppress(StrooplabError, TypeError, AttributeError):  # the file may have been edited
-        if plan:
-            return AnalysisDesign.of(
-                plan.get("within", ()), plan.get("between", ()), plan.get("keep")
-            )
-    return None

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from strooplab.analysis.core import columns, factors, setup_settings
 from strooplab.analysis.core.columns import SESSION
-from strooplab.analysis.core.setup_settings import SetupSettings
-from strooplab.analysis.core.stored_tasks import chooses_words, stored_tasks
 from strooplab.rules.description import Description
 from strooplab.store.record import SessionRecord
+from strooplab.store.settings.comparing import BY_HAND, SPOKEN, SettingValues, pooled_parts
+from strooplab.store.settings.stored import stored_parts
+from strooplab.text.messages import Message
 
 _SOURCES = {"window": "in the window", "browser": "in a browser", "imported": "from another tool"}
 _LONGEST = 120  # letters of a description
@@ -41,7 +42,7 @@ class VariantSetup:
 class _Session:
     participant: str
     name: str
-    setup_settings: SetupSettings
+    setup_settings: SettingValues
     game: Description
 
 
@@ -63,12 +64,23 @@ def unlike_setups(scored: pd.DataFrame, records: Mapping[str, SessionRecord]) ->
     return found
 
 
-def _described(known: SetupSettings, name: str, telling: Sequence[str]) -> str:
+def about_pooled_parts(scored: pd.DataFrame, records: Mapping[str, SessionRecord]) -> list[Message]:
+    """A warning for each variant whose trials come from unlike parts of one protocol."""
+    variants, files = (set(columns.text(scored, name).unique()) for name in ("variant", "file"))
+    protocols = dict.fromkeys(stored_parts(records[file]) for file in records if file in files)
+    pairs = (pair for parts in protocols for pair in pooled_parts(parts))
+    told = (
+        pair.told("design.parts_were_pooled") for pair in pairs if pair.first.variant in variants
+    )
+    return list(dict.fromkeys(told))
+
+
+def _described(known: SettingValues, name: str, telling: Sequence[str]) -> str:
     values = [known[key] for key in telling if key.partition(".")[0] == name and key in known]
     return ", ".join(filter(None, values)) or (f"the usual {name}" if values else f"{name} unknown")
 
 
-def _alike(sessions: Sequence[_Session]) -> list[tuple[SetupSettings, list[_Session]]]:
+def _alike(sessions: Sequence[_Session]) -> list[tuple[SettingValues, list[_Session]]]:
     """Groups of sessions, each with all that is known of them.
 
     A session of which less is known joins the group that it fits. If it fits several, it stays
@@ -77,8 +89,8 @@ def _alike(sessions: Sequence[_Session]) -> list[tuple[SetupSettings, list[_Sess
     places: dict[tuple[tuple[str, str], ...], list[int]] = defaultdict(list)
     for place, session in enumerate(sessions):
         places[tuple(session.setup_settings.items())].append(place)
-    clear: list[tuple[SetupSettings, list[int]]] = []
-    unclear: list[tuple[SetupSettings, list[int]]] = []
+    clear: list[tuple[SettingValues, list[int]]] = []
+    unclear: list[tuple[SettingValues, list[int]]] = []
     for items in sorted(places, key=len, reverse=True):
         for groups in (clear, unclear):
             fits = [g for g in groups if all(g[0].get(key, text) == text for key, text in items)]
@@ -108,19 +120,17 @@ def _sessions(
     found = defaultdict(list)
     for i, (variant, participant, name, file, source, starter) in enumerate(heads.to_numpy()):
         record = records.get(file) or SessionRecord()
-        tasks = [t for t in stored_tasks(record, participant) if t.part.get("variant") == variant]
-        task = tasks[0] if tasks else None
+        parts = [each for each in stored_parts(record, participant) if each.part.variant == variant]
         # Where a design chooses the words, they differ between its groups, lists and orders.
-        shown = {} if i in designed or any(map(chooses_words, tasks)) else words[i]
-        own = setup_settings.word_settings(record, task.game.colours if task else (), shown)
-        own["play"] = "at the game table" if starter else "as an experiment"
+        shown = {} if i in designed or any(each.chooses_words for each in parts) else words[i]
+        in_words = setup_settings.word_settings(record.language, next(iter(parts), None), shown)
+        own = in_words | {"play": "at the game table" if starter else "as an experiment"}
         if source:
             own["source"] = _SOURCES.get(source, str(source))
         if i in answered:
-            own["voice"] = setup_settings.SPOKEN if i in spoken else setup_settings.BY_HAND
-        if task:
-            own |= setup_settings.stored_settings(record, tasks)
-        game = task.game.describe() if task else Description()
+            own["voice"] = SPOKEN if i in spoken else BY_HAND
+        own |= setup_settings.stored_settings(parts) | in_words
+        game = parts[0].game.describe() if parts else Description()
         found[variant].append(_Session(participant, name, own, game))
     return found
 

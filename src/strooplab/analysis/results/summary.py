@@ -167,7 +167,8 @@ class Summary:
     @cached_property
     def unlike(self) -> list[str]:
         """The warnings on unlike sessions, which go before all results."""
-        return list(caveats.about_setups(self.setups))
+        parts = setups.about_pooled_parts(self.scored, self.reading.records)
+        return [*caveats.about_setups(self.setups), *map(str, parts)]
 
     @cached_property
     def people(self) -> JoinedPeople:

@@ -1,19 +1,12 @@
 """A session's computer, display, input and protocol. Only sessions of one setup are compared."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
-from strooplab.analysis.core.setup_settings import (
-    LOOK_KEYS,
-    TRIAL_KEYS,
-    design_settings,
-    telling_dealing,
-)
-from strooplab.analysis.core.stored_tasks import table_in
-from strooplab.store.record import JsonTable, SessionRecord
+from strooplab.store.record import SessionRecord
+from strooplab.store.settings.comparing import setting_values
+from strooplab.store.settings.described import HISTORY
+from strooplab.store.settings.stored import stored_parts
 
-# A session's mean RT depends on its length too, so a history is stricter than a report.
-_PART_KEYS = ("variant", "trials", "block_size", *TRIAL_KEYS)
 _SAME_RATE = 0.04  # a measured refresh rate differs a little each time
 
 
@@ -31,34 +24,24 @@ def setup_of(
     record: SessionRecord, variant: str, source: str, input: str, rates: list[float]
 ) -> Setup:
     """`rates` holds the refresh rates of this person's earlier sessions, and gains new ones."""
-    display, protocol = record.display, record.protocol
+    display = record.display
     size = [display.width_px, display.height_px, display.full_screen]
-    parts = protocol.get("part")
     design = [
-        [protocol.get(key) for key in LOOK_KEYS],
-        [_design(protocol, part) for part in (parts if isinstance(parts, list) else [])],
-        table_in(protocol, "voice").get("card_and_call"),
-        record.key_mapping,
+        (own.part.variant, sorted(setting_values(own, HISTORY, one_person=True).items()))
+        for own in stored_parts(record)
     ]
     microphone = record.microphone and record.microphone.name
     return Setup(
         repr((source, record.machine.id)),
         repr((size, _rate(display.refresh_hz, rates))),
         repr((input, record.keyboard, microphone)),
-        repr((variant, design)),
+        # A protocol that cannot be read is like only its exact copies.
+        repr((variant, design or record.protocol, record.key_mapping)),
     )
 
 
 def changes(before: Setup, after: Setup) -> list[str]:
     return [word for word, old, new in zip(_WORDS, before, after, strict=True) if old != new]
-
-
-def _design(protocol: JsonTable, part: object) -> list[object]:
-    with suppress(LookupError, TypeError, AttributeError):  # the file was edited out of shape
-        if isinstance(part, dict):
-            own = design_settings(protocol, part)
-            return [*map(part.get, _PART_KEYS), telling_dealing(part), own]
-    return []
 
 
 def _rate(hz: float | None, known: list[float]) -> float | None:

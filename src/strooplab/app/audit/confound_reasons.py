@@ -6,34 +6,31 @@ from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
 from strooplab.store.row import ORDER
 from strooplab.store.settings.trial_settings import NO_STIMULUS_TWICE
+from strooplab.text.messages import Message, message
 
 _TIME_FACTORS = ("session", "block", "trial")
 _TIME_LEVELS = {"before", "after", "pre", "post", "pretest", "posttest", "follow-up"}
-_OF_CONDITIONS = (
-    "Each condition fills its share of the trials with its own number of items, so this is part of "
-    "the effect as it is usually measured. Showing each word equally often in each ink avoids it."
-)
-_ONE_SEED = "With 'seed', everybody gets this one sequence. Leave it out, or try another."
+_OF_CONDITIONS = message("audit.built_in.conditions")
 
 
-def built_in(study: Study, test: PlannedTest, measure: str, pairs: Pairs) -> str:
-    """Why a difference in this contrast is no fault of the design. Empty if it is one."""
+def built_in(study: Study, test: PlannedTest, measure: str, pairs: Pairs) -> Message | None:
+    """Why a difference in this contrast is no fault of the design. None if it is one."""
     if measure == "ink":
-        return ""
+        return None
     if measure == "position":
         if ORDER in pairs:
-            return "An effect of 'order' is the test of what position does."
+            return message("audit.built_in.order")
         timed = any(n in _TIME_FACTORS or _is_time(levels) for n, levels in pairs.items())
         if timed and not pairs.keys() & test.design.between:
-            return "Later means more practised. Only a comparison of groups can tell the two apart."
-        return ""
+            return message("audit.built_in.time")
+        return None
     if "variant" in pairs and len({task.game for task in _tasks(study, *pairs["variant"])}) > 1:
-        return "The tasks have different items and answers."
+        return message("audit.built_in.tasks")
     if list(pairs) != ["condition"]:
-        return ""
+        return None
     conditions, tasks = set(pairs["condition"]), _tasks(study, test.variant)
     if measure == "repetition":
-        return "Actions have other keys than cards." * ("action" in conditions)
+        return message("audit.built_in.actions") if "action" in conditions else None
     rows = [row for task in tasks for row in task.rows]
     if not rows or "congruent" in conditions:
         return _OF_CONDITIONS
@@ -41,7 +38,7 @@ def built_in(study: Study, test: PlannedTest, measure: str, pairs: Pairs) -> str
     # words can be given any frequency, but a single string such as XXXX cannot.
     strings = {row.text for row in rows if row.condition == "neutral"}
     usual = conditions == {"incongruent", "neutral"}
-    return _OF_CONDITIONS * (usual and (measure == "contingency" or len(strings) < 2))
+    return _OF_CONDITIONS if usual and (measure == "contingency" or len(strings) < 2) else None
 
 
 def _is_time(levels: tuple[str, str]) -> bool:
@@ -52,42 +49,34 @@ def _tasks(study: Study, *variants: str) -> list[Task]:
     return [task for task in study.tasks if {task.variant.name, ALL_VARIANTS} & {*variants}]
 
 
-def advice(study: Study, variant: str, measure: str, effect: tuple[str, ...] = ()) -> str:
+def advice(study: Study, variant: str, measure: str, effect: tuple[str, ...] = ()) -> Message:
     protocol, tasks = study.protocol, _tasks(study, variant)
     if measure == "repetition":
         return _for_repetition(study, tasks)
     if measure == "ink":
-        return (
-            "Inks and fingers differ in speed. Use the same inks on both sides, or 'rotate' them."
-        )
+        return message("audit.advice.inks")
     if measure == "position":
         if "order" not in protocol.counterbalance and len(study.tasks) > 1:
-            return (
-                'Add counterbalance = ["order"], or mix the trials in one part. If the order is '
-                "the point, call the levels before and after."
-            )
+            return message("audit.advice.counterbalance")
         if protocol.seed is not None:
-            return _ONE_SEED
-        return "Give every group parts of the same lengths, or mix the trials in one part."
+            return message("audit.advice.seed")
+        return message("audit.advice.lengths")
     if "condition" in effect and len(effect) > 1:
-        return (
-            "Add diagnostic items with the same counts on both sides, and name them under "
-            "[analysis] with 'keep'. The ready studies list-wide and item-specific show how."
-        )
+        return message("audit.advice.diagnostic")
     if measure == "contingency":
-        return "Show the words on both sides in equally many inks, and equally often in each."
-    return "Give the items on both sides the same count. For more trials, add items."
+        return message("audit.advice.contingency")
+    return message("audit.advice.counts")
 
 
-def _for_repetition(study: Study, tasks: list[Task]) -> str:
+def _for_repetition(study: Study, tasks: list[Task]) -> Message:
     if any(task.design.repeats in (NO_STIMULUS_TWICE, "free") for task in tasks):
-        return 'repeats = "matched" makes them equal.'
+        return message("audit.advice.matched")
     if study.protocol.seed is not None:
-        return _ONE_SEED
+        return message("audit.advice.seed")
     if len({task.design.repeats for task in tasks}) > 1:
-        return "Give the parts the same 'repeats'."
+        return message("audit.advice.same_repeats")
     if any(task.design.shares != tasks[0].design.shares for task in tasks):
-        return "Parts with other 'shares' repeat at other rates. Give them tables of 'items'."
+        return message("audit.advice.tables")
     if any(task.rows for task in tasks):
-        return "Give both sides the same inks, in equal numbers, or use more trials."
-    return "These trials cannot be dealt otherwise. Use more, or less extreme 'shares'."
+        return message("audit.advice.same_inks")
+    return message("audit.advice.more_trials")

@@ -21,6 +21,7 @@ from strooplab.app.audit.dealt_study import DealtStudy
 from strooplab.app.audit.planned_effects import CellContrasts, Pairs, PlannedTest
 from strooplab.errors import StrooplabError
 from strooplab.store.row import GROUP
+from strooplab.text.messages import Message, Text
 
 # The largest difference that passes. Frequencies are compared as logarithms.
 TOLERATED = {
@@ -41,7 +42,7 @@ class Imbalance:
     verdict: Literal["even", "built in", "confounded"]
     amount: float = 0  # a difference of shares, or for frequency a ratio of 1 or more
     cells: tuple[tuple[str, float], ...] = ()  # those compared, each with its share or its count
-    remark: str = ""  # why it is built in, or what to do about a confound
+    remark: Text = ""  # why it is built in, or what to do about a confound
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def _inks(dealt: DealtStudy, test: PlannedTest) -> Iterator["pd.Series[float]"]:
 
 
 def _means(test: PlannedTest, values: "pd.Series[float]") -> DesignCells | None:
-    """None where some cell has only trials that open a block, of which none can repeat a key."""
+    """The cells' means of a measure, or None if some cell has no value of it."""
     try:
         cells = test.means_of(values)
     except StrooplabError:
@@ -99,7 +100,8 @@ def _imbalance(
     # interactions too. A change over time that the groups share is what the groups are there for.
     for part in subsets(effect) if measure == "position" else ():
         for each in _of_contrasts(dealt, test, part, measure, cells) if part else ():
-            found += [each] * (each.verdict == "confounded" or GROUP not in {*effect} - {*part})
+            if each.verdict == "confounded" or GROUP not in {*effect} - {*part}:
+                found.append(each)
     worst = max(found, key=lambda each: (each.verdict == "confounded", each.amount), default=None)
     if worst and measure == "frequency":
         counts = tuple((name, float(np.exp(value))) for name, value in worst.cells)
@@ -116,7 +118,7 @@ def _of_contrasts(
     beyond = (sizes > TOLERATED.get(measure, _TOLERATED_INK) + NO_SPREAD) & (
         sizes > _by_chance(dealt, contrasts)
     )
-    largest: dict[bool, tuple[float, Pairs, str]] = {}
+    largest: dict[bool, tuple[float, Pairs, Message | None]] = {}
     for index in sorted(np.flatnonzero(beyond), key=sizes.__getitem__):
         pairs = contrasts.pairs[index]
         reason = confound_reasons.built_in(dealt.study, test, measure, pairs)

@@ -16,6 +16,7 @@ from strooplab.app.audit.dealt_study import MOST_IN_CYCLE, DealtStudy, deal
 from strooplab.app.audit.planned_effects import planned_tests
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
+from strooplab.text.messages import Message, message
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,14 @@ class Precision:
 class VariantCheck:
     rates: tuple[RepetitionRates, ...]
     precision: Precision | None  # None with `[analysis]`, whose effects `power` is for
-    warnings: tuple[str, ...]
+    warnings: tuple[Message, ...]
 
 
 @dataclass(frozen=True)
 class DesignChecks:
     sequences: int  # how many participants' were dealt
     effects: tuple[EffectAudit, ...]
-    problems: tuple[str, ...]  # that keep effects from being audited or analysed
+    problems: tuple[Message, ...]  # that keep effects from being audited or analysed
     variants: dict[str, VariantCheck]
     difference_ms: float | None  # the group's precision for the least precise pair of variants
 
@@ -61,12 +62,9 @@ def design_checks(study: Study) -> DesignChecks:
     if dealt.whole:
         tests, faults = planned_tests(dealt)
         effects = [*audited(dealt, tests), *_game_scores(dealt)]
-        problems = [f"[analysis] cannot be carried out: {fault}" for fault in faults]
+        problems = [message("audit.cannot_analyse", cause=fault) for fault in faults]
     else:
-        problems = [
-            f"the {dealt.cycle:,} participants of one cycle have over {MOST_IN_CYCLE:,} trials, "
-            "which is more than can be audited."
-        ]
+        problems = [message("audit.long_cycle", cycle=dealt.cycle, most=MOST_IN_CYCLE)]
     tasks = {task.variant.name: task for task in study.tasks}
     checks = {name: _check(dealt, task) for name, task in tasks.items()}
     margins = [check.precision.group_ms for check in checks.values() if check.precision]
@@ -102,10 +100,8 @@ def _check(dealt: DealtStudy, task: Task) -> VariantCheck:
     if task.design.repeats == "matched" and not task.game.always_switches:
         rare = [r.condition for r in rates if r.key_repeats < r.by_chance / 2]
         if rare := [condition for condition in rare if condition != "action"]:
-            warnings.append(
-                f"the right key repeats at under half the chance rate in {', '.join(rare)}, so "
-                f"people can learn to expect another key. {advice(study, name, 'repetition')}"
-            )
+            remedy = advice(study, name, "repetition")
+            warnings.append(message("audit.rare_repeats", remedy, conditions=", ".join(rare)))
     precision = None if study.protocol.analysis else _precision(dealt.summary, task)
     return VariantCheck(rates, precision, tuple(warnings))
 

@@ -23,6 +23,7 @@ from strooplab.errors import StrooplabError
 from strooplab.experiments.design.task import MOST_LEVELS
 from strooplab.rules.base import CONDITIONS
 from strooplab.store.row import ORDER
+from strooplab.text.messages import Text, message
 from strooplab.text.option_names import as_keyword, spelled
 
 _MOST_CONTRASTS = 1000  # of one effect. Beyond it, each level is compared with the first alone
@@ -112,24 +113,24 @@ class CellContrasts:
             yield cell, float(means[tuple(at)].mean())
 
 
-def planned_tests(dealt: DealtStudy) -> tuple[list[PlannedTest], list[str]]:
+def planned_tests(dealt: DealtStudy) -> tuple[list[PlannedTest], list[Text]]:
     """The tests, and what keeps any of `[analysis]` from being made."""
     trials, planned = dealt.summary.scored, dealt.study.protocol.analysis
     if planned is None:
         return list(_usual_tests(dealt)), []
     design = AnalysisDesign.of(planned.within, planned.between, planned.keep)
     if "session" in design.factors and dealt.study.protocol.sessions == 1:
-        return [], ["it names 'session', but everyone comes once. Add sessions = 2."]
-    with spelled(as_keyword):  # the messages must name the protocol's keys, and not flags
-        try:
+        return [], [message("audit.one_session")]
+    try:
+        with spelled(as_keyword):
             results = analyse(design, _source(trials))
-        except StrooplabError as error:
-            return [], [str(error)]
-    tests, problems = [], []
+    except StrooplabError as error:
+        return [], [_in_keys(error.message)]
+    tests, problems = [], list[Text]()
     for result in results:
-        where = f"in {result.variant}, " * (len(results) > 1)
-        if problem := result.problem or _gaps(result):
-            problems.append(where + problem)
+        if problem := _in_keys(result.problem or _gaps(result)):
+            placed = message("audit.in_variant", variant=result.variant, text=problem)
+            problems.append(placed if len(results) > 1 else problem)
         elif result.cells:
             own = trials if result.variant == ALL_VARIANTS else _of(trials, result.variant)
             tests.append(
@@ -138,14 +139,20 @@ def planned_tests(dealt: DealtStudy) -> tuple[list[PlannedTest], list[str]]:
     return tests, problems
 
 
-def _gaps(result: Factorial) -> str:
-    """Someone who is given none of the kept trials is no gap: the analysis is not about them."""
+def _in_keys(text: Text) -> str:
+    """The protocol's keys are named like Python's keywords, and not like flags."""
+    with spelled(as_keyword):
+        return str(text)
+
+
+def _gaps(result: Factorial) -> Text:
+    """Who would be left out for an empty cell. People with none of the kept trials do not count."""
     reasons = result.cells.dropped.values() if result.cells else ()
     gaps = [reason for reason in reasons if not reason.startswith("no trial with")]
     if not gaps:
         return ""
     share = len(gaps) / (len(gaps) + result.participants)
-    return f"{share:.0%} of the participants would be left out, having {gaps[0]}."
+    return message("audit.gaps", share=share, reason=gaps[0])
 
 
 def _source(trials: pd.DataFrame) -> FactorSource:
@@ -171,7 +178,7 @@ def _usual_tests(dealt: DealtStudy) -> Iterator[PlannedTest]:
                 )
         names = [name for name in factors.own_factors(trials) if name not in counterbalanced]
         own_conditions = conditions - set(CONDITIONS) if variant in with_items else set()
-        for name in ["condition"] * bool(own_conditions) + names:
+        for name in ["condition", *names] if own_conditions else names:
             yield from _factor_test(variant, name, trials)
     if len(compared := [name for name, found in summary.candidates.items() if found]) > 1:
         # The report compares the variants' effects, and not their speeds.
@@ -208,5 +215,5 @@ def _test(
     source = _source(trials)
     cells = design_cells(trials, design, source)
     if len(cells.people) < 2 or min(map(len, cells.levels.values())) < 2:
-        raise StrooplabError("too few people have all the cells")
+        raise StrooplabError(message("audit.too_few_people"))
     return PlannedTest(variant, design, effects, cells, source)

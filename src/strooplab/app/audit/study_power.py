@@ -20,7 +20,7 @@ from strooplab.experiments.design.plan import balanced_after
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.simulation.plants import Plant, check_plants
 from strooplab.store.row import named_cells
-from strooplab.text.option_names import option
+from strooplab.text.messages import Message, Option, message
 
 MOST_SCORES = 100_000  # participants times cells, in one simulated study
 
@@ -53,7 +53,7 @@ class StudyPower:
     study: str
     assumed: PowerAssumptions
     effects: tuple[EffectPower, ...]
-    warnings: tuple[str, ...]
+    warnings: tuple[Message, ...]
 
 
 def study_power(
@@ -67,15 +67,13 @@ def study_power(
 ) -> StudyPower:
     dealt = deal(study, briefly=True)
     if not dealt.whole:
-        raise StrooplabError(
-            f"one cycle of {study.name} has over {MOST_IN_CYCLE:,} trials, which is the limit."
-        )
+        raise StrooplabError(message("audit.power.long_cycle", name=study.name, most=MOST_IN_CYCLE))
     check_plants(study, plants)
     tests, problems = planned_tests(dealt)
     if problems:
-        raise StrooplabError(f"[analysis] cannot be carried out: {problems[0]}")
+        raise StrooplabError(message("audit.cannot_analyse", cause=problems[0]))
     if not tests:
-        raise StrooplabError(f"{study.name} has no effect to test. Name one under [analysis].")
+        raise StrooplabError(message("audit.power.no_effect", name=study.name))
     cycle = balanced_after(study)
     typical_ms = float(np.mean([task.variant.typical_rt_ms for task in study.tasks]))
     assumed = PowerAssumptions(
@@ -117,9 +115,9 @@ def study_power(
                 )
     warnings = list(study.warnings)
     if assumed.participants % cycle:
-        warnings.append(f"only a multiple of {cycle} participants is fully counterbalanced.")
+        warnings.append(message("audit.power.unbalanced", cycle=cycle))
     if not any(effect.power for effect in effects):
-        warnings.append("the plants change none of these effects. Are they on the analysed trials?")
+        warnings.append(message("audit.power.nothing_planted"))
     return StudyPower(study.name, assumed, tuple(effects), tuple(warnings))
 
 
@@ -155,11 +153,10 @@ def _model(
     assumed: PowerAssumptions,
 ) -> CellModel:
     """The participants take the places of the dealt people in turn."""
-    cells = test.cells
-    if assumed.participants * cells.trials.shape[1] > MOST_SCORES:
+    cells, people = test.cells, assumed.participants
+    if people * (size := cells.trials.shape[1]) > MOST_SCORES:
         raise StrooplabError(
-            f"{assumed.participants:,} participants in {cells.trials.shape[1]} cells are too many "
-            f"to simulate. The limit of their product is {MOST_SCORES:,}."
+            message("audit.power.too_many", participants=people, cells=size, most=MOST_SCORES)
         )
     row_of = {int(person): row for row, person in enumerate(cells.people)}
     dealt_people = (number % dealt.people for number in range(assumed.participants))
@@ -167,9 +164,10 @@ def _model(
     between = {name: codes[rows] for name, codes in cells.groups.items()}
     groups = math.prod(len(cells.levels[name]) for name in between)
     if len(rows) <= groups or len(set(zip(*between.values(), strict=True)) or {()}) < groups:
+        remedy = message("audit.power.raise", option=Option("participants"))
+        names = ", ".join(test.effects)
         raise StrooplabError(
-            f"{assumed.participants} participants are too few to test {', '.join(test.effects)}. "
-            f"Raise {option('participants')}."
+            message("audit.power.too_few", remedy, participants=people, effects=names)
         )
     departures = [assumed.true_sd_ms * test.means_of(p).scores["rt_ms"][rows] for p in patterns]
     return CellModel(

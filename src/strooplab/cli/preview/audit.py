@@ -9,28 +9,31 @@ from strooplab.analysis.results.terminal import print_line, print_table
 from strooplab.app.audit.confounds import EffectAudit, Imbalance
 from strooplab.app.audit.design_checks import DesignChecks
 from strooplab.store.settings.factors import PlannedAnalysis
-from strooplab.text.english import counted, listed
-from strooplab.text.numbers import MISSING
+from strooplab.text.messages import Message, Text, joined, listed, message
+from strooplab.text.numbers import MISSING, Numeral, number, percent
+from strooplab.text.wording import TERMINAL, worded
 
-# Each measure's heading, its name in a sentence, and what a cell's value is.
-_MEASURES = {
-    "repetition": ("repetition", "answer repetition", "The right key repeats in"),
-    "contingency": ("contingency", "word-answer contingency", "The word goes with its answer in"),
-    "frequency": ("frequency", "item frequency", "Each item comes"),
-    "position": ("position", "position in the session", "On average, the trials come at"),
-    "ink": ("ink", "the ink", "One ink makes up"),
-}
+_MEASURES = ("repetition", "contingency", "frequency", "position", "ink")
 _MOST_CELLS = 4  # that a sentence lists
+
+
+def say(console: Console, *lines: Text, style: str = "", after_gap: bool = False) -> None:
+    text = worded(joined(lines, "\n"), TERMINAL)
+    print_line(console, f"\n{text}" if after_gap else text, style)
+
+
+def warn(console: Console, warning: Text) -> None:
+    say(console, message("common.warning", text=warning), style="yellow", after_gap=True)
 
 
 def print_audit(console: Console, checks: DesignChecks, planned: PlannedAnalysis | None) -> None:
     if not (checks.effects or checks.problems):
         return
     keep = planned.keep if planned else {}
-    kept = listed(f"{name} = {' or '.join(values)}" for name, values in keep.items())
-    title = f"Audit of {'[analysis]' if planned else 'the usual effects'}"
-    title += f" on {kept}" * bool(kept) + f", over {counted(checks.sequences, 'sequence')}"
-    print_line(console, f"\n{title}", "bold")
+    kept = listed(joined([name, listed(own, 50, "or")], " = ") for name, own in keep.items())
+    title = "kept" if keep else "planned" if planned else "usual"
+    heading = message(f"preview.audit.{title}", kept=kept, sequences=checks.sequences)
+    say(console, heading, style="bold", after_gap=True)
     rows = [
         (
             e.variant,
@@ -38,23 +41,29 @@ def print_audit(console: Console, checks: DesignChecks, planned: PlannedAnalysis
         )
         for e in checks.effects
     ]
-    header = ["effect", *(words[0] for words in _MEASURES.values()), ""]
-    print_table(console, header, under_variants(rows))
+    print_table(console, ["effect", *_MEASURES, ""], under_variants(rows))
     found = [own for each in checks.effects for own in each.measures.values()]
     if reasons := dict.fromkeys(own.remark for own in found if own.verdict == "built in"):
-        print_line(console, f"\nIn brackets: built in, and no fault. {' '.join(reasons)}", "dim")
+        say(
+            console,
+            message("preview.built_in", reasons=joined(reasons)),
+            style="dim",
+            after_gap=True,
+        )
     confounded = [each for each in checks.effects if each.confounded]
     several = len({each.variant for each in checks.effects}) > 1
     for each in confounded:
-        name = f"'{each.effect}'" + f" in {_variant(each.variant)}" * several
-        print_line(console, "\n  ".join(_explanation(name, each)), "yellow")
+        say(console, joined(_explanation(each, several), "\n  "), style="yellow", after_gap=True)
     for problem in checks.problems:
-        print_line(console, f"\nWarning: {problem}", "yellow")
-    if checks.passed:
-        print_line(console, "\nAudit passed.", "bold green")
-    else:
-        which = f": {counted(len(confounded), 'effect')} confounded" * bool(confounded)
-        print_line(console, f"\nAudit not passed{which}.", "bold red")
+        warn(console, problem)
+    verdict = "passed" if checks.passed else "confounded" if confounded else "failed"
+    style = "bold green" if checks.passed else "bold red"
+    say(
+        console,
+        message(f"preview.audit.{verdict}", count=len(confounded)),
+        style=style,
+        after_gap=True,
+    )
 
 
 def under_variants(rows: Sequence[tuple[str, list[str]]]) -> list[list[str]]:
@@ -78,29 +87,35 @@ def _cell(effect: EffectAudit, measure: str) -> str:
         return MISSING
     if found.verdict == "even":
         return "even"
-    amount = _amount(measure, found).replace(" points", "%").replace(" of a session", "")
+    amount = _amount(measure, found) + ("×" if measure == "frequency" else "%")
     return f"({amount})" if found.verdict == "built in" else amount
 
 
-def _amount(measure: str, found: Imbalance) -> str:
+def _amount(measure: str, found: Imbalance) -> Numeral:
+    """A ratio for frequency, and otherwise percentage points."""
     if measure == "frequency":
-        return f"{found.amount:.1f}×"
-    points = f"{100 * found.amount:.{int(found.amount < 0.1)}f}"
-    return f"{points}% of a session" if measure == "position" else f"{points} points"
+        return number(found.amount, 1)
+    return number(100 * found.amount, 1 if found.amount < 0.1 else 0)
 
 
-def _explanation(name: str, effect: EffectAudit) -> Iterator[str]:
+def _explanation(effect: EffectAudit, name_variant: bool) -> Iterator[Message]:
     faults = {m: found for m, found in effect.measures.items() if found.verdict == "confounded"}
-    causes = (f"{_MEASURES[m][1]} ({_amount(m, found)})" for m, found in faults.items())
-    yield f"\n{name} is confounded with {listed(causes)}."
+    causes = listed(
+        message(f"preview.cause.{m}", amount=_amount(m, own)) for m, own in faults.items()
+    )
+    key = "preview.confounded_in" if name_variant else "preview.confounded"
+    yield message(key, effect=effect.effect, variant=_variant(effect.variant), causes=causes)
     for measure, found in faults.items():
         if 0 < len(found.cells) <= _MOST_CELLS:
-            values = (f"{_value(measure, value)} ({cell})" for cell, value in found.cells)
-            yield f"{_MEASURES[measure][2]} {listed(values)}."
-    yield from dict.fromkeys(f"What to do: {found.remark}" for found in faults.values())
+            values = (joined([_value(measure, value), f"({cell})"]) for cell, value in found.cells)
+            yield message(f"preview.cells.{measure}", values=listed(values))
+    yield from dict.fromkeys(
+        message("preview.what_to_do", advice=f.remark) for f in faults.values()
+    )
 
 
-def _value(measure: str, value: float) -> str:
+def _value(measure: str, value: float) -> Text:
     if measure == "frequency":
-        return "once" if round(value, 1) == 1 else f"{round(value, 1):g} times"
-    return f"{value:.1%}" if measure == "repetition" else f"{value:.0%}"
+        times = round(value, 1)
+        return message("preview.once") if times == 1 else message("preview.times", count=times)
+    return percent(value, 1 if measure == "repetition" else 0)

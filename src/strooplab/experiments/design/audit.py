@@ -33,7 +33,9 @@ def audit(task: Task, blocks: list[list[Trial]]) -> Audit:
 
     answers = [right_key(s, game.expected(s)) or "none" for s in stimuli]
     rows = [
-        ", ".join(filter(None, (game.condition(s), f"{s.rule} rule" * varies, game.kind(s))))
+        ", ".join(
+            filter(None, (game.condition(s), f"{s.rule} rule" if varies else "", game.kind(s)))
+        )
         for s in stimuli
     ]
     rows = _with_factors(rows, [dict(trial.extra) for block in blocks for trial in block])

@@ -14,6 +14,7 @@ from strooplab.store.record import DAILY, SessionRecord
 from strooplab.store.row import BROWSER
 from strooplab.store.sessions import Store
 from strooplab.store.settings.trial_settings import Design
+from strooplab.text.messages import message
 
 PROTOCOL = DAILY
 _LATELY = 30  # a variant counts as known if it was finished within this many sessions
@@ -68,7 +69,7 @@ def chosen(last: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
     if is_vigilance(given.get("variant")):
         # It is a test beside the daily one, whose variant and keys stay as they are.
         if given.pop("settings", None):
-            raise StrooplabError("the vigilance test has no settings")
+            raise StrooplabError(message("design.vigilance_settings"))
         del given["variant"]
         if "keys" in given:
             given[_VIGILANCE_KEYS] = given.pop("keys")
@@ -98,10 +99,7 @@ def parts(
     simple, usual = load_study(PROTOCOL).tasks
     variant = load_variant(str(choices["variant"]))
     if variant.game == simple.variant.game:
-        raise StrooplabError(
-            "every daily test begins with simple reactions. Choose a variant to follow them, "
-            "such as stroop."
-        )
+        raise StrooplabError(message("design.daily_simple"))
     gap_ms = mean(usual.design.gap_ms)
     usual_ms = gap_ms + mean(usual.design.fixation_ms) + usual.variant.typical_rt_ms
     own_ms = gap_ms + mean(variant.design.fixation_ms) + variant.typical_rt_ms

@@ -1,9 +1,9 @@
-"""From a protocol to how its screens look, with the checks that they can be shown."""
+"""A protocol's display contexts, and the checks that its colours and letters can be drawn."""
 
 import math
 from dataclasses import replace
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
 from strooplab.experiments.design.instructions import instruction_pages
 from strooplab.experiments.design.plan import Plan
 from strooplab.experiments.design.spoken_answers import spoken_context
@@ -16,10 +16,11 @@ from strooplab.stimuli.language import load_language, overlaid, reworded
 from strooplab.stimuli.palette import load_palette
 from strooplab.stimuli.scene import Text
 from strooplab.store.settings.protocol import Protocol, Screen
+from strooplab.text.messages import message
 
 
 def base_context(protocol: Protocol) -> DisplayContext:
-    """The display context of the screens that belong to no task."""
+    """The display context of the screens before and after the tasks, such as the consent."""
     language = load_language(protocol.language)
     if protocol.wording == "adults":
         language = overlaid(language, "adult_")
@@ -90,31 +91,22 @@ def _check_colours(study: Study, context: DisplayContext) -> None:
     for colour in used:
         if colour not in context.palette or colour == "grey":
             known = [name for name in context.palette if name != "grey"]
-            raise StrooplabError(
-                f"'{colour}' is not a colour of the stimuli. {nearest(colour, known)} "
-                "A new colour goes under [colours], and its word under [words]."
-            )
+            advice = nearest_of(colour, known), message("design.colours.add_new")
+            raise StrooplabError(message("design.colours.unknown", *advice, colour=colour))
         if f"words.{colour}" not in context.language.texts:
-            raise StrooplabError(f"the colour '{colour}' has no word. Give one under [words].")
+            raise StrooplabError(message("design.colours.no_word", colour=colour))
         if not stands_out(context.ink(colour), context.background):
-            raise StrooplabError(
-                f"the ink of '{colour}' is too like the background to be seen. Choose another "
-                "shade under [colours]."
-            )
+            raise StrooplabError(message("design.colours.invisible", colour=colour))
     for word in protocol.unrelated_words:
         if word.casefold() in {context.word(colour).casefold() for colour in used}:
-            raise StrooplabError(
-                f"'unrelated_words' holds {word}, which is one of the colour words"
-            )
+            raise StrooplabError(message("design.colours.related_word", word=word))
     ready = load_palette(protocol.palette)
     for colour in {*protocol.colours, *protocol.words} - {*used, *ready}:
-        raise StrooplabError(
-            f"no part uses the colour '{colour}'. {nearest(colour, used)} "
-            "A part names its colours in settings = { colours = [...] }."
-        )
+        advice = nearest_of(colour, used), message("design.colours.use_it")
+        raise StrooplabError(message("design.colours.unused", *advice, colour=colour))
     for what, values in (("ink", map(context.ink, used)), ("word", map(context.word, used))):
         if len({value.casefold() for value in values}) < len(used):
-            raise StrooplabError(f"two of the colours {', '.join(used)} have the same {what}")
+            raise StrooplabError(message(f"design.colours.same_{what}", colours=", ".join(used)))
 
 
 def all_text(study: Study) -> str:
@@ -134,7 +126,5 @@ def all_text(study: Study) -> str:
 def _check_letters(study: Study, context: DisplayContext) -> None:
     if missing := context.font.missing(all_text(study)):
         letters = ", ".join(f"{char} (U+{ord(char):04X})" for char in missing[:8])
-        raise StrooplabError(
-            f"the font {context.font.regular.name} has no {letters}. "
-            "Name a font file that has them with the protocol's key 'font'."
-        )
+        font = context.font.regular.name
+        raise StrooplabError(message("design.colours.no_letters", font=font, letters=letters))

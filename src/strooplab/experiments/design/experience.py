@@ -1,4 +1,4 @@
-"""What a session teaches about each of its trials, apart from the factors that are studied."""
+"""How well a participant can learn each trial: its contingency, and its item's frequency."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -34,6 +34,6 @@ def experiences(game: Game, part: Sequence[tuple[Stimulus, str]]) -> list[Experi
 
 
 def _cue(game: Game, stimulus: Stimulus, shown: str) -> str:
-    """Any text can foretell an answer, also one that names no colour."""
+    """The feature to ignore. Where the ink is answered, that is the text, colour word or not."""
     by_ink = isinstance(game, Stroop) and stimulus.rule == "colour"
     return shown if by_ink else game.distractor(stimulus)

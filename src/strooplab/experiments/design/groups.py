@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import count
 from random import Random
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
 from strooplab.store.settings.protocol import Protocol
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, message
 
 _BLOCK = 2  # people of each group in a block. With one, a block's last could always be foreseen
 
@@ -40,8 +40,10 @@ def allot(
 
 def group_named(protocol: Protocol, name: str) -> str:
     if not protocol.groups:
-        raise StrooplabError(f"{option('group')} needs a protocol with 'groups'")
+        raise StrooplabError(message("design.groups.none", option=Option("group")))
     for group in protocol.groups:
         if group.casefold() == name.strip().casefold():
             return group
-    raise StrooplabError(f"there is no group '{name}'. {nearest(name, protocol.groups)}")
+    raise StrooplabError(
+        message("design.groups.unknown", nearest_of(name, protocol.groups), name=name)
+    )

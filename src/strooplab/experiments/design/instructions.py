@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.design.variants import Example, Instruction
 from strooplab.rules.base import Card, Game, Stimulus
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import instruction
+from strooplab.text.messages import message
 
 
 def instruction_pages(task: Task, context: DisplayContext) -> list[Scene]:
@@ -29,18 +30,21 @@ def instruction_pages(task: Task, context: DisplayContext) -> list[Scene]:
             title,
             text,
             example,
-            f"{number}/{len(contents)}" * (len(contents) > 1),
+            f"{number}/{len(contents)}" if len(contents) > 1 else "",
         )
     ]
 
 
 def _special(task: Task, context: DisplayContext) -> Iterator[str]:
-    """What would surprise someone who had seen only the pictured examples."""
+    """The names of the texts that tell of an unusual legend, timing or input device."""
     design, usual = task.design, task.game.cells()[0].stimulus
     if design.legend in ("practice", "none") and not (context.touch or usual.hand):
         yield f"legend_{design.legend if design.practice else 'none'}"
     soas = {soa_ms for soa_ms, _ in task.times}
-    yield from ["word_first"] * (max(soas) > 0) + ["colour_first"] * (min(soas) < 0)
+    if max(soas) > 0:
+        yield "word_first"
+    if min(soas) < 0:
+        yield "colour_first"
     # RT runs from the feature to be answered, so waiting for the other would count as slowness.
     if max(soas) > 0 if usual.rule == "word" else min(soas) < 0:
         yield "at_once"
@@ -53,7 +57,9 @@ def _special(task: Task, context: DisplayContext) -> Iterator[str]:
 def _applies(page: Instruction, task: Task) -> bool:
     settings = task.design.settings
     for key in page.when.keys() - settings.keys():
-        raise StrooplabError(f"'when' names the unknown setting '{key}'. {nearest(key, settings)}")
+        raise StrooplabError(
+            message("design.instructions.unknown_setting", nearest_of(key, settings), setting=key)
+        )
     return all(
         settings[key] in wanted if isinstance(wanted, list) else settings[key] == wanted
         for key, wanted in page.when.items()
@@ -63,17 +69,18 @@ def _applies(page: Instruction, task: Task) -> bool:
 def _text(page: Instruction, context: DisplayContext) -> str:
     if isinstance(page.text, dict):
         if context.language.code not in page.text:
-            raise StrooplabError(f"an instruction has no text in '{context.language.code}'")
+            raise StrooplabError(
+                message("design.instructions.no_language", code=context.language.code)
+            )
         return page.text[context.language.code]
     name = f"instructions.{page.say}"
     if not page.text and name not in context.language.texts:
         ready = [
             n.partition(".")[2] for n in context.language.texts if n.startswith("instructions.")
         ]
+        advice, code = nearest_of(page.say, ready), context.language.code
         raise StrooplabError(
-            f"stimuli/languages/{context.language.code}/ has no text '{page.say}' under "
-            "[instructions]. "
-            f"{nearest(page.say, ready)}"
+            message("design.instructions.no_text", advice, code=code, name=page.say)
         )
     return page.text or context.say(name)
 
@@ -93,7 +100,7 @@ def _stimulus(example: Example, game: Game) -> Stimulus:
 
     def own(colour: str) -> str:
         if colour and colour not in printed and colour not in game.colours:
-            raise StrooplabError(f"an example has the unknown colour '{colour}'")
+            raise StrooplabError(message("design.instructions.unknown_colour", colour=colour))
         return printed.get(colour, colour)
 
     hand = tuple(Card(*map(own, Card.parse(card))) for card in example.hand.split("|") if card)
@@ -108,9 +115,8 @@ def _stimulus(example: Example, game: Game) -> Stimulus:
         hand if len(hand) == len(usual.hand) else usual.hand,
     )
     if not any(_parts_shown(cell.stimulus) == _parts_shown(stimulus) for cell in cells):
-        raise StrooplabError(
-            f"the example {example.model_dump(exclude_defaults=True)} cannot occur"
-        )
+        written = example.model_dump(exclude_defaults=True)
+        raise StrooplabError(message("design.instructions.impossible", example=written))
     return game.laid_out(stimulus)
 
 

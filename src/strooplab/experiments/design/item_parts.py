@@ -13,13 +13,14 @@ from strooplab.stimuli.palette import load_palette
 from strooplab.store.settings.item_row import ItemRow
 from strooplab.store.settings.protocol import Part, Protocol
 from strooplab.store.settings.trial_settings import given
+from strooplab.text.messages import Message, message
 
 _HOME_ROW = ("a", "s", "d", "f", "j", "k", "l", "semicolon")
 
 
 def with_items(
     protocol: Protocol, variants: Sequence[Variant], folder: Path, overridden: Collection[str]
-) -> tuple[Protocol, list[str]]:
+) -> tuple[Protocol, list[Message]]:
     """The protocol with its tables in it, and warnings. `overridden` keys are left as they are."""
     parts = protocol.part
     files = dict.fromkeys(filter(None, (f for p in parts for f in (p.items, p.practice_items))))
@@ -35,7 +36,7 @@ def with_items(
         name = file.replace("\\", "/")
         path, ready = folder / name, shipped("experiments") / name
         if not path.exists() and ready in (shipped("experiments") / "items").glob("*.csv"):
-            warnings.append(f"there is no {path}, so strooplab's own table of that name is used.")
+            warnings.append(message("design.items.shipped", path=path))
             path = ready
         tables[file], found = read_items(path, names)
         warnings += found
@@ -53,7 +54,7 @@ def with_items(
 def _fitted(part: Part, variant: Variant, colours: list[str], fixed: set[str]) -> Part:
     """All parts with items share one set of answers, so that each colour keeps its key."""
     if part.items and "shares" in part.model_fields_set:
-        raise StrooplabError(f"{part.items} has the counts, so its part cannot have 'shares'")
+        raise StrooplabError(message("design.items.shares", file=part.items))
     named = "colours" in {*fixed, *part.settings, *variant.settings}
     if not part.items or variant.game != "stroop" or named or len(colours) < 2:
         return part
@@ -63,10 +64,8 @@ def _fitted(part: Part, variant: Variant, colours: list[str], fixed: set[str]) -
     return part.model_copy(update=changes)
 
 
-def inexact_counts(tasks: Sequence[Task]) -> Iterator[str]:
+def inexact_counts(tasks: Sequence[Task]) -> Iterator[Message]:
     for task in tasks:
         if task.rows and task.design.trials % (total := task.items("test").total()):
-            yield (
-                f"the counts of {task.design.items} sum to {total}, so {task.design.trials} trials "
-                "can only come near them. Leave out 'trials' to have them exact."
-            )
+            file, trials = task.design.items, task.design.trials
+            yield message("design.items.inexact", file=file, total=total, trials=trials)

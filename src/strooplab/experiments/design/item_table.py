@@ -8,13 +8,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
 from strooplab.stimuli.language import languages, load_language
-from strooplab.store.row import factor_name
+from strooplab.store.row import COLUMNS, RESERVED_NAMES, factor_name
 from strooplab.store.settings.factors import MOST_FACTORS, checked_factor
 from strooplab.store.settings.item_row import ItemRow
-from strooplab.store.settings.toml_file import problem_of
-from strooplab.text.english import counted, listed
+from strooplab.store.settings.toml_file import InvalidValue, bad_value
+from strooplab.text.messages import Message, Quoted, joined, listed, message
 
 MOST_ROWS = 10_000
 # The two columns that every table needs, with the other names by which people call them.
@@ -35,14 +35,14 @@ class ColourNames:
     languages: frozenset[str]  # of the instructions and of the stimuli
 
 
-def read_items(path: Path, names: ColourNames) -> tuple[tuple[ItemRow, ...], list[str]]:
+def read_items(path: Path, names: ColourNames) -> tuple[tuple[ItemRow, ...], list[Message]]:
     """The table's rows, and warnings about them."""
     # Imported late, since the readers' libraries would slow the start of every other session.
     from strooplab.data.readers.sheets import read_sheet
 
     sheet = read_sheet(path, _NEEDED, MOST_ROWS)
     columns = _factor_columns(path, sheet.columns)
-    words, warnings = _colour_words([row["text"] for row in sheet.rows], names)
+    words, doubtful = _colour_words([row["text"] for row in sheet.rows], names)
     inks = {
         name.casefold(): colour
         for colour, shade in names.palette.items()
@@ -52,15 +52,21 @@ def read_items(path: Path, names: ColourNames) -> tuple[tuple[ItemRow, ...], lis
     for place, cells in zip(sheet.places, sheet.rows, strict=True):
         try:
             rows.append(_row({factor_name(k): v for k, v in cells.items()}, columns, words, inks))
-        except ValueError as error:
-            faults.append(f"{place}: {error}")
+        except StrooplabError as error:
+            faults.append(message("protocol.faults", where=place, faults=error.message))
     faults += _spelt_two_ways(rows)
+    if more := faults[_MOST_FAULTS:]:
+        faults[_MOST_FAULTS:] = [message("design.items.more_faults", count=len(more))]
     if faults:
-        more = [f"and {len(faults) - _MOST_FAULTS} more"] * (len(faults) > _MOST_FAULTS)
-        raise StrooplabError(f"{path}, " + "\n  ".join(faults[:_MOST_FAULTS] + more))
+        raise StrooplabError(
+            message("design.items.faults", path=path, faults=joined(faults, "\n  "))
+        )
     if not any(row.count for row in rows):
-        raise StrooplabError(f"{path} has no items")
-    return tuple(row for row in rows if row.count), [f"in {path.name}, {w}" for w in warnings]
+        raise StrooplabError(message("design.items.empty", path=path))
+    return tuple(row for row in rows if row.count), [
+        message("design.items.ordinary_word", file=path.name, word=word.upper(), code=code)
+        for word, code in doubtful.items()
+    ]
 
 
 def _factor_columns(path: Path, columns: Sequence[str]) -> list[str]:
@@ -72,13 +78,21 @@ def _factor_columns(path: Path, columns: Sequence[str]) -> list[str]:
         # A misspelt column would pass for a factor, and the trials would not be as intended.
         meant = {"soa": "soa_ms", "exposure": "exposure_ms", "counts": "count"}.get(name)
         if meant and meant not in map(factor_name, columns):
-            raise StrooplabError(f"{path}: call the column '{column}' '{meant}' to have it used.")
+            raise StrooplabError(
+                message("design.items.misspelt_column", path=path, column=column, meant=meant)
+            )
+        if name in (*COLUMNS, *RESERVED_NAMES):
+            raise StrooplabError(
+                message("design.items.own_column", path=path, column=column, name=name)
+            )
         try:
             factors.append(checked_factor(column))
-        except ValueError as error:
-            raise StrooplabError(f"{path}: the column '{column}' {error}.") from None
+        except InvalidValue as error:
+            raise StrooplabError(
+                message("design.items.bad_column", path=path, column=column, problem=error.problem)
+            ) from None
     if len(set(factors)) < len(factors) or len(factors) > MOST_FACTORS:
-        raise StrooplabError(f"{path} may have {MOST_FACTORS} factors, each with its own name")
+        raise StrooplabError(message("design.items.factor_count", path=path, most=MOST_FACTORS))
     return factors
 
 
@@ -87,11 +101,14 @@ def _words_for(colour: str, codes: Sequence[str], names: ColourNames) -> list[st
     return [word for word in (*found, names.words.get(colour)) if word]
 
 
-def _colour_words(texts: Sequence[str], names: ColourNames) -> tuple[dict[str, str], list[str]]:
+def _colour_words(
+    texts: Sequence[str], names: ColourNames
+) -> tuple[dict[str, str], dict[str, str]]:
     """Each colour word with its colour, which is empty if that is none of the study's inks.
 
     A language that the protocol does not name counts if the table has two of its colour words.
-    One alone may be an ordinary word, as ROT is in English.
+    One alone may be an ordinary word, as ROT is in English. Such words are returned second, each
+    with its language.
     """
     present = {text.casefold() for text in texts}
     words: dict[str, str] = {}
@@ -108,12 +125,7 @@ def _colour_words(texts: Sequence[str], names: ColourNames) -> tuple[dict[str, s
         else:
             lone |= {word: code for word in present & own.keys() if own[word]}
     words |= {colour: colour for colour in names.palette if colour != "grey"}
-    return words, [
-        f"{word.upper()} is taken as an ordinary word. If it is meant as a colour word, set "
-        f'word_language = "{code}".'
-        for word, code in sorted(lone.items())
-        if word not in words
-    ]
+    return words, {word: code for word, code in sorted(lone.items()) if word not in words}
 
 
 def _row(
@@ -121,20 +133,26 @@ def _row(
 ) -> ItemRow:
     text, ink = cells["text"], cells["ink"].casefold()
     for name in (name for name in _NEEDED if not cells[name]):
-        raise ValueError(f"it has no {name}.")
+        raise StrooplabError(message("design.items.empty_cell", column=name))
     if ink not in inks:
-        raise ValueError(
-            f"the ink '{cells['ink'][:40]}' is unknown. "
-            f"{nearest(ink, sorted(set(filter(None, inks.values()))))} "
-            "A new colour goes under [colours] in the protocol, and its word under [words]."
-        )
+        known = sorted(set(filter(None, inks.values())))
+        advice = nearest_of(ink, known), message("design.colours.add_new")
+        raise StrooplabError(message("design.items.unknown_ink", *advice, ink=Quoted(cells["ink"])))
     word, colour = words.get(text.casefold()), inks[ink]
     inferred = "congruent" if word == colour else "incongruent"
     if word is None or not colour:
         inferred = "neutral"
     condition = cells.get("condition", "").lower() or inferred
     if word and colour and {condition, inferred} == {"congruent", "incongruent"}:
-        raise ValueError(f"{text} in {colour} is {inferred}, but its condition says {condition}.")
+        raise StrooplabError(
+            message(
+                "design.items.wrong_condition",
+                text=text,
+                ink=colour,
+                real=inferred,
+                given=condition,
+            )
+        )
     given: dict[str, Any] = {name: _number(cells[name]) for name in _NUMBERS if cells.get(name)}
     own = {name: cells[name] for name in factors}
     try:
@@ -143,25 +161,25 @@ def _row(
         )
     except ValidationError as error:
         detail = error.errors()[0]
-        value = str(detail["input"])[:60]
-        raise ValueError(f"'{detail['loc'][-1]}' is {value!r}: it {problem_of(detail)}.") from None
+        raise StrooplabError(bad_value(str(detail["loc"][-1]), detail)) from None
 
 
 def _number(cell: str) -> str:
-    """A comma before three digits could group thousands, so that spelling is left to fail."""
+    """The cell without "ms", and with a decimal point. "1,500" is ambiguous, and left to fail."""
     plain = re.sub(r"(?i)\s*ms$", "", cell).replace("−", "-")
     return re.sub(r",(\d{1,2})$", r".\1", plain)
 
 
-def _spelt_two_ways(rows: Sequence[ItemRow]) -> list[str]:
-    """High and high would be two levels of a factor."""
+def _spelt_two_ways(rows: Sequence[ItemRow]) -> list[Message]:
+    """A fault for each level that is spelt in two ways, such as High and high."""
     spellings: dict[tuple[str, str], set[str]] = {}
     for row in rows:
         for name, value in row.factors.items():
             spellings.setdefault((name, value.casefold()), set()).add(f"'{value}'")
     return [
-        f"the column '{name}' has {counted(len(found), 'spelling')} of one value: "
-        f"{listed(sorted(found))}."
+        message(
+            "design.items.spellings", column=name, count=len(found), values=listed(sorted(found))
+        )
         for (name, _), found in spellings.items()
         if len(found) > 1
     ]

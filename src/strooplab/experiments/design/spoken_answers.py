@@ -14,10 +14,13 @@ from strooplab.stimuli.games.confusion import action_name
 from strooplab.stimuli.language import overlaid
 from strooplab.store.settings.protocol import Protocol, VoiceSettings
 from strooplab.store.spoken import CONTRA
+from strooplab.text.messages import message
 
 
 @dataclass(frozen=True)
 class Script:
+    """What a participant says in one task."""
+
     style: str  # colours, confusion, card_and_call, contra or any_sound
     words: Mapping[str, str]  # each spoken answer, and what this participant calls it
     with_card: tuple[str, ...] = ()  # spoken answers that need their key as well
@@ -31,22 +34,19 @@ class Script:
 
 
 def is_spoken(game: Game) -> bool:
-    """Meschugge's cards are played, not named, and only one edition has a call."""
+    """Whether anything is said aloud. In Meschugge that is only the call of one edition."""
     return game.takes_calls or not isinstance(game, Meschugge)
 
 
 def check_spoken(study: Study) -> None:
     if study.protocol.voice and not any(is_spoken(task.game) for task in study.tasks):
-        raise StrooplabError(
-            f"nothing is said aloud in {study.name}: its cards are played by key, and only the "
-            'edition of 1988 has the call "contra". Try meschugge-1988, or leave out the voice.'
-        )
+        raise StrooplabError(message("design.nothing_spoken", name=study.name))
     if (
         study.protocol.voice
         and study.protocol.voice.card_and_call
         and not any(isinstance(task.game, Confusion) for task in study.tasks)
     ):
-        raise StrooplabError(f"only Confusion has a card and its call, and {study.name} is not it.")
+        raise StrooplabError(message("design.no_card_and_call", name=study.name))
 
 
 def script_for(game: Game, context: DisplayContext, voice: VoiceSettings) -> Script:

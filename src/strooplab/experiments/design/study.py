@@ -1,30 +1,28 @@
 """A protocol with its variants loaded, every default filled in, and everything checked."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
 from strooplab.experiments.design.item_parts import inexact_counts, with_items
 from strooplab.experiments.design.task import Task, make_task
 from strooplab.experiments.design.variants import Variant, load_variant, make_game
 from strooplab.shipped_files import shipped
 from strooplab.store.row import COLUMNS, EXPOSURE, GROUP, ORDER, REAL_SOA, SOA
+from strooplab.store.settings.comparing import PooledParts, pooled_parts
 from strooplab.store.settings.item_row import ItemRow
 from strooplab.store.settings.protocol import Part, Protocol
+from strooplab.store.settings.stored import ResolvedPart
 from strooplab.store.settings.toml_file import checked, read_toml
 from strooplab.store.settings.trial_settings import NO_STIMULUS_TWICE, Design, given
+from strooplab.text.messages import Message, command, message
 
-_PART_KEYS = ("items", "practice_items", "rotate", "factors", "group", "marker")
-_KEPT_ORDER = (
-    "the protocol fixes 'seed' and has no 'repeats', so it keeps the sequence in which no stimulus "
-    "comes twice in a row. There the right key repeats more in some conditions, which biases the "
-    'effects. A new study should add repeats = "matched", and one under way '
-    f'repeats = "{NO_STIMULUS_TWICE}".'
-)
+# A task gets these three from its variant and its game.
+_PART_KEYS = Part.model_fields.keys() - {*Design.model_fields, "variant", "name", "settings"}
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Study:
     name: str
     protocol: Protocol
     tasks: tuple[Task, ...]
-    warnings: tuple[str, ...] = ()  # for whoever runs it
+    warnings: tuple[Message, ...] = ()  # for whoever runs it
 
     @property
     def titles(self) -> dict[str, str]:
@@ -47,9 +45,11 @@ class Study:
         timed: list[Part | ItemRow] = [*(task.design for task in tasks), *rows]
         names = [name for task in tasks for name in task.design.factors]
         names += [name for row in rows for name in row.factors]
-        names += [GROUP] * bool(protocol.groups)
-        times = [SOA, REAL_SOA] * any(each.soa_ms is not None for each in timed)
-        times += [EXPOSURE] * any(each.exposure_ms for each in timed)
+        if protocol.groups:
+            names.append(GROUP)
+        times = [SOA, REAL_SOA] if any(each.soa_ms is not None for each in timed) else []
+        if any(each.exposure_ms for each in timed):
+            times.append(EXPOSURE)
         if (names or times or protocol.analysis) and "order" in protocol.counterbalance:
             names.append(ORDER)
         return tuple(dict.fromkeys([*names, *times]))
@@ -82,12 +82,12 @@ def load_study(
     elif path.is_file() and (path.suffix or len(path.parts) > 1):
         table, name, folder = read_toml(path), path.stem, path.parent  # such as study.toml.txt
     if "part" not in table and ("variant" in table or not table):
-        raise StrooplabError(
-            f'{target}: a protocol needs a part for each task:\n  [[part]]\n  variant = "stroop"'
-        )
+        raise StrooplabError(message("design.no_parts", target=target))
     extra = dict(overrides or {})
     written = checked(Protocol, table, target)
-    protocol = checked(Protocol, {**written.model_dump(exclude_unset=True), **extra}, "options")
+    protocol = checked(
+        Protocol, {**written.model_dump(exclude_unset=True), **extra}, message("design.options")
+    )
     if protocol.font:
         protocol = protocol.model_copy(update={"font": str((folder / protocol.font).resolve())})
     variants = [_named(load_variant(part.variant, folder), part) for part in protocol.part]
@@ -102,7 +102,10 @@ def load_study(
     )
     protocol, warnings = with_items(protocol, variants, folder, {*extra, *(settings or {})})
     study = _resolved(name, protocol, variants, extra, dict(settings or {}), keeps_order)
-    warnings += [*inexact_counts(study.tasks), *[_KEPT_ORDER] * keeps_order]
+    warnings += inexact_counts(study.tasks)
+    warnings += dict.fromkeys(pair.told("design.parts_will_pool") for pair in _pooled(study))
+    if keeps_order:
+        warnings.append(message("design.kept_order"))
     return dataclasses.replace(study, warnings=tuple(warnings))
 
 
@@ -142,7 +145,8 @@ def _resolved(
     games = [make_game(v, part.settings) for v, part in zip(variants, protocol.part, strict=True)]
     known = {key for game in games for key in vars(game)}
     for key in settings.keys() - known:
-        raise StrooplabError(f"{name} has no setting '{key}'. {nearest(key, sorted(known))}")
+        advice = nearest_of(key, sorted(known))
+        raise StrooplabError(message("design.no_setting", advice, name=name, setting=key))
     tasks = []
     for variant, part, game in zip(variants, protocol.part, games, strict=True):
         own = {key: value for key, value in settings.items() if key in vars(game)}
@@ -155,48 +159,48 @@ def _resolved(
         keys |= {key: getattr(part, key) for key in _PART_KEYS if key in part.model_fields_set}
         whole_game = make_game(variant, {**part.settings, **own})
         tasks.append(make_task(variant, whole_game, keys, protocol.item_tables))
-    _check_names(tasks)
+    _check_defining(tasks)
     _check_groups(protocol)
     whole = protocol.model_copy(update={"part": tuple(task.design for task in tasks)})
     study = Study(name, whole, tuple(tasks))
+    for pair in _pooled(study):
+        if pair.refused_keys:
+            raise StrooplabError(pair.told("design.parts_refused", pair.refused_keys))
     _check_factors(study)
     return study
 
 
-def _check_names(tasks: list[Task]) -> None:
-    """The analysis pools all trials that no column tells apart, so they must be of one design."""
-    first: dict[object, Task] = {}
+def _pooled(study: Study) -> Iterator[PooledParts]:
+    return pooled_parts([ResolvedPart(study.protocol, t.design, t.game) for t in study.tasks])
+
+
+def _check_defining(tasks: list[Task]) -> None:
+    """A variant keeps the settings that its name stands for."""
+    advice = message("design.list_variants", command=command("variants"))
     for task in tasks:
         name, own = task.variant.name, vars(make_game(task.variant))
         for key in task.variant.defining:
             if own.get(key) != vars(task.game).get(key):
                 raise StrooplabError(
-                    f"with another '{key}' this would not be {name}. Choose the variant that has "
-                    "it from 'strooplab variants', or give the protocol's part a 'name'."
-                )
-        columns = (name, task.design.group, *sorted(task.design.factors.items()))
-        twin = first.setdefault(columns, task).design
-        for key in ("settings", "shares", "legend", "neutral", "deadline_ms", "word_language"):
-            if getattr(twin, key) != getattr(task.design, key):
-                raise StrooplabError(
-                    f"two parts of {name} differ in '{key}', but the analysis would pool them. "
-                    f"Give each its own 'factors', or a name such as name = \"{name}-b\"."
+                    message("design.other_variant", advice, setting=key, name=name)
                 )
 
 
 def _check_groups(protocol: Protocol) -> None:
     groups = protocol.groups
     if len(groups) == 1 or len({group.casefold() for group in groups}) < len(groups):
-        raise StrooplabError("'groups' must name two or more different groups")
+        raise StrooplabError(message("design.groups.too_few"))
     if protocol.assign == "named" and not groups:
-        raise StrooplabError("assign = \"named\" needs 'groups'")
+        raise StrooplabError(message("design.groups.named"))
     for part in protocol.part:
         if part.group is not None and part.group not in groups:
-            advice = nearest(part.group, groups) if groups else "List them in 'groups' at the top."
-            raise StrooplabError(f"a part is for the unknown group '{part.group}'. {advice}")
+            advice = (
+                nearest_of(part.group, groups) if groups else message("design.groups.list_them")
+            )
+            raise StrooplabError(message("design.groups.unknown_in_part", advice, name=part.group))
     for group in groups:
         if not any(part.group in (None, group) for part in protocol.part):
-            raise StrooplabError(f"the group '{group}' has no part to take")
+            raise StrooplabError(message("design.groups.no_part", name=group))
 
 
 def _check_factors(study: Study) -> None:
@@ -204,11 +208,11 @@ def _check_factors(study: Study) -> None:
         own = [*task.design.factors, *(task.rows[0].factors if task.rows else ())]
         for name in own:
             if own.count(name) + (name == GROUP and bool(study.protocol.groups)) > 1:
-                raise StrooplabError(f"a part gets the factor '{name}' from two places")
+                raise StrooplabError(message("design.factor_twice", name=name))
     if (planned := study.protocol.analysis) is None:
         return
     known = [*study.extra_columns, *COLUMNS]
     for name in (*planned.within, *planned.between, *planned.keep):
         if name not in known:
-            advice = nearest(name, [*study.extra_columns, "condition", "variant", "session"])
-            raise StrooplabError(f"[analysis] names '{name}', which is no factor here. {advice}")
+            advice = nearest_of(name, [*study.extra_columns, "condition", "variant", "session"])
+            raise StrooplabError(message("design.no_factor", advice, name=name))

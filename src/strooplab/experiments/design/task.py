@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
 from strooplab.experiments.design.variants import Variant
 from strooplab.rules.base import MOST_KEYS, Cell, Game, Item, Stimulus
 from strooplab.rules.stroop import Stroop
 from strooplab.store.settings.item_row import ItemRow
 from strooplab.store.settings.protocol import Part
 from strooplab.store.settings.trial_settings import MAX_TRIALS, NO_STIMULUS_TWICE
-from strooplab.text.english import listed
+from strooplab.text.messages import listed, message
 
 MOST_LEVELS = 12  # a factor with more describes single items, and is not balanced
 
@@ -90,7 +90,7 @@ def in_set(rows: Sequence[ItemRow], column: str | None, item_set: str) -> list[I
 def make_task(
     variant: Variant, game: Game, keys: dict[str, Any], tables: Mapping[str, tuple[ItemRow, ...]]
 ) -> Task:
-    """`keys` are those of a part, from wherever they were written."""
+    """The checked task. `keys` are its part's, merged from variant, protocol and flags."""
     files = [keys.get(key, "") for key in ("items", "practice_items")]
     rows, practice_rows = (tables[name] if name else () for name in files)
     if rows:
@@ -110,26 +110,28 @@ def _shares(variant: Variant, game: Game, given: dict[str, float] | None) -> dic
     possible = list(dict.fromkeys(cell.condition for cell in game.cells()))
     shares = given or game.shares()
     for condition in shares.keys() - set(possible):
+        advice = nearest_of(condition, possible)
         raise StrooplabError(
-            f"'shares' names '{condition}', but with these settings {variant.name} has no such "
-            f"condition. {nearest(condition, possible)}"
+            message("design.no_condition", advice, condition=condition, name=variant.name)
         )
     if not sum(shares.values()):
-        raise StrooplabError(f"the 'shares' of {variant.name} are all zero")
+        raise StrooplabError(message("design.zero_shares", name=variant.name))
     return shares
 
 
 def _trials_of(rows: Sequence[ItemRow], keys: Mapping[str, Any]) -> int:
     column, file = keys.get("rotate"), keys["items"]
     if column and (names := list(rows[0].factors)).count(column) == 0:
-        advice = nearest(column, names) if names else ""
-        raise StrooplabError(f"'rotate' names '{column}', but {file} has no such column. {advice}")
+        advice = [nearest_of(column, names)] if names else []
+        raise StrooplabError(message("design.items.no_rotation", *advice, column=column, file=file))
     sizes = {s: sum(r.count for r in in_set(rows, column, s)) for s in item_sets(rows, column)}
     if len(set(sizes.values())) > 1:
-        found = listed([f"{name} has {size}" for name, size in sizes.items()][:6])
-        raise StrooplabError(f"the sets of {file} must have equally many trials, but {found}")
+        each = (message("design.items.set_size", name=name, size=n) for name, n in sizes.items())
+        raise StrooplabError(message("design.items.unequal_sets", file=file, sizes=listed(each)))
     if (trials := max(sizes.values())) > MAX_TRIALS:
-        raise StrooplabError(f"the counts of {file} sum to {trials:,}; the limit is {MAX_TRIALS:,}")
+        raise StrooplabError(
+            message("design.items.too_many", file=file, trials=trials, most=MAX_TRIALS)
+        )
     return trials
 
 
@@ -139,57 +141,50 @@ def _check_answers(task: Task) -> None:
     answers = len(game.offered(game.cells()[0].stimulus))
     if answers <= MOST_KEYS and len(design.keys) != answers:
         raise StrooplabError(
-            f"{name} has {answers} answers, so 'keys' must name {answers} keys, "
-            f"not {len(design.keys)}"
+            message("design.key_count", name=name, answers=answers, keys=len(design.keys))
         )
     if answers > MOST_KEYS and design.input == "keyboard":
-        raise StrooplabError(f'{answers} answers are too many for input = "keyboard"')
+        raise StrooplabError(message("design.too_many_for_keys", answers=answers))
     if design.repeats == "none" and answers == 2:
-        raise StrooplabError(
-            f'with two answers, repeats = "none" would make them take turns, and {name} '
-            'could be answered without looking. Use "matched".'
-        )
+        raise StrooplabError(message("design.take_turns", name=name))
     if game.takes_calls and "space" in design.keys:
-        raise StrooplabError(f"in {name} Space calls \"contra\", so 'keys' cannot use it")
+        raise StrooplabError(message("design.space_calls", name=name))
 
 
 def _check_items(task: Task) -> None:
     game, design = task.game, task.design
     if not task.rows:
         for key in (key for key in ("practice_items", "rotate") if getattr(design, key)):
-            raise StrooplabError(f"'{key}' needs 'items' in the same part")
+            raise StrooplabError(message("design.items.needed", setting=key))
         return
     if not isinstance(game, Stroop) or game.no_repeats:
-        raise StrooplabError(
-            f"'items' is for a Stroop part without the setting no_repeats, not {task.variant.name}"
-        )
+        raise StrooplabError(message("design.items.need_stroop", name=task.variant.name))
     if design.repeats == NO_STIMULUS_TWICE:
-        raise StrooplabError(f'items cannot be dealt with repeats = "{NO_STIMULUS_TWICE}"')
+        raise StrooplabError(message("design.items.old_dealing"))
+    fault = "design.items.no_right_word" if game.rule == "word" else "design.items.no_right_ink"
+    colours = ", ".join(game.colours)
     for file, rows in ((design.items, task.rows), (design.practice_items, task.practice_rows)):
         for row in rows:
             if (row.word if game.rule == "word" else row.ink) not in game.colours:
                 raise StrooplabError(
-                    f"{file}: {row.text} in {row.ink or 'grey'} has no right answer. The "
-                    f"{'text' if game.rule == 'word' else 'ink'} must be one of the part's "
-                    f"colours: {', '.join(game.colours)}."
+                    message(fault, file=file, text=row.text, ink=row.ink or "grey", colours=colours)
                 )
 
 
 def _check_presentation(task: Task) -> None:
     name, design = task.variant.name, task.design
     if design.soa_ms and not isinstance(task.game, Stroop):
-        raise StrooplabError(f"only a Stroop part can have 'soa_ms', and {name} is none")
+        raise StrooplabError(message("design.soa_needs_stroop", name=name))
     if design.legend in ("practice", "none") and design.input == "pointer":
-        raise StrooplabError(f'with input = "pointer", {name} needs its legend to point at')
+        raise StrooplabError(message("design.pointer_needs_legend", name=name))
     sign = -1 if design.settings.get("rule") == "word" else 1
     for soa, exposure in task.times:
         if (waits := -sign * soa) >= (ends := min(exposure or 1e9, design.deadline_ms)):
-            raise StrooplabError(
-                f"in {name}, the feature to ignore would come {waits:g} ms after the onset, but "
-                f"'exposure_ms' or 'deadline_ms' ends the stimulus at {ends:g} ms"
-            )
+            raise StrooplabError(message("design.soa_too_late", name=name, waits=waits, ends=ends))
     conditions = sorted({row.condition for row in task.rows} or design.shares)
     for condition in design.marker if isinstance(design.marker, dict) else ():
         if condition not in conditions:
-            advice = nearest(condition, conditions)
-            raise StrooplabError(f"'marker' names '{condition}', which {name} lacks. {advice}")
+            advice = nearest_of(condition, conditions)
+            raise StrooplabError(
+                message("design.marker_condition", advice, condition=condition, name=name)
+            )

@@ -1,20 +1,20 @@
 """Variants: a game with its settings and instructions, declared in a TOML file."""
 
-import dataclasses
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, get_type_hints
+from typing import Any, Literal
 
-from pydantic import Field, create_model
+from pydantic import Field
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
 from strooplab.rules import GAMES
 from strooplab.rules.base import Game
 from strooplab.shipped_files import shipped
 from strooplab.store.settings.protocol import Name
-from strooplab.store.settings.toml_file import TomlTable, checked, read_toml
+from strooplab.store.settings.toml_file import TomlTable, checked, from_settings, read_toml
 from strooplab.store.settings.trial_settings import Design
+from strooplab.text.messages import command, message
 
 
 class Example(TomlTable):
@@ -44,9 +44,7 @@ class Variant(TomlTable):
     game: str
     title: str = Field(max_length=60)
     summary: str = ""
-    typical_rt_ms: float = Field(
-        default=800, ge=250, le=10_000
-    )  # for simulated people and durations
+    typical_rt_ms: float = Field(default=800, ge=250, le=10_000)  # for simulations and durations
     settings: dict[str, Any] = {}
     defining: tuple[str, ...] = ()  # the settings that the variant's name stands for
     design: Design = Design()
@@ -66,7 +64,7 @@ def load_variant(name: str, folder: Path = Path()) -> Variant:
     if not name.lower().endswith(".toml"):
         return checked(Variant, _shipped(name.strip().lower()), name)
     path = folder / name
-    return checked(Variant, _extended(read_toml(path), path.stem), str(path))
+    return checked(Variant, _extended(read_toml(path), path.stem), path)
 
 
 @cache
@@ -74,8 +72,12 @@ def _shipped(name: str) -> dict[str, Any]:
     files = {path.stem: path for path in sorted(shipped("rules").glob("*.toml"))}
     if name not in files:
         raise StrooplabError(
-            f"there is no variant '{name}'. {nearest(name, files)} "
-            "'strooplab variants' lists them all."
+            message(
+                "design.no_variant",
+                nearest_of(name, files),
+                message("design.list_variants", command=command("variants")),
+                name=name,
+            )
         )
     return _extended(read_toml(files[name]), name)
 
@@ -92,21 +94,13 @@ def _extended(own: dict[str, Any], name: str) -> dict[str, Any]:
 def make_game(variant: Variant, settings: Mapping[str, Any] | None = None) -> Game:
     """The variant's game, with further settings on top of its own."""
     if variant.game not in GAMES:
-        raise StrooplabError(f"there is no game '{variant.game}'. {nearest(variant.game, GAMES)}")
+        raise StrooplabError(
+            message("design.no_game", nearest_of(variant.game, GAMES), name=variant.game)
+        )
     values = {**variant.settings, **(settings or {})}
-    return from_settings(GAMES[variant.game], values, f"the settings of {variant.name}")  # type: ignore[no-any-return]
-
-
-def from_settings(kind: Any, values: Mapping[str, Any], where: str) -> Any:
-    """A dataclass of settings from a TOML table, with every key and value checked."""
-    return kind(**dict(checked(_settings_model(kind), values, where)))
-
-
-@cache
-def _settings_model(kind: Any) -> type[TomlTable]:
-    hints = get_type_hints(kind)
-    fields: dict[str, Any] = {f.name: (hints[f.name], f.default) for f in dataclasses.fields(kind)}
-    return create_model(kind.__name__, __base__=TomlTable, **fields)
+    where = message("design.settings_of", name=variant.name)
+    game: Game = from_settings(GAMES[variant.game], values, where)
+    return game
 
 
 def rule_book(variant: Variant) -> str:

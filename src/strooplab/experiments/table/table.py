@@ -10,7 +10,6 @@ from typing import Any
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.design.task import Task
-from strooplab.experiments.design.variants import from_settings
 from strooplab.experiments.session.recording import create_files
 from strooplab.experiments.session.rows import Identity, Response, make_row
 from strooplab.experiments.table.seat import Seat
@@ -23,6 +22,7 @@ from strooplab.rules.meschugge import Meschugge
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.table.player import Player
 from strooplab.store.row import SIMULATED, WINDOW, Row
+from strooplab.store.settings.toml_file import from_settings
 from strooplab.store.writer import SessionFile, now
 from strooplab.text.messages import message
 

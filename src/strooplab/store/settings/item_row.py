@@ -7,23 +7,24 @@ from pydantic import AfterValidator, Field
 
 from strooplab.rules.base import CONDITIONS
 from strooplab.store.settings.factors import FactorName, Level
-from strooplab.store.settings.toml_file import TomlTable
+from strooplab.store.settings.toml_file import InvalidValue, TomlTable
 from strooplab.store.settings.trial_settings import MAX_TRIALS, Count, Exposure, Soa
+from strooplab.text.messages import message
 
 RESPONSE_CODES = (101, 102, 103)  # the markers of a right answer, a wrong one and none
 
 
 def _onset_code(code: int) -> int:
     if code in RESPONSE_CODES:
-        raise ValueError("is the code of a response. Use any other from 1 to 255")
+        raise InvalidValue(message("protocol.value.response_code"))
     return code
 
 
 def _condition(name: str) -> str:
     if name in CONDITIONS[3:]:
-        raise ValueError("is a condition of another game. Give it another name")
+        raise InvalidValue(message("protocol.value.other_game"))
     if not re.fullmatch(r"[^\W_][\w -]{0,39}", name):
-        raise ValueError("should be a name such as congruent, incongruent or neutral")
+        raise InvalidValue(message("protocol.value.condition"))
     return name
 
 

@@ -1,15 +1,18 @@
-"""The protocol file: a whole study in TOML. docs/protocols.md describes every key."""
+"""The protocol file: a whole study in TOML."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from strooplab.errors import nearest
+from strooplab.errors import nearest_of
+from strooplab.store.settings.described import FREE, REFUSED, SETUP, TASK
 from strooplab.store.settings.factors import MOST_FACTORS, FactorName, Level, PlannedAnalysis
 from strooplab.store.settings.item_row import ItemRow, Marker
-from strooplab.store.settings.toml_file import TomlTable
+from strooplab.store.settings.toml_file import InvalidValue, TomlTable
 from strooplab.store.settings.trial_settings import Code, Count, Design, Number
+from strooplab.text.messages import message
 
 BACKGROUND = "#14161b"
 # The built-in questions and their choices. Age has none, because it is typed in.
@@ -22,13 +25,13 @@ QUESTIONS = {
 
 def _hex_colour(text: str) -> str:
     if not re.fullmatch(r"#[0-9a-fA-F]{6}", text):
-        raise ValueError('should be a colour such as "#a050ff"')
+        raise InvalidValue(message("protocol.value.no_colour"))
     return text.lower()
 
 
 def _colour_name(text: str) -> str:
     if not re.fullmatch(r"[a-z]{1,20}", text) or text in ("call", "continue"):
-        raise ValueError("should be a colour's English name, in small letters")
+        raise InvalidValue(message("protocol.value.colour_name"))
     return text
 
 
@@ -45,79 +48,91 @@ ColourName = Annotated[str, AfterValidator(_colour_name)]
 
 
 class Question(TomlTable):
-    name: str = Field(pattern=r"^\w[\w-]{0,39}$")
-    text: str = Field(default="", max_length=400)
-    choices: tuple[Annotated[str, Field(max_length=40)], ...] = Field(default=(), max_length=9)
+    name: Annotated[str, FREE] = Field(pattern=r"^\w[\w-]{0,39}$")
+    text: Annotated[str, FREE] = Field(default="", max_length=400)
+    choices: Annotated[tuple[Annotated[str, Field(max_length=40)], ...], FREE] = Field(
+        default=(), max_length=9
+    )
 
     @model_validator(mode="after")
     def _is_complete(self) -> "Question":
         if not self.text and self.name not in QUESTIONS:
-            advice = nearest(self.name, QUESTIONS).rstrip(".?")
-            raise ValueError(f"is no ready question, and has no 'text' of its own. {advice}")
+            raise InvalidValue(
+                message("protocol.value.no_question", advice=nearest_of(self.name, QUESTIONS))
+            )
         return self
+
+
+AnyQuestion = Annotated[Question, BeforeValidator(_ready_question)]
 
 
 class Screen(TomlTable):
     """What is needed to show the stimulus at a size in degrees of visual angle."""
 
-    viewing_distance_cm: Number = Field(ge=10, le=1000)
-    width_cm: Number = Field(ge=5, le=1000)
-    letter_height_deg: Number = Field(ge=0.1, le=20)
+    viewing_distance_cm: Annotated[Number, FREE] = Field(ge=10, le=1000)
+    width_cm: Annotated[Number, FREE] = Field(ge=5, le=1000)
+    letter_height_deg: Annotated[Number, SETUP] = Field(ge=0.1, le=20)
 
 
 class MarkerSettings(TomlTable):
-    lsl: bool = False
-    serial: str = ""
-    baud: Count = Field(default=115_200, ge=300, le=4_000_000)
-    pulse_ms: Number = Field(default=10, ge=1, le=100)
+    lsl: Annotated[bool, FREE] = False
+    serial: Annotated[str, FREE] = ""
+    baud: Annotated[Count, FREE] = Field(default=115_200, ge=300, le=4_000_000)
+    pulse_ms: Annotated[Number, FREE] = Field(default=10, ge=1, le=100)
 
 
 class VoiceSettings(TomlTable):
-    keep_audio: bool = True
-    microphone: str = Field("", max_length=200)
-    card_and_call: bool = False
-    silent: tuple[Literal["clap", "drum", "psst", "wow"], ...] = ("wow",)
+    keep_audio: Annotated[bool, FREE] = True
+    microphone: Annotated[str, FREE] = Field("", max_length=200)
+    card_and_call: Annotated[bool, SETUP] = False
+    silent: Annotated[tuple[Literal["clap", "drum", "psst", "wow"], ...], SETUP] = ("wow",)
 
 
 class Part(Design):
-    variant: str
-    name: Name | None = None  # replaces the variant's name in the rows
-    settings: dict[str, Any] = {}
-    items: str = ""  # a file, relative to the protocol
-    practice_items: str = ""
-    rotate: FactorName | None = None  # the items' column of whose values a participant gets one
-    factors: dict[FactorName, Level] = Field(default={}, max_length=MOST_FACTORS)
-    group: GroupName | None = None
-    marker: Marker | dict[str, Marker] | None = None  # of test onsets, for all or by condition
+    variant: Annotated[str, TASK]
+    name: Annotated[Name | None, FREE] = None
+    settings: Annotated[dict[str, Any], TASK, REFUSED] = {}
+    items: Annotated[str, TASK] = ""
+    practice_items: Annotated[str, FREE] = ""
+    rotate: Annotated[FactorName | None, SETUP] = None
+    factors: Annotated[dict[FactorName, Level], TASK] = Field(default={}, max_length=MOST_FACTORS)
+    group: Annotated[GroupName | None, FREE] = None
+    marker: Annotated[Marker | dict[str, Marker] | None, FREE] = None
 
 
 class Protocol(Design):
-    format: Literal[1] = 1
-    title: str = Field(default="", max_length=200)
-    seed: Count | None = Field(default=None, ge=0, lt=2**63)
-    counterbalance: tuple[Literal["order", "keys"], ...] = ()
-    groups: tuple[GroupName, ...] = Field(default=(), max_length=20)
-    assign: Literal["random", "named"] = "random"  # how a participant gets their group
-    sessions: Count = Field(default=1, ge=1, le=50)  # that each participant is to come for
-    analysis: PlannedAnalysis | None = None
-    language: Code = "en"
-    wording: Literal["children", "adults"] = "children"
-    background: HexColour = BACKGROUND
-    palette: Code = "standard"
-    font: str = ""
-    consent: str = Field(default="", max_length=20_000)
-    questions: tuple[Annotated[Question, BeforeValidator(_ready_question)], ...] = Field(
-        default=(), max_length=30
-    )
-    colour_check: bool = False
-    show_result: bool = True
-    colours: dict[ColourName, HexColour] = {}
-    words: dict[ColourName, Word] = {}
-    unrelated_words: tuple[Word, ...] = Field(default=(), max_length=100)
-    texts: dict[str, Annotated[str, Field(max_length=1000)]] = {}
-    screen: Screen | None = None
-    markers: MarkerSettings = MarkerSettings()
-    voice: VoiceSettings | None = None
-    part: tuple[Part, ...] = Field(min_length=1, max_length=30)
-    # The contents of the parts' item files, by their names. A session stores them with the rest.
-    item_tables: dict[str, tuple[ItemRow, ...]] = {}
+    format: Annotated[Literal[1], FREE] = 1
+    title: Annotated[str, FREE] = Field(default="", max_length=200)
+    seed: Annotated[Count | None, FREE] = Field(default=None, ge=0, lt=2**63)
+    counterbalance: Annotated[tuple[Literal["order", "keys"], ...], FREE] = ()
+    groups: Annotated[tuple[GroupName, ...], FREE] = Field(default=(), max_length=20)
+    assign: Annotated[Literal["random", "named"], FREE] = "random"
+    sessions: Annotated[Count, FREE] = Field(default=1, ge=1, le=50)
+    analysis: Annotated[PlannedAnalysis | None, FREE] = None
+    language: Annotated[Code, SETUP] = "en"
+    wording: Annotated[Literal["children", "adults"], FREE] = "children"
+    background: Annotated[HexColour, SETUP] = BACKGROUND
+    palette: Annotated[Code, SETUP] = "standard"
+    font: Annotated[str, SETUP] = ""
+    consent: Annotated[str, FREE] = Field(default="", max_length=20_000)
+    questions: Annotated[tuple[AnyQuestion, ...], FREE] = Field(default=(), max_length=30)
+    colour_check: Annotated[bool, FREE] = False
+    show_result: Annotated[bool, FREE] = True
+    colours: Annotated[dict[ColourName, HexColour], SETUP] = {}
+    words: Annotated[dict[ColourName, Word], TASK] = {}
+    unrelated_words: Annotated[tuple[Word, ...], TASK] = Field(default=(), max_length=100)
+    texts: Annotated[dict[str, Annotated[str, Field(max_length=1000)]], SETUP] = {}
+    screen: Annotated[Screen | None, SETUP] = None
+    markers: Annotated[MarkerSettings, FREE] = MarkerSettings()
+    voice: Annotated[VoiceSettings | None, SETUP] = None
+    part: Annotated[tuple[Part, ...], FREE] = Field(min_length=1, max_length=30)
+    item_tables: Annotated[dict[str, tuple[ItemRow, ...]], FREE] = {}
+
+    @property
+    def colour_words(self) -> dict[str, str]:
+        """The protocol's own, which may stand under [words] or under [texts]."""
+        return colour_words_in(self.texts) | self.words
+
+
+def colour_words_in(texts: Mapping[str, str]) -> dict[str, str]:
+    return {k.removeprefix("words."): text for k, text in texts.items() if k.startswith("words.")}

@@ -1,18 +1,29 @@
 """Read a TOML file as people save it, and say plainly what is wrong with its contents."""
 
 import codecs
+import dataclasses
+import re
 import tomllib
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any, TypeVar, get_args
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path, PurePath
+from typing import Any, TypeVar, get_args, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
 from strooplab.rules import GAMES
+from strooplab.text.catalogue import text_of
+from strooplab.text.messages import Message, Option, Quoted, Text, joined, listed, message
 
 MAX_BYTES = 1_000_000
+_SAME_PROBLEM = {
+    **dict.fromkeys(("int_parsing", "int_from_float"), "int_type"),
+    "float_parsing": "float_type",
+    "bool_parsing": "bool_type",
+    "model_type": "dict_type",
+}
 M = TypeVar("M", bound=BaseModel)
 
 
@@ -22,18 +33,25 @@ class TomlTable(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
+class InvalidValue(ValueError):
+    """Raised by a validator. Its message is a clause about the value: "it should be a number"."""
+
+    def __init__(self, problem: Message) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     if not path.is_file():
-        raise StrooplabError(f"there is no file {path}")
+        raise StrooplabError(message("protocol.no_file", path=path))
     if path.stat().st_size > MAX_BYTES:
-        raise StrooplabError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes")
+        raise StrooplabError(message("protocol.too_large", path=path, most=MAX_BYTES))
     text = _decoded(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise StrooplabError(
-            f"{path} is not valid TOML: {error}{_hint(text, str(error))}"
-        ) from None
+        fault = message("protocol.no_toml", path=path, cause=str(error))
+        raise StrooplabError(joined([fault, *_hints(text, str(error))], "\n")) from None
 
 
 def _decoded(raw: bytes) -> str:
@@ -45,70 +63,95 @@ def _decoded(raw: bytes) -> str:
         return raw.decode("cp1252", errors="replace")  # Notepad's "ANSI"
 
 
-def _hint(text: str, message: str) -> str:
-    number = message.rpartition("line ")[2].partition(",")[0]
+def _hints(text: str, cause: str) -> Iterator[Text]:
+    """The line at fault, and what may have happened to it."""
+    number = cause.rpartition("line ")[2].partition(",")[0]
     if not number.isdigit():
-        return ""
+        return
     line = text.split("\n")[int(number) - 1]
-    advice = ""
+    yield f"  {line.strip()[:120]}"
     if any(quote in line for quote in "“”„‘’«»"):
-        advice = "\nUse straight quotes (\"), not a word processor's curly ones."
+        yield message("protocol.curly_quotes")
     elif line.startswith("```"):
-        advice = "\nRemove the lines of ``` that came along from a web page."
+        yield message("protocol.code_fence")
     elif "\u00a0" in line:
-        advice = "\nThe line has a no-break space. Retype its spaces."
+        yield message("protocol.no_break_space")
     elif "\\" in line:
-        advice = "\nPut a path with backslashes in 'single quotes'."
-    return f"\n  {line.strip()[:120]}{advice}"
+        yield message("protocol.backslash")
 
 
-def checked(model: type[M], table: Mapping[str, Any], where: str) -> M:
+def checked(model: type[M], table: Mapping[str, Any], where: Text | PurePath | Option) -> M:
     """The table as a model, or an error that names each wrong key."""
     try:
         return model.model_validate(table)
     except ValidationError as error:
         # A list whose only item is wrong also counts as too short, which need not be reported.
         details = [d for d in error.errors() if d["type"] != "too_short"] or error.errors()
-        faults = dict.fromkeys(_fault(model, detail) for detail in details)
-        raise StrooplabError(f"{where}: " + "\n  ".join(list(faults)[:8])) from None
+        faults = list(dict.fromkeys(_fault(model, detail) for detail in details))[:8]
+        raise StrooplabError(
+            message("protocol.faults", where=where, faults=joined(faults, "\n  "))
+        ) from None
 
 
-def _fault(model: type[BaseModel], detail: ErrorDetails) -> str:
+def from_settings(kind: Any, values: Mapping[str, Any], where: Text) -> Any:
+    """A dataclass of settings from a TOML table, with every key and value checked."""
+    return kind(**dict(checked(_settings_model(kind), values, where)))
+
+
+@cache
+def _settings_model(kind: Any) -> type[TomlTable]:
+    hints = get_type_hints(kind)
+    fields: dict[str, Any] = {f.name: (hints[f.name], f.default) for f in dataclasses.fields(kind)}
+    return create_model(kind.__name__, __base__=TomlTable, **fields)
+
+
+def _fault(model: type[BaseModel], detail: ErrorDetails) -> Message:
     path = detail["loc"]
     name = "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in path)[1:]
     if detail["type"] == "extra_forbidden":
-        return f"unknown key '{name}'. {_nearest_key(model, path)}"
+        return message("protocol.unknown_key", _nearest_key(model, path), name=name)
     if detail["type"] == "missing":
-        return f"the key '{name}' is missing."
-    if not name:
-        return f"{problem_of(detail)}."
+        return message("protocol.missing_key", name=name)
     if name.endswith(".[key]"):
-        return f"the name '{name.removesuffix('.[key]')}' {problem_of(detail)}."
-    return f"'{name}' is {str(detail['input'])[:60]!r}: it {problem_of(detail)}."
+        name = name.removesuffix(".[key]")
+        return message("protocol.bad_name", name=name, problem=problem_of(detail))
+    return bad_value(name, detail)
 
 
-def problem_of(detail: ErrorDetails) -> str:
-    """What is wrong with a value, in words that can follow "it"."""
-    problem = detail["msg"].removeprefix("Value error, ").replace("Input should", "should")
-    problem = problem.replace("a valid tuple", "a list").replace("Tuple should", "should")
-    problem = problem.replace("a valid integer", "a whole number").partition(", unable to")[0]
-    return problem[0].lower() + problem[1:]
+def bad_value(name: str, detail: ErrorDetails) -> Message:
+    value = Quoted(str(detail["input"]), 60)
+    return message("protocol.bad_value", name=name, value=value, problem=problem_of(detail))
 
 
-def _nearest_key(model: type[BaseModel], path: tuple[int | str, ...]) -> str:
+def problem_of(detail: ErrorDetails) -> Message:
+    """What pydantic found, in our own words where the catalogue has some for its kind of error."""
+    context = detail.get("ctx", {})
+    if isinstance(error := context.get("error"), InvalidValue):
+        return error.problem
+    values: dict[str, Any] = {name: str(value) for name, value in context.items()}
+    if "expected" in values:
+        values["expected"] = listed(re.split(", | or ", values["expected"]), 50, "or")
+    key = f"protocol.pydantic.{_SAME_PROBLEM.get(detail['type'], detail['type'])}"
+    if text_of("en", key) is None:
+        return message("protocol.other_problem", cause=detail["msg"])
+    return Message(key, values)
+
+
+def _nearest_key(model: type[BaseModel], path: tuple[int | str, ...]) -> Message:
     inner = model
     for step in path[:-1]:
         if isinstance(step, str):
-            inner = _model_in(inner.model_fields[step].annotation) or inner
+            inner = model_in(inner.model_fields[step].annotation) or inner
     key = str(path[-1])
     if "settings" in inner.model_fields and any(key in vars(game()) for game in GAMES.values()):
-        return f"It is a game setting, so write: settings = {{ {key} = ... }}"
+        return message("protocol.is_game_setting", name=key)
     if inner is not model and key in model.model_fields:
-        return "It belongs at the top of the file, above the first [table]."
-    return nearest(key, inner.model_fields)
+        return message("protocol.belongs_at_top")
+    return nearest_of(key, inner.model_fields)
 
 
-def _model_in(annotation: Any) -> type[BaseModel] | None:
+def model_in(annotation: Any) -> type[BaseModel] | None:
+    """The table that a key of this type holds, if it holds any."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
-    return next(filter(None, map(_model_in, get_args(annotation))), None)
+    return next(filter(None, map(model_in, get_args(annotation))), None)

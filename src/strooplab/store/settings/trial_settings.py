@@ -1,11 +1,13 @@
-"""How many trials a task has, and how each runs. docs/protocols.md describes every key."""
+"""How many trials a task has, and how each runs."""
 
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
-from strooplab.errors import nearest
-from strooplab.store.settings.toml_file import TomlTable
+from strooplab.errors import nearest_of
+from strooplab.store.settings.described import FREE, HISTORY, REFUSED, SETUP, TASK
+from strooplab.store.settings.toml_file import InvalidValue, TomlTable
+from strooplab.text.messages import message
 
 MAX_TRIALS = 10_000
 MAX_PRACTICE = 500
@@ -33,28 +35,28 @@ ANSWER_KEYS = (*"abcdefghijklmnopqrstuvwxyz0123456789", *KEY_SIGNS, "space")
 
 def _no_truth_value(value: Any) -> Any:
     if isinstance(value, bool):
-        raise ValueError("should be a number")
+        raise InvalidValue(message("protocol.pydantic.float_type"))
     return value
 
 
 def _as_pair(value: Any) -> Any:
     pair = value if isinstance(value, list | tuple) else (value, value)
     if len(pair) != 2:
-        raise ValueError("should be one time, or [shortest, longest]")
+        raise InvalidValue(message("protocol.value.no_span"))
     return [_no_truth_value(time) for time in pair]
 
 
 def _in_order(span: tuple[float, float]) -> tuple[float, float]:
     if not 0 <= span[0] <= span[1] <= 60_000:
-        raise ValueError("should be a time from 0 to 60000 ms, or [shortest, longest]")
+        raise InvalidValue(message("protocol.value.span_range"))
     if 0 < span[1] < 5:
-        raise ValueError("should be in milliseconds, not seconds")
+        raise InvalidValue(message("protocol.value.seconds"))
     return span
 
 
 def _not_seconds(ms: float) -> float:
     if 0 < abs(ms) < 4:
-        raise ValueError("should be in milliseconds, not seconds")
+        raise InvalidValue(message("protocol.value.seconds"))
     return ms
 
 
@@ -62,11 +64,11 @@ def _answer_keys(keys: tuple[str, ...]) -> tuple[str, ...]:
     keys = tuple(key.strip().lower() for key in keys)
     for key in keys:
         if key not in ANSWER_KEYS:
-            raise ValueError(
-                f"has the unknown key '{key}'. {nearest(key, ANSWER_KEYS)}".rstrip(".")
+            raise InvalidValue(
+                message("protocol.value.unknown_key", name=key, advice=nearest_of(key, ANSWER_KEYS))
             )
     if len(set(keys)) < len(keys):
-        raise ValueError("names a key twice")
+        raise InvalidValue(message("protocol.value.key_twice"))
     return keys
 
 
@@ -81,26 +83,26 @@ Exposure = Annotated[Number, Field(gt=0, le=60_000), AfterValidator(_not_seconds
 class Design(TomlTable):
     """A variant sets these, a protocol overrides the variant, and a part the protocol."""
 
-    trials: Count = Field(default=96, ge=1, le=MAX_TRIALS)
-    block_size: Count = Field(default=48, ge=4, le=MAX_TRIALS)
-    shares: dict[str, Annotated[Number, Field(ge=0, le=1e6)]] = {}
-    repeats: Literal["matched", "none", "free", "no-stimulus-twice"] = "matched"
-    practice: Count = Field(default=12, ge=0, le=MAX_PRACTICE)
-    practice_criterion: Number = Field(default=0, ge=0, le=1)
-    practice_rounds: Count = Field(default=3, ge=1, le=20)
-    feedback: Literal["practice", "always", "never"] = "practice"
-    fixation_ms: Span = (500, 500)
-    gap_ms: Span = (400, 600)
-    deadline_ms: Number = Field(default=3000, ge=100, le=60_000)
-    nogo_ms: Number = Field(default=2000, ge=100, le=60_000)
-    call_ms: Number = Field(default=500, ge=0, le=5000)
-    keys: Annotated[tuple[str, ...], AfterValidator(_answer_keys)] = ()
-    legend: Literal["patches", "words", "practice", "none"] = "patches"
-    input: Literal["any", "keyboard", "pointer"] = "any"
-    word_language: Code = ""  # of the stimuli; by default that of the instructions
-    soa_ms: Soa | None = None
-    exposure_ms: Exposure | None = None
-    neutral: Literal["xxxx", "words"] = "xxxx"
+    trials: Annotated[Count, HISTORY] = Field(default=96, ge=1, le=MAX_TRIALS)
+    block_size: Annotated[Count, HISTORY] = Field(default=48, ge=4, le=MAX_TRIALS)
+    shares: Annotated[dict[str, Annotated[Number, Field(ge=0, le=1e6)]], TASK, REFUSED] = {}
+    repeats: Annotated[Literal["matched", "none", "free", "no-stimulus-twice"], SETUP] = "matched"
+    practice: Annotated[Count, FREE] = Field(default=12, ge=0, le=MAX_PRACTICE)
+    practice_criterion: Annotated[Number, FREE] = Field(default=0, ge=0, le=1)
+    practice_rounds: Annotated[Count, FREE] = Field(default=3, ge=1, le=20)
+    feedback: Annotated[Literal["practice", "always", "never"], SETUP] = "practice"
+    fixation_ms: Annotated[Span, SETUP] = (500, 500)
+    gap_ms: Annotated[Span, SETUP] = (400, 600)
+    deadline_ms: Annotated[Number, SETUP, REFUSED] = Field(default=3000, ge=100, le=60_000)
+    nogo_ms: Annotated[Number, SETUP] = Field(default=2000, ge=100, le=60_000)
+    call_ms: Annotated[Number, SETUP] = Field(default=500, ge=0, le=5000)
+    keys: Annotated[tuple[str, ...], AfterValidator(_answer_keys), SETUP] = ()
+    legend: Annotated[Literal["patches", "words", "practice", "none"], SETUP, REFUSED] = "patches"
+    input: Annotated[Literal["any", "keyboard", "pointer"], SETUP] = "any"
+    word_language: Annotated[Code, TASK, REFUSED] = ""
+    soa_ms: Annotated[Soa | None, TASK] = None
+    exposure_ms: Annotated[Exposure | None, TASK] = None
+    neutral: Annotated[Literal["xxxx", "words"], TASK, REFUSED] = "xxxx"
 
 
 def given(design: Design) -> dict[str, Any]:

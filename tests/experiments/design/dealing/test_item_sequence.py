@@ -66,7 +66,7 @@ def test_the_key_repeats_equally_often_in_every_cell(tmp_path):
 def test_other_lengths_come_near_the_counts_with_a_warning(tmp_path):
     assert study_in(tmp_path, trials=192).warnings == ()
     study = study_in(tmp_path, trials=16, practice=0)
-    assert "sum to 96, so 16 trials" in study.warnings[0]
+    assert "sum to 96, so 16 trials" in str(study.warnings[0])
     counts = Counter((r["condition"], r["pc"]) for r in rows_dealt(make_plan(study, 1)))
     assert sorted(counts.values()) == [2, 2, 6, 6]
 

@@ -9,6 +9,7 @@ from strooplab.errors import StrooplabError
 from strooplab.experiments.design.dealing.repetitions import MAX_RUN, reordered
 from strooplab.experiments.design.dealing.sequence import turns_of_piles
 from strooplab.rules.base import Cell, Game, Stimulus
+from strooplab.text.messages import message
 
 _DEALS = 5
 _MOST_CHOICES = 16  # blocks among which one trial chooses
@@ -24,11 +25,8 @@ def item_sequence(
             rng.shuffle(block)
         if ordered := reordered(game, blocks, repeats, rng):
             return [[cell.stimulus for cell in block] for block in ordered]
-    also = "the right key from repeating and " * (repeats == "none")
-    raise StrooplabError(
-        f"no order of these {sum(sizes)} items keeps {also}an answer to {MAX_RUN} in a row. "
-        "Give the colours more equal counts."
-    )
+    limit = "keys" if repeats == "none" else "runs"
+    raise StrooplabError(message(f"design.order.item_{limit}", trials=sum(sizes), most=MAX_RUN))
 
 
 def _traits(cell: Cell) -> tuple[Hashable, ...]:

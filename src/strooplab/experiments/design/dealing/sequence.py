@@ -20,6 +20,7 @@ from strooplab.experiments.design.dealing import no_stimulus_twice
 from strooplab.experiments.design.dealing.repetitions import MAX_RUN, reordered
 from strooplab.rules.base import Cell, Game, Stimulus
 from strooplab.store.settings.trial_settings import NO_STIMULUS_TWICE
+from strooplab.text.messages import message
 
 _DEALS, _ORDERS = 30, 200  # attempts, before a design counts as impossible
 _MOST_REDEALT = 200  # trials; a long deal that fails has not failed by bad luck
@@ -44,11 +45,8 @@ def sequence(
             return [[game.deal(cell, rng) for cell in block] for block in blocks]
         if blocks is None and repeats != NO_STIMULUS_TWICE and attempt * sum(sizes) > _MOST_REDEALT:
             break
-    also = {NO_STIMULUS_TWICE: "a stimulus", "none": "the right key"}.get(repeats)
-    raise StrooplabError(
-        f"no order of {sum(sizes)} trials keeps {f'{also} from repeating and ' * bool(also)}an "
-        f"answer to {MAX_RUN} in a row with these 'shares'. Make them less extreme."
-    )
+    limit = {NO_STIMULUS_TWICE: "stimuli", "none": "keys"}.get(repeats, "runs")
+    raise StrooplabError(message(f"design.order.{limit}", trials=sum(sizes), most=MAX_RUN))
 
 
 def _switches_are_even(game: Game, blocks: list[list[Cell]]) -> bool:
