@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 from pathlib import Path
 
@@ -11,6 +12,26 @@ settings.load_profile("seeded")
 # A shell's background job ignores Ctrl+C, and so would the commands that tests interrupt.
 if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+SLOW = ("journeys", "engines", "windows", "r")
+# The fixtures that earn a test each mark, also if it uses them through another.
+FIXTURES = {"window": {"screen", "engine"}, "browser": {"chromium", "browser", "engine"}}
+
+
+def pytest_configure(config):
+    """A `-m` replaces that of pyproject.toml, which must not let the slow tests in by the way."""
+    chosen = config.option.markexpr
+    if chosen and set(re.findall(r"\w+", chosen)).isdisjoint(SLOW):
+        config.option.markexpr = f"({chosen}) and not ({' or '.join(SLOW)})"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for mark, fixtures in FIXTURES.items():
+            if fixtures.intersection(item.fixturenames):
+                item.add_marker(mark)
 
 
 @pytest.fixture(scope="session")

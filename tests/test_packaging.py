@@ -14,6 +14,7 @@ from support.sessions import rows_of
 
 
 @needs_psychopy
+@pytest.mark.window
 @pytest.mark.journeys
 def test_the_built_wheel_runs_the_demo_outside_the_checkout(tmp_path):
     source, dist, site = (tmp_path / name for name in ("source", "dist", "site"))

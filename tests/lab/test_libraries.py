@@ -63,6 +63,7 @@ def test_what_is_missing_is_named(screen, tmp_path, words, change, message):
 
 
 @needs_psychopy
+@pytest.mark.window
 def test_a_screen_without_opengl_is_blamed_on_opengl(tmp_path):
     with virtual_screen(640, 480, ["-extension", "GLX"]) as name:
         done = strooplab("check", "--out", tmp_path, env={**os.environ, "DISPLAY": name})
