@@ -1,6 +1,7 @@
 """The manual's examples are commands that exist, with flags that they take."""
 
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -70,6 +71,13 @@ def test_named_scripts_exist_and_toml_examples_parse():
     scripts = set(re.findall(r"\b(?:benchmarks|docs|tests|requirements)/[\w/]+\.py", text))
     assert scripts and {name for name in scripts if not (ROOT / name).exists()} == set()
     assert all(map(tomllib.loads, blocks(text, "toml")))
+
+
+def test_the_reference_tables_are_up_to_date():
+    script = runpy.run_path(str(ROOT / "docs" / "site" / "references.py"))
+    placed = {found[2] for text in PAGES.values() for found in script["PLACE"].finditer(text)}
+    assert placed == script["TABLES"].keys()
+    assert list(script["stale_pages"]()) == [], "Run: python docs/site/references.py"
 
 
 def test_the_citation_names_this_version():

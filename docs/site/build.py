@@ -1,4 +1,4 @@
-"""Build the manual as a site in build/manual/. It fails on a broken link or a stale API page.
+"""Build the manual as a site in build/manual/. It fails on a broken link or a stale reference.
 
 The pages are plain Markdown that reads as well in the repository. docs/index.md sets their order.
 """
@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import api_page
+import references
 from sphinx.cmd.build import build_main
 
 HERE = Path(__file__).resolve().parent
@@ -48,6 +49,8 @@ def sidebar(index: str) -> str:
 def main() -> int:
     if api_page.PATH.read_text("utf-8") != api_page.text():
         sys.exit("docs/api.md is out of date. Run: python docs/site/api_page.py")
+    if references.stale_pages():
+        sys.exit("A reference table is out of date. Run: python docs/site/references.py")
     for_the_site(ROOT / "README.md")  # it is no page, but its links are checked too
     out = ROOT / "build" / "manual"
     shutil.rmtree(out, ignore_errors=True)

@@ -1,8 +1,10 @@
-"""One row of the trial file, format 1. data/README.md describes each column."""
+"""One row of the trial file, format 1. messages/columns.toml describes each column."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+
+from strooplab.text.messages import Message, message
 
 FORMAT = 1
 WINDOW, BROWSER = "window", "browser"  # the `source` of a row that a person answered
@@ -17,8 +19,8 @@ class Row:
     participant: str
     session: str
     variant: str
-    phase: str  # practice or test
-    block: int  # block and trial count from 1 within a variant and phase
+    phase: str
+    block: int
     trial: int
     word: str = ""
     colour: str = ""
@@ -32,27 +34,27 @@ class Row:
     expected: str = ""
     response: str = ""
     called: bool = False
-    correct: bool | None  # None while a spoken answer is unsure
+    correct: bool | None
     rt_ms: float | None
     starter: str = ""
     points: int | None = None
-    game: str  # stroop, confusion, meschugge or simple
-    kind: str = ""  # Confusion's incongruent trials: false-match or answer-shown
-    error: str = ""  # a value of strooplab.rules.base.Mistake; empty when right
-    shown: str = ""  # the text on the screen, in the session's language
-    call_ms: float | None = None  # onset to the call that went with the answer
-    bot: str = ""  # a bot's level in a game; empty for a person
-    source: str  # window, browser or simulated
-    input: str = ""  # keyboard, pointer, mouse, touch or voice
-    timestamp: str = ""  # what timed the response: psychtoolbox, poll, browser-event, ...
-    planned_onset_ms: float | None = None  # both onsets count from the session's start
+    game: str
+    kind: str = ""
+    error: str = ""
+    shown: str = ""
+    call_ms: float | None = None
+    bot: str = ""
+    source: str
+    input: str = ""
+    timestamp: str = ""
+    planned_onset_ms: float | None = None
     onset_ms: float | None = None
-    duration_ms: float | None = None  # how long the stimulus was shown
-    dropped_frames: int | None = None  # frames by which the onset came late
-    flags: str = ""  # joined by |: early-press, held-key, late-onset, no-vblank, page-hidden, ...
-    heard: str = ""  # the best guess at what was said aloud
-    confidence: float | None = None  # in that guess, 0 to 1
-    audio: str = ""  # the trial's recording, relative to the file
+    duration_ms: float | None = None
+    dropped_frames: int | None = None
+    flags: str = ""
+    heard: str = ""
+    confidence: float | None = None
+    audio: str = ""
     extra: tuple[tuple[str, str], ...] = ()  # the study's own columns, each with its cell
     # Last, and never empty: a line without it was cut short.
     format: int = FORMAT
@@ -61,9 +63,15 @@ class Row:
 COLUMNS = tuple(field.name for field in fields(Row) if field.name != "extra")
 GROUP, ORDER, SOA, REAL_SOA, EXPOSURE = "group", "order", "soa_ms", "real_soa_ms", "exposure_ms"
 OWN_TIMES = (SOA, REAL_SOA, EXPOSURE)  # of a study's own columns, only these hold numbers
+OWN_COLUMNS = (GROUP, ORDER, *OWN_TIMES)  # besides its factors
 _ADDED = ("file", "status", "doubt", "kept_ms")  # by the readers and the analysis
 # Besides COLUMNS, a factor cannot have these names, which the session or the analysis fills in.
 RESERVED_NAMES = (ORDER, *OWN_TIMES, *_ADDED)
+
+
+def column_help(name: str) -> Message:
+    is_known = name in (*COLUMNS, *OWN_COLUMNS)
+    return message(f"columns.{name}") if is_known else message("columns.own_factor", name=name)
 
 
 def is_own_column(name: str) -> bool:
