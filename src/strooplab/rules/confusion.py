@@ -8,7 +8,7 @@ from typing import ClassVar
 from strooplab.errors import StrooplabError
 from strooplab.rules.base import Cell, Game, Mistake, Stimulus, congruency, features
 from strooplab.rules.description import Description, Score
-from strooplab.text.messages import listed, message
+from strooplab.text.messages import joined, listed, message
 
 ACTIONS = ("clap", "drum", "psst", "wow")
 # The two kinds of incongruent trial may pull opposite ways, so each is shown beside their mean.
@@ -62,7 +62,8 @@ class Confusion(Game):
 
     def describe(self) -> Description:
         circle = " With a circle on the colour die, the background took the place of the word."
-        named = f" The symbols stood for actions of the players’ own: {listed(self.actions)}."
+        names = joined([listed(self.actions)])
+        named = f" The symbols stood for actions of the players’ own: {names}."
         blank = ", or XXXX where the background counts" * self.professional
         counts = "the side of the word die that counts" if self.professional else "the word"
         return Description(

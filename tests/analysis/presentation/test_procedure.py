@@ -130,6 +130,7 @@ def test_a_game_on_a_phone_and_a_keyboard(tmp_path):
         ("stroop", {"legend": "practice", "practice": 0}, "window", "no legend", "practice"),
         ("stroop", {"soa_ms": 200}, "window", "to its colour was 200 ms. The onset", "negative"),
         ("stroop", {"exposure_ms": 150}, "window", "for 150 ms from its onset.", "some trials"),
+        ("confusion-action", {}, "window", "own: stand-up, pull-a-face, whistle and wave.", "SOA"),
         ("soa", {}, "window", "100 and 200 ms, where a negative one means", "stayed"),
         ("list-wide", {}, "window", "% congruent and", "(pc = high) and stroop"),
         ("before-after", {}, "window", "treatment and control at random", "order of"),

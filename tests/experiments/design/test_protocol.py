@@ -54,6 +54,12 @@ def test_flags_win_over_parts_parts_over_the_top_and_the_top_over_the_variant(st
             f"{PART}trials = 10001",
             "'part[1].trials' is '10001': it should be less than or equal to 10000",
         ),
+        (f"{PART}marker = 101", "'part[1].marker' is '101': it is the code of a response"),
+        (
+            f"{PART}marker = {{ neutral = 0 }}",
+            "toml: 'part[1].marker.neutral' is '0': it should be",
+        ),
+        (f"{PART}gap_ms = 'a'", "'part[1].gap_ms' is 'a': it should be a number."),
         (f"{PART}trials = true", "should be a number"),
         (f"{PART}gap_ms = [600, 400]", "[shortest, longest]"),
         (f"{PART}fixation_ms = 0.5", "milliseconds, not seconds"),

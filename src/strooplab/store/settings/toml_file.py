@@ -87,10 +87,14 @@ def checked(model: type[M], table: Mapping[str, Any], where: Text | PurePath | O
     except ValidationError as error:
         # A list whose only item is wrong also counts as too short, which need not be reported.
         details = [d for d in error.errors() if d["type"] != "too_short"] or error.errors()
-        faults = list(dict.fromkeys(_fault(model, detail) for detail in details))[:8]
-        raise StrooplabError(
-            message("protocol.faults", where=where, faults=joined(faults, "\n  "))
-        ) from None
+        faults: dict[str, Message] = {}
+        # A key with several forms fails once for each. The form that was meant says the most.
+        for detail in sorted(details, key=lambda each: each["type"].endswith("_type")):
+            name = _written_name(table, detail)
+            if not any(other.startswith((f"{name}.", f"{name}[")) for other in faults):
+                faults.setdefault(name, _fault(model, name, detail))
+        lines = joined(list(faults.values())[:8], "\n  ")
+        raise StrooplabError(message("protocol.faults", where=where, faults=lines)) from None
 
 
 def from_settings(kind: Any, values: Mapping[str, Any], where: Text) -> Any:
@@ -105,15 +109,24 @@ def _settings_model(kind: Any) -> type[TomlTable]:
     return create_model(kind.__name__, __base__=TomlTable, **fields)
 
 
-def _fault(model: type[BaseModel], detail: ErrorDetails) -> Message:
+def _written_name(value: Any, detail: ErrorDetails) -> str:
+    """The key as the file has it. Pydantic's path also names the forms that it tried."""
+    name = ""
+    for step in detail["loc"]:
+        if isinstance(value, Mapping) and step in value:
+            name, value = f"{name}.{step}", value[step]
+        elif isinstance(value, list | tuple) and isinstance(step, int):
+            name, value = f"{name}[{step + 1}]", value[step]
+    return (f"{name}.{detail['loc'][-1]}" if detail["type"] == "missing" else name)[1:]
+
+
+def _fault(model: type[BaseModel], name: str, detail: ErrorDetails) -> Message:
     path = detail["loc"]
-    name = "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in path)[1:]
     if detail["type"] == "extra_forbidden":
         return message("protocol.unknown_key", _nearest_key(model, path), name=name)
     if detail["type"] == "missing":
         return message("protocol.missing_key", name=name)
-    if name.endswith(".[key]"):
-        name = name.removesuffix(".[key]")
+    if path[-1:] == ("[key]",):
         return message("protocol.bad_name", name=name, problem=problem_of(detail))
     return bad_value(name, detail)
 
