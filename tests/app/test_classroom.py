@@ -63,7 +63,7 @@ def test_a_size_in_degrees_is_not_claimed(tmp_path):
     table = "screen = { viewing_distance_cm = 60, width_cm = 50, letter_height_deg = 1 }"
     with opened(protocol_file(tmp_path, table), tmp_path) as class_:
         (warning,) = class_.warnings
-    assert "[screen]" in warning
+    assert "[screen]" in str(warning)
     state = json.loads(next(tmp_path.rglob("class.json")).read_text())
     assert state["task"]["protocol"]["screen"] is None
 

@@ -151,7 +151,7 @@ def test_a_damaged_result_is_named_and_costs_no_other(tmp_path, fault):
     (tmp_path / "form.csv").write_bytes(table(rows))
     done = collected(tmp_path / "out", tmp_path / "form.csv")
     (damage,), (warning,) = done.damaged, done.warnings
-    assert "form.csv, row 2 (Ann" in damage and fault in damage
+    assert "form.csv, row 2 (Ann" in str(damage) and fault in str(damage)
     assert "row 4 (Cem it did not work): it holds no result" in warning
     assert names(done) == ["Ben"]
 
@@ -231,4 +231,6 @@ def test_two_damaged_rows_that_would_fit_together_are_both_named(tmp_path):
     done = collected(tmp_path / "out", table)
     assert [session.participant for session in done.sessions] == ["Ada"]
     first, second = done.damaged
-    assert "(Max): it is cut short" in first and "(Tom): its beginning is missing" in second
+    assert "(Max): it is cut short" in str(first) and "(Tom): its beginning is missing" in str(
+        second
+    )

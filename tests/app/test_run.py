@@ -28,7 +28,7 @@ def test_a_failed_session_is_resumed_by_the_same_request(tmp_path, monkeypatch):
     seat(monkeypatch, use_case)
     done = run(RunRequest(study=study, resume=failure.path), warn=warnings.append)
     assert (done.ending, done.trials, len(rows_of(done.path))) == ("finished", 6, 6)
-    assert warnings == ["the last line was cut short. That trial is run again."]
+    assert list(map(str, warnings)) == ["the last line was cut short. That trial is run again."]
 
 
 def test_a_resumed_session_refuses_another_design(tmp_path):

@@ -89,5 +89,5 @@ def test_other_faults_are_not_blamed_on_opengl(error, kind, message):
 
 def test_a_library_is_recognised_in_the_loaders_words():
     error = ImportError("libjack.so.0: cannot open shared object file: No such file or directory")
-    assert missing_library(error).startswith("The system library jack is missing.")
+    assert str(missing_library(error)).startswith("The system library jack is missing.")
     assert missing_library(OSError("Psychtoolbox finds no keyboard")) == ""

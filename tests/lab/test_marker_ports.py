@@ -75,7 +75,7 @@ def test_a_missing_port_is_an_error_and_a_pulled_one_a_warning(tmp_path):
         os.close(ours)
         markers.send(1, "onset", 0)
     os.close(theirs)
-    assert len(warnings) == 1 and "lost 1 marker." in warnings[0]
+    assert len(warnings) == 1 and "lost 1 marker." in str(warnings[0])
 
 
 def test_the_lines_fall_after_the_pulse_between_two_codes_and_at_the_end():

@@ -1,7 +1,6 @@
 """`strooplab power`: the participants and trials that a study needs."""
 
 import argparse
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -106,7 +105,7 @@ def main(args: argparse.Namespace) -> int:
     done = power(filled(PowerRequest, args, **parts), progress=terminal.progress_bar)
     answer = done.answer | {"notes": done.notes, "warnings": done.warnings}
     if args.json:
-        print(json.dumps(answer, indent=2, allow_nan=False))
+        terminal.print_json(answer)
     else:
         print_plan(answer)
     return 0
@@ -123,8 +122,8 @@ def _simulate(args: argparse.Namespace) -> int:
     done = power_of_study(filled(StudyPowerRequest, args, **parts), progress=terminal.progress_bar)
     if args.json:
         answer = {"format": FORMAT, "simulated": True, **asdict(done)}
-        answer["warnings"] = list(map(str, done.warnings))
-        print(json.dumps(answer, indent=2, allow_nan=False))
+        answer["warnings"] = done.warnings
+        terminal.print_json(answer)
     else:
         _print_simulation(done)
     return 0

@@ -1,7 +1,6 @@
 """strooplab sessions: who did what in a folder, and changes to that."""
 
 import argparse
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -44,7 +43,7 @@ def main(args: argparse.Namespace) -> int:
         terminal.warn(warning)
     if args.json:
         entries = [entry for each in found.sessions for entry in _entries(each, args.folder)]
-        print(json.dumps(entries, indent=1))
+        terminal.print_json(entries)
     elif file is not None:
         _print_table(
             [s for s in found.sessions if s.recorded.id == session.recorded.id], args.folder
@@ -74,14 +73,14 @@ def _check_flags(args: argparse.Namespace) -> None:
 
 def _entries(session: "StoredSession", folder: Path) -> list[dict[str, Any]]:
     """A game has one for each player."""
-    record, why_not = session.record, session.why_not
+    record = session.record
     return [
         {
             "participant": name,
             "study": record.title,
             "file": session.path.relative_to(folder).as_posix(),
             "finished": bool(record.finished),
-            "set_aside": session.reason or (worded(why_not, TERMINAL) if why_not else None),
+            "set_aside": session.reason or session.why_not,
             "session": record.session,
             "nth": session.nth,
             "group": record.group or None,

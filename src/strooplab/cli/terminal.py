@@ -1,12 +1,14 @@
 """What several commands print or open in the same way."""
 
 import gc
+import json
 import os
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from strooplab.text.messages import Option, Text, command, message
@@ -29,6 +31,11 @@ def note(text: Text) -> None:
 
 def warn(text: Text) -> None:
     note(message("common.warning", text=text))
+
+
+def print_json(content: object) -> None:
+    """Any message in it is worded as the terminal words it."""
+    print(json.dumps(content, indent=2, allow_nan=False, default=partial(worded, edge=TERMINAL)))
 
 
 def print_early_end(session: "SessionOutcome") -> None:

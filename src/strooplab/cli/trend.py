@@ -1,7 +1,6 @@
 """strooplab trend: the history of the daily test, or of any dated sessions."""
 
 import argparse
-import json
 from pathlib import Path
 
 from strooplab.cli import terminal
@@ -44,7 +43,7 @@ def main(args: argparse.Namespace) -> int:
     if args.json:
         from strooplab.analysis.trend.json_output import as_json
 
-        print(json.dumps(as_json(done.trend), indent=2, allow_nan=False))
+        terminal.print_json(as_json(done.trend))
     else:
         from strooplab.analysis.trend.terminal import print_trend
 

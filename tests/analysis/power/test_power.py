@@ -15,7 +15,7 @@ from strooplab.analysis.power.sample_size import (
 )
 from strooplab.analysis.power.terminal import print_plan
 from strooplab.analysis.results.summary import summarise
-from strooplab.text.option_names import as_flag, spelled
+from strooplab.text.wording import TERMINAL, worded
 from support.trials import played, study
 
 TRIAL_SD = np.hypot(40, 110) / np.sqrt(0.95)  # of support.trials.study, which loses 5% to errors
@@ -86,11 +86,10 @@ def test_an_unclear_question_is_refused(question, message):
 
 
 def test_the_examples_are_in_the_callers_spelling():
-    with pytest.raises(StrooplabError, match="\n  effect_ms=30, sd_ms=50\n"):
+    with pytest.raises(StrooplabError, match="\n  effect_ms=30, sd_ms=50\n") as refusal:
         plan(PowerQuestion())
     command = "\n  strooplab power --effect 30 --true-sd 25 --trial-sd 150 --trials 48\n"
-    with spelled(as_flag), pytest.raises(StrooplabError, match=command):
-        plan(PowerQuestion())
+    assert command in worded(refusal.value.message, TERMINAL)
 
 
 def test_an_unclear_pilot_is_refused():

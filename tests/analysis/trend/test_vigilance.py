@@ -38,5 +38,5 @@ def test_a_planted_bad_day_comes_back(tmp_path):
     flags = ["--days", "14", "--bad-days", "1", "--gain", "20", "--day-sd", "8", "--seed", "1"]
     assert main(["simulate", "pvt", *flags, "--out", str(tmp_path)]) == 0
     reading = read(tmp_path)
-    bad = [facts["session"] for facts in reading.records.values() if facts["simulation"]["bad_day"]]
+    bad = [each.session for each in reading.records.values() if each.simulation.bad_day]
     assert trend(reading).sessions.set_index("session").loc[bad[0], "task_verdict"] == "slower"

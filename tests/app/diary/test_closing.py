@@ -66,7 +66,7 @@ def test_a_past_day_is_edited_and_no_raw_file_changes(track, home):
 @pytest.mark.parametrize("content", ["{", "[]", '{"format": 2}', '{"format": 1, "participant": 1}'])
 def test_a_damaged_edit_is_named(track, content):
     track(trials=8).path.with_suffix(".diary.json").write_text(content)
-    assert ".diary.json cannot be read" in history()["warnings"][0]
+    assert ".diary.json cannot be read" in str(history()["warnings"][0])
 
 
 def test_an_empty_diary_has_no_histories(track):

@@ -80,7 +80,7 @@ def test_a_restart_mends_a_torn_line_and_a_half_made_drop_and_names_a_lost_file(
         assert [row["trial"] for row in again.rows(torn.name)] == list("123456")
         assert moved.exists()
         (warning,) = again.room.roster.warnings
-        assert lost.name in warning
+        assert lost.name in str(warning)
 
 
 def test_a_class_of_format_1_still_opens(tmp_path):

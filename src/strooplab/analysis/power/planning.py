@@ -7,7 +7,7 @@ from typing import Any
 
 from strooplab.analysis.power.sample_size import Noise, Pilot, participants_needed, power
 from strooplab.errors import StrooplabError
-from strooplab.text.messages import Option, joined, message
+from strooplab.text.messages import Option, command, joined, listed, message
 
 FORMAT = 1
 _WAYS: list[dict[str, float | str]] = [
@@ -89,7 +89,10 @@ def _completed(q: PowerQuestion, pilot: Pilot | None) -> PowerQuestion:
                 )
             )
     if q.dz is None and None in (q.effect_ms, q.sd_ms) and None in (q.true_sd_ms, q.trial_sd_ms):
-        ways = (joined(starmap(Option, way.items())) for way in _WAYS)
+        ways = (
+            message("power.way", command=command("power", *way), keywords=listed(way, 4, "comma"))
+            for way in (list(starmap(Option, values.items())) for values in _WAYS)
+        )
         raise StrooplabError(message("power.say_what", ways=joined(ways, "\n  ")))
     if q.power <= q.alpha:
         raise StrooplabError(
