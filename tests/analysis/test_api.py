@@ -15,7 +15,7 @@ from support.trials import frame_of, played, study
 
 
 def test_the_json_needs_neither_psychopy_nor_the_slow_libraries():
-    code = "import sys, strooplab.analysis.results.json_output; print(*sys.modules)"
+    code = "import sys, strooplab.analysis.presentation.json_output; print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert not {"psychopy", "matplotlib", "scipy.stats", "jinja2"} & set(done.stdout.split())
 

@@ -122,7 +122,7 @@ def test_names_stay_text_simulations_are_marked_and_many_tasks_fit(tmp_path):
     first = book.worksheets[0]
     assert [(cell.value, cell.data_type) for cell in first["A"][1:]] == [(n, "s") for n in names]
     assert first.max_column == 12
-    assert warnings[-1] == "The first sheet has no room for task11."
+    assert str(warnings[-1]) == "The first sheet has no room for task11."
     assert all("SIMULATED" in sheet["A1"].value + sheet["A2"].value for sheet in book)
 
 

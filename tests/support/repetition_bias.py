@@ -6,7 +6,7 @@ import pandas as pd
 from scipy.stats import sem
 
 from strooplab.analysis.core.design import AnalysisDesign, Asked
-from strooplab.analysis.results.factorial_words import contrast_name
+from strooplab.analysis.results.factorial import contrast_name
 from strooplab.analysis.results.summary import summarise
 from strooplab.analysis.results.tables import table
 from strooplab.experiments.simulation.people import Population
@@ -42,7 +42,7 @@ def _of_planned(plain, helped):
     tables = [each.follow_ups.query("measure == 'rt_ms'") for each in (plain, helped)]
     samples = zip(plain.follow_up_scores(), helped.follow_up_scores(), strict=True)
     se = [math.hypot(*(sem(b - a) for a, b in zip(*pair, strict=True))) for pair in samples]
-    names = [(plain.variant, contrast_name(row)) for row in tables[0].to_dict("records")]
+    names = [(plain.variant, str(contrast_name(row))) for row in tables[0].to_dict("records")]
     bias = (tables[1]["difference"] - tables[0]["difference"]).to_numpy()
     index = pd.MultiIndex.from_tuples(names, names=KEYS)
     return pd.DataFrame({"confounded": False, "bias": bias, "se": se}, index)

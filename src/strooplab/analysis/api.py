@@ -27,7 +27,8 @@ from strooplab.analysis.core.short_runs import with_short_runs_flagged
 from strooplab.analysis.results import tables
 from strooplab.data import readers
 from strooplab.data.readers.core.options import load_options
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
+from strooplab.text.messages import message
 
 
 def read_trials(
@@ -63,16 +64,14 @@ def read_trials(
     if isinstance(options, str | os.PathLike):
         options = load_options(Path(options))
     if not isinstance(options, readers.ReadOptions | None):
-        raise StrooplabError(
-            "the options must be a ReadOptions, such as ReadOptions(unit='s'), or a file of them"
-        )
+        raise StrooplabError(message("analysis.api.read_options"))
     several = [paths] if isinstance(paths, str | os.PathLike) else paths
     try:
         reading = readers.read([Path(path) for path in several], options or readers.ReadOptions())
     except StrooplabError as error:
         if not re.search(rf"\b({'|'.join(vars(readers.ReadOptions()))})=", str(error)):
             raise
-        raise StrooplabError(f"{error} Such keywords go into options=ReadOptions(...).") from None
+        raise StrooplabError(message("analysis.api.keywords", error=error.message)) from None
     reading = with_short_runs_flagged(reading)
     for note in () if quiet else reading.notes:
         print(note, file=sys.stderr)
@@ -347,6 +346,8 @@ def report_table(trials: pd.DataFrame, name: str, options: Options = DEFAULTS) -
     [0.1, 0.3, 0.5, 0.7, 0.9]
     """
     if name not in tables.TABLES:
-        raise StrooplabError(f"there is no table '{name}'. {nearest(name, tables.TABLES)}")
+        raise StrooplabError(
+            message("analysis.api.no_table", nearest_of(name, tables.TABLES), name=name)
+        )
     asked = Asked(stored_plan(trials), hierarchical=name.startswith(("true_", "shrunken_")))
     return tables.table(checked_summary(trials, options, asked), name)

@@ -15,10 +15,12 @@ from strooplab.analysis.core.design import (
     Names,
 )
 from strooplab.analysis.core.options import Options
-from strooplab.analysis.results import factorial_words, tables
+from strooplab.analysis.presentation.sentences import anova_findings
+from strooplab.analysis.results import tables
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.readers.people_sheet import PeopleSheet, people_in, read_people
 from strooplab.errors import StrooplabError
+from strooplab.text.messages import message
 
 PathLike = str | os.PathLike[str]
 PLAN = "strooplab_analysis"  # a key in the trials' `attrs`
@@ -40,17 +42,14 @@ def asked_design(
     keep: Mapping[str, object] | None,
 ) -> Asked:
     if isinstance(within, Options) or isinstance(between, Options):
-        raise StrooplabError("give the options by keyword, as in options=Options(trim='mad')")
+        raise StrooplabError(message("analysis.api.by_keyword"))
     design = (
         AnalysisDesign.of(within, between, keep)
         if within or between or keep
         else stored_plan(trials)
     )
     if design is None:
-        raise StrooplabError(
-            "name the factors, as in within=['condition', 'pc']. These trials do not come from "
-            "one protocol with an [analysis]."
-        )
+        raise StrooplabError(message("analysis.api.no_factors"))
     return Asked(design, people_of(people))
 
 
@@ -63,8 +62,8 @@ def people_of(people: pd.DataFrame | PathLike | None) -> PeopleSheet | None:
 def told_table(name: str, trials: pd.DataFrame, asked: Asked, options: Options) -> pd.DataFrame:
     summary = checked_summary(trials, options, asked)
     results = summary.factorials
-    for warning in (*summary.people.warnings, *factorial_words.omissions(results)):
-        warnings.warn(warning, stacklevel=3)
+    for warning in (*summary.people.warnings, *anova_findings.omissions(results)):
+        warnings.warn(str(warning), stacklevel=3)
     return tables.table(summary, name)
 
 
@@ -72,7 +71,7 @@ def checked_summary(
     trials: pd.DataFrame, options: Options, asked: Asked = NOTHING_ASKED
 ) -> Summary:
     if not isinstance(trials, pd.DataFrame):
-        raise StrooplabError("the trials must be a DataFrame. read_trials makes one from files.")
+        raise StrooplabError(message("analysis.api.no_dataframe"))
     if not isinstance(options, Options):
-        raise StrooplabError("the options must be an Options, such as Options(trim='mad')")
+        raise StrooplabError(message("analysis.api.options"))
     return summarise(trials, options, asked=asked)

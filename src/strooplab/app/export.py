@@ -24,7 +24,8 @@ from strooplab.errors import StrooplabError
 from strooplab.stimuli.language import languages
 from strooplab.store import drafts
 from strooplab.store.row import SIMULATED
-from strooplab.text.option_names import option
+from strooplab.text.messages import Message, Option, Text, message
+from strooplab.text.wording import TERMINAL, worded
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,25 +46,22 @@ class ExportRequest:
         check_choice("to", self.to, ("wide", "xlsx", "bids", "r", "class", "days"))
         check_choice("language", self.language, languages())
         if self.language and self.to != "class":
-            raise StrooplabError(f"{option('language')} goes with {option('to', 'class')} only.")
+            raise StrooplabError(_only_with("language", "class"))
         if self.to != "days" and (self.join or self.date_order):
-            raise StrooplabError(f"{option('join')} goes with {option('to', 'days')} only.")
+            raise StrooplabError(_only_with("join", "days"))
         chosen = (self.trimming.options(), self.design) != (Options(), DesignChoice())
         if chosen and self.to == "days":
-            raise StrooplabError(
-                "the days have the figures of `trend`, so they take no trimming and no design."
-            )
+            raise StrooplabError(message("analysis.export.days"))
         trims = self.trimming.options() not in (Options(), Options(trim="none"))
         if trims and self.to == "bids":
-            raise StrooplabError(
-                "a BIDS data set holds every trial, so it takes no trimming or exclusion. "
-                f"To leave someone out, give {option('drop', {'participant': 'CODE'})}."
-            )
+            drop = message("analysis.export.drop", option=Option("drop", {"participant": "CODE"}))
+            raise StrooplabError(message("analysis.export.bids_trimming", drop))
         if self.design.people and self.to == "bids":
-            raise StrooplabError(
-                f"a BIDS data set holds the trials alone, so it takes no {option('people')}. "
-                "Add what may be published to its participants.tsv."
-            )
+            raise StrooplabError(message("analysis.export.bids_people", option=Option("people")))
+
+
+def _only_with(name: str, to: str) -> Message:
+    return message("analysis.export.only_with", option=Option(name), to=Option("to", to))
 
 
 @dataclass(frozen=True)
@@ -118,7 +116,7 @@ def _write_class_pack(summary: Summary, language: str | None, out: Path, warn: T
 
     scores = class_scores(summary, language)
     if not scores.tasks:
-        raise StrooplabError("no run has enough test trials to count, so there is no class pack.")
+        raise StrooplabError(message("analysis.export.no_runs"))
     for text in writing.pack_warnings(scores):
         warn(text)
     if out.suffix.lower() == ".xlsx":
@@ -176,15 +174,17 @@ def _write_tables(
     sheets = {"participants": people}
     if request.to == "xlsx":
         sheets = {"trials": found.trials.assign(status=summary.marked["status"]), **sheets}
-    about = [
+    # The workbook's names and columns are English, and so are these remarks on them.
+    about: list[tuple[str, Text]] = [
         ("made by", f"strooplab {__version__}"),
-        ("trimming", f"RTs were {summary.trimming_rule}."),
+        ("trimming", message("analysis.export.trimming", rule=summary.trimming_rule)),
+        *(("note", note) for note in found.notes),
+        *(("warning", warning) for warning in found.warnings),
     ]
     if people["simulated"].any():
-        about.insert(0, ("SIMULATED", "Rows marked as simulated are of no real person."))
-    about += [("note", str(note)) for note in found.notes]
-    about += [("warning", str(warning)) for warning in found.warnings]
-    sheets["about"] = pd.DataFrame(about, columns=["item", "text"])
+        about.insert(0, ("SIMULATED", message("analysis.export.simulated_rows")))
+    rows = [(item, worded(text, TERMINAL)) for item, text in about]
+    sheets["about"] = pd.DataFrame(rows, columns=["item", "text"])
     with progress("Writing rows") as advance:
         workbook.write_workbook(sheets, out, advance)
     return len(people), len(sheets.get("trials", ()))

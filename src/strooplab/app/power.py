@@ -8,6 +8,7 @@ from typing import Any
 from strooplab.analysis.core.columns import USED
 from strooplab.analysis.power.planning import PowerQuestion, plan
 from strooplab.analysis.power.sample_size import pilot
+from strooplab.analysis.presentation.sentences import caveats
 from strooplab.analysis.results.summary import summarise
 from strooplab.app.audit.study_power import StudyPower, study_power
 from strooplab.app.options.callbacks import ShowProgress, no_progress
@@ -77,7 +78,7 @@ def power(request: PowerRequest, *, progress: ShowProgress = no_progress) -> Pow
     reading = request.reading.read(request.pilot, progress, USED)
     summary = summarise(reading, request.trimming.options())
     answer = plan(request.question, pilot(summary, request.variant, request.score))
-    return PowerOutcome(answer, tuple(summary.reading.notes), tuple(summary.warnings))
+    return PowerOutcome(answer, tuple(summary.reading.notes), tuple(caveats.warnings(summary)))
 
 
 @dataclass(frozen=True, kw_only=True)

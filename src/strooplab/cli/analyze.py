@@ -7,6 +7,7 @@ from pathlib import Path
 from strooplab.cli import terminal
 from strooplab.cli.flags import design, reading, trimming
 from strooplab.cli.flags.arguments import filled
+from strooplab.text.messages import message
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,13 +37,14 @@ def main(args: argparse.Namespace) -> int:
     }
     done = analyze(filled(AnalyzeRequest, args, **parts), progress=terminal.progress_bar)
     if args.json:
-        from strooplab.analysis.results.json_output import as_json
+        from strooplab.analysis.presentation.json_output import as_json
 
         print(json.dumps(as_json(done.summary), indent=2, allow_nan=False))
     else:
-        from strooplab.analysis.results.terminal import print_summary
+        from strooplab.analysis.presentation.terminal import print_summary
 
         print_summary(done.summary)
         if done.report:
-            print(f"\nReport: {done.report}")
+            print()
+            terminal.say(message("analysis.report.path", path=done.report))
     return 0

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from strooplab.cli import terminal
 from strooplab.cli.flags import study_options, window_options
 from strooplab.cli.flags.arguments import filled, whole
+from strooplab.text.messages import message
 
 if TYPE_CHECKING:
     from strooplab.app.demo import DemoStart
@@ -42,19 +43,18 @@ def main(args: argparse.Namespace) -> int:
 
     import webbrowser
 
-    from strooplab.analysis.results.terminal import print_summary
+    from strooplab.analysis.presentation.terminal import print_summary
 
     print_summary(done.analysis.summary)
     report = done.analysis.report
-    print(f"\nTrials: {done.session.path}\nReport: {report}")
+    print()
+    terminal.say(message("analysis.demo.trials", path=done.session.path))
+    terminal.say(message("analysis.report.path", path=report))
     if report and not done.robot and not args.no_open and sys.stdout.isatty():
         webbrowser.open(report.resolve().as_uri())
     return 0
 
 
 def _print_start(start: "DemoStart") -> None:
-    robot = (
-        "A robot plays the window on a virtual screen, for about a minute. "
-        "Its data is marked as simulated."
-    )
-    print(robot if start.robot else "Opening the window. Escape stops.", flush=True)
+    terminal.say(message("analysis.demo.robot" if start.robot else "analysis.demo.opening"))
+    sys.stdout.flush()

@@ -6,7 +6,7 @@ from pathlib import Path
 from strooplab.cli import terminal
 from strooplab.cli.flags import design, joining, reading, trimming
 from strooplab.cli.flags.arguments import filled
-from strooplab.text.english import counted
+from strooplab.text.messages import joined, message
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,10 +45,9 @@ def main(args: argparse.Namespace) -> int:
     }
     request = filled(ExportRequest, args, **parts)
     done = export(request, note=terminal.note, warn=terminal.warn, progress=terminal.progress_bar)
-    what = counted(done.participants, "participant")
+    key = "analysis.export.wrote_days" if done.days else "analysis.export.wrote"
     if done.trials:
-        what += f" and {counted(done.trials, 'trial')}"
-    if done.days:
-        what = f"{counted(done.days, 'day')} of {what}"
-    print(f"Wrote {what} to {done.path}.{' The data is SIMULATED.' * done.simulated}")
+        key = "analysis.export.wrote_trials"
+    wrote = message(key, n=done.participants, trials=done.trials, days=done.days, path=done.path)
+    terminal.say(joined([wrote, message("analysis.export.simulated") if done.simulated else ""]))
     return 0

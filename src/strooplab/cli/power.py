@@ -10,6 +10,7 @@ from strooplab.cli.flags import reading, trimming
 from strooplab.cli.flags.arguments import filled, number, whole
 from strooplab.errors import StrooplabError
 from strooplab.text.messages import message
+from strooplab.text.wording import TERMINAL, worded
 
 if TYPE_CHECKING:
     from strooplab.analysis.power.simulated_studies import SimulatedRate
@@ -103,7 +104,8 @@ def main(args: argparse.Namespace) -> int:
     if args.pilot:
         parts["reading"] = reading.choice(args)
     done = power(filled(PowerRequest, args, **parts), progress=terminal.progress_bar)
-    answer = done.answer | {"notes": done.notes, "warnings": done.warnings}
+    said = {"notes": done.notes, "warnings": done.warnings}
+    answer = done.answer | {key: [worded(each, TERMINAL) for each in said[key]] for key in said}
     if args.json:
         terminal.print_json(answer)
     else:
@@ -130,7 +132,7 @@ def _simulate(args: argparse.Namespace) -> int:
 
 
 def _print_simulation(done: "StudyPower") -> None:
-    from strooplab.analysis.results.terminal import plain_console, print_line, print_table
+    from strooplab.analysis.presentation.terminal import plain_console, print_line, print_table
     from strooplab.cli.preview.audit import under_variants
     from strooplab.text.numbers import MISSING
 

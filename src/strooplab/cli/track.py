@@ -81,7 +81,7 @@ def main(args: argparse.Namespace) -> int:
     elif day.person is None:
         print("There were too few right answers for a result.")
     else:
-        from strooplab.analysis.results.terminal import plain_console
+        from strooplab.analysis.presentation.terminal import plain_console
         from strooplab.analysis.trend.terminal import print_latest
 
         print_latest(plain_console(), day.person)

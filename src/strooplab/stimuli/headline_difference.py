@@ -1,12 +1,16 @@
-"""The difference between two tasks or two groups, and how projector, phones and class pack word it.
+"""The difference between two tasks or two groups, and how every output words it.
 
 `analysis/results/differences.py` fills it in.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from strooplab.stimuli.language import Language
+from strooplab.text import numbers as f
+from strooplab.text.messages import Message, Text, message
+from strooplab.text.wording import Edge, worded
 
 _MOST_SHOWN = 4
 
@@ -16,6 +20,16 @@ class ScaleVerdict:
     scale: str  # ms, proportion or log
     sign: int | None  # 1 or -1 where the first is clearly larger or smaller; None without a test
     p: float | None  # after Holm's correction
+
+    def sentence(self, names: Sequence[Text], measure: str) -> Message:
+        """Whether the two could differ by chance on this scale, as every output says it."""
+        scale = message(f"difference.in_{self.scale}")
+        if self.p is None or self.sign is None:
+            return message("difference.untested", scale=scale)
+        if not self.sign:
+            return message("difference.unclear", scale=scale, p=f.p_is(self.p))
+        key = "difference.slower" if measure == "mean_rt" else "difference.larger"
+        return message(key, scale=scale, task=names[self.sign < 0], p=f.p_is(self.p))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,13 +77,13 @@ class DifferenceWords:
 
     @property
     def figure(self) -> str:
-        return f"{_signed(self.headline.ms)} ms"
+        return f.signed_ms(self.headline.ms)
 
     @property
     def interval(self) -> str:
         if self.headline.ci95_ms is None:
             return ""
-        low, high = map(_signed, self.headline.ci95_ms)
+        low, high = map(f.signed, self.headline.ci95_ms)
         return self.language.say("result.range", low=low, high=high)
 
     @property
@@ -82,33 +96,16 @@ class DifferenceWords:
     @property
     def verdicts(self) -> list[str]:
         """Whether it could be chance, on each scale."""
-        return list(map(self._verdict, self.headline.verdicts))
+        own = (each.sentence(self.names, self.headline.measure) for each in self.headline.verdicts)
+        # A line on the projector must not break within "p = .048".
+        return [re.sub(r"\bp ([<=>]) ", "p\u00a0\\1\u00a0", self._worded(each)) for each in own]
 
     @property
     def cautions(self) -> list[str]:
         signs = {verdict.sign for verdict in self.headline.verdicts} - {None}
-        holds = {"disagree": len(signs) > 1, "not_equal": signs == {0}}
-        holds["corrected"] = self.headline.corrected
-        return [self.language.say(f"difference.{name}") for name in holds if holds[name]]
+        said = [self._worded(message("difference.disagree"))] if len(signs) > 1 else []
+        holds = {"not_equal": signs == {0}, "corrected": self.headline.corrected}
+        return said + [self.language.say(f"difference.{name}") for name in holds if holds[name]]
 
-    def _verdict(self, verdict: ScaleVerdict) -> str:
-        say = self.language.say
-        scale = say(f"difference.in_{verdict.scale}")
-        if verdict.p is None or verdict.sign is None:
-            return say("difference.untested", scale=scale)
-        p = p_is(self.language, verdict.p)
-        if not verdict.sign:
-            return say("difference.unclear", scale=scale, p=p)
-        kind = "slower" if self.headline.measure == "mean_rt" else "larger"
-        return say(f"difference.{kind}", scale=scale, task=self.names[verdict.sign < 0], p=p)
-
-
-def p_is(language: Language, p: float) -> str:
-    # The spaces do not break.
-    if p < 0.001:
-        return f"p\u00a0<\u00a0{language.decimal(0.001, 3)}"
-    return f"p\u00a0=\u00a0{language.decimal(p, 3)}"
-
-
-def _signed(ms: float) -> str:
-    return f"{round(ms):+d}".replace("-", "−")
+    def _worded(self, text: Message) -> str:
+        return worded(text, Edge("page", self.language.code))

@@ -79,6 +79,21 @@ def interval(low: float, high: float, digits: int = 1) -> Numeral:
     return Numeral(f"[{ungrouped(low, digits)}, {ungrouped(high, digits)}]")
 
 
+def coefficients(low: float, high: float) -> Numeral:
+    """The interval of what cannot exceed 1."""
+    ends = coefficient(low), coefficient(high)
+    return Numeral(MISSING if MISSING in ends else "[{}, {}]".format(*ends))
+
+
+def signed_ms(ms: float) -> Numeral:
+    """A difference in whole ms, with its sign. A half goes to the even neighbour, as on phones."""
+    return Numeral(f"{signed(ms)} ms")
+
+
+def signed(value: float) -> Numeral:
+    return Numeral(f"{round(value):+d}".replace("-", "−"))
+
+
 def bayes(factor: float) -> Numeral:
     """A Bayes factor. Beyond a thousand its digits say nothing more."""
     return Numeral("> 1,000") if factor > 1000 else number(factor, 3 if factor < 0.1 else 2)

@@ -2,12 +2,19 @@
 
 from itertools import combinations, product
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
 from strooplab.analysis.class_pack import textbook_tests as tests
+from strooplab.analysis.class_pack.class_scores import class_scores
+from strooplab.analysis.class_pack.teacher_sheets import teacher_sheets
+from strooplab.analysis.core import evidence
+from strooplab.analysis.results.evidence_table import evidence_table
+from strooplab.analysis.results.summary import summarise
+from support.trials import written
 
 SCORES = st.lists(st.integers(-20, 40), min_size=4, max_size=30).filter(lambda x: len(set(x)) > 3)
 
@@ -50,3 +57,37 @@ def test_critical_values_are_those_of_every_possible_outcome(n):
 def test_scores_that_allow_no_test_get_none():
     assert tests.paired_t([3, 3]) is tests.sign_test([0, 0, 1]) is tests.wilcoxon([0, 0]) is None
     assert tests.two_sample_t([1], [2, 3]) is tests.mann_whitney([2, 2], [2, 2]) is None
+
+
+@settings(max_examples=40)
+@given(SCORES, SCORES)
+def test_each_p_of_a_rank_test_is_the_reports(first, second):
+    one, other = np.array(first, float), np.array(second, float)
+    assert tests.sign_test(first).p == evidence.sign_test(one).p
+    assert tests.wilcoxon(first).p == evidence.wilcoxon(one).p
+    assert tests.mann_whitney(first, second).p == evidence.mann_whitney(one, other).p
+
+
+@pytest.mark.parametrize(
+    "costs",
+    [
+        [10, 10, 20, 30, 40, 50],  # tied, where SciPy's default p is .031 and R's is .036
+        [5, 5, 5, 9, -9, 12, 20, 31],
+        [0.4, 10, 20, 30, 40, 50],  # rounding takes the first to zero, and p from .031 to over .05
+    ],
+)
+def test_the_workbook_has_the_reports_verdicts(costs):
+    summary = summarise(
+        written(
+            *[
+                (condition, 1, 500 + extra, {"participant": f"p{n}"})
+                for n, cost in enumerate(costs)
+                for condition, extra in (("congruent", 0), ("incongruent", cost))
+            ]
+        )
+    )
+    (row,) = evidence_table(summary).to_dict("records")
+    sheet, _ = teacher_sheets(class_scores(summary, "en"), [])
+    verdicts = [line.cells[0].lower() for line in sheet.lines if line.kind == "strong"]
+    significant = [row[name] < 0.05 for name in ("p", "p_sign", "p_wilcoxon")]
+    assert ["not significant" not in verdict for verdict in verdicts] == significant

@@ -8,10 +8,10 @@ import pytest
 from rich.console import Console
 
 from strooplab import analysis
+from strooplab.analysis.presentation.json_output import as_json
+from strooplab.analysis.presentation.terminal import print_summary
 from strooplab.analysis.presentation.writing import write_report
-from strooplab.analysis.results.json_output import as_json
 from strooplab.analysis.results.summary import summarise
-from strooplab.analysis.results.terminal import print_summary
 from strooplab.store.record import SessionRecord
 from support.trials import reading_of, simulated
 

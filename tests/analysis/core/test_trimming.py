@@ -3,6 +3,7 @@ import pytest
 
 from strooplab.analysis import Options, StrooplabError, effects, mark_trials, report_table
 from strooplab.analysis.results.summary import summarise
+from support.report import warnings_of
 from support.trials import study, written
 
 
@@ -113,14 +114,14 @@ def test_doubtful_participants_are_flagged_and_kept(doubtful):
     }
     summary = summarise(doubtful)
     assert set(summary.effects["participants"]) == {20}
-    assert any("flagged but kept: p1" in warning for warning in summary.warnings)
+    assert any("flagged but kept: p1" in warning for warning in warnings_of(summary))
 
 
 def test_they_are_excluded_on_request(doubtful):
     rest = doubtful[~doubtful["participant"].isin(["p1", "p2", "p3"])]
     options = Options(exclude_flagged=True)
     pd.testing.assert_frame_equal(effects(doubtful, options), effects(rest))
-    assert summarise(doubtful, options).warnings == ["Excluded on request: p1, p2 and p3."]
+    assert warnings_of(summarise(doubtful, options)) == ["Excluded on request: p1, p2 and p3."]
 
 
 def test_the_table_of_rules_repeats_the_analysis_under_each(doubtful):

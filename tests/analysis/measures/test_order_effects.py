@@ -4,10 +4,11 @@ import pingouin
 import pytest
 
 from strooplab.analysis.measures import order_effects
-from strooplab.analysis.presentation.sentences.finding import apa_results
-from strooplab.analysis.results.json_output import as_json
+from strooplab.analysis.presentation.json_output import as_json
+from strooplab.analysis.presentation.sentences import variant_pairs
 from strooplab.analysis.results.summary import summarise
 from strooplab.experiments.design.plan import williams_square
+from support.report import apa_results, warnings_of
 from support.trials import reading_of, simulated
 
 
@@ -77,7 +78,7 @@ def test_a_planted_order_effect_is_found_and_warned_of(sessions, slowed, term):
         (variant == trials["variant"].astype(str)) & (trials["condition"] == "incongruent")
     )
     summary = summarise(reading)
-    (warning,) = (line for line in summary.warnings if "order of the parts" in line)
+    (warning,) = (line for line in warnings_of(summary) if "order of the parts" in line)
     assert "clearly changed the interference in ms (" in warning
     assert warning.count(term) == 2
     assert f"The effect of {term} on the interference was significant in ms, F(" in " ".join(
@@ -93,4 +94,4 @@ def test_one_person_in_each_order_is_too_few(sessions):
 
 def test_a_fixed_order_is_not_tested():
     fixed = simulated("compare-games", 3, trials=20, practice=0, counterbalance=[])
-    assert summarise(reading_of(fixed)).order_conclusions == {}
+    assert list(variant_pairs.about_order(summarise(reading_of(fixed)))) == []

@@ -6,6 +6,7 @@ import pytest
 from strooplab.analysis import participant_effects, report_table
 from strooplab.analysis.core.stats import icc
 from strooplab.analysis.results.summary import summarise
+from support.report import warnings_of
 from support.trials import study
 
 TRIAL_VARIANCE = 40**2 + 110**2  # of support.trials.study
@@ -60,5 +61,5 @@ def test_retest_takes_the_first_two_sessions(names):
 
 @pytest.mark.parametrize(("true_sd", "warned"), [(10, True), (150, False)])
 def test_a_warning_says_when_single_scores_mean_little(true_sd, warned):
-    warnings = summarise(study(30, true_sd=true_sd), resample=True).warnings
+    warnings = warnings_of(summarise(study(30, true_sd=true_sd), resample=True))
     assert any("means little" in warning for warning in warnings) == warned

@@ -2,12 +2,12 @@ import pandas as pd
 import pytest
 
 from strooplab import analysis
-from strooplab.analysis.presentation.sentences.finding import apa_results
 from strooplab.analysis.results.summary import summarise
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.simulation.people import Population
 from strooplab.experiments.simulation.sessions import simulate
 from support.dealing import dealt
+from support.report import apa_results, warnings_of
 
 
 def noiseless(trials, people=6, **keys):
@@ -54,7 +54,7 @@ def test_the_excess_of_repetitions_is_the_whole_bias_and_is_warned_of():
     (effect,) = analysis.effects(trials).to_dict("records")
     assert effect["confounded"]
     assert effect["ms"] == pytest.approx(80 - 100 * effect["repetition_excess"], abs=0.6)
-    assert any("shifts the Stroop effect in stroop (−" in w for w in summarise(trials).warnings)
+    assert any("shifts the Stroop effect in stroop (−" in w for w in warnings_of(summarise(trials)))
     # Another tool's file, with only the word and its ink.
     theirs = trials[["participant", "block", "word", "colour", "condition", "correct", "rt_ms"]]
     assert analysis.effects(theirs)["repetition_excess"][0] == effect["repetition_excess"]
@@ -67,7 +67,7 @@ def test_in_a_hand_it_is_the_place_that_repeats_and_the_action_cost_is_always_fl
     rates = summary.repetition_rates.set_index(["variant", "condition"])["key_repeats"]
     assert rates["meschugge-2009"].to_numpy() == pytest.approx(0.21, abs=0.03)
     assert list(summary.confounds.query("confounded")["effect"]) == ["action_cost"]
-    assert not any("Confounded" in warning for warning in summary.warnings)
+    assert not any("Confounded" in warning for warning in warnings_of(summary))
 
 
 def test_the_sentences_for_a_paper_name_a_confound():

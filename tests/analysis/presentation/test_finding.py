@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 from rich.console import Console
 
-from strooplab.analysis.presentation.sentences.finding import apa_results, finding
-from strooplab.analysis.results.json_output import as_json
+from strooplab.analysis.presentation.json_output import as_json
+from strooplab.analysis.presentation.terminal import print_summary
 from strooplab.analysis.results.summary import summarise
-from strooplab.analysis.results.terminal import print_summary
+from support.report import apa_results, finding_of
 from support.trials import reading_of, simulated, study
 
 PROPORTION = "in proportion to baseline RT"
@@ -24,10 +24,11 @@ def test_the_same_share_of_a_slower_game_differs_in_ms_alone():
     terminal = io.StringIO()
     print_summary(summary, Console(file=terminal))
     result = as_json(summary)
-    for text in (finding(summary).detail, terminal.getvalue(), " ".join(result["conclusions"])):
+    for text in (finding_of(summary).detail, terminal.getvalue(), " ".join(result["conclusions"])):
         assert (
-            "The two scales disagree. In ms, the interference is clearly larger in b than in a; "
-            f"{PROPORTION}, it does not clearly differ between a and b."
+            "The interference is compared between a and b. In ms, the effect is clearly larger in "
+            "“b” (p = .001). In proportion to baseline time, the difference could be chance "
+            "(p = .766). The two scales disagree."
         ) in text
     assert [row["scales_disagree"] for row in result["comparisons"]] == [True, True]
     assert re.search(
@@ -113,6 +114,11 @@ class Tables:
             first, second, sign = second, first, -sign
         return all(self.signs.loc[(first, second), measure] == sign for measure in measures)
 
+    def one_pair(self, measure, larger, p):
+        ((pair, signs),) = self.signs.iterrows()
+        assert value(p) == pytest.approx(self.rows.loc[(measure, *pair), "p_holm"], abs=0.001)
+        return signs[measure] == {pair[0]: 1, pair[1]: -1, None: 0}[larger]
+
     def counts(self, pairs, *counts):
         said = [0 if count == "none" else int(count) for count in counts]
         return int(pairs) == len(self.signs) and said == list(self.signs.abs().sum())
@@ -186,14 +192,10 @@ CHECKS = {
     r"No variant shows a clear slowing, so chance .*": lambda t: (t.effects["p"] >= 0.05).all(),
     r"The saving is clear in (.*)": lambda t, text: t.is_list(text, t.faster),
     r"One person’s score is noisy: .*": lambda t: (t.effects["participants"] == 1).all(),
-    rf"The [\w ]+? ((?:is|does) .*), (?:both in ms and|in ms or) {PROPORTION}": lambda t, text: (
-        t.claims(text, "ms", "proportion") and len(t.signs) == 1
-    ),
-    rf"In ms, the [\w ]+? ((?:is|does) .*); {PROPORTION}, it (.*)": lambda t, ms, proportion: (
-        t.claims(ms, "ms") and t.claims(proportion, "proportion")
-    ),
-    rf"Of (\d+) pairs .* differs in (\w+) when measured in ms, and in (\w+) when measured "
-    rf"{PROPORTION}": Tables.counts,
+    r"The [\w ]+ is compared between (v\d) and (v\d)": lambda t, *pair: [pair] == [*t.signs.index],
+    r"In (ms|proportion)(?: to baseline time)?, the (?:effect is clearly larger in “(v\d)”|"
+    r"difference could be chance) \(p . (\S+)\)": Tables.one_pair,
+    r"A slower task leaves room .*": lambda t: t.disagreeing,
     r"The two scales disagree": lambda t: t.disagreeing == len(t.signs) == 1,
     r"The two scales disagree on (\d+) pairs?(?:, and point opposite ways on (\d+))?": (
         lambda t, count, opposite: (
@@ -219,7 +221,7 @@ def test_every_sentence_is_true_of_the_tables():
         summary = random_study(seed)
         if not summary.headline:
             continue
-        tables, found = Tables(summary), finding(summary)
+        tables, found = Tables(summary), finding_of(summary)
         for text in (f"{found.sentence} {found.detail}", " ".join(apa_results(summary))):
             for sentence in re.split(r"\. (?=[A-Z])", text.removesuffix(".")):
                 matches = {form: m for form in CHECKS if (m := re.fullmatch(form, sentence))}
@@ -228,5 +230,5 @@ def test_every_sentence_is_true_of_the_tables():
                 assert CHECKS[form](tables, *match.groups()), (seed, sentence)
                 met[form] += 1
             assert ("scales disagree" in text) == bool(tables.disagreeing), seed
-            assert PROPORTION in text or tables.signs.empty, seed
+            assert "proportion to baseline" in text or tables.signs.empty, seed
     assert [form for form in CHECKS if not met[form]] == []

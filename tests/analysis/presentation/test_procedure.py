@@ -5,7 +5,6 @@ from random import Random
 
 import pytest
 
-from strooplab.analysis.presentation.sentences.methods import methods
 from strooplab.analysis.presentation.sentences.procedure import Taken, procedure
 from strooplab.analysis.results.summary import summarise
 from strooplab.data.readers import read
@@ -21,6 +20,7 @@ from strooplab.stimuli.table.player import Player
 from strooplab.store.record import SessionRecord
 from strooplab.web.phones.seat import PhoneSeat
 from support.command import ROOT
+from support.report import methods_of
 from support.trials import reading_of, simulated
 
 DISPLAY = {"width_px": 1920, "height_px": 1080, "full_screen": True, "vblank": True}
@@ -66,13 +66,15 @@ def test_the_dealing_is_the_one_that_was_used(repeats, limit):
 
 
 def test_a_session_stored_without_repeats_had_no_stimulus_twice():
-    paragraphs = methods(summarise(read([ROOT / "tests" / "frozen" / "session-1.csv"])))
+    paragraphs = methods_of(summarise(read([ROOT / "tests" / "frozen" / "session-1.csv"])))
     assert "no stimulus came twice in a row" in paragraphs[1]
 
 
 def test_nothing_is_claimed_for_a_session_without_its_json_file():
     known, unknown = simulated("stroop", 2, trials=12, practice=0)
-    paragraphs = methods(summarise(reading_of([known, replace(unknown, record=SessionRecord())])))
+    paragraphs = methods_of(
+        summarise(reading_of([known, replace(unknown, record=SessionRecord())]))
+    )
     assert "In 1 of 2 sessions, words and instructions were in English." in paragraphs[1]
 
 
@@ -90,7 +92,7 @@ def game(folder, variant, people, **keys):
             table.deal()
             right = [task.game.expected(seat.trial.stimulus) for seat in seats]
             table.score_round(file, [Response(r[0], 900) if r else Response() for r in right])
-    return methods(summarise(read([folder])))[1]
+    return methods_of(summarise(read([folder])))[1]
 
 
 def test_a_game_on_phones(tmp_path):

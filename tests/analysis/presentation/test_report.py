@@ -8,8 +8,6 @@ import pytest
 from strooplab.analysis import StrooplabError
 from strooplab.analysis.core.design import AnalysisDesign, Asked
 from strooplab.analysis.presentation import folder
-from strooplab.analysis.presentation.sentences.finding import apa_results, finding
-from strooplab.analysis.presentation.sentences.methods import methods
 from strooplab.analysis.presentation.sentences.procedure import Taken, procedure
 from strooplab.analysis.presentation.writing import write_report
 from strooplab.analysis.results.summary import summarise
@@ -17,6 +15,7 @@ from strooplab.experiments.design.study import load_study, stored
 from strooplab.store.record import SessionRecord
 from strooplab.text.numbers import bayes
 from support.browser import LAPTOP, PHONE, open_chromium
+from support.report import apa_results, finding_of, methods_of
 from support.trials import GAMES, frame_of, played, study, written
 
 MARKUP = '=<b id="x">$\\x$ 日本</b>'
@@ -156,19 +155,20 @@ def people(*costs):
     ],
 )
 def test_the_finding_claims_what_the_data_show(trials, sentence):
-    assert sentence in finding(summarise(trials)).sentence
+    assert sentence in finding_of(summarise(trials)).sentence
 
 
 def test_the_finding_for_several_variants():
     trials = pd.concat([study(effect=100, variant="a"), study(effect=-40, variant="b", seed=1)])
-    found = finding(summarise(trials))
+    found = finding_of(summarise(trials))
     assert re.fullmatch(
         r"A conflicting stimulus cost \d+ ms in a, and saved \d+ ms in b\.", found.sentence
     )
     assert found.detail == (
         "In proportion to baseline RT, that is 16.8% in a and −8.4% in b. The slowing is clear in "
-        "a, but not in the rest. The saving is clear in b. The interference is clearly larger in a "
-        "than in b, both in ms and in proportion to baseline RT."
+        "a, but not in the rest. The saving is clear in b. The interference is compared between "
+        "a and b. In ms, the effect is clearly larger in “a” (p < .001). In proportion to baseline "
+        "time, the effect is clearly larger in “a” (p < .001)."
     )
 
 
@@ -183,7 +183,7 @@ def test_the_apa_sentence():
 def test_the_methods_count_what_was_removed():
     trials = study(4, 10, sessions=2).assign(correct=1)
     trials.loc[:5, "rt_ms"] = 100
-    sample, analysis = methods(summarise(trials))
+    sample, analysis = methods_of(summarise(trials))
     assert "4 participants, with 2 sessions each. A session of stroop had 30 test trials" in sample
     assert "from 200 to 5,000 ms, which removed 6 (2.5%)" in analysis
 

@@ -15,6 +15,7 @@ from strooplab.cli import main
 from strooplab.data.readers import read
 from strooplab.data.readers.people_sheet import people_in
 from support.factorial import crossed
+from support.report import warnings_of
 from support.studies import ITEM_PART, simulate_in
 
 PC = ["low", "high"]
@@ -51,7 +52,7 @@ def test_someone_with_an_empty_cell_is_named_and_counts_in_no_measure():
     lost = trials.eval("participant == 'p2' and pc == 'high' and condition == 'incongruent'")
     summary = analysed(trials.assign(correct=trials["correct"] * ~lost), "condition,pc")
     reason = "p2 (no usable RT with condition = incongruent, pc = high)"
-    assert f"Factorial analysis: Dropped 1 of 12 participants: {reason}." in summary.warnings
+    assert f"Factorial analysis: Dropped 1 of 12 participants: {reason}." in warnings_of(summary)
     without = result_of(trials.query("participant != 'p2'"), "condition,pc")
     pd.testing.assert_frame_equal(summary.factorials[0].anova, without.anova)
 
@@ -62,7 +63,7 @@ def test_session_is_each_persons_nth_and_a_rare_third_is_left_out():
     day = trials["visit"] * 5 + trials["participant"].str[1:].astype(int)
     dated = trials.assign(session=[f"2026-03-{n:02}T09:00:00+01:00" for n in day])
     result = result_of(dated.iloc[::-1], "session", people={"participant": ["p1"], "session": [9]})
-    assert result.cells.notes == ("Left out: session 3, which few participants had.",)
+    assert [*map(str, result.cells.notes)] == ["Left out: session 3, which few participants had."]
     due = result_of(trials.query("visit < 3"), "visit")
     assert list(result.follow_ups["difference"]) == pytest.approx(
         list(due.follow_ups["difference"])
@@ -83,7 +84,7 @@ def test_order_follows_from_the_blocks_and_someone_who_stopped_has_none():
     trials = trials.query("participant != 'p2' or pc == 'low'")
     result = result_of(trials, "condition,pc", "order")
     assert result.levels["order"] == ("high > low", "low > high")
-    assert result.cells.dropped == {"p2": "no value of 'order'"}
+    assert {k: str(v) for k, v in result.cells.dropped.items()} == {"p2": "no value of 'order'"}
     assert result.headline == "condition:pc"
     assert list(result.anova["F"]) == pytest.approx(
         list(result_of(trials, "condition,pc", "age").anova["F"])
@@ -97,7 +98,7 @@ def test_each_variant_has_its_own_anova_unless_the_variant_is_a_factor():
     assert [r.variant for r in analysed(trials, "condition").factorials] == ["stroop", "confusion"]
     both = result_of(trials, "variant,condition")
     assert (both.variant, both.levels["condition"]) == ("all", ("congruent", "incongruent"))
-    assert "the condition action" in both.cells.notes[0]
+    assert "the condition action" in str(both.cells.notes[0])
 
 
 def test_a_factor_may_span_variants_and_a_variant_may_lack_the_design():
@@ -116,7 +117,7 @@ def test_a_factor_may_span_variants_and_a_variant_may_lack_the_design():
 def test_general_slowing_is_an_interaction_in_ms_alone():
     trials = crossed(60, 30, effect=lambda t: 100 * (t["condition"] == "incongruent"))
     trials["rt_ms"] *= np.where(trials["age"] == "old", 1.6, 1)
-    (warning,) = (w for w in analysed(trials, "condition", "age").warnings if "scale" in w)
+    (warning,) = (w for w in warnings_of(analysed(trials, "condition", "age")) if "scale" in w)
     assert "condition × age is significant in ms (p < .001) but not in log RT" in warning
 
 
@@ -126,7 +127,7 @@ def test_a_sheet_is_joined_by_code_as_a_spreadsheet_leaves_it():
     hands = ["Left", "right", "left", "NA", *["right", "left"] * 4]
     summary = analysed(trials, "condition", "hand", {"participant": range(2, 14), "Hand": hands})
     assert (summary.people.not_in_sheet, summary.people.without_trials) == (("001",), ("13",))
-    assert summary.warnings[:2] == [
+    assert warnings_of(summary)[:2] == [
         "Not in the table of people: 1 participant (001).",
         "In the table of people, but without trials: 1 participant (13).",
     ]
@@ -170,7 +171,7 @@ def test_too_few_people_give_the_means_and_a_reason(people, between, problem):
     result = result_of(
         crossed(people).assign(old=lambda t: t["age"] == "old"), "condition", between
     )
-    assert problem in result.problem
+    assert problem in str(result.problem)
     assert result.anova.empty
     assert result.cell_means["mean"].notna().sum() == 6 * min(people, 2)
 

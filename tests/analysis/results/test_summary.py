@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 from strooplab.analysis import Options
-from strooplab.analysis.results.caveats import about_sessions
+from strooplab.analysis.presentation.json_output import as_json
+from strooplab.analysis.presentation.sentences.caveats import about_sessions, gaps
+from strooplab.analysis.presentation.terminal import print_summary
 from strooplab.analysis.results.headlines import headlines, person_headlines
-from strooplab.analysis.results.json_output import as_json
 from strooplab.analysis.results.participants import wide
 from strooplab.analysis.results.summary import summarise
 from strooplab.analysis.results.tables import TABLES, table
-from strooplab.analysis.results.terminal import print_summary
 from strooplab.data.readers import Reading, normalise
 from strooplab.rules.confusion import Confusion
 from strooplab.rules.stroop import Stroop
@@ -95,7 +95,7 @@ def test_bots_are_left_out_unless_asked_for():
     rows = stroop() + stroop(participant="robo", bot="hard", source="simulated")
     without, including = analysed(rows), analysed(rows, include_bots=True)
     assert (without["variants"]["stroop"]["participants"], without["simulated"]) == (1, False)
-    assert warned(without, "48 trials by bots. include_bots=True")
+    assert warned(without, "48 trials by bots. --include-bots")
     assert not warned(without, "mixed")
     assert (including["variants"]["stroop"]["participants"], including["simulated"]) == (2, True)
 
@@ -142,7 +142,7 @@ def test_unsure_answers_are_in_no_score_and_hidden_pages_give_no_rt():
 )
 def test_doubtful_sessions_are_named(other, text):
     summary = summarise(stroop() + stroop(participant="b", **other))
-    assert any(text in line for line in about_sessions(summary.sessions, summary.scored))
+    assert any(text in str(line) for line in about_sessions(summary.sessions, summary.scored))
 
 
 def test_timing_quality_by_hand():
@@ -237,7 +237,9 @@ def test_any_scrap_of_data_is_analysed_and_every_trial_accounted_for(trials, tri
     assert tables["trial_status"]["trials"].sum() == len(trials)
     for name, variant in result["variants"].items():
         if any(variant[effect]["ms"] is None for effect in EFFECTS):
-            assert any(name in re.findall(r"\w+", line.split(":")[0]) for line in summary.gaps)
+            assert any(
+                name in re.findall(r"\w+", str(line).split(":")[0]) for line in gaps(summary)
+            )
 
 
 def test_the_caveat_on_variants_names_meschugge_only_if_it_was_played():

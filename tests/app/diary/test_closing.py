@@ -9,6 +9,7 @@ from strooplab.app.analyze import AnalyzeRequest, analyze
 from strooplab.app.diary.days import DayEditRequest, edit_day, histories
 from strooplab.errors import StrooplabError
 from support.diary import history, sessions, words_of
+from support.report import warnings_of
 
 FROZEN = Path(__file__).parents[2] / "frozen"
 TRIAL_SCENES = {"gap", "before", "stimulus", "right", "wrong"}
@@ -41,7 +42,8 @@ def test_a_spoiled_day_is_left_out_and_can_be_counted_after_all(track, home):
     assert [s["left_out"] for s in sessions()] == ["discarded", None]
     assert history()["participants"]["me"]["sessions"] == 1
     assert (
-        "The diary leaves out 1 session" in analyze(AnalyzeRequest(paths=[home])).summary.doubts[0]
+        "The diary leaves out 1 session"
+        in warnings_of(analyze(AnalyzeRequest(paths=[home])).summary)[0]
     )
 
 

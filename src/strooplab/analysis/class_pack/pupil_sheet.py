@@ -41,18 +41,18 @@ def room(scores: ClassScores) -> int:
 
 def pupil_sheet(scores: ClassScores, columns: list[PupilColumn]) -> PrintedSheet:
     say, groups = scores.language.say, scores.groups
-    first = say("pack.code_name") + f"\n{say('pack.simulated_short')}" * scores.simulated
-    group = [say("pack.group")] * bool(groups)
+    first = say("pack.code_name") + (f"\n{say('pack.simulated_short')}" if scores.simulated else "")
+    group = [say("pack.group")] if groups else []
     lines = [Line("header", [first, *group, *(column.title for column in columns)])]
     for name in sorted(scores.names, key=lambda name: groups.get(name, "")):
         numbers = (column.values.get(name) for column in columns)
-        lines.append(Line("row", [name, *[groups.get(name)] * bool(groups), *numbers]))
+        lines.append(Line("row", [name, *([groups.get(name)] if groups else []), *numbers]))
     return PrintedSheet(say("pack.pupils"), [17, *[8] * len(group), *[13] * len(columns)], lines)
 
 
 def _of_task(scores: ClassScores, task: TaskScores) -> Iterator[PupilColumn]:
     words, pupils = task.words, task.pupils
-    of = f"{task.title}: " * (len(scores.tasks) > 1)
+    of = f"{task.title}: " if len(scores.tasks) > 1 else ""
     times = {name: headline.whole_rt_ms for name, headline in pupils.items()}
     subtracted = (BASELINES.get(words.headline.measure), "incongruent")
     for condition in ("congruent", "neutral", "incongruent"):

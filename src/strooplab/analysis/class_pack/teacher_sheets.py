@@ -10,29 +10,31 @@ from strooplab.analysis.class_pack.questions import ClassQuestion, questions
 from strooplab.analysis.class_pack.textbook_tests import WorkedRanks, WorkedT
 from strooplab.analysis.core.stats import ALPHA
 from strooplab.data.exports.printed_workbook import Cell, Line, PrintedSheet, Rounded
-from strooplab.stimuli.headline_difference import p_is
 from strooplab.stimuli.language import Language
+from strooplab.text import numbers as f
 
 _Lines = Iterator[Line]
+# Each names a function of `textbook_tests`, a method of `_Steps` and a heading.
+_PAIRED, _OF_GROUPS = ("paired_t", "sign_test", "wilcoxon"), ("two_sample_t", "mann_whitney")
 
 
 def teacher_sheets(scores: ClassScores, columns: list[PupilColumn]) -> list[PrintedSheet]:
     say, steps = scores.language.say, _Steps(scores.language)
-    mark = [Line("strong", [say("pack.simulated")])] * scores.simulated
+    mark = [Line("strong", [say("pack.simulated")])] if scores.simulated else []
     lines, ranks = [Line("title", [say("pack.averages")]), *mark, *_averages(scores, columns)], []
     for number, question in enumerate(questions(scores), 1):
         title = Line("title", [f"{number}. {question.title}"])
         lines += [Line(), title, *mark, *steps.of(question)]
         ranks += [title, *mark, *_ranks(scores.language, question), Line()]
     sheets = [PrintedSheet(say("pack.teacher"), [36, 11, 12, *[10] * 4], lines)]
-    return sheets + [PrintedSheet(say("pack.ranks"), [17, *[15] * 5], ranks)] * bool(ranks)
+    return [*sheets, PrintedSheet(say("pack.ranks"), [17, *[15] * 5], ranks)] if ranks else sheets
 
 
 def _averages(scores: ClassScores, columns: list[PupilColumn]) -> _Lines:
     say, groups = scores.language.say, scores.groups
     figures = [say(f"pack.{name}") for name in ("n", "mean", "median", "sd", "lowest", "highest")]
     for group in sorted(set(groups.values())) or [""]:
-        yield Line("header", [f"{say('pack.group')} {group}" * bool(group), *figures])
+        yield Line("header", [f"{say('pack.group')} {group}" if group else "", *figures])
         for column in columns:
             own = [ms for name, ms in column.values.items() if groups.get(name, "") == group]
             if own:
@@ -57,91 +59,79 @@ class _Steps:
     def of(self, question: ClassQuestion) -> _Lines:
         if question.on_projector:
             yield Line("text", [self._say("on_projector", result=question.on_projector)])
-        if question.paired:
-            differences = question.differences
-            tests = {
-                "paired_t": self._paired_t(differences),
-                "sign_test": self._sign_test(differences),
-                "wilcoxon": self._wilcoxon(differences),
-            }
-        else:
-            first, second = (list(own.values()) for own in question.values)
-            tests = {
-                "two_sample_t": self._two_sample_t(question.names, first, second),
-                "mann_whitney": self._mann_whitney(question.names, first, second),
-            }
-        for name, lines in tests.items():
+        whole, unrounded = question.samples(whole=True), question.samples(whole=False)
+        for name in _PAIRED if question.paired else _OF_GROUPS:
             yield from (Line(), Line("heading", [self._say(name)]))
-            yield from list(lines) or [Line("text", [self._say("no_test")])]
+            run = getattr(textbook_tests, name)
+            if test := run(*whole):
+                yield from getattr(self, f"_{name}")(test, question.names, *whole)
+                yield from self._verdict(test.p, (run(*unrounded) or test).p)
+            else:
+                yield Line("text", [self._say("no_test")])
 
-    def _paired_t(self, differences: Sequence[int]) -> _Lines:
-        if test := textbook_tests.paired_t(differences):
-            n, total = len(differences), self._number(sum(differences), 0)
-            yield self._step("n", n)
-            yield self._step("mean_difference", Rounded(test.estimate, 2), f"{total} ÷ {n}")
-            yield self._step("sd_differences", Rounded(test.sd, 2))
-            yield self._step("se", Rounded(test.se, 2), f"{self._number(test.sd)} ÷ √{n}")
-            yield from self._t(test, f"{n} − 1")
+    def _paired_t(self, test: WorkedT, _: object, differences: Sequence[int]) -> _Lines:
+        n, total = len(differences), self._number(sum(differences), 0)
+        yield self._step("n", n)
+        yield self._step("mean_difference", Rounded(test.estimate, 2), f"{total} ÷ {n}")
+        yield self._step("sd_differences", Rounded(test.sd, 2))
+        yield self._step("se", Rounded(test.se, 2), f"{self._number(test.sd)} ÷ √{n}")
+        yield from self._t(test, f"{n} − 1")
 
-    def _two_sample_t(self, names: Sequence[str], *samples: Sequence[int]) -> _Lines:
-        if test := textbook_tests.two_sample_t(*samples):
-            for name, own in zip(names, samples, strict=True):
-                about = f"n = {len(own)}, {self._say('sd')} = {self._number(stdev(own))}"
-                yield Line("step", [f"{self._say('mean')}: {name}", Rounded(mean(own), 2), about])
-            (m, n), means = map(len, samples), (self._number(mean(own)) for own in samples)
-            squares = " + ".join(f"{len(own) - 1} × {self._number(stdev(own))}²" for own in samples)
-            yield self._step("difference_of_means", Rounded(test.estimate, 2), " − ".join(means))
-            yield self._step("pooled_sd", Rounded(test.sd, 2), f"√(({squares}) ÷ {test.df})")
-            how = f"{self._number(test.sd)} × √(1/{m} + 1/{n})"
-            yield self._step("se", Rounded(test.se, 2), how)
-            yield from self._t(test, f"{m} + {n} − 2")
+    def _two_sample_t(self, test: WorkedT, names: Sequence[str], *samples: Sequence[int]) -> _Lines:
+        for name, own in zip(names, samples, strict=True):
+            about = f"n = {len(own)}, {self._say('sd')} = {self._number(stdev(own))}"
+            yield Line("step", [f"{self._say('mean')}: {name}", Rounded(mean(own), 2), about])
+        (m, n), means = map(len, samples), (self._number(mean(own)) for own in samples)
+        squares = " + ".join(f"{len(own) - 1} × {self._number(stdev(own))}²" for own in samples)
+        yield self._step("difference_of_means", Rounded(test.estimate, 2), " − ".join(means))
+        yield self._step("pooled_sd", Rounded(test.sd, 2), f"√(({squares}) ÷ {test.df})")
+        yield self._step("se", Rounded(test.se, 2), f"{self._number(test.sd)} × √(1/{m} + 1/{n})")
+        yield from self._t(test, f"{m} + {n} − 2")
 
     def _t(self, test: WorkedT, df: str) -> _Lines:
         how = f"{self._number(test.estimate)} ÷ {self._number(test.se)}"
         yield Line("step", ["t", Rounded(test.t, 2), how])
         yield self._step("df", test.df, df)
         yield self._step("critical", Rounded(test.critical, 2), self._say("above_critical"))
-        yield from self._verdict(test.p)
 
-    def _sign_test(self, differences: Sequence[int]) -> _Lines:
-        if test := textbook_tests.sign_test(differences):
-            yield self._step("n", test.n, self._say("without_zeros"))
-            yield self._step("above_zero", test.sides[0])
-            yield self._step("below_zero", test.sides[1])
-            yield from self._smaller("S", test)
+    def _sign_test(self, test: WorkedRanks, *_: object) -> _Lines:
+        yield self._step("n", test.n, self._say("without_zeros"))
+        yield self._step("above_zero", test.sides[0])
+        yield self._step("below_zero", test.sides[1])
+        yield from self._smaller("S", test)
 
-    def _wilcoxon(self, differences: Sequence[int]) -> _Lines:
-        if test := textbook_tests.wilcoxon(differences):
-            yield self._step("n", test.n, self._say("without_zeros"))
-            yield self._step("ranks_above", test.sides[0], self._say("see_ranks"))
-            yield self._step("ranks_below", test.sides[1])
-            yield from self._smaller("T", test)
+    def _wilcoxon(self, test: WorkedRanks, *_: object) -> _Lines:
+        yield self._step("n", test.n, self._say("without_zeros"))
+        yield self._step("ranks_above", test.sides[0], self._say("see_ranks"))
+        yield self._step("ranks_below", test.sides[1])
+        yield from self._smaller("T", test)
 
-    def _mann_whitney(self, names: Sequence[str], *samples: Sequence[int]) -> _Lines:
-        if test := textbook_tests.mann_whitney(*samples):
-            for name, n, u in zip(names, map(len, samples), test.sides, strict=True):
-                total = u + n * (n + 1) / 2
-                yield Line(
-                    "step", [f"{self._say('rank_sum')}: {name}", total, self._say("see_ranks")]
-                )
-                how = f"{self._number(total, int(total % 1 > 0))} − {n} × {n + 1} ÷ 2"
-                yield Line("step", [f"U: {name}", u, how])
-            yield from self._smaller("U", test)
+    def _mann_whitney(
+        self, test: WorkedRanks, names: Sequence[str], *samples: Sequence[int]
+    ) -> _Lines:
+        for name, n, u in zip(names, map(len, samples), test.sides, strict=True):
+            total = u + n * (n + 1) / 2
+            yield Line("step", [f"{self._say('rank_sum')}: {name}", total, self._say("see_ranks")])
+            how = f"{self._number(total, int(total % 1 > 0))} − {n} × {n + 1} ÷ 2"
+            yield Line("step", [f"U: {name}", u, how])
+        yield from self._smaller("U", test)
 
     def _smaller(self, symbol: str, test: WorkedRanks) -> _Lines:
         yield Line("step", [symbol, min(test.sides), self._say("smaller")])
         if test.critical is None:
-            yield self._step("critical", "–", self._say("no_critical"))
+            yield self._step("critical", f.MISSING, self._say("no_critical"))
         else:
             yield self._step("critical", test.critical, self._say("below_critical", symbol=symbol))
-        yield from self._verdict(test.p)
 
-    def _verdict(self, p: float) -> _Lines:
+    def _verdict(self, p: float, unrounded_p: float) -> _Lines:
+        """The verdict is the report's, even where rounding to whole ms takes p across the limit."""
         least = 0.0001
         shown = Rounded(p, 4) if p >= least else f"< {self._number(least, 4)}"
         yield Line("step", ["p", shown, self._say("two_sided")])
-        verdict = "significant" if p < ALPHA else "not_significant"
-        yield Line("strong", [self._say(verdict, p=p_is(self._language, p))])
+        agree = (p < ALPHA) == (unrounded_p < ALPHA)
+        told = f.p_is(p if agree else unrounded_p).in_language(self._language.code)
+        verdict = self._say("significant" if unrounded_p < ALPHA else "not_significant", p=told)
+        yield Line("strong", [verdict if agree else self._say("on_projector", result=verdict)])
 
     def _step(self, name: str, value: Cell, how: str = "") -> Line:
         return Line("step", [self._say(name), value, how])
@@ -162,7 +152,7 @@ def _ranks(language: Language, question: ClassQuestion) -> _Lines:
     (first, second), scored = question.values, [f"{name} (ms)" for name in question.names]
     rows: list[list[Cell]]
     if question.paired:
-        differences = question.differences
+        (differences,) = question.samples(whole=True)
         test = textbook_tests.wilcoxon(differences)
         titles = [*scored, *header("difference", "sign", "rank_of_size")]
         rows = [
@@ -170,7 +160,7 @@ def _ranks(language: Language, question: ClassQuestion) -> _Lines:
             for name, d in zip(first, differences, strict=True)
         ]
     else:
-        test = textbook_tests.mann_whitney(list(first.values()), list(second.values()))
+        test = textbook_tests.mann_whitney(*question.samples(whole=True))
         titles = [*scored, *header("rank")]
         rows = [[name, ms, None] for name, ms in first.items()]
         rows += [[name, None, ms] for name, ms in second.items()]

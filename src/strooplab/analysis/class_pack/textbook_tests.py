@@ -1,6 +1,7 @@
 """The four tests of school textbooks, with each figure that a pupil works out on the way.
 
-All are two-sided. A critical value is that of a printed table at 5%, which knows of no ties.
+All are two-sided, and each p comes from the function that gives the report's.
+A critical value is that of a printed table at 5%, which knows of no ties.
 """
 
 import math
@@ -9,8 +10,10 @@ from dataclasses import dataclass
 from itertools import accumulate
 from statistics import mean, stdev
 
+import numpy as np
 from scipy import stats
 
+from strooplab.analysis.core import evidence
 from strooplab.analysis.core.stats import ALPHA, t_test
 
 _LARGEST_TABLE = 100  # people. Printed tables end long before
@@ -38,14 +41,14 @@ class WorkedRanks:
     ranks: Sequence[float | None] = ()  # in the order of the values. A zero difference has none
 
 
-def paired_t(differences: Sequence[int]) -> WorkedT | None:
+def paired_t(differences: Sequence[float]) -> WorkedT | None:
     if len(set(differences)) < 2:
         return None
     n, sd = len(differences), stdev(differences)
     return _worked_t(mean(differences), sd, sd / math.sqrt(n), n - 1)
 
 
-def two_sample_t(first: Sequence[int], second: Sequence[int]) -> WorkedT | None:
+def two_sample_t(first: Sequence[float], second: Sequence[float]) -> WorkedT | None:
     """Student's, as in the report."""
     if min(len(first), len(second)) < 2 or max(len(set(first)), len(set(second))) < 2:
         return None
@@ -55,15 +58,17 @@ def two_sample_t(first: Sequence[int], second: Sequence[int]) -> WorkedT | None:
     return _worked_t(mean(first) - mean(second), sd, se, df)
 
 
-def sign_test(differences: Sequence[int]) -> WorkedRanks | None:
+def sign_test(differences: Sequence[float]) -> WorkedRanks | None:
     above, below = sum(d > 0 for d in differences), sum(d < 0 for d in differences)
     if (n := above + below) < 2:
         return None
     critical = _critical([math.comb(n, k) for k in range(n + 1)]) if n <= _LARGEST_TABLE else None
-    return WorkedRanks(n, (above, below), critical, float(stats.binomtest(above, n).pvalue))
+    return WorkedRanks(
+        n, (above, below), critical, evidence.sign_test(np.array(differences, float)).p
+    )
 
 
-def wilcoxon(differences: Sequence[int]) -> WorkedRanks | None:
+def wilcoxon(differences: Sequence[float]) -> WorkedRanks | None:
     signed = [d for d in differences if d]
     if (n := len(signed)) < 2:
         return None
@@ -71,19 +76,18 @@ def wilcoxon(differences: Sequence[int]) -> WorkedRanks | None:
     rank = dict(zip(sizes, stats.rankdata(sizes).tolist(), strict=True))
     sides = sum(rank[d] for d in signed if d > 0), sum(rank[-d] for d in signed if d < 0)
     critical = _critical(_signed_rank_counts(n)) if n <= _LARGEST_TABLE else None
-    p = float(stats.wilcoxon(signed).pvalue)
+    p = evidence.wilcoxon(np.array(differences, float)).p
     return WorkedRanks(n, sides, critical, p, [rank.get(abs(d)) for d in differences])
 
 
-def mann_whitney(first: Sequence[int], second: Sequence[int]) -> WorkedRanks | None:
+def mann_whitney(first: Sequence[float], second: Sequence[float]) -> WorkedRanks | None:
     m, n = len(first), len(second)
     if min(m, n) < 2 or len({*first, *second}) < 2:
         return None
     ranks = stats.rankdata([*first, *second]).tolist()
-    u = sum(ranks[:m]) - m * (m + 1) / 2
+    test = evidence.mann_whitney(np.array(first, float), np.array(second, float))
     critical = _critical(_u_counts(m, n)) if m + n <= _LARGEST_TABLE else None
-    p = float(stats.mannwhitneyu(first, second).pvalue)
-    return WorkedRanks(m + n, (u, m * n - u), critical, p, ranks)
+    return WorkedRanks(m + n, (test.statistic, m * n - test.statistic), critical, test.p, ranks)
 
 
 def _worked_t(estimate: float, sd: float, se: float, df: int) -> WorkedT:

@@ -10,7 +10,7 @@ from strooplab.analysis.presentation.writing import write_report
 from strooplab.analysis.results.summary import Summary
 from strooplab.data.exports.printed_workbook import write_printed
 from strooplab.stimuli.language import load_language
-from strooplab.text.english import listed
+from strooplab.text.messages import Message, listed, message
 
 
 def write_pack(summary: Summary, scores: ClassScores, folder: Path) -> None:
@@ -24,9 +24,9 @@ def write_class_workbook(scores: ClassScores, path: Path) -> None:
     write_printed([pupil_sheet(scores, columns), *teacher_sheets(scores, columns)], path)
 
 
-def pack_warnings(scores: ClassScores) -> list[str]:
+def pack_warnings(scores: ClassScores) -> list[Message]:
     left_out = [task.title for task in scores.tasks[room(scores) :]]
-    return [f"The first sheet has no room for {listed(left_out)}."] if left_out else []
+    return [message("analysis.export.no_room", tasks=listed(left_out))] if left_out else []
 
 
 def worksheet(language_code: str) -> str:

@@ -11,23 +11,24 @@ import pandas as pd
 
 from strooplab.analysis.core.columns import PERSON, SESSION
 from strooplab.analysis.core.stats import one_sample, t_test
+from strooplab.text.messages import Text, message
 
 
 @dataclass(frozen=True)
 class Contrast:
     name: str
-    label: str
+    label: Text
     weights: Mapping[str, int]  # by level; the level weighted -1 is the baseline
 
 
-def difference(name: str, label: str, level: str, baseline: str) -> Contrast:
+def difference(name: str, label: Text, level: str, baseline: str) -> Contrast:
     return Contrast(name, label, {level: 1, baseline: -1})
 
 
 EFFECTS = (
-    difference("interference", "interference", "incongruent", "neutral"),
-    difference("stroop_effect", "Stroop effect", "incongruent", "congruent"),
-    difference("facilitation", "facilitation", "neutral", "congruent"),
+    difference("interference", message("terms.effect.interference"), "incongruent", "neutral"),
+    difference("stroop_effect", message("terms.effect.stroop_effect"), "incongruent", "congruent"),
+    difference("facilitation", message("terms.effect.facilitation"), "neutral", "congruent"),
 )
 IN_MS = {"mean": "ms", "sd": "sd_ms", "ci_low": "ci_low_ms", "ci_high": "ci_high_ms"}
 

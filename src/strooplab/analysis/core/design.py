@@ -9,7 +9,7 @@ from strooplab.errors import BadValue
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import factor_name
 from strooplab.store.settings.stored import stored_parts
-from strooplab.text.option_names import option
+from strooplab.text.messages import Option, listed, message
 
 MOST_FACTORS = 4
 MOST_CORRELATED = 30
@@ -35,14 +35,14 @@ class AnalysisDesign:
             between=column_names(between),
             keep={factor_name(str(name)): _values(own) for name, own in (keep or {}).items()},
         )
-        names, both = design.factors, f"{option('within')} and {option('between')}"
-        if not 1 <= len(names) <= MOST_FACTORS:
-            raise BadValue(f"{both} take 1 to {MOST_FACTORS} factors together, not {len(names)}")
+        names, both = design.factors, listed([Option("within"), Option("between")])
+        if not 1 <= (count := len(names)) <= MOST_FACTORS:
+            raise BadValue(message("analysis.factor.count", both=both, most=MOST_FACTORS, n=count))
         for name in names:
             if names.count(name) > 1:
-                raise BadValue(f"{both} name the factor '{name}' twice")
+                raise BadValue(message("analysis.factor.twice", both=both, name=name))
             if ":" in name:
-                raise BadValue(f"'{name}' is no factor. Name each alone: all interactions follow")
+                raise BadValue(message("analysis.factor.interaction", name=name))
         return design
 
     @property
@@ -68,9 +68,13 @@ class Asked:
     def __post_init__(self) -> None:
         margin = self.equivalence
         if margin is not None and not (isinstance(margin, int | float) and 0 < margin <= 10_000):
-            raise BadValue(f"{option('equivalence')} is a margin in ms, above 0 and up to 10,000")
+            raise BadValue(message("analysis.bad_margin", option=Option("equivalence")))
         if len(self.correlate) > MOST_CORRELATED:
-            raise BadValue(f"{option('correlate')} takes {MOST_CORRELATED} columns at most")
+            raise BadValue(
+                message(
+                    "analysis.correlate.count", option=Option("correlate"), most=MOST_CORRELATED
+                )
+            )
 
     @property
     def true_effects(self) -> bool:

@@ -11,11 +11,10 @@ from strooplab.analysis.core.design import AnalysisDesign
 from strooplab.data.readers.core.file_trials import as_numbers
 from strooplab.data.readers.core.labels import is_missing, level_key
 from strooplab.data.readers.dataframes import text_cells
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import COLUMNS, ORDER, factor_name, spare_name
-from strooplab.text.english import listed
-from strooplab.text.option_names import option
+from strooplab.text.messages import Message, Option, Quoted, listed, message
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +26,7 @@ class FactorSource:
 
     def levels(
         self, name: str, design: AnalysisDesign, trials: pd.DataFrame
-    ) -> tuple[pd.Series, list[str]]:
+    ) -> tuple[pd.Series, list[Message]]:
         """The level of each of these trials, and notes on how it was found."""
         column, known = _column(trials, name), _column(self.people, name)
         if name == "session" and (known is None or name not in design.between):
@@ -42,7 +41,7 @@ class FactorSource:
         if name == ORDER and (own is None or own.isna().all()):
             return self._order(design, trials)
         if own is None:
-            raise StrooplabError(f"there is no factor '{name}'. {self._hint(name)}")
+            raise StrooplabError(message("analysis.factor.unknown", *self._hints(name), name=name))
         return own, []
 
     def trait(self, name: str) -> pd.Series:
@@ -51,20 +50,24 @@ class FactorSource:
         if column is None and (own := _column(self.trials, name)) is not None:
             people = factors.levels_of(own).groupby(self.trials["participant"], observed=True)
             if (people.nunique() > 1).any():
-                raise StrooplabError(f"'{name}' varies within people, so it cannot be correlated.")
+                raise StrooplabError(message("analysis.correlate.varies", name=name))
             column = people.first()
         if column is None:
-            raise StrooplabError(f"there is no column '{name}' to correlate. {self._hint(name)}")
+            raise StrooplabError(
+                message("analysis.correlate.unknown", *self._hints(name), name=name)
+            )
         cells = text_cells(column)
         numbers = as_numbers(cells)
         for row in np.flatnonzero(np.isnan(numbers) & ~cells.where(is_missing))[:1]:
+            groups = message("analysis.correlate.compare_groups", option=Option("between", name))
+            remedies = [groups] if np.isnan(numbers).all() else []
+            cell, who = Quoted(cells[int(row)]), column.index[row]
             raise StrooplabError(
-                f"'{name}' is '{cells[int(row)][:40]}' for {column.index[row]}: no number. "
-                + f"To compare groups, give {option('between', name)}." * all(np.isnan(numbers))
+                message("analysis.correlate.no_number", *remedies, name=name, cell=cell, who=who)
             )
         return pd.Series(numbers, column.index.astype("str"), name=name)
 
-    def _order(self, design: AnalysisDesign, own: pd.DataFrame) -> tuple[pd.Series, list[str]]:
+    def _order(self, design: AnalysisDesign, own: pd.DataFrame) -> tuple[pd.Series, list[Message]]:
         """The order is of all that these people did, also in the other variants."""
         trials = self.trials
         if design.files is not None:
@@ -74,19 +77,18 @@ class FactorSource:
         candidates = [factors.levels_of(column) for column in columns if column is not None]
         orders, parts = derived_factors.order_of(trials, candidates, self.records)
         if not parts:
-            raise StrooplabError(
-                "no column gives 'order', and it cannot be derived: neither the variant nor a "
-                f"within factor comes in blocks. Give it in a sheet, with {option('people')}."
-            )
-        note = f"'order' is derived from when each person met the levels of {listed(parts)}."
+            sheet = message("analysis.factor.order_in_sheet", option=Option("people"))
+            raise StrooplabError(message("analysis.factor.no_order", sheet))
+        note = message("analysis.factor.order_derived", factors=listed(parts))
         return _of_people(own, orders), [note]
 
-    def _hint(self, name: str) -> str:
-        sheet = f"For a participants' sheet, give {option('people')}."
+    def _hints(self, name: str) -> Iterator[Message]:
         usual = ["condition", "variant", "session", ORDER]
         own = [*factors.own_factors(self.trials), *self.people.columns, *self.other_columns]
         names = list(dict.fromkeys([*usual, *map(factor_name, own)]))
-        return " ".join([nearest(name, names[:40]), *[sheet] * self.people.columns.empty])
+        yield nearest_of(name, names[:40])
+        if self.people.columns.empty:
+            yield message("analysis.factor.give_sheet", option=Option("people"))
 
 
 def _column(table: pd.DataFrame, name: str) -> pd.Series | None:
@@ -110,10 +112,8 @@ def _merged(trials: pd.DataFrame, own: pd.Series, from_sheet: pd.Series) -> pd.S
     both = pd.DataFrame({"who": trials["participant"], "own": own, "sheet": from_sheet})
     for who, first, second in both.drop_duplicates().dropna().to_numpy():
         if level_key(first) != level_key(second):
-            raise StrooplabError(
-                f"'{own.name}' of {who} is '{first}' in the trials, but '{second}' in the "
-                "participants' sheet. Rename the sheet's column to use it."
-            )
+            values = {"name": own.name, "who": who, "own": first, "sheet": second}
+            raise StrooplabError(message("analysis.factor.contradicted", **values))
     spelling = {level_key(level): level for level in own.cat.categories}
     filling = from_sheet.map(
         lambda level: spelling.get(level_key(level), level), na_action="ignore"

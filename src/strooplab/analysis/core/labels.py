@@ -1,4 +1,5 @@
-"""Remarks that several outputs put beside their numbers."""
+"""The remark that several outputs put beside their numbers."""
 
-SIMULATED_NOTE = "Simulated data: these results include trials that no person played."
-CONFOUNDED = " (confounded)"  # follows the name of an effect
+from strooplab.text.messages import message
+
+SIMULATED_NOTE = message("terms.simulated")

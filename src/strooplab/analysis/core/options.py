@@ -4,8 +4,8 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from strooplab.errors import StrooplabError, nearest
-from strooplab.text.option_names import option
+from strooplab.errors import StrooplabError, nearest_of
+from strooplab.text.messages import Message, Option, Text, listed, message
 
 TRIM_RULES = ("none", "fixed", "sd", "mad")
 MIN_RT_MS, MAX_RT_MS = 200.0, 5000.0
@@ -34,27 +34,28 @@ class Options:
         # A lone name is one participant, not a row of letters.
         names = [self.exclude] if isinstance(self.exclude, str) else self.exclude
         object.__setattr__(self, "exclude", tuple(map(str, names)))
+        if problem := self._problem():
+            raise StrooplabError(problem)
+
+    def _problem(self) -> Message | None:
+        limits = {"low": Option("min_rt"), "high": Option("max_rt")}
         if self.trim not in TRIM_RULES:
-            raise StrooplabError(
-                f"there is no trimming rule '{self.trim}'. {nearest(self.trim, TRIM_RULES)}"
+            return message(
+                "analysis.trim.unknown", nearest_of(self.trim, TRIM_RULES), name=self.trim
             )
         if self.trim == "none" and (self.min_rt is not None or self.max_rt is not None):
-            raise StrooplabError(
-                f"{option('trim', 'none')} keeps every RT, so it takes no {option('min_rt')} or "
-                f"{option('max_rt')}. Use {option('trim', 'fixed')} to set limits."
+            fixed = message("analysis.trim.use_fixed", option=Option("trim", "fixed"))
+            return message(
+                "analysis.trim.no_limits", fixed, option=Option("trim", "none"), **limits
             )
         if self.cutoff is not None and not (self.trim in CUTOFFS and self.cutoff > 0):
-            raise StrooplabError(
-                f"{option('cutoff')} is a number above 0, and goes with {option('trim', 'sd')} or "
-                f"{option('trim', 'mad')}"
-            )
+            rules = listed((Option("trim", rule) for rule in CUTOFFS), last_joint="or")
+            return message("analysis.trim.cutoff", option=Option("cutoff"), rules=rules)
         if not self.low_ms < self.high_ms:
-            raise StrooplabError(
-                f"{option('min_rt')} ({self.low_ms:g}) must be below {option('max_rt')} "
-                f"({self.high_ms:g}). Both are in ms."
-            )
+            return message("analysis.trim.limits_reversed", a=self.low_ms, b=self.high_ms, **limits)
         if not 0 <= self.min_accuracy <= 1:
-            raise StrooplabError(f"{option('min_accuracy')} is a proportion, from 0 to 1")
+            return message("analysis.trim.accuracy", option=Option("min_accuracy"))
+        return None
 
     @property
     def low_ms(self) -> float:
@@ -87,25 +88,15 @@ class Options:
             high = math.inf
         return replace(self, trim=rule, min_rt=low, max_rt=high, cutoff=None)
 
-    def describe(self, conditions: Collection[str] = ()) -> str:
+    def describe(self, conditions: Collection[str] = ()) -> Message:
         """The trimming rule for trials of these conditions, to follow "RTs were"."""
-        if self.trim == "none":
-            return "not trimmed"
-        low, simple = self.low_ms, ""
-        if set(conditions) == {"simple"}:
-            low = self.simple_low_ms
-        elif "simple" in conditions and self.simple_low_ms != low:
-            simple = f" (simple reactions from {self.simple_low_ms:,g} ms)"
-        if self.trim == "fixed":
-            return f"kept from {low:,g} to {self.high_ms:,g} ms{simple}"
-        upper = f" and up to {self.high_ms:,g} ms" if self.max_rt is not None else ""
-        rule = (
-            f"from {low:,g} ms{simple}{upper}, and then within {self.spreads:g} SD of the mean"
-            if self.trim == "sd"
-            else f"above {low:,g} ms{simple}{upper}, and then below the median plus "
-            f"{self.spreads:g} × 1.4826 × MAD"
-        )
-        return f"kept {rule} of each participant, session and condition"
+        low = self.simple_low_ms if set(conditions) == {"simple"} else self.low_ms
+        simple: Text = ""
+        if "simple" in conditions and self.simple_low_ms != low:
+            simple = message("terms.trim.simple", low=self.simple_low_ms)
+        rule = f"{self.trim}_limited" if self.spreads and self.max_rt is not None else self.trim
+        values = {"low": low, "high": self.high_ms, "spreads": self.spreads, "simple": simple}
+        return message(f"terms.trim.{rule}", **values)
 
 
 DEFAULTS = Options()

@@ -10,7 +10,7 @@ import pandas as pd
 from strooplab.data.readers.people_sheet import PeopleSheet
 from strooplab.errors import StrooplabError
 from strooplab.store.record import SessionRecord
-from strooplab.text.english import counted, listed
+from strooplab.text.messages import Message, Text, listed, message
 
 MOST_NAMED = 20
 
@@ -20,7 +20,7 @@ class JoinedPeople:
     table: pd.DataFrame  # text by the trials' participant codes, with NaN for a missing value
     not_in_sheet: tuple[str, ...] = ()
     without_trials: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Message, ...] = ()
 
 
 def answers(records: Iterable[SessionRecord]) -> pd.DataFrame:
@@ -42,9 +42,9 @@ def join(
         return JoinedPeople(answered)
     row_of = _matched(codes, sheet.rows)
     if codes and not row_of:
+        named, met = listed(sheet.rows, 4), listed(codes, 4)
         raise StrooplabError(
-            f"nobody in {sheet.name} has trials. It names {listed(sheet.rows, 4)}, and the trials "
-            f"are of {listed(codes, 4)}."
+            message("analysis.people.nobody", sheet=sheet.name, named=named, met=met)
         )
     cells = {code: sheet.rows[row] for code, row in row_of.items()}
     table = pd.DataFrame.from_dict(cells, orient="index").reindex(index, columns=sheet.columns)
@@ -55,15 +55,10 @@ def join(
     return JoinedPeople(table, absent, idle, tuple(_warnings(sheet.name, absent, idle)))
 
 
-def _warnings(name: str, absent: Collection[str], idle: Collection[str]) -> Iterator[str]:
-    if absent:
-        yield f"Not in {name}: {_named(absent)}."
-    if idle:
-        yield f"In {name}, but without trials: {_named(idle)}."
-
-
-def _named(codes: Collection[str]) -> str:
-    return f"{counted(len(codes), 'participant')} ({listed(codes, MOST_NAMED)})"
+def _warnings(sheet: Text, absent: Collection[str], idle: Collection[str]) -> Iterator[Message]:
+    for key, codes in (("analysis.people.absent", absent), ("analysis.people.idle", idle)):
+        if codes:
+            yield message(key, sheet=sheet, n=len(codes), codes=listed(codes, MOST_NAMED))
 
 
 def _matched(codes: Collection[str], written: Collection[str]) -> dict[str, str]:

@@ -1,6 +1,8 @@
 """Textbook statistics on arrays. scipy.special stands in for scipy.stats, which imports slowly."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 Floats = NDArray[np.float64]
+Record = Mapping[Any, Any]  # one row of a table
 
 ALPHA = 0.05
 MAD_TO_SD = 1.4826

@@ -11,24 +11,14 @@ from strooplab.analysis.core.columns import PERSON, SESSION, Mask
 from strooplab.analysis.core.options import DEFAULTS, Options
 from strooplab.analysis.core.short_runs import SHORT_RUN
 from strooplab.analysis.core.stats import MAD_TO_SD, NO_SPREAD
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, nearest_of
+from strooplab.text.messages import Message, joined, message
 
 # In the order of the steps. The first that applies is a trial's status.
-STATUSES = {
-    "practice": "practice trials",
-    "bot": "played by bots",
-    "excluded": "of excluded participants",
-    SHORT_RUN: "of runs that were too short",
-    "unsure": "not known to be right or wrong",
-    "fault": "spoilt by a technical fault",
-    "error": "errors and misses",
-    "no-rt": "correct, with no RT",
-    "page-hidden": "page was hidden",
-    "too-fast": "below the lower limit",
-    "too-slow": "above the upper limit",
-    "outlier": "outliers",
-    "kept": "RTs kept",
-}
+STATUSES = (
+    *("practice", "bot", "excluded", SHORT_RUN, "unsure", "fault", "error", "no-rt"),
+    *("page-hidden", "too-fast", "too-slow", "outlier", "kept"),
+)
 UNSCORED = ("practice", "bot", "excluded", SHORT_RUN, "unsure", "fault")
 FAULTS = ("phone-lost", "clock-step", "focus-lost", "suspended")  # flags that spoil a trial
 TRIMMED = ("too-fast", "too-slow", "outlier")
@@ -102,8 +92,12 @@ def _named(trials: pd.DataFrame, participants: Sequence[str]) -> Mask:
     known = trials["participant"].cat.categories
     for name in participants:
         if name not in known:
-            hint = nearest(name, known) if len(known) <= 30 else "Names are text: 1 is not 001."
-            raise StrooplabError(f"there is no participant '{name}' to exclude. {hint}")
+            hint = (
+                nearest_of(name, known)
+                if len(known) <= 30
+                else message("analysis.people.names_are_text")
+            )
+            raise StrooplabError(message("analysis.people.unknown", hint, name=name))
     return columns.equals(trials, "participant", *participants)
 
 
@@ -130,19 +124,27 @@ def _doubts(marked: pd.DataFrame, options: Options) -> pd.Series:
     limit = UNUSUAL_SPEED_SDS * MAD_TO_SD * distances.transform("median")
     limit = limit.clip(lower=math.log(UNUSUAL_SPEED_FACTOR))
     limit = limit.where(distances.transform("count") >= MIN_GROUP_FOR_NORMS)
-    reasons = pd.DataFrame(
-        {
-            f"accuracy below {options.min_accuracy * 100:g}%": (
-                (trials - people["errors"]) / trials < options.min_accuracy
-            ),
-            f"over {MAX_TRIMMED_SHARE:.0%} of RTs trimmed": trimmed > MAX_TRIMMED_SHARE,
-            "far slower than the others": offset > limit,
-            "far faster than the others": -offset > limit,
-        }
-    )
-    names = np.array(reasons.columns)
-    doubts = pd.Categorical(["; ".join(names[row]) for row in reasons.to_numpy(dtype=bool)])
+    inaccurate = (trials - people["errors"]) / trials < options.min_accuracy
+    holds = np.c_[inaccurate, trimmed > MAX_TRIMMED_SHARE, offset > limit, -offset > limit]
+    names = np.array(list(_reasons(options)))
+    doubts = pd.Categorical(["; ".join(names[row]) for row in holds])
     return pd.Series(doubts.take(groups.ngroup().to_numpy()), index=marked.index)
+
+
+def _reasons(options: Options) -> dict[str, Message]:
+    """Why a participant may be flagged, by the English that the column `doubt` holds."""
+    reasons = (
+        message("terms.doubt.accuracy", percent=100 * options.min_accuracy),
+        message("terms.doubt.trimmed", share=MAX_TRIMMED_SHARE),
+        message("terms.doubt.slow"),
+        message("terms.doubt.fast"),
+    )
+    return {str(reason): reason for reason in reasons}
+
+
+def reasons_in(doubt: str, options: Options) -> Message:
+    """A cell of the column `doubt`, for any language."""
+    return joined((_reasons(options)[each] for each in doubt.split("; ") if each), "; ")
 
 
 def steps(marked: pd.DataFrame) -> pd.DataFrame:

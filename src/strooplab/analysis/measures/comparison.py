@@ -5,23 +5,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from strooplab.analysis.core import columns
 from strooplab.analysis.core.stats import ALPHA, NO_SPREAD, holm, one_sample
 
 # Each measure's column of estimates and of standard errors.
 MEASURES = {"ms": ("ms", "se"), "proportion": ("proportion", "proportion_se")}
 SIGNS = [f"sign_{measure}" for measure in MEASURES]
 MAX_VARIANTS = 30
-
-
-def caveat(scored: pd.DataFrame) -> str:
-    text = "Interference is not the same thing in each variant."
-    if not columns.filled(scored, "hand").any():
-        return text
-    return (
-        f"{text} In Meschugge, for one, a neutral command also spares the player the check for a "
-        "Meschugge card, unless the blocks have no no-go trials."
-    )
 
 
 COLUMNS = {

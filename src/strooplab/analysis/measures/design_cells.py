@@ -1,7 +1,7 @@
 """From trials to each person's score in each cell of a design, and who had to be dropped."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -15,12 +15,12 @@ from strooplab.analysis.core.factor_source import FactorSource
 from strooplab.analysis.core.stats import Floats
 from strooplab.data.readers.core.labels import level_key
 from strooplab.errors import StrooplabError
-from strooplab.text.english import counted, listed
-from strooplab.text.option_names import option
+from strooplab.text.messages import Message, Option, listed, message
 
 MEASURES = ("rt_ms", "log_rt", "error")
 MOST_LEVELS, MOST_CELLS = 50, 1000  # of one factor, and of all of them crossed
 Codes = NDArray[np.intp]
+NOT_KEPT = "analysis.dropped.not_kept"  # the key of the reason for someone with no trial to keep
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +32,8 @@ class DesignCells:
     groups: Mapping[str, Codes]  # each person's level of each between factor
     scores: Mapping[str, Floats]  # by measure
     trials: Floats
-    dropped: Mapping[str, str]  # each person with the reason
-    notes: tuple[str, ...]
+    dropped: Mapping[str, Message]  # each person with the reason
+    notes: tuple[Message, ...]
     of_trials: Mapping[str, pd.Series]  # each factor's level in the trials that went into the cells
 
 
@@ -43,8 +43,8 @@ class _Selection:
 
     frame: pd.DataFrame  # a column for each factor, and `_who`
     rows: Mask
-    dropped: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+    dropped: dict[str, Message] = field(default_factory=dict)
+    notes: list[Message] = field(default_factory=list)
 
     def present(self, name: str) -> pd.Series:
         return self.frame[name][self.rows].cat.remove_unused_categories()
@@ -52,11 +52,11 @@ class _Selection:
     def people(self) -> pd.Index:
         return self.present("_who").cat.categories
 
-    def drop(self, people: pd.Index, reason: str) -> None:
+    def drop(self, people: pd.Index, reason: Message) -> None:
         self.dropped |= dict.fromkeys(people, reason)
         self.rows = self.rows & ~self.frame["_who"].isin(people).to_numpy()
 
-    def narrow(self, rows: Mask, reason: str) -> None:
+    def narrow(self, rows: Mask, reason: Message) -> None:
         """Leave out the other trials. Whoever has none left is dropped for this reason."""
         before = self.people()
         self.rows = self.rows & rows
@@ -65,6 +65,10 @@ class _Selection:
 
 def cell_name(cell: Mapping[str, str]) -> str:
     return ", ".join(f"{name} = {level}" for name, level in cell.items())
+
+
+def kept_levels(name: str, values: Iterable[str]) -> Message:
+    return message("analysis.cells.kept", name=name, levels=listed(values, MOST_LEVELS, "or"))
 
 
 def design_cells(trials: pd.DataFrame, design: AnalysisDesign, source: FactorSource) -> DesignCells:
@@ -91,24 +95,22 @@ def design_cells(trials: pd.DataFrame, design: AnalysisDesign, source: FactorSou
 def _keep(chosen: _Selection, name: str, values: tuple[str, ...]) -> None:
     column, keys = chosen.frame[name], set(map(level_key, values))
     rows = column.isin([t for t in column.cat.categories if level_key(t) in keys]).to_numpy()
-    wanted = f"{name} = {' or '.join(values)}"
+    wanted, levels = kept_levels(name, values), column.cat.categories
     if not (rows & chosen.rows).any():
-        has = f" It has {listed(column.cat.categories)}." * bool(len(column.cat.categories))
-        raise StrooplabError(f"no trial has {wanted}.{has}")
-    chosen.narrow(rows, f"no trial with {wanted}")
+        has = [message("analysis.cells.it_has", levels=listed(levels))] if len(levels) else []
+        raise StrooplabError(message("analysis.cells.none_kept", *has, wanted=wanted))
+    chosen.narrow(rows, message(NOT_KEPT, wanted=wanted))
 
 
 def _check_levels(chosen: _Selection, name: str, design: AnalysisDesign) -> None:
     levels = chosen.present(name).cat.categories
+    if not len(levels):
+        raise StrooplabError(message("analysis.factor.no_level", name=name))
     # The first participants of a study may all be of one group.
-    if len(levels) < 2 - (design.planned and name in design.between):
-        has = f"only the level '{levels[0]}'" if len(levels) else "no value in any trial"
-        raise StrooplabError(f"'{name}' has {has}, and a factor needs two.")
-    if len(levels) > MOST_LEVELS:
-        raise StrooplabError(
-            f"'{name}' has {len(levels):,} levels, and the limit is {MOST_LEVELS}. "
-            "Sort its values into a few groups first."
-        )
+    if len(levels) == 1 and not (design.planned and name in design.between):
+        raise StrooplabError(message("analysis.factor.one_level", name=name, level=levels[0]))
+    if (n := len(levels)) > MOST_LEVELS:
+        raise StrooplabError(message("analysis.factor.levels", name=name, n=n, most=MOST_LEVELS))
 
 
 def _levels_each(chosen: _Selection, name: str) -> pd.Series:
@@ -119,12 +121,12 @@ def _levels_each(chosen: _Selection, name: str) -> pd.Series:
 def _leave_out_gaps(chosen: _Selection, name: str) -> None:
     if _levels_each(chosen, name).max() < 2:
         raise StrooplabError(
-            f"nobody has two levels of '{name}', so it belongs under {option('between')}."
+            message("analysis.factor.is_between", name=name, option=Option("between"))
         )
     known = chosen.frame[name].notna().to_numpy()
     if gaps := int((chosen.rows & ~known).sum()):
-        chosen.notes.append(f"Left out: {counted(gaps, 'trial')} with no value of '{name}'.")
-        chosen.narrow(known, f"no value of '{name}'")
+        chosen.notes.append(message("analysis.cells.gaps", n=gaps, name=name))
+        chosen.narrow(known, message("analysis.dropped.no_value", name=name))
 
 
 def _one_level_each(chosen: _Selection, name: str) -> None:
@@ -132,11 +134,11 @@ def _one_level_each(chosen: _Selection, name: str) -> None:
     several = counts.index[counts > 1].astype("str")
     if len(several) > (counts > 0).sum() / 2:
         raise StrooplabError(
-            f"'{name}' varies within participants, such as {several[0]}, so it belongs under "
-            f"{option('within')}."
+            message("analysis.factor.is_within", name=name, who=several[0], option=Option("within"))
         )
-    chosen.drop(several, f"several levels of '{name}'")
-    chosen.drop(counts.index[counts == 0].astype("str"), f"no value of '{name}'")
+    chosen.drop(several, message("analysis.dropped.several", name=name))
+    without = counts.index[counts == 0].astype("str")
+    chosen.drop(without, message("analysis.dropped.no_value", name=name))
 
 
 def _usual_sessions(chosen: _Selection) -> None:
@@ -144,8 +146,9 @@ def _usual_sessions(chosen: _Selection) -> None:
     people = chosen.frame[chosen.rows].groupby("session", observed=True)["_who"].nunique()
     rare = [level for level in people.index[2:] if people[level] < people.iloc[:2].min() / 2]
     if rare:
-        chosen.notes.append(f"Left out: session {listed(rare)}, which few participants had.")
-        chosen.narrow(~chosen.frame["session"].isin(rare).to_numpy(), "none of the usual sessions")
+        chosen.notes.append(message("analysis.cells.rare_sessions", names=listed(rare)))
+        usual = ~chosen.frame["session"].isin(rare).to_numpy()
+        chosen.narrow(usual, message("analysis.dropped.sessions"))
 
 
 def _shared_conditions(chosen: _Selection, within: tuple[str, ...]) -> None:
@@ -154,18 +157,18 @@ def _shared_conditions(chosen: _Selection, within: tuple[str, ...]) -> None:
     counts = met.groupby("condition", observed=True).size()
     odd = [name for name, count in counts.items() if count < counts.max() or name == "nogo"]
     if odd and len(counts) - len(odd) > 1:
-        which = "condition" if len(odd) == 1 else "conditions"
-        chosen.notes.append(f"Left out: the {which} {listed(odd)}, with no RTs in some cell.")
-        chosen.narrow(~chosen.frame["condition"].isin(odd).to_numpy(), "none of the conditions")
+        chosen.notes.append(message("analysis.cells.odd", n=len(odd), names=listed(odd)))
+        shared = ~chosen.frame["condition"].isin(odd).to_numpy()
+        chosen.narrow(shared, message("analysis.dropped.conditions"))
 
 
 def _scored(trials: pd.DataFrame, chosen: _Selection, design: AnalysisDesign) -> DesignCells:
     """RTs are averaged per session and then per person, as everywhere in the analysis."""
     if trials.empty:
-        raise StrooplabError(f"no trial has a value of each of {listed(design.factors)}.")
+        raise StrooplabError(message("analysis.cells.no_trial", factors=listed(design.factors)))
     own = {name: chosen.present(name) for name in ("_who", *design.factors)}
     if (size := math.prod(len(own[name].cat.categories) for name in design.factors)) > MOST_CELLS:
-        raise StrooplabError(f"the design has {size:,} cells, and the limit is {MOST_CELLS:,}.")
+        raise StrooplabError(message("analysis.cells.too_many", n=size, most=MOST_CELLS))
     levels = {name: tuple(own[name].cat.categories) for name in design.within}
     people, person = own["_who"].cat.categories, own["_who"].cat.codes.to_numpy(np.intp)
     cells = list(crossing(levels))
@@ -175,10 +178,8 @@ def _scored(trials: pd.DataFrame, chosen: _Selection, design: AnalysisDesign) ->
     place, shape = person * len(cells) + cell, (len(people), len(cells))
     counts = np.bincount(place, minlength=math.prod(shape)).reshape(shape)
     for empty in np.flatnonzero(counts.sum(axis=0) == 0):
-        raise StrooplabError(
-            f"nobody has a trial with {cell_name(cells[empty])}, so the factors are not fully "
-            f"crossed. Leave out a factor, or some of its levels with {option('keep')}."
-        )
+        fewer = message("analysis.cells.keep_fewer", option=Option("keep"))
+        raise StrooplabError(message("analysis.cells.empty", fewer, cell=cell_name(cells[empty])))
     right = np.bincount(place, trials["correct"], math.prod(shape)).reshape(shape)
     rts = pd.DataFrame({"rt_ms": trials["kept_ms"], "log_rt": np.log(trials["kept_ms"])})
     by_session = rts.groupby([place, trials["session"].cat.codes.to_numpy()]).mean()
@@ -189,7 +190,8 @@ def _scored(trials: pd.DataFrame, chosen: _Selection, design: AnalysisDesign) ->
     whole = gaps.sum(axis=1) == 0
     for row in np.flatnonzero(~whole).tolist():
         where = cell_name(cells[int(gaps[row].argmax())])
-        chosen.dropped[people[row]] = f"no usable RT{f' with {where}' * bool(where)}"
+        key = "analysis.dropped.no_rt_in" if where else "analysis.dropped.no_rt"
+        chosen.dropped[people[row]] = message(key, cell=where)
     groups: dict[str, Codes] = {}
     for name in design.between:
         each = own[name].groupby(person).first()[whole].cat.remove_unused_categories()

@@ -12,54 +12,24 @@ from strooplab.analysis.core.contrasts import difference
 from strooplab.analysis.core.stats import clustered_rate
 from strooplab.errors import StrooplabError
 from strooplab.rules import GAMES, confusion
-from strooplab.rules.description import Score
 from strooplab.rules.rescore import rescore
+from strooplab.text.messages import Text, message
 
 # Any game whose rule changes between trials has these two.
 _RULE_SCORES = (
-    Score(
-        "switch_cost",
-        "switch cost",
-        "switch",
-        "repeat",
-        "The switch cost is the RT after a change of rule minus that after a repeat, on "
-        "incongruent trials that follow a correct answer.",
-    ),
-    Score(
-        "rule_difference",
-        "word − colour rule",
-        "word rule",
-        "colour rule",
-        "Word − colour rule compares the incongruent trials of each rule.",
+    difference("switch_cost", message("terms.effect.switch_cost"), "switch", "repeat"),
+    difference(
+        "rule_difference", message("terms.effect.rule_difference"), "word rule", "colour rule"
     ),
 )
-_DECLARED = (*(score for game in GAMES.values() for score in game.scores), *_RULE_SCORES)
-SCORES = tuple(difference(s.key, s.name, s.level, s.baseline) for s in _DECLARED)
+_DECLARED = [score for game in GAMES.values() for score in game.scores]
+SCORES = (*(difference(s.key, s.name, s.level, s.baseline) for s in _DECLARED), *_RULE_SCORES)
+LABELS = {contrast.name: contrast.label for contrast in (*contrasts.EFFECTS, *SCORES)}
 KINDS = tuple(score for score in SCORES if score.name in {kind.key for kind in confusion.KINDS})
 CONFOUNDED_BY_DESIGN = {score.key: score.confound for score in _DECLARED if score.confound}
-MEANINGS = {score.key: score.meaning for score in _DECLARED if score.meaning}
-RATES = {
-    "false_alarms": "false alarms, of no-go trials",
-    "contra_chosen": "contra card chosen, when in hand",
-    "contra_called": "“contra” called, when it was played",
-    "false_calls": "“contra” called on another card",
-}
-ERRORS = {
-    "ignored-feature": "took the ignored feature",
-    "other-rule": "used the other rule",
-    "contra-card": "played the contra card",
-    "acted": "acted in place of a card",
-    "missed-action": "played a card in place of an action",
-    "wrong-action": "did the wrong action",
-    "false-alarm": "responded on a no-go trial",
-    "false-call": "called “contra” falsely",
-    "wrong-call": "called another colour than the card’s",
-    "missed-call": "played the card without the call",
-    "missed-card": "called without playing the card",
-    "not-silent": "made a sound on a silent action",
-    "too-late": "too late",
-    "other": "another wrong answer",
-}
+MEANINGS: dict[str, Text] = {score.key: score.meaning for score in _DECLARED if score.meaning}
+MEANINGS |= {score.name: message(f"terms.meaning.{score.name}") for score in _RULE_SCORES}
+RATES = ("false_alarms", "contra_chosen", "contra_called", "false_calls")
 _JUDGED_BY = (
     *("variant", "condition", "word", "colour", "rule", "die_colour", "circle", "action"),
     *("hand", "expected", "response", "called"),

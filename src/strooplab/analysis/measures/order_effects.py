@@ -16,8 +16,9 @@ from scipy import special
 from strooplab.analysis.core.stats import NO_SPREAD, Floats, holm
 from strooplab.analysis.measures.comparison import MEASURES
 from strooplab.store.record import SessionRecord
+from strooplab.text.messages import message
 
-TERMS = {"place": "place in the session", "carry_over": "carry-over"}
+TERMS = {"place": message("terms.order.place"), "carry_over": message("terms.order.carry_over")}
 COLUMNS = {
     **dict.fromkeys(["study", "effect", "measure", "term"], "str"),
     **dict.fromkeys(["participants", "orders", "df1", "df2"], "int"),

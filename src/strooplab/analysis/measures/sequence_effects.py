@@ -7,9 +7,10 @@ from strooplab.analysis.core import columns, contrasts, previous_trial
 from strooplab.analysis.core.columns import SESSION
 from strooplab.analysis.core.contrasts import Contrast, difference
 from strooplab.analysis.measures.repetitions import Repetitions
+from strooplab.text.messages import Text, message
 
 
-def _sequence_effect(name: str, label: str, baseline: str) -> Contrast:
+def _sequence_effect(name: str, label: Text, baseline: str) -> Contrast:
     weights = {
         f"incongruent after {baseline}": 1,
         f"{baseline} after {baseline}": -1,
@@ -20,10 +21,16 @@ def _sequence_effect(name: str, label: str, baseline: str) -> Contrast:
 
 
 SEQUENCE = (
-    _sequence_effect("congruency_sequence", "congruency sequence effect", "congruent"),
-    _sequence_effect("neutral_sequence", "sequence effect on interference", "neutral"),
-    difference("post_error_slowing", "post-error slowing", "after error", "after correct"),
-    difference("post_error_robust", "post-error slowing, robust", "just after", "just before"),
+    _sequence_effect(
+        "congruency_sequence", message("terms.effect.congruency_sequence"), "congruent"
+    ),
+    _sequence_effect("neutral_sequence", message("terms.effect.neutral_sequence"), "neutral"),
+    difference(
+        "post_error_slowing", message("terms.effect.post_error"), "after error", "after correct"
+    ),
+    difference(
+        "post_error_robust", message("terms.effect.post_error_robust"), "just after", "just before"
+    ),
 )
 
 

@@ -16,22 +16,23 @@ from strooplab.store.devices import (
 )
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import BODY
+from strooplab.text.messages import message
 
 KEYS = ["participant", "session"]
 LATE_MS = 20.0  # more than a frame at 60 Hz
 EARLY_MS = 3.0  # a window's onset can only come that early if its flip did not wait for the blank
 
+_KINDS = ("late", "early", "jitter", "hidden", "no-vblank", "polled", "unstamped", "slow")
 PROBLEMS = {
-    "late": f"over {MAX_FAULTY_SHARE:.0%} of onsets were late",
-    "early": f"over {MAX_FAULTY_SHARE:.0%} of onsets were early or unsure",
-    "jitter": "the display’s time stamps varied by over 1 ms",
-    "hidden": f"the page was hidden in over {MAX_FAULTY_SHARE:.0%} of trials",
-    "no-vblank": "the display had no vertical blank",
-    "polled": "responses were timed by polling",
-    "unstamped": "responses had no time stamp, and were timed when the page handled them",
-    "slow": f"the device showed {SLOW_HZ} frames a second or fewer, as phones do to save power",
-    "recoloured": "the browser may have changed the inks, as some dark modes do",
+    kind: message(f"terms.problem.{kind}", share=MAX_FAULTY_SHARE, hz=SLOW_HZ)
+    for kind in (*_KINDS, "recoloured")
 }
+_IN_COLUMN = {kind: str(problem) for kind, problem in PROBLEMS.items()}  # always in English
+
+
+def problems_in(cell: str) -> list[str]:
+    """The keys of `PROBLEMS` that a cell of the column `problems` names."""
+    return [kind for kind, text in _IN_COLUMN.items() if text in cell]
 
 
 def quality(scored: pd.DataFrame, records: Mapping[str, SessionRecord]) -> pd.DataFrame:
@@ -91,7 +92,7 @@ def quality(scored: pd.DataFrame, records: Mapping[str, SessionRecord]) -> pd.Da
         [RECOLOURED in device for device in devices],
         strict=True,
     )
-    words = np.array(list(PROBLEMS.values()))
+    words = np.array(list(_IN_COLUMN.values()))
     # Timing cannot be doubtful where nothing was timed.
     pairs = zip(faults, table["input"] != BODY, strict=True)
     problems = ["; ".join(words[list(own)]) if timed else "" for own, timed in pairs]

@@ -8,7 +8,7 @@ from strooplab.analysis.core.columns import PERSON
 from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.core.stats import one_sample
 
-MEASURES = {"mean_rt_ms": "mean RT", "ies_ms": "inverse efficiency", "lisas_ms": "LISAS"}
+MEASURES = ("mean_rt_ms", "ies_ms", "lisas_ms")
 
 
 def with_scores(person_cells: pd.DataFrame, scored: pd.DataFrame) -> pd.DataFrame:

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from scipy import special
 
 from strooplab.analysis.core.contrasts import EFFECTS
-from strooplab.analysis.results.caveats import LABELS
+from strooplab.analysis.measures.games import LABELS
+from strooplab.analysis.presentation.sentences import caveats
 from strooplab.analysis.results.summary import Summary
 from strooplab.errors import StrooplabError, nearest_of
 from strooplab.text.messages import Option, joined, listed, message
@@ -137,7 +138,7 @@ def true_sd_interval(
 def _variant(summary: Summary, name: str | None) -> str:
     known = list(summary.headline)
     if not known:
-        reasons = joined([*summary.gaps, *summary.warnings])
+        reasons = joined([*caveats.gaps(summary), *caveats.warnings(summary)])
         raise StrooplabError(message("power.no_effect", reasons=reasons))
     if name is None and len(known) > 1:
         raise StrooplabError(

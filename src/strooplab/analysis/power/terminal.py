@@ -6,9 +6,9 @@ from typing import Any
 from rich.console import Console
 
 from strooplab.analysis.core.labels import SIMULATED_NOTE
+from strooplab.analysis.measures.games import LABELS
 from strooplab.analysis.power.sample_size import MOST
-from strooplab.analysis.results.caveats import LABELS
-from strooplab.analysis.results.terminal import plain_console, print_line, print_table
+from strooplab.analysis.presentation.terminal import plain_console, print_line, print_table
 from strooplab.text import numbers as f
 from strooplab.text.english import counted
 

@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import matplotlib
@@ -14,6 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from strooplab.analysis.presentation.folder import GENERATOR
+from strooplab.text.messages import Text, message
+from strooplab.text.wording import TERMINAL, Edge, worded
 
 WIDTH_INCHES = 7.2  # two columns of a journal
 NARROW_INCHES = 3.6  # on a phone, this makes the letters as large as the page's notes
@@ -52,10 +55,11 @@ _STYLE: dict[Any, Any] = {
     "svg.hashsalt": "strooplab",
     "pdf.fonttype": 42,
 }
+_edge: ContextVar[Edge] = ContextVar("edge", default=TERMINAL)
 
 
 @contextmanager
-def styled(*, narrow: bool = False) -> Iterator[None]:
+def styled(*, narrow: bool = False, edge: Edge = TERMINAL) -> Iterator[None]:
     """Draw and save inside this. It overrides the user's own matplotlibrc."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
@@ -64,7 +68,16 @@ def styled(*, narrow: bool = False) -> Iterator[None]:
         # The browser has the letters that our font lacks.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         warnings.filterwarnings("ignore", "Matplotlib currently does not support")
-        yield
+        earlier = _edge.set(edge)
+        try:
+            yield
+        finally:
+            _edge.reset(earlier)
+
+
+def say(text: Text) -> str:
+    """In the language of the figure that is being drawn."""
+    return worded(text, _edge.get())
 
 
 def is_narrow() -> bool:
@@ -85,7 +98,9 @@ def new_figure(height: float, *, simulated: bool) -> Figure:
     size = (NARROW_INCHES if is_narrow() else WIDTH_INCHES, height + _STAMP_INCHES * simulated)
     figure = Figure(figsize=size, layout="constrained")
     if simulated:
-        figure.suptitle("SIMULATED DATA", x=0.995, ha="right", color="#a3337f", size=8)
+        figure.suptitle(
+            say(message("report.figure.simulated")), x=0.995, ha="right", color="#a3337f", size=8
+        )
     return figure
 
 
@@ -105,7 +120,7 @@ def panels(
     return figure, grid[: len(titles)]
 
 
-def legend(figure: Figure, entries: Mapping[str, Line2D]) -> None:
+def legend(figure: Figure, entries: Mapping[Any, Line2D]) -> None:
     """Add a strip for the legend, above the panels and below the stamp on simulated data."""
     labels = [short(name) for name in entries]
     columns = min(len(labels), max((letters_across() + 12) // (max(map(len, labels)) + 5), 1))
@@ -118,8 +133,8 @@ def legend(figure: Figure, entries: Mapping[str, Line2D]) -> None:
     key.set_bbox_to_anchor((0.5, 1 - _STAMP_INCHES * bool(figure.get_suptitle()) / height))
 
 
-def short(name: str, most: int = 28) -> str:
-    name = "".join(letter if letter.isprintable() else " " for letter in name)
+def short(text: Text, most: int = 28) -> str:
+    name = "".join(letter if letter.isprintable() else " " for letter in say(text))
     return name if len(name) <= most else f"{name[: most - 1]}…"
 
 

@@ -16,6 +16,7 @@ from strooplab.analysis.measures.design_cells import cell_name, crossing
 from strooplab.analysis.presentation import figures
 from strooplab.analysis.presentation.figures import BLUE, GREEN, INK, ORANGE, PURPLE, VERMILION
 from strooplab.analysis.results.factorial import Factorial
+from strooplab.text.messages import message
 
 MOST_PANELS = 12
 _STYLES = ((BLUE, "D"), (ORANGE, "v"), (PURPLE, "P"), (INK, "X"), (GREEN, "<"), (VERMILION, ">"))
@@ -44,7 +45,7 @@ def interaction_plot(results: Sequence[Factorial]) -> Figure | None:
     handles: dict[str, Line2D] = {}
     for axes, panel in zip(grid, panels, strict=True):
         handles |= _draw(axes, panel, styles, len(panels))
-    figure.supylabel("mean RT, ms", size=8.5)
+    figure.supylabel(figures.say(message("report.axis.mean_rt")), size=8.5)
     if len(handles) > 1:
         figures.legend(figure, handles)
     return figure

@@ -12,13 +12,16 @@ from matplotlib.ticker import MaxNLocator
 
 from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.measures import games, reliability
+from strooplab.analysis.measures.games import LABELS
 from strooplab.analysis.measures.session_quality import LATE_MS
 from strooplab.analysis.presentation import figures
 from strooplab.analysis.presentation.figures import BLUE, CONDITIONS, FAINT, INK, MUTED, VERMILION
 from strooplab.analysis.presentation.interaction_plot import interaction_plot
-from strooplab.analysis.results.caveats import LABELS
+from strooplab.analysis.presentation.sentences.phrases import named
 from strooplab.analysis.results.summary import Summary
 from strooplab.text import numbers as f
+from strooplab.text.messages import Message, message
+from strooplab.text.numbers import Numeral
 
 Tables = Mapping[str, pd.DataFrame]
 
@@ -27,6 +30,7 @@ MAX_DOTS = 300
 MAX_NAMED = 16
 MAX_SETUPS = 6  # of one variant
 MAX_REACH = 1.5  # of a lesser interval beyond all else, in widths of all else
+CUT_INTERVAL = "interval-goes-on"  # in the id of an arrow
 ROUND = [1, 2, 5, 10]  # steps between ticks
 
 
@@ -62,6 +66,7 @@ def effects(summary: Summary, tables: Tables) -> Figure | None:
         value = value.rstrip(f"{f.MISSING} ")
         if len(summary.headline) > 1:
             value += f" · {f.percent(row['proportion'])}"
+        value = figures.say(Numeral(value))
         place = axes.get_yaxis_transform()
         text: dict[str, Any] = {"transform": place, "va": "center", "color": colour}
         weight = "bold" if main else "normal"
@@ -76,7 +81,7 @@ def effects(summary: Summary, tables: Tables) -> Figure | None:
     axes.axvline(0, color=MUTED, lw=0.8, zorder=1)
     _intervals(axes, rows)
     limits = (len(rows) - 0.7, -0.75) if narrow else (len(rows) - 0.5, -0.5)
-    axes.set(ylim=limits, yticks=[], xlabel=f"{_effect_axis(summary)}, ms")
+    axes.set(ylim=limits, yticks=[], xlabel=figures.say(_effect_axis(summary)))
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
     return figure
@@ -97,12 +102,19 @@ def _intervals(axes: Axes, rows: list[tuple[str, Mapping[Any, Any], bool]]) -> N
         axes.plot(shown, [y, y], color=colour, lw=1.2 + main, zorder=1.9)
         for end, cut, arrow in zip(shown, np.abs(real - shown) > 0, "<>", strict=True):
             if cut:
-                axes.plot(end, y, arrow, color=colour, ms=5, gid=f"interval-goes-on-{y}-{end:.0f}")
+                axes.plot(end, y, arrow, color=colour, ms=5, gid=f"{CUT_INTERVAL}-{y}-{end:.0f}")
 
 
-def _effect_axis(summary: Summary) -> str:
+def _axis(name: str) -> str:
+    return figures.say(message(f"report.axis.{name}")) if name else ""
+
+
+def _effect_axis(summary: Summary) -> Message:
     shown = set(summary.headline.values())
-    return LABELS[shown.pop()] if len(shown) == 1 and len(summary.headline) > 1 else "effect"
+    shared = len(shown) == 1 and len(summary.headline) > 1
+    return message(
+        "report.figure.in_ms", effect=LABELS[shown.pop()] if shared else message("terms.effect.any")
+    )
 
 
 def _effect_rows(
@@ -115,13 +127,13 @@ def _effect_rows(
     several, mixed = len(summary.headline) > 1, len(set(summary.headline.values())) > 1
     rows: list[tuple[str, Mapping[Any, Any], bool]] = []
     for variant, chosen in list(summary.headline.items())[: 2 * MAX_PANELS]:
-        name = summary.label(variant, chosen)
+        name = figures.say(summary.label(variant, chosen))
         label = figures.short(variant) + (f" ({name})" if mixed else "")
         rows.append((label if several else name, found[variant, chosen], True))
         own = [setup for setup in summary.setups if setup.variant == variant][:MAX_SETUPS]
         rows += [
             (
-                figures.short(f"{setup.number}: {setup.description}", 32),
+                figures.short(named(setup.number, setup.description), 32),
                 found[setup.name, chosen],
                 False,
             )
@@ -130,7 +142,7 @@ def _effect_rows(
         ]
         beside = [*games.KINDS, *([] if several else EFFECTS)]
         rows += [
-            (summary.label(variant, other.name), found[variant, other.name], False)
+            (figures.say(summary.label(variant, other.name)), found[variant, other.name], False)
             for other in beside
             if other.name != chosen and (variant, other.name) in found
         ]
@@ -162,8 +174,8 @@ def _by_variant(
         axes.yaxis.set_major_locator(MaxNLocator(6, steps=ROUND))
         axes.grid(axis="y")
         draw(axes, rows)
-    figure.supxlabel(labels[0], size=8.5)
-    figure.supylabel(labels[1], size=8.5)
+    figure.supxlabel(_axis(labels[0]), size=8.5)
+    figure.supylabel(_axis(labels[1]), size=8.5)
     return figure
 
 
@@ -179,7 +191,7 @@ def conditions(summary: Summary, tables: Tables) -> Figure | None:
         axes.set_xlim(-0.6, len(rows) - 0.4)
 
     timed = tables["conditions"].dropna(subset="mean_rt_ms")
-    return _by_variant(summary, timed, draw, ("", "mean RT, ms"))
+    return _by_variant(summary, timed, draw, ("", "mean_rt"))
 
 
 def participants(summary: Summary, tables: Tables) -> Figure | None:
@@ -195,17 +207,18 @@ def participants(summary: Summary, tables: Tables) -> Figure | None:
 
     own = summary.headline_rows(tables["participant_effects"]).dropna(subset="ms")
     own = own[own.groupby("variant")["ms"].transform("size") > 1]
-    return _by_variant(summary, own, draw, ("participants, in order of effect", "effect, ms"))
+    return _by_variant(summary, own, draw, ("by_effect", "effect"))
 
 
 def _name_people(axes: Axes, rows: pd.DataFrame, summary: Summary) -> None:
     roomy = len(summary.headline) == 1 and not figures.is_narrow()
-    named = list(rows["participant"]) if len(rows) <= MAX_NAMED * (2 if roomy else 0.75) else []
-    axes.set_xticks(range(len(named)), [figures.short(n, 10) for n in named], rotation=90, size=8)
+    codes = list(rows["participant"]) if len(rows) <= MAX_NAMED * (2 if roomy else 0.75) else []
+    axes.set_xticks(range(len(codes)), [figures.short(n, 10) for n in codes], rotation=90, size=8)
 
 
 def true_effects(summary: Summary, tables: Tables) -> Figure | None:
-    marks: dict[str, Line2D] = {}
+    marks: dict[Message, Line2D] = {}
+    raw, shrunken = message("report.figure.raw"), message("report.figure.shrunken")
 
     def draw(axes: Axes, rows: pd.DataFrame) -> None:
         rows = _thinned(rows.sort_values("raw_ms"))
@@ -213,14 +226,14 @@ def true_effects(summary: Summary, tables: Tables) -> Figure | None:
         dots: dict[str, Any] = {"marker": "o", "ls": "", "ms": 4.5 if few else 2.5}
         axes.axhline(0, color=MUTED, lw=0.8)
         axes.vlines(x, rows["ci_low_ms"], rows["ci_high_ms"], BLUE, lw=2 if few else 1, alpha=0.3)
-        (marks["raw"],) = axes.plot(x, rows["raw_ms"], color=VERMILION, mfc="none", **dots)
-        (marks["shrunken"],) = axes.plot(x, rows["shrunken_ms"], color=BLUE, mew=0, **dots)
+        (marks[raw],) = axes.plot(x, rows["raw_ms"], color=VERMILION, mfc="none", **dots)
+        (marks[shrunken],) = axes.plot(x, rows["shrunken_ms"], color=BLUE, mew=0, **dots)
         _name_people(axes, rows, summary)
 
     if tables["shrunken_effects"].empty:
         return None
     own = summary.headline_rows(tables["shrunken_effects"])
-    figure = _by_variant(summary, own, draw, ("participants, in order of raw effect", "effect, ms"))
+    figure = _by_variant(summary, own, draw, ("by_raw_effect", "effect"))
     if figure:
         figures.legend(figure, marks)
     return figure
@@ -236,7 +249,7 @@ def retest(summary: Summary, tables: Tables) -> Figure | None:
     cells = summary.of_one_setup(summary.session_cells)
     pairs = summary.headline_rows(reliability.session_pairs(cells))
     pairs = pairs[pairs.groupby("variant", observed=True)["ms_x"].transform("size") > 2]
-    return _by_variant(summary, pairs, draw, ("effect in session 1, ms", "in session 2, ms"))
+    return _by_variant(summary, pairs, draw, ("first_session", "second_session"))
 
 
 def delta_plot(summary: Summary, tables: Tables) -> Figure | None:
@@ -246,7 +259,7 @@ def delta_plot(summary: Summary, tables: Tables) -> Figure | None:
         axes.plot(rows["rt_ms"], rows["ms"], "o-", color=BLUE)
         axes.axhline(0, color=MUTED, lw=0.8)
 
-    return _by_variant(summary, tables["delta_plot"], draw, ("RT, ms", "effect, ms"), share_y=True)
+    return _by_variant(summary, tables["delta_plot"], draw, ("rt", "effect"), share_y=True)
 
 
 def conditional_accuracy(summary: Summary, tables: Tables) -> Figure | None:
@@ -258,10 +271,10 @@ def conditional_accuracy(summary: Summary, tables: Tables) -> Figure | None:
             (lines[str(name)],) = axes.plot(
                 bins["rt_ms"], bins["accuracy"], marker=marker, color=colour
             )
-        axes.yaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
+        axes.yaxis.set_major_formatter(lambda share, _: figures.say(Numeral(f"{share * 100:g}%")))
 
     table = tables["conditional_accuracy"]
-    figure = _by_variant(summary, table, draw, ("RT, ms", "accuracy"), share_y=True)
+    figure = _by_variant(summary, table, draw, ("rt", "accuracy"), share_y=True)
     if figure:
         figures.legend(figure, lines)
     return figure
@@ -280,7 +293,7 @@ def timing(summary: Summary, tables: Tables) -> Figure | None:
     axes.axvspan(LATE_MS, edges[-1], color=FAINT, lw=0)
     axes.stairs(counts, edges, fill=True, color=BLUE)
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
-    axes.set(xlabel="real − planned onset, ms", ylabel="trials", xlim=edges[[0, -1]])
+    axes.set(xlabel=_axis("delay"), ylabel=_axis("trials"), xlim=edges[[0, -1]])
     return figure
 
 

@@ -1,304 +1,390 @@
-"""The report's tables as a reader sees them: which columns, how named and how rounded."""
+"""Each table as a reader sees it: which columns, how named and how rounded.
 
-from collections.abc import Mapping
+`finer` is a number of further decimals, which the terminal shows for checking against other tools.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from operator import itemgetter
 
 import pandas as pd
 
-from strooplab.analysis.core.contrasts import EFFECTS
-from strooplab.analysis.core.labels import CONFOUNDED
+from strooplab.analysis.core import trimming
+from strooplab.analysis.core.columns import PERSON
+from strooplab.analysis.core.stats import Record
 from strooplab.analysis.core.trimming import STATUSES
-from strooplab.analysis.measures import comparison, games, order_effects, speed_accuracy
-from strooplab.analysis.measures.sequence_effects import SEQUENCE
-from strooplab.analysis.presentation.page import ColumnView, Record, TableView, figure, table, words
-from strooplab.analysis.results import conclusions
+from strooplab.analysis.measures import comparison, sequence_effects, session_quality
+from strooplab.analysis.measures.order_effects import TERMS
+from strooplab.analysis.presentation.model import ColumnView, TableView, table
+from strooplab.analysis.presentation.sentences import (
+    anova_findings,
+    equivalence,
+    true_effects,
+    variant_pairs,
+)
+from strooplab.analysis.presentation.sentences.phrases import (
+    measure_name,
+    named,
+    remarked,
+    scale_name,
+    span,
+)
+from strooplab.analysis.results.factorial import Factorial, contrast_name
 from strooplab.analysis.results.summary import Summary
 from strooplab.text import numbers as f
-from strooplab.text.english import listed
+from strooplab.text.catalogue import text_of
+from strooplab.text.messages import Message, Text, joined, listed, message
+from strooplab.text.numbers import Numeral
 
-_SEQUENCE_EFFECT = words("Effect", "effect", {c.name: c.label for c in SEQUENCE})
-_USUAL_CONDITIONS = {
-    "congruent": "the feature to ignore agrees with the one that counts",
-    "neutral": "the feature to ignore is absent",
-    "incongruent": "the feature to ignore conflicts with the one that counts",
-}
-_SEQUENCE_NAMES = {contrast.name: contrast.label for contrast in SEQUENCE}
-_PEOPLE = figure("N", "participants")
+_Cell = Callable[[Record], Text]
 
 
-def _interval(low: str = "ci_low_ms", high: str = "ci_high_ms", digits: int = 1) -> ColumnView:
-    return ColumnView("95% CI", lambda row: f.interval(row[low], row[high], digits))
+def _column(head: str, cell: _Cell) -> ColumnView:
+    return ColumnView(message(f"report.head.{head}"), cell)
 
 
-_T = [figure("t", "t", f.hundredths), figure("df", "df", f.degrees), figure("p", "p", f.p_value)]
-_DZ = figure("dz", "dz", f.hundredths)
-_TEST = [figure("ms", "ms", f.tenths), _interval(), *_T, _DZ, figure("BF₁₀", "bf10", f.bayes)]
-_ERROR_COST = figure("Error cost", "error_cost", f.percent)
-_SHARE = figure("Of baseline", "proportion", f.percent)
-_SPLIT_HALF = figure("Split-half", "split_half", f.coefficient)
-_RETEST = figure("Retest ICC(2,1)", "retest_icc", f.coefficient)
-_CELLS = [
-    words("Condition", "condition"),
-    figure("Trials", "trials"),
-    figure("Accuracy", "accuracy", f.percent),
-    figure("RTs used", "rt_trials"),
-    figure("Mean RT, ms", "mean_rt_ms", f.tenths),
-    _interval(),
-]
+def _names(head: str, cell: _Cell | None = None) -> ColumnView:
+    """Words, which by default are those of the column that the head is named after."""
+    return replace(_column(head, cell or itemgetter(head)), numeric=False)
 
 
-def views(summary: Summary, tables: Mapping[str, pd.DataFrame]) -> dict[str, TableView]:
-    effects = tables["effects"]
+def _figure(head: str, style: Callable[[float], Text] = f.number, key: str = "") -> ColumnView:
+    return _column(head, lambda row: style(row[key or head]))
 
-    def named(row: Record) -> str:
-        name = _SEQUENCE_NAMES.get(row["effect"]) or summary.label(row["variant"], row["effect"])
-        return name + CONFOUNDED * bool(row.get("confounded"))
 
-    effect = ColumnView("Effect", named, numeric=False)
-    main = effects["effect"].isin([c.name for c in (*EFFECTS, *games.KINDS)])
-    own = summary.headline_rows(tables["participant_effects"])
-    people = tables["participants"].merge(own, on=["variant", "participant"], how="left")
-    fits = tables["ex_gaussian"].groupby(["variant", "condition"], sort=False)
-    sessions = tables["sessions"]
-    remarkable = (sessions["problems"] != "") | sessions["resumed"].astype(bool)
-    remarkable |= sessions["finished"].eq(False).fillna(False)
-    measures = {k.removesuffix("_ms"): label for k, label in speed_accuracy.MEASURES.items()}
-    return {
-        "effects": table(effects[main], [effect, _PEOPLE, *_TEST, _SHARE, _ERROR_COST]),
-        "conditions": table(tables["conditions"], _CELLS),
-        "scores": table(effects[~main], [effect, _PEOPLE, *_TEST, _ERROR_COST]),
-        "game_conditions": table(tables["game_conditions"], _CELLS),
-        "rates": table(tables["rates"], _RATES),
-        "errors": table(tables["errors"], _ERRORS),
-        **_comparisons(tables["comparisons"]),
-        "order_effects": table(
-            tables["order_effects"], _ORDER, by="study" if len(summary.orders) > 1 else None
-        ),
-        **_setups(summary, tables),
-        "participants": table(people, _PARTICIPANTS),
-        "reliability": table(
-            tables["reliability"].dropna(subset=["split_half", "retest_icc"], how="all"),
-            [effect, *_RELIABILITY],
-        ),
-        "trial_status": _statuses(tables["trial_status"]),
-        "trimming_rules": table(
-            tables["trimming_rules"], [words("Rule", "trim"), figure("Removed", "removed"), *_TEST]
-        ),
-        "speed_accuracy": table(
-            summary.headline_rows(tables["speed_accuracy"]),
-            [words("Measure", "measure", measures), *_TEST],
-        ),
-        "ex_gaussian": table(
-            fits.mean(numeric_only=True).assign(participants=fits.size()).reset_index(), _FITS
-        ),
-        "sequence": table(tables["sequence"], [effect, _PEOPLE, *_TEST]),
-        "repetitions": table(tables["repetitions"], _REPETITIONS),
-        "doubtful_sessions": table(sessions[remarkable], _SESSIONS, by=None),
-        "sessions": table(sessions[~remarkable], _SESSIONS, by=None),
+def _fixed(head: str, digits: int, key: str = "") -> ColumnView:
+    return _figure(head, partial(f.number, digits=digits), key)
+
+
+def _interval(
+    head: str = "ci", ends: str = "ci_{}_ms", digits: int = 1, factor: int = 1
+) -> ColumnView:
+    low, high = ends.format("low"), ends.format("high")
+    return _column(head, lambda row: f.interval(factor * row[low], factor * row[high], digits))
+
+
+def _on_page(*columns: ColumnView) -> list[ColumnView]:
+    return [replace(column, in_terminal=False) for column in columns]
+
+
+def _count(part: float, whole: float) -> Message:
+    return message("report.cell.count", n=part, of=whole)
+
+
+def _effect(summary: Summary) -> ColumnView:
+    sequence = {contrast.name: contrast.label for contrast in sequence_effects.SEQUENCE}
+
+    def name(row: Record) -> Text:
+        own = sequence.get(row["effect"]) or summary.label(row["variant"], row["effect"])
+        return remarked(own, message("report.cell.confounded")) if row.get("confounded") else own
+
+    return _names("effect", name)
+
+
+def _test(finer: int = 0) -> list[ColumnView]:
+    size = [_fixed("ms", 1 + finer), _interval(), _fixed("t", 2)]
+    return [*size, *_on_page(_DF), _P, _fixed("dz", 2 + finer), _BAYES]
+
+
+_PEOPLE, _TRIALS, _CONDITION = (
+    _figure("n", key="participants"),
+    _figure("trials"),
+    _names("condition"),
+)
+_DF, _P, _BAYES = _figure("df", f.degrees), _figure("p", f.p_value), _figure("bf10", f.bayes)
+_HOLM, _ACCURACY = _figure("p_holm", f.p_value), _figure("accuracy", f.percent)
+_TWO_DF = _column("df", lambda row: Numeral(f"{row['df1']}, {row['df2']}"))
+_CORRECTED_P = _figure("p", f.p_value, "p_gg")
+
+
+def effects(
+    summary: Summary, rows: pd.DataFrame, file: str = "effects", finer: int = 0
+) -> TableView:
+    """Of a table of effects, with those of the last two columns that it has."""
+    last = {
+        "proportion": _on_page(_figure("of_baseline", f.percent, "proportion"))[0],
+        "error_cost": _figure("error_cost", f.percent),
     }
+    columns = [_effect(summary), *_on_page(_PEOPLE), *_test(finer)]
+    return table(rows, [*columns, *(last[name] for name in last if name in rows)], file)
 
 
-def definitions(effects: pd.DataFrame) -> list[str]:
-    causes = {name: f" It is confounded: {why}" for name, why in games.CONFOUNDED_BY_DESIGN.items()}
-    shown = set(effects["effect"])
-    return [text + causes.get(name, "") for name, text in games.MEANINGS.items() if name in shown]
+def conditions(rows: pd.DataFrame, file: str = "conditions") -> TableView:
+    speed = [*_on_page(_figure("rt_trials")), _fixed("mean_rt_ms", 1), *_on_page(_interval())]
+    return table(rows, [_CONDITION, _TRIALS, _ACCURACY, *speed], file)
 
 
-def effect_meanings(summary: Summary, effects: pd.DataFrame) -> list[tuple[str, ...]]:
-    """Each name under which one of the three effects is shown, with its two conditions."""
-    shown = effects[["variant", "effect"]].to_numpy()
-    meanings = [
-        (summary.label(variant, name), *effect.weights)
-        for effect in EFFECTS
-        for variant, name in shown
-        if name == effect.name
+def rates(rows: pd.DataFrame) -> TableView:
+    columns = [
+        _names("rate", lambda row: message(f"terms.rate.{row['rate']}")),
+        _column("count", lambda row: _count(row["events"], row["trials"])),
+        _figure("share", f.percent, "proportion"),
+        *_on_page(_interval("ci_percent", "ci_{}", factor=100)),
     ]
-    return list(dict.fromkeys(meanings))
+    return table(rows, columns, "rates")
 
 
-def condition_meanings(summary: Summary) -> list[tuple[str, list[tuple[str, str]]]]:
-    """What each condition is in the games' own words. Variants that agree share an entry."""
-    variants: dict[tuple[tuple[str, str], ...], list[str]] = {}
-    for variant, present in summary.condition_names.items():
-        meanings = (summary.descriptions[variant].conditions or _USUAL_CONDITIONS).items()
-        if own := tuple(pair for pair in meanings if pair[0] in present):
-            variants.setdefault(own, []).append(variant)
-    return [(listed(names, 12), list(own)) for own, names in variants.items()]
+def errors(rows: pd.DataFrame) -> TableView:
+    def name(row: Record) -> Text:
+        """Another tool's file, or a further game, may have names of its own."""
+        key = f"terms.error.{row['error']}"
+        return message(key) if text_of("en", key) else row["error"]
+
+    share = _figure("share_of_errors", f.percent, "share")
+    return table(rows, [_names("error", name), _TRIALS, share], "errors")
 
 
-def usual_meanings(summary: Summary) -> list[tuple[str, str]]:
-    """What the three usual conditions are, in the game's own words if there is one game."""
-    each = condition_meanings(summary)
-    meanings = dict(each[0][1]) if len(each) == 1 else _USUAL_CONDITIONS
-    present = set(summary.conditions["condition"])
-    return [(name, meanings[name]) for name in _USUAL_CONDITIONS if name in present & {*meanings}]
+def anova(result: Factorial, measure: str, finer: int = 0) -> TableView:
+    columns = [
+        _names(f"anova_{measure}", lambda row: anova_findings.label(result, row["effect"])),
+        *(_fixed("F", 2 + finer), _TWO_DF),
+        _figure("epsilon", lambda value: f.MISSING if value == 1 else f.coefficient(value)),
+        _CORRECTED_P,
+        *(_figure(name, partial(f.coefficient, digits=3 + finer)) for name in ("ges", "pes")),
+    ]
+    return table(result.anova[result.anova["measure"] == measure], columns, "anova", by=None)
 
 
-def _setups(summary: Summary, tables: Mapping[str, pd.DataFrame]) -> dict[str, TableView]:
-    names = {(setup.variant, setup.number): setup.name for setup in summary.setups}
-
-    def by_setup(rows: pd.DataFrame, columns: list[ColumnView]) -> TableView:
-        own = [names[key] for key in zip(rows["variant"], rows["setup"], strict=True)]
-        return table(rows.assign(variant=own), columns)
-
-    def named(row: Record) -> str:
-        name = summary.apart.label(row["variant"], row["effect"])
-        return name + CONFOUNDED * bool(row["confounded"])
-
-    effects = tables["setup_effects"]
-    effect = ColumnView("Effect", named, numeric=False)
-    reliable = effects.dropna(subset=["split_half", "retest_icc"], how="all")
-    return {
-        "setup_effects": by_setup(effects, [effect, _PEOPLE, *_TEST, _SHARE, _ERROR_COST]),
-        "setup_conditions": by_setup(tables["setup_conditions"], _CELLS),
-        "setup_reliability": by_setup(reliable, [effect, _SPLIT_HALF, _RETEST]),
-    }
+def follow_ups(result: Factorial, rows: pd.DataFrame, finer: int = 0) -> TableView:
+    columns = [
+        *(_names("difference", contrast_name), _fixed("ms", 1 + finer, "difference")),
+        *(_interval(ends="ci_{}"), _fixed("t", 2 + finer), _DF, _HOLM),
+        *(*_on_page(_fixed("d", 2)), _BAYES),
+    ]
+    labels = [anova_findings.label(result, effect) for effect in rows["effect"]]
+    return table(rows.assign(effect=labels), columns, "follow_ups", by="effect")
 
 
-def _comparisons(pairs: pd.DataFrame) -> dict[str, TableView]:
-    """Both scales side by side, and then each with its whole test."""
-    pair = ColumnView("Pair", lambda row: f"{row['variant']} − {row['versus']}", numeric=False)
-    both = comparison.side_by_side(pairs)
-    found, beside = {}, []
-    for measure, (unit, factor) in conclusions.UNITS.items():
-        size, low, high = (f"{name}_{measure}" for name in ("difference", "ci_low", "ci_high"))
-        both[[size, low, high]] *= factor
-        shown = [
-            figure("ms" if unit == "ms" else unit.title(), size, f.tenths),
-            _interval(low, high),
-        ]
-        holm = figure("p, Holm", f"p_holm_{measure}", f.p_value)
-        test = [
-            figure("t", f"t_{measure}", f.hundredths),
-            figure("df", f"df_{measure}", f.degrees),
-            figure("p", f"p_{measure}", f.p_value),
-            holm,
-            figure("dz", f"dz_{measure}", f.hundredths),
-            figure("BF₁₀", f"bf10_{measure}", f.bayes),
-        ]
-        found[f"comparisons_{measure}"] = table(both, [pair, _PEOPLE, *shown, *test], by=None)
-        beside += [*shown, holm]
-    verdict = ColumnView("Clear in", _clear_in, numeric=False)
+def cell_means(result: Factorial) -> TableView:
+    means = result.cell_means
+    wrong = means.loc[means["measure"] == "error", "mean"].to_numpy()
+    columns = [
+        *(ColumnView(n, itemgetter(result.column_of(n)), False) for n in result.design.factors),
+        *(_PEOPLE, *_on_page(_TRIALS), _fixed("mean_rt_ms", 1, "mean")),
+        *_on_page(_interval(ends="ci_{}"), _fixed("sd", 1)),
+        _figure("errors", f.percent, "_errors"),
+    ]
+    rows = means[means["measure"] == "rt_ms"].assign(_errors=wrong)
+    return table(rows, columns, "cell_means", by=None)
+
+
+def _pair_name(row: Record) -> str:
+    return f"{row['variant']} − {row['versus']}"
+
+
+def _pair_size(scale: str) -> list[ColumnView]:
+    factor = variant_pairs.FACTORS[scale]
+    size = _figure(scale, lambda value: f.tenths(factor * value), f"difference_{scale}")
+    return [size, _interval(ends=f"ci_{{}}_{scale}", factor=factor)]
+
+
+def pairs_on(scale: str, pairs: pd.DataFrame) -> TableView:
+    """The whole test on one scale, for the rows of `comparison.side_by_side`."""
+    name = _names(
+        f"pair_{scale}", lambda r: f"{_pair_name(r)} *" if r["scales_disagree"] else _pair_name(r)
+    )
+    columns = [name, *_on_page(_PEOPLE), *_pair_size(scale), *_on_page(_fixed("t", 2), _DF, _P)]
+    own = {key: pairs[f"{key}_{scale}"] for key in ("t", "df", "p", "p_holm", "dz", "bf10")}
+    columns += [_HOLM, *_on_page(_fixed("dz", 2)), _BAYES]
+    return table(pairs.assign(**own), columns, "comparisons", by=None)
+
+
+def pairs_on_both(pairs: pd.DataFrame) -> TableView:
+    def clear_in(row: Record) -> Text:
+        clear = [scale for scale in variant_pairs.FACTORS if abs(row[f"sign_{scale}"]) > 0]
+        tested = any(pd.notna(row[sign]) for sign in comparison.SIGNS)
+        kind = "both" if clear[1:] else clear[0] if clear else "neither" if tested else "untested"
+        return message(
+            f"report.clear_in.{kind}_disagree"
+            if row["scales_disagree"]
+            else f"report.clear_in.{kind}"
+        )
+
+    columns = [_names("pair", _pair_name)]
+    for scale in variant_pairs.FACTORS:
+        columns += [*_pair_size(scale), _figure("p_holm", f.p_value, f"p_holm_{scale}")]
     # Pairs that differ come first, so that none is among the rows that the page leaves out.
-    differ = both[comparison.SIGNS].abs().max(axis=1) > 0
-    ordered = pd.concat([both[differ], both[~differ]])
-    return found | {"comparisons": table(ordered, [pair, *beside, verdict], by=None)}
+    differ = pairs[comparison.SIGNS].abs().max(axis=1) > 0
+    ordered = pd.concat([pairs[differ], pairs[~differ]])
+    return table(ordered, [*columns, _names("clear_in", clear_in)], "comparisons", by=None)
 
 
-def _clear_in(row: Record) -> str:
-    clear = [measure for measure in conclusions.SCALES if abs(row[f"sign_{measure}"]) > 0]
-    if len(clear) == 2:
-        return "⚠ opposite ways" if row["scales_disagree"] else "both"
-    if clear:
-        return f"⚠ {clear[0]} only" if row["scales_disagree"] else clear[0]
-    return "no test" if all(pd.isna(row[sign]) for sign in comparison.SIGNS) else "neither"
+def order_effects(summary: Summary) -> TableView:
+    columns = [
+        _names("scale", lambda row: scale_name(row["measure"])),
+        _names("term", lambda row: TERMS[row["term"]]),
+        *(_PEOPLE, _figure("orders"), _fixed("F", 2), _TWO_DF),
+        *(_figure("epsilon", f.coefficient), _CORRECTED_P, _HOLM),
+    ]
+    by = "study" if len(summary.orders) > 1 else None
+    return table(summary.order_effects, columns, "order_effects", by)
 
 
-def _statuses(steps: pd.DataFrame) -> TableView:
+def participants(summary: Summary, people: pd.DataFrame, own_effects: pd.DataFrame) -> TableView:
+    def who(row: Record) -> Text:
+        return (
+            remarked(row["participant"], message("report.cell.simulated"))
+            if row["simulated_x"]
+            else str(row["participant"])
+        )
+
+    def flags(row: Record) -> Text:
+        return (
+            joined(["⚠", trimming.reasons_in(row["flags"], summary.options)])
+            if row["flags"]
+            else ""
+        )
+
+    columns = [_names("participant", who), _TRIALS, _ACCURACY, _figure("mean_rt_ms")]
+    columns += [_figure("effect_ms", key="ms"), _interval(digits=0), _names("flags", flags)]
+    rows = people.merge(summary.headline_rows(own_effects), on=PERSON, how="left")
+    return table(rows, columns, "participants")
+
+
+def reliability(summary: Summary, file: str = "reliability") -> TableView:
+    columns = [
+        *(_effect(summary), _figure("split_half", f.coefficient)),
+        _column(
+            "splits", lambda row: f.coefficients(row["split_half_low"], row["split_half_high"])
+        ),
+        _figure("retest_icc", f.coefficient),
+        _column("ci", lambda row: f.coefficients(row["retest_ci_low"], row["retest_ci_high"])),
+        _figure("error_cost_retest_icc", f.coefficient),
+    ]
+    rows = summary.reliability.dropna(subset=["split_half", "retest_icc"], how="all")
+    return table(rows, columns, file)
+
+
+def statuses(steps: pd.DataFrame) -> TableView:
     """A row per variant, and a column for each step that removed anything."""
-    met = [status for status in STATUSES if status in set(steps["status"])]
     counts = steps.pivot(index="variant", columns="status", values="trials").fillna(0)
     counts = counts.reindex(steps["variant"].unique())
-    columns = [figure(STATUSES[status][0].upper() + STATUSES[status][1:], status) for status in met]
+    met = [status for status in STATUSES if status in counts]
+    columns = [replace(_figure(own), title=message(f"terms.status.{own}")) for own in met]
     frame = counts.assign(read=counts.sum(axis=1)).reset_index(names="variant")
-    return table(frame, [words("Variant", "variant"), figure("Read", "read"), *columns], by=None)
+    return table(frame, [_names("variant"), _figure("read"), *columns], "trial_status", by=None)
 
 
-def _coefficients(title: str, low: str, high: str) -> ColumnView:
-    def cell(row: Record) -> str:
-        ends = (f.coefficient(row[low]), f.coefficient(row[high]))
-        return f.MISSING if f.MISSING in ends else "[{}, {}]".format(*ends)
-
-    return ColumnView(title, cell)
+def trimming_rules(rows: pd.DataFrame) -> TableView:
+    return table(rows, [_names("trim"), _figure("removed"), *_test()], "trimming_rules")
 
 
-def _who(row: Record) -> str:
-    simulated = row.get("simulated", row.get("simulated_x"))
-    return f"{row['participant']}{' (simulated)' if simulated else ''}"
+def speed_accuracy(rows: pd.DataFrame) -> TableView:
+    measure = _names("measure", lambda row: measure_name(row["measure"]))
+    return table(rows, [measure, *_test()], "speed_accuracy")
 
 
-def _course(row: Record) -> str:
-    ended = {True: "finished", False: "did not finish"}.get(row["finished"], "")
-    return ", ".join(filter(None, ["resumed" if row["resumed"] else "", ended]))
+def ex_gaussian(fits: pd.DataFrame) -> TableView:
+    groups = fits.groupby(["variant", "condition"], sort=False)
+    means = groups.mean(numeric_only=True).assign(participants=groups.size()).reset_index()
+    parameters = (_fixed(name, 1) for name in ("mu_ms", "sigma_ms", "tau_ms"))
+    return table(means, [_CONDITION, _PEOPLE, *parameters], "ex_gaussian")
 
 
-def _timed_by(row: Record) -> str:
-    return ", ".join(filter(None, (row["source"], row["input"], row["timestamp"])))
+def repetitions(rows: pd.DataFrame) -> TableView:
+    shares = (_figure(name, f.percent) for name in ("key_repeats", "by_chance", "stimulus_repeats"))
+    return table(rows, [_CONDITION, *shares], "repetitions")
 
 
-def _delay(row: Record) -> str:
-    mean, most = f.tenths(row["onset_delay_mean_ms"]), f.tenths(row["onset_delay_max_ms"])
-    return mean if mean == f.MISSING else f"{mean} / {most}"
+def sessions(rows: pd.DataFrame) -> TableView:
+    def session(row: Record) -> str:
+        """An ISO time to the minute, or any other name as it is."""
+        name: str = row["session"]
+        return f"{name[:10]} {name[11:16]}" if name[10:11] == "T" and name[:4].isdigit() else name
+
+    def delay(row: Record) -> str:
+        mean, most = f.tenths(row["onset_delay_mean_ms"]), f.tenths(row["onset_delay_max_ms"])
+        return mean if mean == f.MISSING else Numeral(f"{mean} / {most}")
+
+    how = itemgetter("source", "input", "timestamp")
+    columns = [
+        *(_names("participant"), _names("session", session)),
+        _names("timed_by", lambda row: ", ".join(filter(None, how(row)))),
+        *(_TRIALS, _column("delay", delay)),
+        *map(_figure, ("late_onsets", "early_onsets", "dropped_frames")),
+        _names("remarks", _remarks),
+    ]
+    return table(rows, columns, "sessions", by=None)
 
 
-def _verdict(row: Record) -> str:
-    verdict = f"⚠ {row['problems']}" if row["problems"] else ""
-    return "; ".join(filter(None, [verdict, _course(row), row["flags"]]))
+def _remarks(row: Record) -> Text:
+    problems = [session_quality.PROBLEMS[k] for k in session_quality.problems_in(row["problems"])]
+    course = [message("report.cell.resumed")] if row["resumed"] else []
+    if pd.notna(row["finished"]):
+        course.append(
+            message("report.cell.finished" if row["finished"] else "report.cell.unfinished")
+        )
+    if not (problems or course or row["flags"]):
+        return ""
+    remarks = joined([*problems, joined(course, ", "), row["flags"]], "; ")
+    return joined(["⚠", remarks]) if problems else remarks
 
 
-_ORDER = [
-    words("Scale", "measure"),
-    words("Effect of", "term", order_effects.TERMS),
-    _PEOPLE,
-    figure("Orders", "orders"),
-    figure("F", "F", f.hundredths),
-    ColumnView("df", lambda row: f"{row['df1']}, {row['df2']}"),
-    figure("ε", "epsilon", f.coefficient),
-    figure("p", "p_gg", f.p_value),
-    figure("p, Holm", "p_holm", f.p_value),
-]
-_RATES = [
-    words("Rate", "rate", games.RATES),
-    ColumnView("Count", lambda row: f"{row['events']:,} of {row['trials']:,}"),
-    figure("Share", "proportion", f.percent),
-    ColumnView("95% CI, %", lambda row: f.interval(100 * row["ci_low"], 100 * row["ci_high"])),
-]
-_REPETITIONS = [
-    words("Condition", "condition"),
-    figure("Right key repeats", "key_repeats", f.percent),
-    figure("In a random order", "by_chance", f.percent),
-    figure("Whole stimulus repeats", "stimulus_repeats", f.percent),
-]
-_ERRORS = [
-    words("Error", "error", games.ERRORS),
-    figure("Trials", "trials"),
-    figure("Share of errors", "share", f.percent),
-]
-_PARTICIPANTS = [
-    ColumnView("Participant", _who, numeric=False),
-    figure("Trials", "trials"),
-    figure("Accuracy", "accuracy", f.percent),
-    figure("Mean RT, ms", "mean_rt_ms"),
-    figure("Effect, ms", "ms"),
-    _interval(digits=0),
-    ColumnView("Flags", lambda row: row["flags"] and f"⚠ {row['flags']}", numeric=False),
-]
-_RELIABILITY = [
-    _SPLIT_HALF,
-    _coefficients("95% of splits", "split_half_low", "split_half_high"),
-    _RETEST,
-    _coefficients("95% CI", "retest_ci_low", "retest_ci_high"),
-    figure("ICC of error cost", "error_cost_retest_icc", f.coefficient),
-]
-_FITS = [
-    words("Condition", "condition"),
-    _PEOPLE,
-    figure("μ, ms", "mu_ms", f.tenths),
-    figure("σ, ms", "sigma_ms", f.tenths),
-    figure("τ, ms", "tau_ms", f.tenths),
-]
-_SESSIONS = [
-    words("Participant", "participant"),
-    ColumnView("Session", lambda row: _session(row["session"]), numeric=False),
-    ColumnView("Source, input, time stamp", _timed_by, numeric=False),
-    figure("Trials", "trials"),
-    ColumnView("Onset delay, mean / max ms", _delay),
-    figure("Late onsets", "late_onsets"),
-    figure("Early or unsure", "early_onsets"),
-    figure("Dropped frames", "dropped_frames"),
-    ColumnView("Remarks", _verdict, numeric=False),
-]
+def true_effect_tables(summary: Summary) -> list[TableView]:
+    """The fitted effects, and the range of people's shrunken ones."""
+
+    def name(row: Record) -> Text:
+        own = named(row["variant"], summary.label(row["variant"], row["effect"]))
+        whole = row.get("session", "all") == "all"
+        return (
+            own if whole else message("report.cell.in_session", effect=own, session=row["session"])
+        )
+
+    found = summary.true_effects
+    columns = [_names("effect", name), _fixed("ms", 2), _fixed("se", 2, "se_ms")]
+    columns += [_fixed("true_sd_ms", 2), _interval("its_ci", "true_sd_ci_{}_ms")]
+    own = found.people.groupby(["variant", "effect"], sort=False)["shrunken_ms"].agg(["min", "max"])
+    ends = _column("ms", lambda row: span(f.hundredths(row["min"]), f.hundredths(row["max"])))
+    return [
+        table(found.effects, [*columns, _fixed("trial_sd_ms", 2)], "true_effects", by=None),
+        table(own.reset_index(), [_names("shrunken", name), ends], "shrunken_effects", by=None),
+    ]
 
 
-def _session(name: str) -> str:
-    """An ISO time to the minute, or any other name as it is."""
-    return f"{name[:10]} {name[11:16]}" if name[10:11] == "T" and name[:4].isdigit() else name
+def true_correlations(summary: Summary) -> Iterator[TableView]:
+    """A table for each scale."""
+    for measure, rows in true_effects.main_pairs(summary).groupby("measure", sort=False):
+        columns = [
+            _names(f"correlation_{measure}", partial(true_effects.pair_name, summary)),
+            *(_PEOPLE, _figure("raw_r", f.coefficient)),
+            _column(
+                "true_r", lambda r: f.MISSING if true_effects.is_open(r) else f.coefficient(r["r"])
+            ),
+            _column("ci", lambda row: f.coefficients(row["ci_low"], row["ci_high"])),
+        ]
+        yield table(rows, columns, "true_correlations", by=None)
+
+
+def _tested(row: Record) -> Message:
+    return named(row["variant"], row["name"])
+
+
+def within_margin(tests: pd.DataFrame) -> TableView:
+    def verdict(row: Record) -> Text:
+        found = equivalence.verdict(row)
+        return f.MISSING if found == "untested" else message(f"report.margin.{found}")
+
+    columns = [_names("difference", _tested), _fixed("ms", 1), _interval("ci90", "ci90_{}")]
+    columns += [_figure("p", f.p_value, "p_equivalence"), _column("margin", verdict)]
+    return table(tests, columns, "evidence", by=None)
+
+
+def ranks(tests: pd.DataFrame) -> list[TableView]:
+    """Those of differences within people, and those of two groups."""
+    medians = itemgetter("median_ms", "versus_median_ms")
+    paired = [
+        *(_names("difference", _tested), _fixed("median_ms", 1)),
+        _column("above_zero", lambda row: _count(row["above_zero"], row["participants"])),
+        *(_figure("p_sign", f.p_value), _figure("wilcoxon_v", f.degrees)),
+        _figure("p", f.p_value, "p_wilcoxon"),
+    ]
+    groups = [
+        _names("two_groups", _tested),
+        _column("medians", lambda row: joined([listed(map(f.tenths, medians(row)))])),
+        *(_figure("mann_whitney_u", f.degrees), _figure("p", f.p_value, "p_mann_whitney")),
+    ]
+    return [
+        table(tests.dropna(subset=key), columns, "evidence", by=None)
+        for key, columns in (("p_sign", paired), ("p_mann_whitney", groups))
+    ]

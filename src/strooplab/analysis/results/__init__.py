@@ -1,1 +1,1 @@
-"""The summary of a study, and its forms: tables, the headline result, terminal text and JSON."""
+"""The numbers of a study, as tables. `presentation` words and draws them."""

@@ -53,7 +53,7 @@ def _of_effects(summary: Summary) -> Iterator[HeadlineDifference]:
             ms=pair["difference_ms"],
             ci95_ms=_interval(pair["ci_low_ms"], pair["ci_high_ms"]),
             verdicts=tuple(
-                _verdict(scale, pair[f"difference_{scale}"], pair[f"p_holm_{scale}"])
+                scale_verdict(scale, pair[f"difference_{scale}"], pair[f"p_holm_{scale}"])
                 for scale in comparison.MEASURES
             ),
             corrected=len(pairs) > 1,
@@ -67,7 +67,7 @@ def _of_groups(summary: Summary, result: Factorial) -> Iterator[HeadlineDifferen
         return
     conditions = set(result.levels.get("condition", ()))
     effects = [each.name for each in EFFECTS if each.weights.keys() == conditions]
-    if design.within != ("condition",) * len(effects):
+    if design.within != (("condition",) if effects else ()):
         return
     group = cells.of_trials[GROUP]
     met = pd.DataFrame({GROUP: group, "variant": summary.scored["variant"][group.index]})
@@ -115,17 +115,17 @@ def _of_follow_ups(
             ms=ms["difference"],
             ci95_ms=_interval(ms["ci_low"], ms["ci_high"]),
             verdicts=tuple(
-                _verdict(scale, row["difference"], row["p_holm"])
+                scale_verdict(scale, row["difference"], row["p_holm"])
                 for scale, row in (("ms", ms), ("log", log))
             ),
             corrected=len(in_ms) > 1,
         )
 
 
-def _verdict(scale: str, difference: float, p: float) -> ScaleVerdict:
+def scale_verdict(scale: str, difference: float, p: float) -> ScaleVerdict:
     if math.isnan(p):
         return ScaleVerdict(scale, None, None)
-    return ScaleVerdict(scale, int(np.sign(difference)) * (p < ALPHA), p)
+    return ScaleVerdict(scale, int(np.sign(difference)) if p < ALPHA else 0, p)
 
 
 def _interval(low: float, high: float) -> tuple[float, float] | None:

@@ -1,18 +1,18 @@
 """Each t test of RTs in ms, with its Bayes factor, test of equivalence and tests by rank."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from strooplab.analysis.core import evidence
-from strooplab.analysis.core.stats import Floats
+from strooplab.analysis.core.stats import Floats, Record
 from strooplab.analysis.measures import comparison
-from strooplab.analysis.results import factorial_words
+from strooplab.analysis.results.factorial import contrast_name
 from strooplab.analysis.results.summary import Summary
+from strooplab.text.messages import Text, message
 
-Record = Mapping[Any, Any]
 _OF_T = ["participants", "ms", "t", "df", "p", "bf10"]
 COLUMNS = [
     *("test", "variant", "name", *_OF_T, "margin_ms", "ci90_low", "ci90_high", "p_equivalence"),
@@ -22,7 +22,7 @@ COLUMNS = [
 
 
 def evidence_table(summary: Summary) -> pd.DataFrame:
-    """One person's test is over their trials, and has no row here."""
+    """One person's test is over their trials, and has no row here. A `name` is a `Text`."""
     margin, rows = summary.asked.equivalence, []
     for (test, variant, name), row, samples in _tests(summary):
         if row["participants"] > 1:
@@ -34,11 +34,11 @@ def evidence_table(summary: Summary) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def _tests(summary: Summary) -> Iterator[tuple[tuple[str, str, str], Record, list[Floats]]]:
+def _tests(summary: Summary) -> Iterator[tuple[tuple[str, str, Text], Record, list[Floats]]]:
     for result in summary.factorials:
         rows = result.follow_ups[result.follow_ups["measure"] == "rt_ms"].to_dict("records")
         for row, samples in zip(rows, result.follow_up_scores(), strict=True):
-            name = factorial_words.contrast_name(row)
+            name = contrast_name(row)
             yield ("follow-up", result.variant, name), {**row, "ms": row["difference"]}, samples
     groups = summary.person_effects.groupby(["variant", "effect"], observed=True)
     own = {key: rows.set_index("participant")["ms"] for key, rows in groups}
@@ -52,7 +52,11 @@ def _tests(summary: Summary) -> Iterator[tuple[tuple[str, str, str], Record, lis
     pairs = summary.comparisons[summary.comparisons["measure"] == next(iter(comparison.MEASURES))]
     for row in pairs.to_dict("records"):
         first, second = (own[row[side], row["effect"]] for side in ("variant", "versus"))
-        name = f"{summary.label(row['variant'], row['effect'])}, less that in {row['versus']}"
+        name = message(
+            "terms.less_that_in",
+            effect=summary.label(row["variant"], row["effect"]),
+            versus=row["versus"],
+        )
         more = {"ms": row["difference"], "se": row["sd"] / max(row["participants"], 1) ** 0.5}
         yield ("comparison", row["variant"], name), {**row, **more}, [(first - second).to_numpy()]
 

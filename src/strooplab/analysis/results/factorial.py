@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ import pandas as pd
 from strooplab.analysis.core import columns
 from strooplab.analysis.core.design import AnalysisDesign
 from strooplab.analysis.core.factor_source import FactorSource
-from strooplab.analysis.core.stats import Floats
+from strooplab.analysis.core.stats import ALPHA, Floats, Record
 from strooplab.analysis.measures.design_cells import (
     MEASURES,
     DesignCells,
@@ -25,6 +25,7 @@ from strooplab.analysis.models.anova import GroupedScores, anova, effect_name, s
 from strooplab.analysis.models.follow_ups import MOST_CONTRASTS, ContrastFamily
 from strooplab.errors import StrooplabError
 from strooplab.store.row import ORDER, SIMULATED, spare_name
+from strooplab.text.messages import Text, message
 
 ALL_VARIANTS = "all"  # in place of the variant's name, where the variant is a factor
 PAIRS = "_pairs"  # for wording a follow-up: each factor that it compares, from and to which level
@@ -50,8 +51,8 @@ class Factorial:
     variant: str
     simulated: bool
     cells: DesignCells | None  # None if the trials do not have this design
-    problem: str = ""
-    passed_over: Mapping[str, str] = field(default_factory=dict)  # variants without it, and why
+    problem: Text = ""
+    passed_over: Mapping[str, Text] = field(default_factory=dict)  # variants without it, and why
 
     @property
     def levels(self) -> dict[str, tuple[str, ...]]:
@@ -130,6 +131,44 @@ class Factorial:
             PAIRS: compared,
         }
 
+    def term(self, effect: str, measure: str = "rt_ms") -> Record:
+        """One row of the ANOVA, with whether it is `clear`."""
+        own = (self.anova["effect"] == effect) & (self.anova["measure"] == measure)
+        (row,) = self.anova[own].to_dict("records")
+        return {**row, "clear": bool(row["p_gg"] < ALPHA)}
+
+    def contrasts(self, effect: str, depth: int, measure: str = "rt_ms") -> Sequence[Record]:
+        """The effect's follow-ups that compare its first `depth` factors."""
+        table, compared = self.follow_ups, effect_name(self.effects[effect][:depth])
+        own = (table["effect"] == effect) & (table["compared"] == compared)
+        return table[own & (table["measure"] == measure)].to_dict("records")
+
+    def explaining(self, effect: str) -> Sequence[Record]:
+        """The contrasts that say what an effect consists of: for an interaction, one level down."""
+        return self.contrasts(effect, max(len(self.effects[effect]) - 1, 1))
+
+    def single(self, effect: str, measure: str = "rt_ms") -> Record | None:
+        """The contrast that is the whole effect, if each of its factors has two levels."""
+        rows = self.contrasts(effect, len(self.effects[effect]), measure)
+        return rows[0] if len(rows) == 1 else None
+
+    def opposed(self, effect: str, measure: str) -> bool:
+        """Whether the effect is clear in RT and in this measure, and has opposite signs in them."""
+        first, second = self.single(effect), self.single(effect, measure)
+        if not (first and second):
+            return False
+        clear = first["p"] < ALPHA and second["p"] < ALPHA
+        return bool(clear and first["difference"] * second["difference"] < 0)
+
+    def scale_conflict(self, effect: str) -> Literal["", "ms_only", "log_only", "reversed"]:
+        """How RT and log RT disagree on the effect, if they do."""
+        ms, log = self.term(effect), self.term(effect, "log_rt")
+        if pd.isna(ms["p_gg"]) or pd.isna(log["p_gg"]):
+            return ""
+        if ms["clear"] != log["clear"]:
+            return "ms_only" if ms["clear"] else "log_only"
+        return "reversed" if self.opposed(effect, "log_rt") else ""
+
     def column_of(self, factor: str) -> str:
         """What a factor is called in `cell_means`."""
         taken = (*COLUMNS["cell_means"], "study", "planned", "simulated")
@@ -170,7 +209,15 @@ class Factorial:
         return own.assign(**which, simulated=self.simulated)[[*_WHICH, *rest, "simulated"]]
 
 
-def joined(results: Sequence[Factorial], name: str) -> pd.DataFrame:
+def contrast_name(row: Record) -> Text:
+    """What a row of the follow-ups compares, and at which levels of the other factors."""
+    contrast: Text = row["contrast"]
+    if not row["at"]:
+        return contrast
+    return message("terms.contrast_at", contrast=contrast, cell=row["at"])
+
+
+def stacked(results: Sequence[Factorial], name: str) -> pd.DataFrame:
     """The table of this name from all the analyses, with any factors' columns before the values."""
     tables = [table for each in results if len(table := each.table(name))]
     fixed = [*COLUMNS[name], "simulated"]
@@ -227,22 +274,22 @@ def _one(
     try:
         cells = design_cells(trials, design, source)
     except StrooplabError as error:
-        return Factorial(design, variant, unreal, None, str(error))
+        return Factorial(design, variant, unreal, None, error.message)
     result = Factorial(design, variant, unreal, cells)
     return replace(result, problem=_too_few(result))
 
 
-def _too_few(result: Factorial) -> str:
+def _too_few(result: Factorial) -> Text:
     people = result.participants
     if people < 2:
-        return f"it takes two participants with an RT in every cell, not {people}."
+        return message("analysis.untestable.people", n=people)
     for name in result.design.between:
         if len(result.levels[name]) < 2:
-            return f"everyone has {name} = {result.levels[name][0]}, and it takes two groups."
+            return message("analysis.untestable.one_group", name=name, level=result.levels[name][0])
     groups = list(result.groups())
     for group, members in groups:
         if not members.any():
-            return f"nobody has {cell_name(group)}, and every group needs someone."
+            return message("analysis.untestable.empty_group", group=cell_name(group))
     if people == len(groups):
-        return "every group has only one participant."
+        return message("analysis.untestable.lone_people")
     return ""

@@ -2,19 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from strooplab.analysis.core import contrasts
 from strooplab.analysis.core.columns import PERSON, USED
+from strooplab.analysis.core.stats import Record
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.readers import read
 from strooplab.stimuli.headline_result import MEAN_RT, HeadlineResult
 
-_Record = Mapping[Any, Any]
 _Key = tuple[str, ...]
 
 
@@ -83,8 +82,8 @@ def _headlines(
     return found
 
 
-def _by(keys: list[str], table: pd.DataFrame) -> dict[_Key, list[_Record]]:
-    groups: dict[_Key, list[_Record]] = {}
+def _by(keys: list[str], table: pd.DataFrame) -> dict[_Key, list[Record]]:
+    groups: dict[_Key, list[Record]] = {}
     for row in table.to_dict("records"):
         groups.setdefault(tuple(row[key] for key in keys), []).append(row)
     return groups

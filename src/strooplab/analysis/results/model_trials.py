@@ -71,7 +71,7 @@ def _described(summary: Summary) -> pd.DataFrame:
     unreal = columns.equals(trials, "source", SIMULATED) | columns.filled(trials, "bot")
     more["simulated"] = pd.Series(unreal.astype(int), trials.index)
     # A file's own column keeps its name, even if one of these has it too.
-    return trials.assign(**{name + "_2" * (name in trials): cells for name, cells in more.items()})
+    return trials.assign(**{f"{n}_2" if n in trials else n: cells for n, cells in more.items()})
 
 
 def _column_for(trials: pd.DataFrame, name: str, levels: pd.Series, number: int) -> str:

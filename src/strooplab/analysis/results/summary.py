@@ -1,6 +1,6 @@
-"""Everything that is quick to compute: what the terminal and the JSON show."""
+"""The numbers of a study: its conditions, effects, tests and sessions."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -23,12 +23,13 @@ from strooplab.analysis.measures import (
     session_quality,
 )
 from strooplab.analysis.models import hierarchical
-from strooplab.analysis.results import caveats, conclusions, factorial, factorial_words, true_words
+from strooplab.analysis.results import factorial
 from strooplab.analysis.results.factorial import Factorial
-from strooplab.analysis.results.true_effects import far_values, fitted
+from strooplab.analysis.results.true_effects import fitted
 from strooplab.data.readers import Reading, normalise
 from strooplab.rules.description import Description
 from strooplab.store.row import COLUMNS, OWN_TIMES, SIMULATED, Row
+from strooplab.text.messages import Message, Text
 
 Trials = Reading | pd.DataFrame | Iterable[Row]
 
@@ -115,14 +116,13 @@ class Summary:
     def descriptions(self) -> dict[str, Description]:
         return stored_tasks.descriptions(self.variants, self.reading.records.values())
 
-    def label(self, variant: str, effect: str) -> str:
+    def label(self, variant: str, effect: str) -> Text:
         """What the effect is called in the variant's game."""
-        return self.descriptions[variant].effect_names.get(effect) or caveats.LABELS.get(
-            effect, effect
-        )
+        own = self.descriptions[variant].effect_names
+        return own.get(effect) or games.LABELS.get(effect, effect)
 
     @property
-    def trimming_rule(self) -> str:
+    def trimming_rule(self) -> Message:
         """To follow "RTs were"."""
         return self.options.describe(set(self.conditions["condition"]))
 
@@ -165,12 +165,6 @@ class Summary:
         return [self, self.apart] if self.setups else [self]
 
     @cached_property
-    def unlike(self) -> list[str]:
-        """The warnings on unlike sessions, which go before all results."""
-        parts = setups.about_pooled_parts(self.scored, self.reading.records)
-        return [*caveats.about_setups(self.setups), *map(str, parts)]
-
-    @cached_property
     def people(self) -> JoinedPeople:
         codes = list(self.marked["participant"].cat.categories)
         return join(codes, self.asked.people, self.reading.records.values())
@@ -193,10 +187,11 @@ class Summary:
     def true_effects(self) -> hierarchical.TrueEffects:
         """Its tables have no rows unless it was asked for."""
         trials = self.scored if self.asked.true_effects else self.scored.iloc[:0]
-        return fitted(trials, self.headline, self._traits, self.leading)
+        return fitted(trials, self.headline, self.traits, self.leading)
 
     @cached_property
-    def _traits(self) -> pd.DataFrame:
+    def traits(self) -> pd.DataFrame:
+        """By participant, the numbers that the true effects are correlated with."""
         return pd.DataFrame({name: self._source.trait(name) for name in self.asked.correlate})
 
     @property
@@ -208,11 +203,6 @@ class Summary:
         """The analyses that are the finding, if there are any: planned ones before all else."""
         results = self.planned or self.factorials
         return [each for each in results if each.cells] or results
-
-    @cached_property
-    def pooling(self) -> str:
-        """Where there is a design, what the usual tables pool."""
-        return factorial_words.pooling(self.leading)
 
     @cached_property
     def comparisons(self) -> pd.DataFrame:
@@ -228,11 +218,6 @@ class Summary:
     @cached_property
     def order_effects(self) -> pd.DataFrame:
         return order_effects.tests(comparison.compared_effect(self.person_effects), self.orders)
-
-    @cached_property
-    def order_conclusions(self) -> dict[str, bool]:
-        """Each sentence, and whether it says that the order mattered."""
-        return dict(conclusions.about_order(self.order_effects, list(self.orders)))
 
     @cached_property
     def repetitions(self) -> repetitions.Repetitions:
@@ -274,48 +259,6 @@ class Summary:
     @cached_property
     def sessions(self) -> pd.DataFrame:
         return session_quality.quality(self.scored, self.reading.records)
-
-    @cached_property
-    def warnings(self) -> list[str]:
-        return [*self.unlike, *self.doubts]
-
-    @cached_property
-    def doubts(self) -> list[str]:
-        """All other warnings."""
-        return [
-            *map(str, self.reading.warnings),
-            *caveats.about_diary(self.reading.edits, self.scored),
-            *self.people.warnings,
-            *factorial_words.warnings(self.factorials, self.options, self.scored),
-            *far_values(self._traits),
-            *caveats.about_trials(self.marked, self.steps),
-            *caveats.about_sessions(self.sessions, self.scored),
-            *caveats.about_missing_people(
-                self.headline_rows(self.effects), self.person_cells, self.label
-            ),
-            *(line for line, mattered in self.order_conclusions.items() if mattered),
-            *caveats.about_confounds(self.confounds, self.label),
-            *(() if self.planned else self._unreliable()),
-        ]
-
-    def _unreliable(self) -> Iterator[str]:
-        yield from caveats.about_reliability(self.headline_rows(self.reliability), self.label)
-        if self.setups:
-            rows = self.apart.headline_rows(self.apart.reliability)
-            yield from caveats.about_reliability(rows, self.apart.label, self.setups)
-
-    @cached_property
-    def gaps(self) -> list[str]:
-        """Why each missing number is missing."""
-        gaps = caveats.gaps(self.conditions, self.effects, self.scored, bool(self.factorials))
-        if self.asked.true_effects:
-            gaps += true_words.gaps(self.true_effects, self.headline, self.asked.correlate)
-        if len(self.headline) > 1 and self.comparisons.empty:
-            gaps.append(
-                "Variants are not compared: that takes people who have the same effect in two "
-                f"of them, and {comparison.MAX_VARIANTS} variants at most."
-            )
-        return gaps
 
     def headline_rows(self, table: pd.DataFrame) -> pd.DataFrame:
         return headline.rows(table, self.headline)

@@ -47,7 +47,7 @@ def _under_each_rule(summary: Summary) -> pd.DataFrame:
         )
         rows.insert(2, "trim", rule)
         rows.insert(3, "removed", removed.reindex(rows["variant"]).to_numpy())
-        tables.append(rows.assign(rule=other.trimming_rule))
+        tables.append(rows.assign(rule=str(other.trimming_rule)))
     return pd.concat(tables).sort_values("variant", kind="stable")
 
 
@@ -66,9 +66,9 @@ def _effects_and_reliability(summary: Summary) -> pd.DataFrame:
 
 
 TABLES: dict[str, Callable[[Summary], pd.DataFrame]] = {
-    "anova": lambda s: factorial.joined(s.factorials, "anova"),
-    "follow_ups": lambda s: factorial.joined(s.factorials, "follow_ups"),
-    "cell_means": lambda s: factorial.joined(s.factorials, "cell_means"),
+    "anova": lambda s: factorial.stacked(s.factorials, "anova"),
+    "follow_ups": lambda s: factorial.stacked(s.factorials, "follow_ups"),
+    "cell_means": lambda s: factorial.stacked(s.factorials, "cell_means"),
     "conditions": lambda s: s.conditions,
     "effects": lambda s: s.flagged_effects,
     "comparisons": lambda s: s.comparisons,
@@ -96,7 +96,7 @@ TABLES: dict[str, Callable[[Summary], pd.DataFrame]] = {
     "conditional_accuracy": lambda s: distributions.conditional_accuracy(s.scored),
     "ex_gaussian": lambda s: distributions.ex_gaussian(s.scored),
     "sequence": lambda s: sequence_effects.effects(s.scored, s.repetitions),
-    "evidence": evidence_table,
+    "evidence": lambda s: evidence_table(s).astype({"name": "str"}),
     "true_effects": lambda s: s.true_effects.effects,
     "shrunken_effects": lambda s: s.true_effects.people,
     "true_correlations": lambda s: s.true_effects.correlations,

@@ -1,17 +1,15 @@
-"""Which effects the mixed model is fitted to, and doubts about their correlates."""
+"""Which effects the mixed model is fitted to."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 
 import pandas as pd
 
 from strooplab.analysis.core.contrasts import difference
-from strooplab.analysis.core.stats import MAD_TO_SD, NO_SPREAD
 from strooplab.analysis.models.hierarchical import TrueEffects, true_effects
 from strooplab.analysis.results.factorial import Factorial
 
 _MOST_LEVELS = 6
-_FAR_SDS = 6  # robust ones
 
 
 def fitted(
@@ -41,15 +39,3 @@ def fitted(
     return TrueEffects(
         *(pd.concat([t for t in own if len(t)] or own[:1], ignore_index=True) for own in parts)
     )
-
-
-def far_values(traits: pd.DataFrame) -> Iterator[str]:
-    """One mistyped score can turn a correlation round."""
-    for name, values in traits.items():
-        distance = (values - values.median()).abs()
-        spread = MAD_TO_SD * distance.median()
-        for who, value in values[(distance > _FAR_SDS * spread) & (spread > NO_SPREAD)][:5].items():
-            yield (
-                f"'{name}' is {value:g} for {who}, far from the others, whose median is "
-                f"{values.median():g}. One such value can decide a correlation, so check it."
-            )

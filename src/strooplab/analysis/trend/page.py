@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 
 from strooplab.analysis.core.labels import SIMULATED_NOTE
 from strooplab.analysis.presentation import figures, folder
-from strooplab.analysis.presentation.page import ColumnView, TableView, render
+from strooplab.analysis.presentation.model import ColumnView, TableView
+from strooplab.analysis.presentation.page import render
 from strooplab.analysis.trend import plots, wording
 from strooplab.analysis.trend.diary import session_rows
 from strooplab.analysis.trend.everyone import Trend

@@ -5,7 +5,7 @@ from functools import partial
 from rich.console import Console
 
 from strooplab.analysis.core.labels import SIMULATED_NOTE
-from strooplab.analysis.results.terminal import plain_console, print_line, print_table
+from strooplab.analysis.presentation.terminal import plain_console, print_line, print_table
 from strooplab.analysis.trend import wording
 from strooplab.analysis.trend.diary import session_rows
 from strooplab.analysis.trend.everyone import Trend

@@ -85,7 +85,7 @@ def _game_scores(dealt: DealtStudy) -> Iterator[EffectAudit]:
             found = Imbalance("confounded", size, (), advice(dealt.study, variant, "repetition"))
         else:
             continue
-        yield EffectAudit(variant, summary.label(variant, score), {"repetition": found})
+        yield EffectAudit(variant, str(summary.label(variant, score)), {"repetition": found})
 
 
 def _check(dealt: DealtStudy, task: Task) -> VariantCheck:
@@ -117,4 +117,4 @@ def _precision(summary: Summary, task: Task) -> Precision | None:
     person_se = Noise(0, TRIAL_SD * typical_ms).effect_sd(trials)
     group_se = Noise(TRUE_SD * typical_ms, TRIAL_SD * typical_ms).effect_sd(trials) / GROUP**0.5
     margins = t_test([0, 0], [person_se, group_se], [max(2 * trials - 2, 1), GROUP - 1])["ci_high"]
-    return Precision(summary.label(name, candidates[0]), *map(float, margins))
+    return Precision(str(summary.label(name, candidates[0])), *map(float, margins))

@@ -15,7 +15,7 @@ from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.core.design import AnalysisDesign
 from strooplab.analysis.core.factor_source import FactorSource
 from strooplab.analysis.core.stats import Floats
-from strooplab.analysis.measures.design_cells import DesignCells, design_cells
+from strooplab.analysis.measures.design_cells import NOT_KEPT, DesignCells, design_cells
 from strooplab.analysis.models.anova import effect_name, kronecker, subsets
 from strooplab.analysis.results.factorial import ALL_VARIANTS, Factorial, analyse
 from strooplab.app.audit.dealt_study import DealtStudy
@@ -148,7 +148,7 @@ def _in_keys(text: Text) -> str:
 def _gaps(result: Factorial) -> Text:
     """Who would be left out for an empty cell. People with none of the kept trials do not count."""
     reasons = result.cells.dropped.values() if result.cells else ()
-    gaps = [reason for reason in reasons if not reason.startswith("no trial with")]
+    gaps = [reason for reason in reasons if reason.key != NOT_KEPT]
     if not gaps:
         return ""
     share = len(gaps) / (len(gaps) + result.participants)
@@ -174,7 +174,10 @@ def _usual_tests(dealt: DealtStudy) -> Iterator[PlannedTest]:
             design = AnalysisDesign.of("condition", (), {"condition": list(effect.weights)})
             with suppress(StrooplabError):  # a session may be too short to hold both conditions
                 yield _test(
-                    variant, design, {summary.label(variant, effect.name): ("condition",)}, trials
+                    variant,
+                    design,
+                    {str(summary.label(variant, effect.name)): ("condition",)},
+                    trials,
                 )
         names = [name for name in factors.own_factors(trials) if name not in counterbalanced]
         own_conditions = conditions - set(CONDITIONS) if variant in with_items else set()

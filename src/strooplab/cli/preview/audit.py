@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 
+from strooplab.analysis.presentation.terminal import print_line, print_table
 from strooplab.analysis.results.factorial import ALL_VARIANTS
-from strooplab.analysis.results.terminal import print_line, print_table
 from strooplab.app.audit.confounds import EffectAudit, Imbalance
 from strooplab.app.audit.design_checks import DesignChecks
 from strooplab.store.settings.factors import PlannedAnalysis

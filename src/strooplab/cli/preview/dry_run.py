@@ -8,7 +8,7 @@ from rich.console import Console
 
 from strooplab.analysis.core.columns import level_order
 from strooplab.analysis.power.sample_size import GROUP, TRIAL_SD, TRUE_SD
-from strooplab.analysis.results.terminal import plain_console, print_line, print_table
+from strooplab.analysis.presentation.terminal import plain_console, print_line, print_table
 from strooplab.app.audit.design_checks import DesignChecks, VariantCheck
 from strooplab.app.dry_run import DryRun, TaskPreview
 from strooplab.cli.preview.audit import print_audit, say, warn

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from strooplab.analysis.core import columns, factors
+from strooplab.analysis.presentation.sentences import caveats
 from strooplab.analysis.presentation.sentences.finding import finding
 from strooplab.analysis.results.differences import headline_differences
 from strooplab.analysis.results.headlines import headlines
@@ -120,8 +121,8 @@ def _digest(summary: Summary) -> Json:
             if not summary.planned
         ],
         "differences": [_difference(headline, titles) for headline in differences],
-        "unlike": summary.unlike,
-        "warnings": summary.doubts,
+        "unlike": caveats.unlike(summary),
+        "warnings": caveats.doubts(summary),
         "flagged": bool(columns.filled(summary.marked, "doubt").any()),
         "notes": summary.reading.notes,
         "factors": _factors(summary),

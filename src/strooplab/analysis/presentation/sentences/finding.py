@@ -1,270 +1,137 @@
-"""The result in words: a plain sentence for anyone, and APA sentences for a paper."""
+"""The report's opening: the result in a plain sentence, and the figures behind it."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-import pandas as pd
-
-from strooplab.analysis.core.stats import ALPHA
-from strooplab.analysis.measures import comparison
-from strooplab.analysis.measures.order_effects import TERMS
-from strooplab.analysis.presentation.further_text import bayes
-from strooplab.analysis.presentation.page import Record
-from strooplab.analysis.results import conclusions, factorial_words
-from strooplab.analysis.results.caveats import LABELS
-from strooplab.analysis.results.conclusions import SCALES
+from strooplab.analysis.presentation.sentences import anova_findings, caveats, variant_pairs
+from strooplab.analysis.presentation.sentences.phrases import clauses, in_variant, named
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.headlines import headlines
 from strooplab.analysis.results.summary import Summary
 from strooplab.stimuli.headline_result import HeadlineResult
 from strooplab.text import numbers as f
-from strooplab.text.english import counted, listed
+from strooplab.text.messages import Message, Text, joined, listed, message
+from strooplab.text.numbers import Numeral
 
 _MOST_NAMED = 3  # variants in one sentence
-_MOST_PAIRS = 6  # with more that differ, they are only counted
-_BASELINES = {"interference": "a neutral one", "stroop_effect": "a matching one"}
 
 
 @dataclass(frozen=True)
 class Finding:
-    sentence: str
-    detail: str
+    sentence: Text
+    detail: Text
 
 
 def finding(summary: Summary) -> Finding:
-    """The report's opening, from the same headline results that the screens show."""
+    """From the same headline results that the screens show."""
     if summary.leading:
         return _of_design(summary.leading)
     every = list(headlines(summary).values())
     effects = [headline for headline in every if headline.is_difference and headline.ms is not None]
     if not every:
-        return Finding("There is nothing to score.", "The notes below say why.")
+        return Finding(message("findings.nothing.to_score"), message("findings.nothing.why"))
     if not effects:
         return _without_effect(summary, every)
     if len(effects) == 1:
-        (headline,) = effects
-        where = f" in {headline.variant}" if len(every) > 1 else ""
-        return _one_variant(
-            headline, f"the {summary.label(headline.variant, headline.measure)}{where}"
-        )
-    return _several(effects, summary)
+        (only,) = effects
+        name = summary.label(only.variant, only.measure)
+        return _one_variant(only, in_variant(name, only.variant) if len(every) > 1 else name)
+    effects.sort(key=_ms, reverse=True)
+    detail = [_shares(effects, summary), *_certainty(effects), *variant_pairs.conclusions(summary)]
+    return Finding(
+        message("findings.several.costs", costs=clauses(_costs(effects))), joined(detail)
+    )
 
 
 def _of_design(results: Sequence[Factorial]) -> Finding:
     """A study that has factors is about them, and not about its trials pooled."""
-    sentence, detail = factorial_words.conclusion(results[0])
+    sentence, detail = anova_findings.conclusion(results[0])
     if len(results) == 1:
         return Finding(sentence, detail)
     studies = len({each.design.study for each in results}) > 1
     first, *rest = (
-        f"{f'{each.design.study}, ' * studies}{each.variant}: {factorial_words.conclusion(each)[0]}"
+        named(
+            f"{each.design.study}, {each.variant}" if studies else each.variant,
+            anova_findings.conclusion(each)[0],
+        )
         for each in results[: 1 + _MOST_NAMED]
     )
-    return Finding(first, " ".join([detail, *rest]))
+    return Finding(first, joined([detail, *rest]))
 
 
 def _without_effect(summary: Summary, every: Sequence[HeadlineResult]) -> Finding:
     parts = []
-    for headline in every:
-        speed = (
-            ""
-            if headline.mean_rt_ms is None
-            else f", in {f.number(headline.mean_rt_ms)} ms on average"
+    for each in every[:4]:
+        key = (
+            "findings.no_effect.accuracy" if each.mean_rt_ms is None else "findings.no_effect.speed"
         )
         # Rounding must not make a few errors into none.
-        right = f"{min(headline.accuracy, 0.99) if headline.accuracy < 1 else 1:.0%}"
-        parts.append(f"In {headline.variant}, {right} of answers were right{speed}.")
+        right, ms = min(each.accuracy, 0.99) if each.accuracy < 1 else 1, each.mean_rt_ms or 0
+        parts.append(message(key, variant=each.variant, right=right, ms=f.number(ms)))
     simple = set(summary.conditions["condition"]) == {"simple"}
-    reason = [] if simple else summary.gaps[:1]
-    return Finding(parts[0], " ".join([*parts[1:4], *reason]))
+    return Finding(parts[0], joined([*parts[1:], *([] if simple else caveats.gaps(summary)[:1])]))
 
 
 def _ms(headline: HeadlineResult) -> float:
     return headline.ms or 0.0
 
 
-def _one_variant(headline: HeadlineResult, name: str) -> Finding:
-    size = f"{f.number(abs(_ms(headline)))} ms {'slower' if _ms(headline) >= 0 else 'faster'}"
-    claim = f"{size} with a conflicting stimulus than with {_BASELINES[headline.measure]}"
+def _one_variant(headline: HeadlineResult, name: Text) -> Finding:
+    way = "slower" if _ms(headline) >= 0 else "faster"
+    claim = message(f"findings.one.{way}_{headline.measure}", ms=f.number(abs(_ms(headline))))
+    sentence = message("findings.one.clear", claim=claim)
     if headline.ci95_ms is None:
-        return Finding(f"Answers were {claim}.", f"That is {name}. The data give it no interval.")
+        return Finding(sentence, message("findings.one.untested", effect=name))
     (low, high), people = headline.ci95_ms, headline.participants
-    basis = "this person’s trials" if people == 1 else counted(people, "participant")
-    span = f"from {f.number(low)} to {f.number(high)} ms"
-    detail = f"That is {name}. Its 95% interval, from {basis}, runs {span}"
+    values = {"effect": name, "n": people, "low": f.number(low), "high": f.number(high)}
+    who = "alone" if people == 1 else "group"
     if low > 0 or high < 0:
-        return Finding(f"Answers were {claim}.", f"{detail}.")
-    more = "trials" if people == 1 else "participants or trials"
-    return Finding(
-        f"Answers were {claim}, which could be chance.",
-        f"{detail}, and so includes zero. More {more} would narrow it.",
-    )
+        return Finding(sentence, message(f"findings.interval.{who}", **values))
+    sentence = message("findings.one.chance", claim=claim)
+    return Finding(sentence, message(f"findings.with_zero.{who}", **values))
 
 
-def _several(effects: Sequence[HeadlineResult], summary: Summary) -> Finding:
-    effects = sorted(effects, key=_ms, reverse=True)
-    sentences = [_shares(effects, summary), *_certainty(effects)]
-    sentences += conclusions.about_variants(summary.comparisons)
-    return Finding(f"A conflicting stimulus {_costs(effects)}.", " ".join(sentences))
+def _costs(effects: Sequence[HeadlineResult]) -> Iterator[Message]:
+    """From headlines in falling order. Nobody should have to make sense of a negative cost."""
+    for key, group in (
+        ("findings.several.cost", [each for each in effects if _ms(each) >= 0]),
+        ("findings.several.saved", [each for each in reversed(effects) if _ms(each) < 0]),
+    ):
+        if sizes := [in_variant(Numeral(f"{f.number(abs(_ms(e)))} ms"), e.variant) for e in group]:
+            yield message(key, sizes=_all_or_ends(sizes, sizes[-1], sizes[0]))
 
 
-def _shares(effects: Sequence[HeadlineResult], summary: Summary) -> str:
+def _shares(effects: Sequence[HeadlineResult], summary: Summary) -> Message:
     """The same effects on the other scale, where they may rank differently."""
     rows = summary.headline_rows(summary.effects)
     share = dict(zip(rows["variant"], rows["proportion"], strict=True))
-    names = [headline.variant for headline in effects]
-    sizes = {name: f"{f.percent(share[name])} in {name}" for name in names}
-    start = "In proportion to baseline RT, that is"
-    if len(names) <= _MOST_NAMED:
-        return f"{start} {listed(sizes.values())}."
-    least, *_, most = sorted(names, key=share.__getitem__)
-    return f"{start} between {sizes[least]} and {sizes[most]}."
+    sizes = {e.variant: in_variant(f.percent(share[e.variant]), e.variant) for e in effects}
+    least, *_, most = sorted(sizes, key=share.__getitem__)
+    told = _all_or_ends(sizes.values(), sizes[least], sizes[most])
+    return message("findings.several.shares", sizes=told)
 
 
-def _certainty(effects: Sequence[HeadlineResult]) -> Iterator[str]:
+def _all_or_ends(sizes: Collection[Message], least: Message, most: Message) -> object:
+    few = len(sizes) <= _MOST_NAMED
+    return listed(sizes) if few else message("findings.several.between", least=least, most=most)
+
+
+def _certainty(effects: Sequence[HeadlineResult]) -> Iterator[Message]:
     intervals = {headline.variant: headline.ci95_ms for headline in effects if headline.ci95_ms}
     slower = [name for name, (low, _) in intervals.items() if low > 0]
     faster = [name for name, (_, high) in intervals.items() if high < 0]
     if len(slower) == len(effects):
-        yield "The slowing is clear in every variant."
+        yield message("findings.several.all_clear")
     elif slower:
-        yield f"The slowing is clear in {listed(slower)}, but not in the rest."
+        yield message("findings.several.some_clear", variants=listed(slower))
     elif faster or len(intervals) < len(effects):
-        yield "No variant shows a clear slowing."
+        yield message("findings.several.none_clear")
     else:
-        yield "No variant shows a clear slowing, so chance alone could have given these."
+        yield message("findings.several.chance")
     if faster:
-        yield f"The saving is clear in {listed(faster)}."
+        yield message("findings.several.saving", variants=listed(faster))
     if untested := [headline.variant for headline in effects if not headline.ci95_ms]:
-        yield f"The data give no interval for {listed(untested)}."
+        yield message("findings.several.untested", variants=listed(untested))
     alone = all(headline.participants == 1 for headline in effects)
     if alone and len(slower) + len(faster) < len(intervals):
-        yield "One person’s score is noisy: four times the trials would halve each interval."
-
-
-def _costs(effects: Sequence[HeadlineResult]) -> str:
-    """From headlines in falling order. Nobody should have to make sense of a negative cost."""
-    parts = []
-    for verb, group in (
-        ("cost", [headline for headline in effects if _ms(headline) >= 0]),
-        ("saved", [headline for headline in reversed(effects) if _ms(headline) < 0]),
-    ):
-        sizes = [f"{f.number(abs(_ms(headline)))} ms in {headline.variant}" for headline in group]
-        if len(sizes) > _MOST_NAMED:
-            parts.append(f"{verb} between {sizes[-1]} and {sizes[0]}")
-        elif sizes:
-            parts.append(f"{verb} {listed(sizes)}")
-    return ", and ".join(parts)
-
-
-def apa_results(summary: Summary) -> list[str]:
-    """Sentences on each variant's headline effect, on their differences, and on their order.
-
-    A planned analysis takes the place of the headline effects, which pool its cells.
-    """
-    return [
-        *(
-            " ".join([_apa_effect(each, row), *_apa_qualifications(row)])
-            for each in (() if summary.planned else summary.with_setups)
-            for row in each.headline_rows(each.flagged_effects).to_dict("records")
-        ),
-        *_apa_pairs(summary.comparisons),
-        *_apa_order(summary.order_effects),
-    ]
-
-
-def _apa_pairs(comparisons: pd.DataFrame) -> Iterator[str]:
-    """A pair that differs on either scale is reported on both."""
-    pairs = comparison.side_by_side(comparisons).dropna(subset=comparison.SIGNS, how="all")
-    differing = pairs[pairs[comparison.SIGNS].abs().max(axis=1) > 0]
-    if len(pairs) > 1:
-        ms, proportion = (conclusions.differing(pairs[sign]) for sign in comparison.SIGNS)
-        yield (
-            f"Of {len(pairs)} pairs of variants, {ms} differed significantly in "
-            f"{LABELS[pairs['effect'].iloc[0]]} in ms after Holm’s correction, and {proportion} "
-            f"{SCALES['proportion']}."
-        )
-        yield from conclusions.agreement(pairs)
-    if len(differing) > _MOST_PAIRS:
-        return
-    for pair in (pairs if len(pairs) == 1 else differing).to_dict("records"):
-        ms, proportion = (_apa_difference(pair, measure) for measure in SCALES)
-        yield (
-            f"In ms, the {LABELS[pair['effect']]} {ms}; {SCALES['proportion']}, it {proportion}"
-            f"{', so the two scales disagree' * pair['scales_disagree']}."
-        )
-
-
-def _apa_difference(pair: Record, measure: str) -> str:
-    row = {key.removesuffix(f"_{measure}"): value for key, value in pair.items()}
-    unit, factor = ("ms", 1) if measure == "ms" else ("percentage points", 100)
-    both = f"{row['variant']} and {row['versus']}"
-    size = f"a difference of {f.tenths(factor * row['difference'])} {unit}"
-    if math.isnan(row["p"]):
-        return f"showed {size} between {both}, which could not be tested"
-    way = "larger" if row["sign"] > 0 else "smaller"
-    claim = (
-        f"was {way} in {row['variant']} than in {row['versus']}"
-        if row["sign"]
-        else f"did not differ significantly between {both}"
-    )
-    span = f.interval(factor * row["ci_low"], factor * row["ci_high"])
-    test = f"{_t(row)}, Holm-corrected {f.p_is(row['p_holm'])}{bayes(row)}"
-    return f"{claim}, {size}, 95% CI {span}, {test}"
-
-
-def _apa_order(tests: pd.DataFrame) -> Iterator[str]:
-    for (study, term), rows in tests.groupby(["study", "term"], sort=False):
-        results = [
-            f"{'significant' if row['p_holm'] < ALPHA else 'not significant'} "
-            f"{SCALES[row['measure']]}, F({row['df1']}, {row['df2']}) = {f.hundredths(row['F'])}, "
-            f"ε = {f.coefficient(row['epsilon'])}, Holm-corrected {f.p_is(row['p_holm'])}"
-            for row in rows.to_dict("records")
-        ]
-        where = f" in {study}" * (tests["study"].nunique() > 1)
-        yield (
-            f"The effect of {TERMS[str(term)]} on the {LABELS[rows['effect'].iloc[0]]}{where} was "
-            f"{', and '.join(results)}."
-        )
-
-
-def _apa_effect(summary: Summary, row: Record) -> str:
-    baseline = "neutral" if row["effect"] == "interference" else "congruent"
-    # The means of those people who are in the test, so that they differ by the effect.
-    cells = summary.person_cells[summary.person_cells["variant"] == row["variant"]]
-    means = cells.pivot(index="participant", columns="level", values="mean_rt_ms")
-    means = means[["incongruent", baseline]].dropna()
-
-    def described(condition: str) -> str:
-        spread = f", SD = {f.tenths(means[condition].std())}" if len(means) > 1 else ""
-        return f"{condition} trials (M = {f.tenths(means[condition].mean())} ms{spread})"
-
-    way = "slower" if row["ms"] > 0 else "faster"
-    start = f"In {row['variant']}, responses"
-    size = f"a difference of {f.tenths(row['ms'])} ms"
-    if math.isnan(row["p"]):
-        return f"{start} on {described('incongruent')} and {described(baseline)} showed {size}."
-    claim = (
-        f"were {way} on {described('incongruent')} than on {described(baseline)}"
-        if row["p"] < ALPHA
-        else f"did not differ significantly between {described('incongruent')} and "
-        f"{described(baseline)}"
-    )
-    dz = "" if math.isnan(row["dz"]) else f", dz = {f.hundredths(row['dz'])}"
-    span = f.interval(row["ci_low_ms"], row["ci_high_ms"])
-    return f"{start} {claim}, {size}, 95% CI {span}, {_t(row)}, {f.p_is(row['p'])}{dz}{bayes(row)}."
-
-
-def _apa_qualifications(row: Record) -> Iterator[str]:
-    """An effect on RT is misread without the errors, or if the sequence may have caused it."""
-    if cost := 0 if math.isnan(row["error_cost"]) else row["error_cost"]:
-        test = "" if math.isnan(row["error_cost_p"]) else f", {f.p_is(row['error_cost_p'])}"
-        size = f"{f.tenths(100 * abs(cost))} percentage points {'higher' if cost > 0 else 'lower'}"
-        yield f"The error rate was {size} on incongruent trials{test}."
-    if row["confounded"]:
-        yield "The difference is confounded with how often the right response repeated."
-
-
-def _t(row: Record) -> str:
-    return f"t({f.degrees(row['df'])}) = {f.hundredths(row['t'])}"
+        yield message("findings.several.noisy")

@@ -1,36 +1,39 @@
 """A methods paragraph, from the data and from the protocol saved beside them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
 import pandas as pd
 
 from strooplab import __version__
-from strooplab.analysis.core import columns
+from strooplab.analysis.core import columns, trimming
 from strooplab.analysis.core.columns import SESSION
 from strooplab.analysis.core.labels import SIMULATED_NOTE
 from strooplab.analysis.core.setups import shown_words
 from strooplab.analysis.core.short_runs import SHORT_RUN
 from strooplab.analysis.core.trimming import TRIMMED
-from strooplab.analysis.presentation import factorial_text, further_text
+from strooplab.analysis.presentation.sentences import anova_findings
+from strooplab.analysis.presentation.sentences.phrases import remarked, span
 from strooplab.analysis.presentation.sentences.procedure import Taken, procedure
+from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.summary import Summary
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import BODY
 from strooplab.text import numbers as f
-from strooplab.text.english import counted, listed
+from strooplab.text.messages import Message, joined, listed, message
+
+_Lines = Iterator[Message]
 
 
-def methods(summary: Summary) -> list[str]:
+def methods(summary: Summary) -> list[Message]:
     """Paragraphs on the sample, the procedure if it is known, and the analysis."""
     if not summary.variants:
         return []
-    paragraphs = [
-        _sample(summary),
-        procedure(_sessions(summary)),
-        [*_selection(summary), *_tests(summary)],
-    ]
-    return list(filter(None, map(" ".join, paragraphs)))
+    analysis = [*_selection(summary), *_trimming(summary), *tests(summary), *_reliability(summary)]
+    analysis.append(message("paper.methods.software", version=__version__))
+    paragraphs = ([*_sample(summary)], procedure(_sessions(summary)), analysis)
+    return [joined(sentences) for sentences in paragraphs if sentences]
 
 
 def _sessions(summary: Summary) -> Iterator[Taken]:
@@ -47,106 +50,124 @@ def _sessions(summary: Summary) -> Iterator[Taken]:
         yield Taken(record, row["participant"], words[row["number"]])
 
 
-def _sample(summary: Summary) -> Iterator[str]:
+def _sample(summary: Summary) -> _Lines:
     if summary.simulated:
         yield SIMULATED_NOTE
     people = summary.sessions.groupby("participant", observed=True).size()
-    sessions = (
-        "one session" if people.max() == 1 else f"{_span(people.min(), people.max())} sessions"
-    )
-    each = " each" if len(people) > 1 else ""
-    yield f"The data are from {counted(len(people), 'participant')}, with {sessions}{each}."
+    key = "paper.sample.one_session" if people.max() == 1 else "paper.sample.sessions"
+    yield message(key, n=len(people), sessions=_range_of(people))
     per_session = summary.session_cells.groupby(SESSION, observed=True)["trials"].sum()
-    designs: dict[str, list[str]] = {}
+    designs: dict[tuple[object, Message], list[object]] = defaultdict(list)
     for variant, rows in summary.conditions.groupby("variant", observed=True):
-        trials = per_session.loc[variant]
-        shares = rows["trials"] / rows["trials"].sum()
-        mix = ", ".join(f"{s:.0%} {c}" for s, c in zip(shares, rows["condition"], strict=True))
-        design = f"{_span(trials.min(), trials.max())} test trials ({mix})"
-        designs.setdefault(design, []).append(str(variant))
-    for design, variants in designs.items():
-        yield f"A session of {listed(variants, 12)} had {design}."
+        shares = zip(rows["trials"] / rows["trials"].sum(), rows["condition"], strict=True)
+        mix = joined(
+            (message("paper.sample.share", share=round(s, 2), condition=c) for s, c in shares), ", "
+        )
+        designs[_range_of(per_session.loc[variant]), mix].append(variant)
+    for (trials, mix), variants in designs.items():
+        yield message("paper.sample.trials", variants=listed(variants, 12), n=trials, mix=mix)
     if inputs := sorted(set(columns.text(summary.scored, "input").unique()) - {"", BODY}):
-        yield f"Responses were given by {listed(inputs)}."
+        yield message("paper.sample.inputs", inputs=listed(inputs))
 
 
-def _span(low: int, high: int) -> str:
-    return f"{low:,}" if low == high else f"{low:,} to {high:,}"
+def _range_of(counts: pd.Series) -> object:
+    return counts.min() if counts.nunique() == 1 else span(counts.min(), counts.max())
 
 
-def _selection(summary: Summary) -> Iterator[str]:
-    count = summary.steps.groupby("status", observed=False)["trials"].sum()
-    left_out = {
-        "practice": "practice trial",
-        "bot": "bot trial",
-        "unsure": "unsure answer",
-        "fault": "technically faulty trial",
-    }
-    if dropped := [counted(count[key], noun) for key, noun in left_out.items() if count[key]]:
-        yield f"We left out {listed(dropped)}."
-    excluded = summary.marked["participant"][columns.equals(summary.marked, "status", "excluded")]
-    if len(excluded):
-        doubts = summary.marked["doubt"][excluded.index].unique()
-        reasons = sorted({reason for doubt in doubts for reason in doubt.split("; ") if reason})
-        why = f" (flagged for: {'; '.join(reasons)})" if reasons else ""
-        yield f"We excluded data of {counted(excluded.nunique(), 'participant')}{why}."
-    in_class = any(record.lesson for record in summary.reading.records.values())
-    if in_class:
-        yield "Any runs that were dropped in class are not part of these data."
+def _selection(summary: Summary) -> _Lines:
+    marked, count = summary.marked, summary.steps.groupby("status", observed=False)["trials"].sum()
+    if kinds := [kind for kind in ("practice", "bot", "unsure", "fault") if count[kind]]:
+        trials = listed(message(f"paper.left_out.{kind}", n=count[kind]) for kind in kinds)
+        yield message("paper.selection.trials", trials=trials)
+    if len(excluded := marked[columns.equals(marked, "status", "excluded")]):
+        found = {reason for doubt in excluded["doubt"].unique() for reason in doubt.split("; ")}
+        why = trimming.reasons_in("; ".join(sorted(found)), summary.options)
+        key = "paper.selection.flagged" if any(found) else "paper.selection.excluded"
+        yield message(key, n=excluded["participant"].nunique(), why=why)
+    if any(record.lesson for record in summary.reading.records.values()):
+        yield message("paper.selection.in_class")
     elif not len(excluded) and not count[SHORT_RUN] and not summary.reading.left_out:
-        yield "No participant was excluded."
+        yield message("paper.selection.nobody")
     if aside := len(summary.reading.left_out):
-        yield f"We left out {counted(aside, 'session')} that had been set aside."
+        yield message("paper.selection.set_aside", n=aside)
     if count[SHORT_RUN]:
-        short = summary.marked[columns.equals(summary.marked, "status", SHORT_RUN)]
-        runs = counted(len(short[SESSION].drop_duplicates()), "run")
-        yield f"By a rule set in advance, we left out {runs} with under half of the test trials."
-    yield "Accuracy counts all test trials, and a miss is an error."
+        short = marked.loc[columns.equals(marked, "status", SHORT_RUN), SESSION]
+        yield message("paper.selection.short", n=len(short.drop_duplicates()))
+
+
+def _trimming(summary: Summary) -> _Lines:
+    count = summary.steps.groupby("status", observed=False)["trials"].sum()
+    yield message("paper.trimming.accuracy")
     if count["page-hidden"]:
-        yield f"We discarded {counted(count['page-hidden'], 'RT')} recorded on a hidden page."
-    if (trimmed := count[list(TRIMMED)].sum()) or count["kept"]:
-        share = f.percent(trimmed / (trimmed + count["kept"]))
-        removed = "" if summary.options.trim == "none" else f", which removed {trimmed:,} ({share})"
-        yield f"RTs of correct trials were {summary.trimming_rule}{removed}."
-        yield (
-            "They were averaged per session, per participant and over participants, in that order."
-        )
+        yield message("paper.trimming.hidden", n=count["page-hidden"])
+    if count[[*TRIMMED, "kept"]].any():
+        yield trimmed(summary)
+        yield message("paper.trimming.averaged")
     if unlike := dict.fromkeys(setup.variant for setup in summary.setups):
-        yield (
-            f"The sessions of {listed(unlike, 12)} did not all run alike. They were analysed "
-            "pooled and for each setup apart, and reliability only within a setup."
-        )
+        yield message("paper.trimming.setups", variants=listed(unlike, 12))
 
 
-def _tests(summary: Summary) -> Iterator[str]:
-    each = (factorial_text.methods(own, bool(summary.planned)) for own in summary.factorials)
+def trimmed(summary: Summary) -> Message:
+    """The trimming rule, and how many RTs it removed."""
+    count = summary.steps.groupby("status", observed=False)["trials"].sum()
+    removed = count[list(TRIMMED)].sum()
+    share = f.percent(removed / max(removed + count["kept"], 1))
+    key = "paper.trimming.rule" if summary.options.trim == "none" else "paper.trimming.removed"
+    return message(key, rule=summary.trimming_rule, n=removed, share=share)
+
+
+def tests(summary: Summary) -> _Lines:
+    each = (_anova(own, bool(summary.planned)) for own in summary.factorials)
     yield from dict.fromkeys(chain.from_iterable(each))
-    people = summary.effects["participants"]
-    if (people > 1).any():
-        yield "Effects were tested by two-sided paired t tests, with 95% intervals and Cohen’s dz."
-    if (people == 1).any():
-        yield "An effect of one participant was tested by Welch’s t test on their trials."
-    if len(summary.comparisons):
-        yield (
-            "Variants were compared within participants, in ms and in proportion to the baseline "
-            "RT, with Holm’s correction over the pairs on each scale."
-        )
-    if len(summary.order_effects):
-        yield (
-            "On both scales, the interaction of variant and order was split into the place in the "
-            "session and the remaining carry-over. Each had an F test with the Greenhouse-Geisser "
-            "correction, and Holm’s correction ran over these terms."
-        )
-    yield from further_text.methods(summary)
+    people, asked, found = summary.effects["participants"], summary.asked, summary.true_effects
+    tables = [summary.effects, *(each.follow_ups for each in summary.factorials)]
+    of_group = any((each["participants"] > 1).any() for each in tables if len(each))
+    between = any(each.design.between for each in summary.factorials)
+    traits = found.correlations.query("between == 'column'")["versus"].unique()
+    used = {
+        "paired": (people > 1).any(),
+        "alone": (people == 1).any(),
+        "variants": len(summary.comparisons),
+        "order": len(summary.order_effects),
+        "bayes": of_group,
+        "equivalence": of_group and asked.equivalence,
+        "ranks_of_groups" if between else "ranks": of_group and asked.ranks,
+        "true_effects": len(found.effects),
+        "true_correlations": len(found.correlations),
+        "traits": len(traits),
+    }
+    for name in filter(used.get, used):
+        yield message(f"paper.tests.{name}", margin=asked.equivalence, traits=listed(traits, 30))
+
+
+def _anova(result: Factorial, beside_a_plan: bool) -> _Lines:
+    if result.problem or not result.cells:
+        return
+    design = result.design
+    kind = "between" if not design.within else "mixed" if design.between else "within"
+    yield message(
+        "paper.design.planned" if design.planned else "paper.design.asked",
+        shape=" × ".join(f"{len(result.levels[name])} ({name})" for name in design.factors),
+        kind=message(f"paper.anova_kind.{kind}"),
+        design=anova_findings.described(result),
+    )
+    if beside_a_plan and not design.planned:
+        yield message("paper.design.unplanned")
+    if design.between:
+        sizes = (remarked(own.sum(), ", ".join(group.values())) for group, own in result.groups())
+        yield message("paper.design.groups", sizes=listed(sizes, 12))
+    if dropped := len(result.cells.dropped):
+        yield message("paper.design.dropped", n=dropped)
+    if any(len(result.levels[name]) > 2 for name in design.within):
+        yield message("paper.design.sphericity")
+    yield message("paper.design.follow_ups")
+
+
+def _reliability(summary: Summary) -> _Lines:
     reliability = pd.concat(each.reliability for each in summary.with_setups)
     if (splits := reliability["splits"].max()) > 0:
-        yield (
-            f"Split-half reliability is the mean correlation over {splits:,.0f} random splits, "
-            "with the Spearman-Brown correction."
-        )
+        yield message("paper.reliability.split_half", n=splits)
     if reliability["retest_icc"].notna().any():
-        yield (
-            "Test-retest reliability is ICC(2,1) between each participant’s first two sessions"
-            f"{' of one setup' * bool(summary.setups)}."
+        yield message(
+            "paper.reliability.retest_in_setup" if summary.setups else "paper.reliability.retest"
         )
-    yield f"The analysis used strooplab {__version__}."

@@ -14,7 +14,7 @@ from importlib import import_module
 from typing import Any
 
 from strooplab.errors import StrooplabError
-from strooplab.text.option_names import as_flag, spelled
+from strooplab.text.messages import message
 
 # By name, as the server does without pandas.
 _ANALYSIS = "strooplab.web.classroom.reveal.class_analysis"
@@ -32,7 +32,7 @@ class AnalysisProcess:
                 return await asyncio.wrap_future(pool.submit(_call, function, *arguments))
             if self._pool is pool:
                 self._pool = _started()
-        raise StrooplabError("the analysis stopped. The trials are safe.")
+        raise StrooplabError(message("analysis.classroom.stopped"))
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
@@ -60,10 +60,8 @@ def _end_with_server() -> None:
 
 def _call(function: str, *arguments: Any) -> Any:
     try:
-        # The report in the teacher's download is the one that `strooplab analyze` writes.
-        with spelled(as_flag):
-            return getattr(import_module(_ANALYSIS), function)(*arguments)
+        return getattr(import_module(_ANALYSIS), function)(*arguments)
     except OSError as error:
         raise StrooplabError(str(error)) from None
     except MemoryError:
-        raise StrooplabError("the analysis ran out of memory. The trials are safe.") from None
+        raise StrooplabError(message("analysis.classroom.memory")) from None

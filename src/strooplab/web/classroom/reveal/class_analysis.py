@@ -18,6 +18,7 @@ from strooplab.data.readers import read
 from strooplab.errors import StrooplabError
 from strooplab.stimuli.headline_result import HeadlineResult
 from strooplab.store.register import DECISIONS
+from strooplab.text.messages import message
 from strooplab.web.classroom.reveal.class_result import ClassResult, Run
 
 _Headlines = dict[str, dict[str, HeadlineResult]]
@@ -48,7 +49,7 @@ def _read(runs: Sequence[Run]) -> tuple[Summary, _Headlines]:
         reading = read([run.path for run in runs], columns=USED, with_set_aside=True)
         found = {Path(file).name for file in reading.trials["file"].unique()}
         for run in (run for run in runs if Path(run.path).name not in found):
-            raise StrooplabError(f"the file of {run.name} cannot be read. Was it edited?")
+            raise StrooplabError(message("analysis.classroom.unreadable", name=run.name))
         summary = summarise(reading)
         _last.clear()
         _last[sizes] = summary, person_headlines(summary)

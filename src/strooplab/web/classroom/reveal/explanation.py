@@ -20,7 +20,7 @@ def explained(language: Language, titles: Mapping[str, str], result: ClassResult
         _entry(titles[v], words, ms, result.counted[v]) for v, (words, ms) in headlines.items()
     ]
     differences = worth_showing(result.differences, list(titles))
-    notes = [language.say("projector.too_short", runs=result.too_short)] * bool(result.too_short)
+    notes = [language.say("projector.too_short", runs=result.too_short)] if result.too_short else []
     if len(headlines) > 1:
         notes.append(language.say("projector.lines"))
     if len(headlines) > 1 and any(

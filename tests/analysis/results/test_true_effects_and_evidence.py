@@ -77,7 +77,7 @@ def test_the_terminal_gives_a_verdict_on_equivalence(files, capsys):
     for margin in ("10", "60", "120"):
         assert main(["analyze", *files, "--equivalence", margin]) == 0
         verdicts += [
-            w for w in capsys.readouterr().out.split("the margin")[1].split() if w in WORDS
+            w for w in capsys.readouterr().out.split("The margin")[1].split() if w in WORDS
         ]
     assert verdicts == list(WORDS)
 

@@ -1,5 +1,7 @@
 from strooplab.analysis.core.design import AnalysisDesign, Asked
-from strooplab.analysis.presentation import further_text, further_views
+from strooplab.analysis.presentation import sections
+from strooplab.analysis.presentation.sentences import apa, methods
+from strooplab.analysis.results import tables
 from strooplab.analysis.results.evidence_table import evidence_table
 from strooplab.analysis.results.summary import summarise
 from support.trials import written
@@ -17,8 +19,8 @@ def people(*costs):
 
 def text_of(trials, **asked):
     summary = summarise(trials, asked=Asked(**asked))
-    results = further_text.results(summary, evidence_table(summary))
-    return " ".join(further_text.methods(summary)), " ".join(filter(None, results))
+    results = apa.results(summary, evidence_table(summary))[1:]  # the first is on the effect itself
+    return " ".join(map(str, methods.tests(summary))), " ".join(map(str, results))
 
 
 def test_only_what_was_asked_for_is_told():
@@ -49,7 +51,8 @@ def test_two_groups_have_the_mann_whitney_test():
 
 def test_one_person_is_told_why_there_is_no_test():
     summary = summarise(people(50), asked=Asked(hierarchical=True, equivalence=20, ranks=True))
-    view = further_views.view(summary, evidence_table(summary))
-    assert view.true_sentences[0].startswith("No true effects in stroop")
-    assert view.verdict == "A test of equivalence takes two participants."
-    assert list(further_text.methods(summary)) == []
+    report = sections.report(summary, {name: tables.table(summary, name) for name in tables.TABLES})
+    gists = {section.name: str(section.gist) for section in report.body}
+    assert gists["true-effects"].startswith("No true effects in stroop")
+    assert gists["equivalence"] == "A test of equivalence takes two participants."
+    assert [each.key for each in methods.tests(summary)] == ["paper.tests.alone"]

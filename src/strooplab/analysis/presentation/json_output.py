@@ -1,7 +1,6 @@
 """What `analyze --json` prints, format 1. docs/analysis.md describes it."""
 
 import math
-from collections.abc import Mapping
 from itertools import product
 from typing import Any
 
@@ -9,22 +8,29 @@ import pandas as pd
 
 from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.core.labels import SIMULATED_NOTE
-from strooplab.analysis.measures import comparison
+from strooplab.analysis.core.stats import Record
 from strooplab.analysis.models.hierarchical import TrueEffects
-from strooplab.analysis.results import conclusions, factorial, factorial_words, true_words
+from strooplab.analysis.presentation.sentences import (
+    anova_findings,
+    caveats,
+    true_effects,
+    variant_pairs,
+)
+from strooplab.analysis.results import factorial
 from strooplab.analysis.results.evidence_table import evidence_table
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.summary import Summary
+from strooplab.text.messages import Message, Text, joined
+from strooplab.text.wording import TERMINAL, worded
 
 FORMAT = 1
-Record = Mapping[Any, Any]
 
 
 def as_json(summary: Summary) -> dict[str, Any]:
     options = summary.options
     simple = options.trim != "none" and "simple" in set(summary.conditions["condition"])
     asked = [each for each in summary.factorials if not each.design.planned]
-    further = summary.asked.equivalence or summary.asked.ranks
+    asked_for_tests = summary.asked.equivalence or summary.asked.ranks
     comparisons = [
         _plain(row, "variant", "versus", "effect", "measure", "participants", "difference")
         | {"ci95": _interval(row["ci_low"], row["ci_high"])}
@@ -34,16 +40,16 @@ def as_json(summary: Summary) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "simulated": summary.simulated,
-        "warnings": [
+        "warnings": _said(
             *([SIMULATED_NOTE] if summary.simulated else []),
-            *summary.warnings,
-            *summary.gaps,
-            *([comparison.caveat(summary.scored)] if comparisons else []),
-        ],
-        "notes": [
-            *map(str, summary.reading.notes),
-            *(note for each in summary.factorials for note in factorial_words.notes(each)),
-        ],
+            *caveats.warnings(summary),
+            *caveats.gaps(summary),
+            *([variant_pairs.caveat(summary)] if comparisons else []),
+        ),
+        "notes": _said(
+            *summary.reading.notes,
+            *(note for each in summary.factorials for note in anova_findings.notes(each)),
+        ),
         "trim": {
             "rule": options.trim,
             "min_rt_ms": None if options.trim == "none" else options.low_ms,
@@ -59,22 +65,26 @@ def as_json(summary: Summary) -> dict[str, Any]:
         "analyses": [_analysis(each) for each in summary.factorials],
         "true_effects": _rows(summary.true_effects.effects),
         "true_correlations": _rows(summary.true_effects.correlations),
-        "evidence": _rows(evidence_table(summary)) if further else [],
+        "evidence": _rows(evidence_table(summary)) if asked_for_tests else [],
         "people": {
             "not_in_sheet": list(summary.people.not_in_sheet),
             "without_trials": list(summary.people.without_trials),
         },
-        "conclusions": [
-            *(" ".join(factorial_words.conclusion(each)) for each in summary.factorials),
-            *conclusions.about_variants(summary.comparisons),
-            *summary.order_conclusions,
-            *true_words.conclusions(summary.true_effects, summary.headline, summary.label),
-        ],
+        "conclusions": _said(
+            *(joined(anova_findings.conclusion(each)) for each in summary.factorials),
+            *variant_pairs.conclusions(summary),
+            *(line for line, _ in variant_pairs.about_order(summary)),
+            *true_effects.conclusions(summary),
+        ),
     }
 
 
+def _said(*texts: Text) -> list[str]:
+    return [worded(text, TERMINAL) for text in texts]
+
+
 def _analysis(result: Factorial) -> dict[str, Any]:
-    design = result.design
+    design, dropped = result.design, result.cells.dropped if result.cells else {}
     return {
         "study": design.study,
         "planned": design.planned,
@@ -84,8 +94,8 @@ def _analysis(result: Factorial) -> dict[str, Any]:
         "keep": {name: list(values) for name, values in design.keep.items()},
         "levels": {name: list(levels) for name, levels in result.levels.items()},
         "participants": result.participants,
-        "dropped": dict(result.cells.dropped) if result.cells else {},
-        "problem": result.problem or None,
+        "dropped": {who: _value(why) for who, why in dropped.items()},
+        "problem": _value(result.problem or None),
         **{name: _records(result, name) for name in factorial.COLUMNS},
     }
 
@@ -131,7 +141,7 @@ def _setups(summary: Summary) -> list[dict[str, Any]]:
         {
             "variant": setup.variant,
             "setup": setup.number,
-            "description": setup.description,
+            "description": _value(setup.description),
             "differs_in": list(setup.differs_in),
             "sessions": len(setup.sessions),
             **apart[setup.name],
@@ -203,4 +213,6 @@ def _interval(low: float | None, high: float | None) -> list[float | None] | Non
 
 
 def _value(value: Any) -> Any:
+    if isinstance(value, Message):
+        return worded(value, TERMINAL)
     return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -6,13 +6,12 @@ import numpy as np
 import pytest
 
 from strooplab.analysis.core.design import AnalysisDesign, Asked
-from strooplab.analysis.presentation import factorial_text
 from strooplab.analysis.presentation.interaction_plot import interaction_plot
-from strooplab.analysis.presentation.sentences.methods import methods
-from strooplab.analysis.results import factorial_words
+from strooplab.analysis.presentation.sentences import anova_findings, apa
 from strooplab.analysis.results.summary import summarise
 from strooplab.data.readers import read
 from support.factorial import random_design
+from support.report import methods_of
 from support.studies import ITEM_PART, simulate_in
 
 N = r"([−\d.,]*\d)"
@@ -50,7 +49,7 @@ def test_every_sentence_agrees_with_the_tables(seed):
     clear = table["p_gg"] < 0.05
     disagreeing = set(clear["rt_ms"].index[clear["rt_ms"] != clear["log_rt"]])
     told = {measure: set() for measure in MEASURES.values()}
-    for sentence in factorial_text.results(result):
+    for sentence in map(str, apa.of_anova(result)):
         if found := EFFECT.fullmatch(sentence):
             measure, main, crossed, negated, *numbers, _ = found.groups()
             effect = main or ":".join(sorted(crossed.split(" × ")))
@@ -78,7 +77,7 @@ def test_every_sentence_agrees_with_the_tables(seed):
         "log_rt": disagreeing,
         "error": set(clear["error"].index[clear["error"]]),
     }
-    top, (claim, detail) = result.headline, factorial_words.conclusion(result)
+    top, (claim, detail) = result.headline, map(str, anova_findings.conclusion(result))
     assert bool(re.search("did not clearly|could be chance", claim)) != clear["rt_ms", top]
     assert ("log RT" in claim) == (top in disagreeing)
     assert says(
@@ -100,7 +99,7 @@ def test_the_plot_has_each_cell_with_its_interval():
 def test_the_methods_tell_of_a_studys_own_design(tmp_path):
     items = "text,ink,count,soa_ms\nsky,red,4,-200\nred,blue,4,0\n"
     text = f'groups = ["a", "b"]\nlegend = "none"\n{ITEM_PART}factors = {{ load = "high" }}\n'
-    written = " ".join(methods(summarise(read(simulate_in(tmp_path, text, items, 2)))))
+    written = " ".join(methods_of(summarise(read(simulate_in(tmp_path, text, items, 2)))))
     for part in (
         "Instructions were in English. Participants were assigned to the groups a and b at random",
         "played stroop (load = high) in",

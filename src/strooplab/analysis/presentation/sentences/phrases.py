@@ -1,0 +1,70 @@
+"""Short phrases that many sentences and table cells are made of."""
+
+from collections.abc import Iterable
+
+from strooplab.analysis.core.stats import Record
+from strooplab.text import numbers as f
+from strooplab.text.messages import Message, Text, joined, message
+from strooplab.text.numbers import Numeral
+
+
+def named(name: object, text: object) -> Message:
+    return message("terms.named", name=name, text=text)
+
+
+def remarked(text: object, remark: object) -> Message:
+    return message("terms.remarked", text=text, remark=remark)
+
+
+def in_variant(what: object, variant: object) -> Message:
+    return message("terms.in_variant", what=what, variant=variant)
+
+
+def span(low: object, high: object) -> Message:
+    return message("terms.span", low=low, high=high)
+
+
+def clauses(items: Iterable[object]) -> Message:
+    """Two or more clauses of one sentence: "a, and b"."""
+    first, *rest = items
+    return message("terms.clauses", first=first, rest=clauses(rest)) if rest else joined([first])
+
+
+def statistics(*parts: object) -> Message:
+    """The figures of one test. A part that is empty is left out."""
+    return joined(parts, ", ")
+
+
+def measure_name(measure: str) -> Message:
+    return message(f"terms.measure.{measure}")
+
+
+def scale_name(measure: object) -> Message:
+    return message(f"terms.scale.{measure}")
+
+
+def interval_of(low: float, high: float) -> Message:
+    return message("terms.interval", ends=f.interval(low, high))
+
+
+def t_test(row: Record) -> Message:
+    return message("terms.t_test", df=f.degrees(row["df"]), t=f.hundredths(row["t"]))
+
+
+def f_test(row: Record, *, corrected: bool = True) -> Message:
+    """With the df after Greenhouse and Geisser's correction, where there is one."""
+    epsilon = row["epsilon"] if corrected else 1
+    df1, df2 = (f.ungrouped(row[df] * epsilon, 0 if epsilon == 1 else 2) for df in ("df1", "df2"))
+    return message("terms.f_test", df=Numeral(f"{df1}, {df2}"), F=f.hundredths(row["F"]))
+
+
+def holm_p(p: float) -> Message:
+    return message("terms.holm_p", p=f.p_is(p))
+
+
+def bayes_factor(row: Record) -> Text:
+    """Empty if the test has none."""
+    text = f.bayes(row["bf10"])
+    if text == f.MISSING:
+        return ""
+    return Numeral(f"BF10 {text}" if text[0] in "<>" else f"BF10 = {text}")

@@ -1,0 +1,83 @@
+"""Renders sentences and tables as text in the terminal."""
+
+from collections.abc import Collection, Sequence
+
+from rich import box, text
+from rich.console import Console
+from rich.table import Table
+
+from strooplab.analysis.presentation.model import Heading, TableView
+from strooplab.analysis.presentation.overview import overview
+from strooplab.analysis.results.summary import Summary
+from strooplab.text import numbers as f
+from strooplab.text.messages import Text
+from strooplab.text.wording import TERMINAL, Edge, worded
+
+_STYLES = {"note": "dim", "warning": "yellow", "simulated": "bold magenta"}
+_IN_ASCII = str.maketrans("−–×“”’ε₁₀²", '--x""\'e102') | str.maketrans({"η": "eta"})
+
+
+def plain_console() -> Console:
+    """A console that never reads users' text as markup."""
+    return Console(markup=False, highlight=False, emoji=False)
+
+
+def print_summary(summary: Summary, console: Console | None = None, edge: Edge = TERMINAL) -> None:
+    console, after_table = console or plain_console(), False
+    for block in overview(summary):
+        if isinstance(block, TableView):
+            _print_view(console, block, edge)
+            after_table |= bool(block)
+            continue
+        if after_table or isinstance(block, Heading):
+            console.print()
+        style = "bold" if isinstance(block, Heading) else _STYLES.get(block.style, "")
+        print_line(console, worded(block.text, edge), style)
+        after_table = False
+
+
+def _print_view(console: Console, view: TableView, edge: Edge) -> None:
+    shown = {at: column for at, column in enumerate(view.columns) if column.in_terminal}
+    rows = [[worded(row[at], edge) for at in shown] for _, rows in view.groups for row in rows]
+    header = [worded(column.title, edge) for column in shown.values()]
+    print_table(
+        console, header, rows, [at for at, own in enumerate(shown.values()) if not own.numeric]
+    )
+
+
+def print_line(console: Console, line: Text, style: str = "") -> None:
+    console.print(_printable(line, console, style), soft_wrap=True)
+
+
+def print_table(
+    console: Console,
+    header: Sequence[Text],
+    rows: Sequence[Sequence[Text]],
+    names: Collection[int] = (0,),
+) -> None:
+    """The columns of `names` align left, and numbers right. Those with no value are dropped."""
+    if not rows:
+        return
+    shown = [i for i in range(len(header)) if any(row[i] != f.MISSING for row in rows)]
+    cells = [{i: _printable(row[i], console) for i in shown} for row in rows]
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1))
+    for i in shown:
+        # Folded, never cut: half a number is a wrong number.
+        table.add_column(
+            _printable(header[i], console),
+            justify="left" if i in names else "right",
+            overflow="fold",
+            min_width=None if i in names else max(len(row[i]) for row in cells),
+        )
+    for row in cells:
+        table.add_row(*row.values())
+    console.print()
+    console.print(table, crop=False)
+
+
+def _printable(line: Text, console: Console, style: str = "") -> text.Text:
+    """Without control characters, and within what the terminal can encode."""
+    plain = "".join(c if c.isprintable() or c == "\n" else " " for c in worded(line, TERMINAL))
+    if not console.encoding.startswith("utf"):
+        plain = plain.translate(_IN_ASCII)
+    return text.Text(plain.encode(console.encoding, "replace").decode(console.encoding), style)

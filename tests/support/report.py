@@ -1,0 +1,20 @@
+"""What the report says of a summary, as a Python program's user reads it."""
+
+from strooplab.analysis.presentation.sentences import apa, caveats, finding, methods
+
+
+def warnings_of(summary):
+    return list(map(str, caveats.warnings(summary)))
+
+
+def methods_of(summary):
+    return list(map(str, methods.methods(summary)))
+
+
+def apa_results(summary):
+    return list(map(str, apa.of_effects(summary)))
+
+
+def finding_of(summary):
+    found = finding.finding(summary)
+    return finding.Finding(str(found.sentence), str(found.detail))
