@@ -16,6 +16,7 @@ from strooplab.store.settings.described import FREE, SETUP, TASK
 from strooplab.store.settings.protocol import Part
 from strooplab.store.settings.stored import stored_parts
 from support.command import ROOT
+from support.report import warnings_of
 from support.trials import reading_of, simulated
 
 SCREEN = "screen = { viewing_distance_cm = 60, width_cm = 50, letter_height_deg = %s }"
@@ -128,7 +129,7 @@ def test_unlike_parts_are_refused_or_warned_of(study, key):
     loaded = study(variant, *ways)
     assert restored(json.loads(json.dumps(stored(loaded))), "").tasks == loaded.tasks
     is_pooled = setting.pooling >= SETUP and key not in IN_COLUMNS
-    for warnings in (loaded.warnings, analysed(variant, loaded).warnings):
+    for warnings in (loaded.warnings, warnings_of(analysed(variant, loaded))):
         assert any(f"differ in '{key}'" in str(each) for each in warnings) == is_pooled
 
 
