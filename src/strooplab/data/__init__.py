@@ -1,1 +1,1 @@
-"""The trial record, its writer, readers and exports."""
+"""Reads trial files, ours and other tools', and writes tables and exports."""

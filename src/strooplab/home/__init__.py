@@ -1,1 +1,1 @@
-"""The start page: the use cases behind buttons, as `cli` has them behind flags."""
+"""The start page: a web page on this computer, whose buttons call the use cases in `app`."""

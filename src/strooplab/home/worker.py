@@ -23,7 +23,7 @@ _PROGRESS_EVERY_S = 0.2
 
 
 class PipeEnd(Protocol):
-    """Windows and the other systems have different classes for this."""
+    """One end of the pipe between a job and the server. Its class differs between systems."""
 
     def send(self, obj: Any) -> None: ...
     def recv(self) -> Any: ...
@@ -31,7 +31,7 @@ class PipeEnd(Protocol):
 
 
 class JobLine:
-    """How a job tells the page about its work. Nobody may be listening any more."""
+    """Sends a job's progress and warnings to the server. It is no error if that has ended."""
 
     def __init__(self, pipe: PipeEnd) -> None:
         self._pipe, self._warnings = pipe, list[Text]()

@@ -1,4 +1,4 @@
-"""Which factors and further tests are asked for, and the participants' sheet that may hold some."""
+"""The options of a factorial analysis: its factors, further tests and participants' sheet."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -20,7 +20,7 @@ _PROTOCOL_KEYS = ("trials", "practice", "language", "palette", "keys")
 
 @dataclass(frozen=True, kw_only=True)
 class VoiceChoice:
-    """Each of these turns spoken answers on."""
+    """The options for spoken answers. Setting any of them turns spoken answers on."""
 
     voice: bool = False
     microphone: str | None = None
@@ -41,7 +41,7 @@ class VoiceChoice:
 
 @dataclass(frozen=True)
 class StudyChoice:
-    """Whatever is None stays as the variant or the protocol has it."""
+    """A variant or a protocol, and the user's changes to it. None leaves a setting as it is."""
 
     target: str | None = None  # a variant, a ready protocol's name or a TOML file
     trials: int | None = None

@@ -1,4 +1,4 @@
-"""Which trials count."""
+"""The options for trimming trials and excluding participants."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ _HOUR_MS = 3_600_000
 
 @dataclass(frozen=True, kw_only=True)
 class TrimChoice:
-    """The analysis's `Options` within ranges. The Python API is free to go beyond them."""
+    """Trimming options, checked against the ranges that commands allow. Python has no ranges."""
 
     trim: str = DEFAULTS.trim
     min_rt: float | None = None

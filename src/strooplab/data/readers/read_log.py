@@ -13,7 +13,7 @@ from strooplab.text.messages import Message, Text, about, joined, message
 
 @dataclass
 class ReadLog:
-    """What became of the files that gave no trials."""
+    """The warnings of one reading, and the files that failed, held no trials or were copies."""
 
     warnings: list[Text]
     failed: list[tuple[FoundFile, StrooplabError]] = field(default_factory=list)

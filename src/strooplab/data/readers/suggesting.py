@@ -20,7 +20,7 @@ _MOST_ROWS = 3_000_000  # read for the remedies of one message
 
 @dataclass
 class OptionTester:
-    """Reads a file with other options. These hold for every file, so a neighbour must bear them."""
+    """Tries options on a file, and on a neighbouring file, since options hold for all files."""
 
     file: FoundFile
     options: ReadOptions

@@ -34,7 +34,7 @@ _Titles = dict[str, dict[str, str]]  # by language and variant
 
 
 class _OpenQuestion(Exception):
-    """A warning that an option may mend is asked about before any number is shown."""
+    """Stops an analysis at a warning that an option may mend, so that the page can ask first."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Dropped files may hold the results of a published page, which must first become trial files."""
+"""Collects the results of published pages among dropped files, into a folder or a diary."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -23,7 +23,7 @@ from strooplab.web.published.inbox import entries
 def taken_in(
     line: JobLine, folder: HomeFolder, form: AnalysisForm, drop: TrialSource, report: str = ""
 ) -> TrialSource | Json:
-    """What is to be analysed, or else what the page is to ask or say instead."""
+    """Collect any results in the drop. Returns the source to analyse, or a reply for the page."""
     paths = drop.paths
     count, devices = _survey(paths)
     if not count:
@@ -37,7 +37,7 @@ def taken_in(
         if owners.keys() != devices.keys():
             return {"whose": {"count": count, **_whose(devices)}}
         _collect(line, CollectRequest(paths=paths, owners=owners))
-        return {"in_diary": next(iter(owners.values())).strip()}
+        return {"diaries": [*dict.fromkeys(name.strip() for name in owners.values())]}
     places = [*open_to_results(folder)]
     if form.into is None and places:
         return {"where": {"count": count, "places": [place.listing() for place in places]}}

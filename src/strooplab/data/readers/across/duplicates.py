@@ -37,7 +37,7 @@ class Repeats:
 
 @dataclass(frozen=True)
 class _Marks:
-    """What trials are compared by, for every row."""
+    """Each trial's time, condition and number, by which copies are recognised."""
 
     times: NDArray[np.float64]
     conditions: NDArray[np.int64]

@@ -1,4 +1,4 @@
-"""Looks for what splits other tools' trials into parts that should not be pooled unseen.
+"""Warns of columns that divide another tool's trials into tasks, blocks or people.
 
 A column does so if its values name tasks, if it marks a short first part, if a person's times or
 accuracy differ greatly between its values, or if the trial count starts again where it changes.
@@ -45,7 +45,7 @@ _FEWEST = 4  # trials with each value
 
 @dataclass(frozen=True)
 class _Pool:
-    """The trials that are judged, with what all the checks need."""
+    """The pooled trials of other tools' files, and the values that the checks share."""
 
     trials: pd.DataFrame
     group: Rows

@@ -79,7 +79,7 @@ def kind_of(said: object) -> str:
 
 @dataclass(frozen=True)
 class Caution:
-    """A warning about the trials of many files."""
+    """A warning about the trials, with the reading options that may mend its cause."""
 
     text: Text
     remedies: tuple[Remedy, ...] = ()
@@ -91,7 +91,7 @@ class Caution:
 
 
 class Refusal(StrooplabError):
-    """A file that cannot be read as it is. Those that `read` raises have only tried remedies."""
+    """A file that cannot be read as it is. `read` tries each remedy before it offers it."""
 
     def __init__(
         self,

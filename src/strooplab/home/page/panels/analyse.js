@@ -9,7 +9,7 @@ import { dropZone, fileButton, upload } from "../dropping.js";
 import { begin, forget, isRunning, job, jobBox, startJob } from "../jobs.js";
 import { ask, attempt, faultAt, home } from "../server.js";
 import { language, t, when } from "../texts.js";
-import { tally, whereTo, whose } from "./collecting.js";
+import { diaryLinks, tally, whereTo, whose } from "./collecting.js";
 import { questionView } from "./question.js";
 import { sessionsLink } from "./sessions.js";
 import { sourceName } from "./source_names.js";
@@ -118,7 +118,7 @@ function analysed(found, { id }) {
   const collectInto = (into) => again({ into });
   if (found.where) return whereTo(found.where, id, sourceName, collectInto);
   if (found.whose) return whose(found.whose, id, collectInto);
-  if (found.in_diary) return row(link("collect.to_diary", `#track/${encodeURIComponent(found.in_diary)}`, { target: "" }));
+  if (found.diaries) return diaryLinks(found.diaries);
   if (found.question) return questioned(found.question);
   return [
     found.simulated && el("p", { class: "simulated" }, t("page.simulated")),

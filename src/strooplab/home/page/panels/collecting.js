@@ -49,6 +49,9 @@ export function whose({ count, phones, people, me }, job, answer) {
   );
 }
 
+export const diaryLinks = (names) =>
+  row(names.map((name) => el("a", { class: "button main", key: `diary:${name}`, href: `#track/${encodeURIComponent(name)}` }, `${t("collect.to_diary")}: ${name}`)));
+
 export const tally = ({ count, repeats, damaged }) => [
   good([t("collect.done", { count }), repeats > 0 && t("collect.repeats", { count: repeats })].filter(Boolean).join(" ")),
   damaged.length > 0 && el("div", { class: "fault" }, el("b", {}, t("collect.damaged", { count: damaged.length })), damaged.map(detail)),
