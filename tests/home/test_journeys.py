@@ -389,15 +389,16 @@ def test_a_class_with_two_groups_on_one_task_loses_a_pupil_who_withdraws(devices
         assert "dropped in class" in report and "No participant was excluded" not in report
 
         go_to(page, "Teach")
-        button(page, "Withdraw a pupil: 20260101").click()
-        page.get_by_role("combobox", name="Whose data").select_option(pupils[0].name)
-        page.get_by_role("button", name="Withdraw", exact=True).click()
+        page.get_by_role("link", name="Sessions: 20260101").click()
+        see(page, "Dropped in class")
+        button(page, f"Withdraw: {pupils[0].name}").click()
         expect(page.get_by_role("dialog")).to_contain_text(
             "2 sessions of this person, and 1 report"
         )
         button(page, "Delete for good").click()
-        expect(page.get_by_role("combobox", name="Whose data")).to_have_count(0)
+        expect(page.get_by_role("row", name=pupils[0].name)).to_have_count(0)
         files = [path.name for path in home.folder.rglob("*") if path.suffix in (".csv", ".json")]
         assert [sum(p.name in name for name in files) for p in pupils] == [0, 4, 4, 4]
+        page.get_by_role("link", name="Go back").click()
         button(page, "Go on: 20260101").click()
         opened_by(page, "Open the projector").get_by_text("3 joined").wait_for()

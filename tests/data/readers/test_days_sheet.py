@@ -109,7 +109,7 @@ def test_a_date_with_two_rows_counts_only_if_they_agree(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("name,steps\nAnn,5\n", "no row names the columns 'date'"),
+        ("name,steps\nAnn,5\n", "no row names the column 'date'"),
         ("date,steps\nMay 17,5\n", "dates with a year"),
         ("date,steps\n", "has no rows"),
         ("date\n2031-05-17\n", "no column of numbers"),

@@ -58,7 +58,16 @@ def _sheet(data: bytes, needed: Needed, most_rows: int) -> Sheet:
             else []
         )
         raise StrooplabError(
-            joined([message("reading.sheet.no_header", names=listed(map(Quoted, needed))), *has])
+            joined(
+                [
+                    message(
+                        "reading.sheet.no_header",
+                        names=listed(map(Quoted, needed)),
+                        count=len(needed),
+                    ),
+                    *has,
+                ]
+            )
         )
     if workbook and len(found) > 1:
         raise StrooplabError(message("reading.sheet.several", names=listed(map(Quoted, found))))

@@ -89,14 +89,22 @@ def _device(session: StoredSession) -> str | None:
 
 
 def _chosen(home: Home, form: ChangeForm) -> StoredSession:
-    """A result that is on the page may rest on the session as it was, so it is closed."""
+    """The session to change. Any result on the page that may rest on it is closed."""
     for each in _sessions(home, form.source):
         if each.path.name == form.file and each.standing != "withdrawn":
             for lane, job in home.jobs.views().items():
-                if lane == "history" or job["about"].get("folder") == str(each.folder):
+                if _may_hold(lane, job["about"], each):
                     home.jobs.forget(lane)
             return each
     raise StrooplabError(message("home.gone"))
+
+
+def _may_hold(lane: str, about: Json, session: StoredSession) -> bool:
+    if lane == "history":
+        return session.folder == daily_folder()
+    kind, _, name = about.get("source", "").partition(":")
+    is_other_study = kind == "study" and name != session.record.study  # two may share a folder
+    return about.get("folder") == str(session.folder) and not is_other_study
 
 
 def set_aside(home: Home, form: ChangeForm) -> Json:

@@ -170,7 +170,7 @@ function saved() {
     when(source.changed),
     row(rowButton("analyse.title", source.name, () => analyseSource(source.key)), sessionsLink(source.key, source.name)),
   ];
-  return card("analyse.saved", table([t("page.name"), t("analyse.kind"), t("page.last_used"), ""], sources.map(line)));
+  return card("analyse.saved", table([t("page.name"), t("analyse.kind"), t("page.last_used"), ""], sources.map(line), "stacks"));
 }
 
 export const view = () => [

@@ -99,7 +99,7 @@ export function diaryView(person, reload) {
     card(
       "daily.diary",
       days.some((day) => day.simulated) && el("p", { class: "simulated" }, t("page.simulated")),
-      table([...titles, ""], days.slice(0, state.shown).map((day) => dayRow(day, reload))),
+      table([...titles, ""], days.slice(0, state.shown).map((day) => dayRow(day, reload)), "stacks"),
       row(days.length > state.shown && button("daily.earlier", more), sessionsLink(`diary:${name}`)),
       note(t("daily.diary_text")),
     ),

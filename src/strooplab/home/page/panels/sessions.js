@@ -10,13 +10,14 @@ import { sourceName } from "./source_names.js";
 import { withdraw } from "./withdrawing.js";
 
 const FIRST_ROWS = 100;
-const BACK = { class: "teach", diary: "track" };
 let list = { source: "", sessions: [] };
 let edit = {}; // the open form: its `file`, its `action` and its fields
 let shown = FIRST_ROWS;
 
+const addressOf = (source) => `#sessions/${encodeURIComponent(source)}`;
+
 export const sessionsLink = (source, whose = "") =>
-  el("a", { class: whose ? "button quiet" : "button", key: `sessions:${source}`, href: `#sessions/${encodeURIComponent(source)}`, ...(whose && { "aria-label": `${t("sessions.title")}: ${whose}` }) }, t("sessions.title"));
+  el("a", { class: whose ? "button quiet" : "button", key: `sessions:${source}`, href: addressOf(source), ...(whose && { "aria-label": `${t("sessions.title")}: ${whose}` }) }, t("sessions.title"));
 
 export async function load(source) {
   if (source !== list.source) [edit, shown] = [{}, FIRST_ROWS];
@@ -31,6 +32,9 @@ const change = (action, file, fields = {}) =>
     edit = {};
     focusNext(`correct:${file}`);
     await reload();
+    // A diary whose last test has moved is gone, so the page follows the tests.
+    const moved = fields.participant?.trim();
+    if (moved && list.source.startsWith("diary:") && list.sessions.length === 0) location.replace(addressOf(`diary:${moved}`));
   });
 
 function open(session, action) {
@@ -68,12 +72,12 @@ function status({ standing, reason, nth, finished, simulated, participant, recor
 
 function actions(session) {
   const { file, participant, standing, study } = session;
-  const own = (key, action) => rowButton(key, `${participant}, ${session.began ? when(session.began) : file}`, action, { key: `${key.split(".")[1]}:${file}` });
+  const own = (key, action, look = "quiet") => rowButton(key, `${participant}, ${session.began ? when(session.began) : file}`, action, { class: look, key: `${key.split(".")[1]}:${file}` });
   return row(
     standing === "counts" && own("sessions.set_aside", () => open(session, "set-aside")),
     !["counts", "withdrawn"].includes(standing) && own("daily.restore", () => change("restore", file)),
     participant && standing !== "withdrawn" && own("sessions.correct", () => open(session, "correct")),
-    participant && own("study.withdraw", () => withdraw("sessions", { source: list.source, participant, study }, reload)),
+    participant && own("study.withdraw", () => withdraw("sessions", { source: list.source, participant, study }, reload), "quiet poor"),
   );
 }
 
@@ -91,7 +95,7 @@ export function view() {
     shown *= 4;
     redraw();
   };
-  const back = kind === "study" ? `#study/${encodeURIComponent(name)}` : `#${BACK[kind] ?? "analyse"}`;
+  const back = { class: "#teach", study: `#study/${encodeURIComponent(name)}`, diary: `#track/${encodeURIComponent(name)}` }[kind] ?? "#analyse";
   return [
     el("a", { href: back, key: "back" }, `← ${t("page.back")}`),
     heading(sourceName({ kind, name }), t("sessions.lead")),

@@ -114,7 +114,7 @@ function earlier() {
       sessionsLink(`class:${name}`, name),
     ),
   ];
-  const classes = table([t("source.class"), t("page.last_used"), ""], offer.classes.map(line));
+  const classes = table([t("source.class"), t("page.last_used"), ""], offer.classes.map(line), "stacks");
   return card("teach.earlier", classes);
 }
 
