@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from strooplab import analysis
-from strooplab.analysis.presentation.writing import analyse_files
+from strooplab.app.analyze import AnalyzeRequest, analyze
 from strooplab.app.closing_screen import own_result
 from strooplab.app.diary.closing import DayResult
 from strooplab.cli import main
@@ -49,7 +49,7 @@ def on_every_screen(study, folder, capsys):
     for name, scene in (("window", own_result(recording, context)), ("daily", daily)):
         texts = (shape.text for shape in scene.shapes if isinstance(shape, Text))
         shown[name] = " ".join(texts)
-    analyse_files([path], folder / "report")
+    analyze(AnalyzeRequest(paths=[path], out=folder / "report"))
     assert main(["trend", str(path), "--json"]) == 0
     report = (folder / "report" / "report.html").read_text("utf-8")
     return path, shown, report, json.loads(capsys.readouterr().out)

@@ -41,7 +41,7 @@ class ClassScores:
 
 
 def class_scores(summary: Summary, language_code: str | None) -> ClassScores:
-    """By default in the language that most sessions had."""
+    """The class's scores, by default worded in the language that most sessions had."""
     sessions = in_lesson_order(summary.reading.records.values())
     language = load_language(language_code or _usual_language(sessions))
     together, pupils, labels = headlines(summary), person_headlines(summary), labels_of(sessions)

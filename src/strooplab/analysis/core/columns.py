@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from strooplab.data.readers.core.labels import level_key
 from strooplab.rules.base import CONDITIONS
+from strooplab.store.row import SIMULATED
 
 Mask = NDArray[np.bool_]
 
@@ -57,6 +58,11 @@ def filled(trials: pd.DataFrame, name: str) -> Mask:
 
 def equals(trials: pd.DataFrame, name: str, *values: str) -> Mask:
     return where(text(trials, name), lambda value: value in values)
+
+
+def simulated(trials: pd.DataFrame) -> Mask:
+    """Which trials no real person played."""
+    return equals(trials, "source", SIMULATED) | filled(trials, "bot")
 
 
 def flagged(trials: pd.DataFrame, flag: str) -> Mask:

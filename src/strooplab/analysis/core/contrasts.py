@@ -1,4 +1,4 @@
-"""Any difference between kinds of trial, for each person and then for the group.
+"""Differences in RT between kinds of trial, for each person and then for the group.
 
 RTs are averaged per session, per participant and over participants, in that order.
 """

@@ -1,4 +1,4 @@
-"""What goes beside a t test: a test of equivalence, and tests by rank."""
+"""The test of equivalence, and the sign, Wilcoxon and Mann-Whitney tests."""
 
 from dataclasses import dataclass
 from typing import Any

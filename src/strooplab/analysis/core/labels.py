@@ -1,4 +1,4 @@
-"""The remark that several outputs put beside their numbers."""
+"""The note that marks results as simulated, in every output."""
 
 from strooplab.text.messages import message
 

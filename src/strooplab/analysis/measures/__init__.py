@@ -1,1 +1,1 @@
-"""What is computed beside the three effects, one module for each family of measures."""
+"""Further measures, such as reliability and the games' scores: a module for each family."""

@@ -1,4 +1,4 @@
-"""What the games show beyond the three effects. It goes by columns, never by a variant's name."""
+"""The games' own scores, rates and errors. They follow from the columns, never from a name."""
 
 from contextlib import suppress
 from functools import cache

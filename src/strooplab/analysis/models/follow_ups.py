@@ -1,4 +1,4 @@
-"""What follows an ANOVA: contrasts under Holm's correction, and cell means with their intervals."""
+"""An ANOVA's follow-up contrasts under Holm's correction, and cell means with intervals."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence

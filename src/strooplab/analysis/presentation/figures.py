@@ -1,4 +1,4 @@
-"""The look of every figure, and how one is saved. Knows nothing of what is drawn."""
+"""The look of every figure, and how one is saved. `plots.py` draws them."""
 
 import io
 import math

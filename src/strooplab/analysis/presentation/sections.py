@@ -40,7 +40,6 @@ from strooplab.analysis.presentation.sentences import (
     variant_pairs,
 )
 from strooplab.analysis.presentation.sentences.phrases import measure_name, scale_name
-from strooplab.analysis.results.evidence_table import evidence_table
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.summary import Summary
 from strooplab.text.messages import Text, joined, listed, message
@@ -77,13 +76,13 @@ def _notes(lines: Iterable[Text]) -> Bullets:
 
 
 class _Sections:
-    """Each of the further methods gives the blocks of one section, or none if it does not apply."""
+    """The body. Each method gives the blocks of one section, or none if it does not apply."""
 
     def __init__(
         self, summary: Summary, tables: Mapping[str, pd.DataFrame], cut_intervals: bool
     ) -> None:
         self._summary, self._tables, self._cut_intervals = summary, tables, cut_intervals
-        self._tests = evidence_table(summary)
+        self._tests = tables["evidence"]
         self._thin = len(summary.scored) < FEW_TRIALS * len(summary.variants)
         self._most_fine = 0 if self._thin else 16  # rows of a finer table that start in view
         names = dict.fromkeys(starmap(summary.label, summary.headline.items()))
@@ -98,11 +97,8 @@ class _Sections:
             yield from _section("true-effects", self._true_effects(said), gist)
         if margin := summary.asked.equivalence:
             rule = explanation(message("report.equivalence.rule"))
-            blocks, gist = (
-                (rule, views.within_margin(self._tests)),
-                equivalence.counted(self._tests, margin),
-            )
-            yield from _section("equivalence", blocks, gist)
+            gist = equivalence.counted(self._tests, margin)
+            yield from _section("equivalence", [rule, views.within_margin(self._tests)], gist)
         if pooled := anova_findings.pooling(summary):
             yield Paragraph(message("report.pooled", pooled=pooled), "pooling")
         yield from _section("effects", self._effects())
@@ -141,10 +137,8 @@ class _Sections:
 
     def _anova(self, result: Factorial) -> _Blocks:
         for measure in MEASURES:
-            title, view = (
-                message("report.analysis.anova", measure=measure_name(measure)),
-                views.anova(result, measure),
-            )
+            title = message("report.analysis.anova", measure=measure_name(measure))
+            view = views.anova(result, measure)
             if measure == "rt_ms":
                 note = message("report.analysis.reading")
                 yield from (Heading(title), view, explanation(note, style="note"))

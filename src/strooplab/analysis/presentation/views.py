@@ -87,11 +87,8 @@ def _test(finer: int = 0) -> list[ColumnView]:
     return [*size, *_on_page(_DF), _P, _fixed("dz", 2 + finer), _BAYES]
 
 
-_PEOPLE, _TRIALS, _CONDITION = (
-    _figure("n", key="participants"),
-    _figure("trials"),
-    _names("condition"),
-)
+_PEOPLE, _TRIALS = _figure("n", key="participants"), _figure("trials")
+_CONDITION = _names("condition")
 _DF, _P, _BAYES = _figure("df", f.degrees), _figure("p", f.p_value), _figure("bf10", f.bayes)
 _HOLM, _ACCURACY = _figure("p_holm", f.p_value), _figure("accuracy", f.percent)
 _TWO_DF = _column("df", lambda row: Numeral(f"{row['df1']}, {row['df2']}"))
@@ -195,11 +192,8 @@ def pairs_on_both(pairs: pd.DataFrame) -> TableView:
         clear = [scale for scale in variant_pairs.FACTORS if abs(row[f"sign_{scale}"]) > 0]
         tested = any(pd.notna(row[sign]) for sign in comparison.SIGNS)
         kind = "both" if clear[1:] else clear[0] if clear else "neither" if tested else "untested"
-        return message(
-            f"report.clear_in.{kind}_disagree"
-            if row["scales_disagree"]
-            else f"report.clear_in.{kind}"
-        )
+        kind = f"{kind}_disagree" if row["scales_disagree"] else kind
+        return message(f"report.clear_in.{kind}")
 
     columns = [_names("pair", _pair_name)]
     for scale in variant_pairs.FACTORS:
@@ -223,18 +217,12 @@ def order_effects(summary: Summary) -> TableView:
 
 def participants(summary: Summary, people: pd.DataFrame, own_effects: pd.DataFrame) -> TableView:
     def who(row: Record) -> Text:
-        return (
-            remarked(row["participant"], message("report.cell.simulated"))
-            if row["simulated_x"]
-            else str(row["participant"])
-        )
+        name: str = row["participant"]
+        return remarked(name, message("report.cell.simulated")) if row["simulated_x"] else name
 
     def flags(row: Record) -> Text:
-        return (
-            joined(["⚠", trimming.reasons_in(row["flags"], summary.options)])
-            if row["flags"]
-            else ""
-        )
+        doubt: str = row["flags"]
+        return doubt and joined(["⚠", trimming.reasons_in(doubt, summary.options)])
 
     columns = [_names("participant", who), _TRIALS, _ACCURACY, _figure("mean_rt_ms")]
     columns += [_figure("effect_ms", key="ms"), _interval(digits=0), _names("flags", flags)]

@@ -24,7 +24,7 @@ from strooplab.analysis.models import follow_ups
 from strooplab.analysis.models.anova import GroupedScores, anova, effect_name, subsets
 from strooplab.analysis.models.follow_ups import MOST_CONTRASTS, ContrastFamily
 from strooplab.errors import StrooplabError
-from strooplab.store.row import ORDER, SIMULATED, spare_name
+from strooplab.store.row import ORDER, spare_name
 from strooplab.text.messages import Text, message
 
 ALL_VARIANTS = "all"  # in place of the variant's name, where the variant is a factor
@@ -268,9 +268,7 @@ def _spans_variants(design: AnalysisDesign, trials: pd.DataFrame, source: Factor
 def _one(
     design: AnalysisDesign, variant: str, trials: pd.DataFrame, source: FactorSource
 ) -> Factorial:
-    unreal = bool(
-        (columns.equals(trials, "source", SIMULATED) | columns.filled(trials, "bot")).any()
-    )
+    unreal = bool(columns.simulated(trials).any())
     try:
         cells = design_cells(trials, design, source)
     except StrooplabError as error:

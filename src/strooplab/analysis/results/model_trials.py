@@ -14,7 +14,7 @@ from strooplab.analysis.core.design import AnalysisDesign
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.summary import Summary
 from strooplab.errors import StrooplabError
-from strooplab.store.row import ORDER, SIMULATED
+from strooplab.store.row import ORDER
 
 _OF_PREVIOUS = ("condition", "correct", "rt_ms", "response", "shown", "colour")
 _DESIGN = ["analysis", "study", "planned", "variant", "role", "factor", "column"]
@@ -68,8 +68,7 @@ def _described(summary: Summary) -> pd.DataFrame:
     more["key_repeats"] = pd.Series(np.where(found.known, found.key, np.nan), scored.index)
     for column, values in summary.people.table.items():
         more[str(column)] = trials["participant"].astype("str").map(values)
-    unreal = columns.equals(trials, "source", SIMULATED) | columns.filled(trials, "bot")
-    more["simulated"] = pd.Series(unreal.astype(int), trials.index)
+    more["simulated"] = pd.Series(columns.simulated(trials).astype(int), trials.index)
     # A file's own column keeps its name, even if one of these has it too.
     return trials.assign(**{f"{n}_2" if n in trials else n: cells for n, cells in more.items()})
 

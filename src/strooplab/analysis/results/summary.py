@@ -28,7 +28,7 @@ from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.true_effects import fitted
 from strooplab.data.readers import Reading, normalise
 from strooplab.rules.description import Description
-from strooplab.store.row import COLUMNS, OWN_TIMES, SIMULATED, Row
+from strooplab.store.row import COLUMNS, OWN_TIMES, Row
 from strooplab.text.messages import Message, Text
 
 Trials = Reading | pd.DataFrame | Iterable[Row]
@@ -55,9 +55,7 @@ class Summary:
     @cached_property
     def simulated_people(self) -> pd.DataFrame:
         """Who, in which variant, is no real person."""
-        unreal = columns.equals(self.marked, "source", SIMULATED)
-        unreal |= columns.filled(self.marked, "bot")
-        unreal &= ~columns.equals(self.marked, "status", "bot")
+        unreal = columns.simulated(self.marked) & ~columns.equals(self.marked, "status", "bot")
         return self.marked.loc[unreal, columns.PERSON].drop_duplicates()
 
     @property

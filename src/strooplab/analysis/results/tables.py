@@ -96,7 +96,7 @@ TABLES: dict[str, Callable[[Summary], pd.DataFrame]] = {
     "conditional_accuracy": lambda s: distributions.conditional_accuracy(s.scored),
     "ex_gaussian": lambda s: distributions.ex_gaussian(s.scored),
     "sequence": lambda s: sequence_effects.effects(s.scored, s.repetitions),
-    "evidence": lambda s: evidence_table(s).astype({"name": "str"}),
+    "evidence": evidence_table,
     "true_effects": lambda s: s.true_effects.effects,
     "shrunken_effects": lambda s: s.true_effects.people,
     "true_correlations": lambda s: s.true_effects.correlations,
@@ -105,4 +105,9 @@ TABLES: dict[str, Callable[[Summary], pd.DataFrame]] = {
 
 
 def table(summary: Summary, name: str) -> pd.DataFrame:
-    return summary.published(TABLES[name](summary))
+    return in_english(summary.published(TABLES[name](summary)))
+
+
+def in_english(frame: pd.DataFrame) -> pd.DataFrame:
+    """A table as a file or the Python API has it, where a test's name is a plain string."""
+    return frame.astype({"name": "str"}) if {"test", "name", "bf10"} <= {*frame} else frame

@@ -55,7 +55,7 @@ def _by_variants(variants: Mapping[Message, list[str]]) -> list[Message]:
 
 
 def doubts(summary: Summary) -> list[Text]:
-    """All other warnings."""
+    """Every warning but those on unlike sessions."""
     found = [
         *summary.reading.warnings,
         *_about_diary(summary),
@@ -153,7 +153,7 @@ def about_sessions(table: pd.DataFrame, scored: pd.DataFrame) -> _Lines:
 
 
 def _about_confounds(summary: Summary) -> _Lines:
-    """Those that another sequence would have avoided. The report explains the rest beside them."""
+    """Confounds that another sequence would avoid. The report explains those of a game's rules."""
     table = summary.confounds
     rows = table[table["confounded"] & ~table["effect"].isin(list(games.CONFOUNDED_BY_DESIGN))]
     if cases := [

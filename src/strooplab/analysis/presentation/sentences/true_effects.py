@@ -76,10 +76,8 @@ def main_pairs(summary: Summary) -> pd.DataFrame:
 
 
 def pair_name(summary: Summary, row: Record) -> Message:
-    own, other = (
-        in_variant(summary.label(row["variant"], row["effect"]), row["variant"]),
-        row["versus"],
-    )
+    own = in_variant(summary.label(row["variant"], row["effect"]), row["variant"])
+    other = row["versus"]
     if row["between"] == "sessions":
         return message("findings.true.of_sessions", first=own)
     if row["between"] != "column" and row["effect"] != row["versus_effect"]:

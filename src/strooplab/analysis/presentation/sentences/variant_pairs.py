@@ -87,7 +87,5 @@ def about_order(summary: Summary) -> Iterator[tuple[Message, bool]]:
         rest = [scale_name(n) for n in rows["measure"].unique() if n not in {*clear["measure"]}]
         key = "findings.order.on_one_scale" if rest else "findings.order.mattered"
         values = {"effect": effect, "found": listed(found), "rest": listed(rest, 2, "or")}
-        yield (
-            message(key if found else "findings.order.unclear", order=order, **values),
-            bool(found),
-        )
+        key = key if found else "findings.order.unclear"
+        yield message(key, order=order, **values), bool(found)
