@@ -44,7 +44,3 @@ def nearest_of(name: str, valid: Iterable[str]) -> Message:
     if not names:
         return message("common.no_choice")
     return message("common.choose_from", names=listed(names, 200, "comma"))
-
-
-def nearest(name: str, valid: Iterable[str]) -> str:
-    return str(nearest_of(name, valid))

@@ -11,7 +11,7 @@ from strooplab.home.drops import Drops
 from strooplab.home.messages import CONTROLS, as_fault, for_page, page_edge, page_texts
 from strooplab.home.own_folder import HomeFolder
 from strooplab.home.panels.play import HOUSE_RULES
-from strooplab.home.panels.protocols import conflict_tasks
+from strooplab.home.panels.protocols import ProtocolForm, add_protocol, conflict_tasks
 from strooplab.stimuli.language import languages
 from strooplab.text.catalogue import texts_of
 
@@ -48,7 +48,7 @@ def test_the_pages_own_refusals_are_in_every_language(code):
     ("code", "text"),
     [
         ("en", "“Length”: '0' is not a whole number from 1 to "),
-        ("de", ": '0' ist keine ganze Zahl von 1 bis "),
+        ("de", "„Länge“: '0' ist keine ganze Zahl von 1 bis "),
     ],
 )
 def test_an_option_is_named_by_the_label_of_its_control(code, text):
@@ -56,6 +56,19 @@ def test_an_option_is_named_by_the_label_of_its_control(code, text):
         StudyChoice("stroop", trials=0)
     said = for_page(as_fault(caught.value), page_edge(code, str))["detail"]
     assert (text in said["text"], said["lang"]) == (True, code)
+
+
+def test_a_protocols_fault_names_the_file_as_it_was_dropped(tmp_path):
+    page = Home(HomeFolder(tmp_path), Drops(tmp_path / ".private"))
+    for text, name in (("title = ", "ours.toml"), ("[[part]]\nitems = 'w.csv'", "w.csv")):
+        key = page.drops.new()
+        (page.drops.get(key).folder / "ours.toml").write_text(text)
+        (page.drops.get(key).folder / "w.csv").write_text("a,b\n1,2\n")
+        with pytest.raises(StrooplabError) as caught:
+            add_protocol(page, ProtocolForm(drop=key))
+        said = for_page(as_fault(caught.value), page_edge("en", page.path_name))["detail"]["text"]
+        assert name in said
+        assert not re.search(rf"{key}|draft|strooplab \w|--", said), said
 
 
 def test_a_file_has_the_name_that_its_user_knows(tmp_path):

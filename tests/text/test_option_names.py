@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from strooplab.text.option_names import as_flag, command_line, option, spelled
+from strooplab.text.option_names import as_flag, as_keyword, command_line
 
 
 @pytest.mark.parametrize(
@@ -21,10 +21,8 @@ from strooplab.text.option_names import as_flag, command_line, option, spelled
         ("levels", {"a": "1", "b": "2"}, "levels={'a': '1', 'b': '2'}", "--level a=1 --level b=2"),
     ],
 )
-def test_an_option_is_a_flag_only_while_that_is_asked_for(name, value, keyword, flag):
-    with spelled(as_flag):
-        assert option(name, value) == flag
-    assert option(name, value) == keyword
+def test_an_option_is_a_flag_or_a_keyword(name, value, keyword, flag):
+    assert (as_flag(name, value), as_keyword(name, value)) == (flag, keyword)
 
 
 @given(st.text())

@@ -11,7 +11,6 @@ from typing import NoReturn
 from strooplab import __version__
 from strooplab.errors import BadValue, StrooplabError, is_out_of_memory, nearest_of
 from strooplab.text.messages import Text, message
-from strooplab.text.option_names import as_flag, spelled
 from strooplab.text.wording import TERMINAL, system_fault, worded
 
 # Each has a module here with add_arguments(parser) and main(args) -> exit code. Its main
@@ -65,11 +64,10 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
 
 
 def _call(args: argparse.Namespace) -> int:
-    with spelled(as_flag):
-        try:
-            code: int = args.main(args)
-        except BadValue as error:
-            args.refuse(worded(error.message, TERMINAL))  # exits with 2, as argparse does
+    try:
+        code: int = args.main(args)
+    except BadValue as error:
+        args.refuse(worded(error.message, TERMINAL))  # exits with 2, as argparse does
     return code
 
 

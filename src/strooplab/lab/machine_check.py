@@ -89,7 +89,9 @@ def findings(refresh: Refresh, screen: Mapping[str, Any], onsets: OnsetShares) -
             "keyboard back end",
             message("check.queue") if queue else message("check.polled"),
             "good" if queue else "poor",
-            message("check.use_queue", option=Option("keyboard", "window")),
+            message(
+                "check.use_queue", message("check.mend_queue"), option=Option("keyboard", "window")
+            ),
         ),
     ]
 

@@ -3,13 +3,9 @@
 import os
 import shlex
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Mapping, Sequence
 
 from strooplab.text.messages import OptionValue
-
-Speller = Callable[[str, OptionValue], str]
 
 # Every other flag is its keyword with hyphens.
 _FLAGS = {
@@ -44,7 +40,7 @@ def _joined(value: str | float | Sequence[str]) -> str:
 def quoted(word: object) -> str:
     """The text as one word of a command line, in this system's shells."""
     text, windows = str(word), sys.platform == "win32"
-    plain = "=,._-/:" + "\\" * windows
+    plain = "=,._-/:\\" if windows else "=,._-/:"
     if text and all(letter.isalnum() or letter in plain for letter in text):
         return text
     if not windows:
@@ -52,38 +48,10 @@ def quoted(word: object) -> str:
     # cmd.exe knows only double quotes, within which PowerShell would expand these two signs.
     if {"$", "`"} & set(text) and "PROMPT" not in os.environ:  # only cmd.exe sets PROMPT
         return "'" + text.replace("'", "''") + "'"
-    return '"' + text + "\\" * text.endswith("\\") + '"'  # a last backslash would escape the quote
+    # A last backslash would escape the quote, so it is doubled.
+    return f'"{text}\\"' if text.endswith("\\") else f'"{text}"'
 
 
 def command_line(*words: object) -> str:
     """A command that the user can paste. start.py says how it was called, as nothing is on PATH."""
     return " ".join([os.environ.get("STROOPLAB_COMMAND") or "strooplab", *map(quoted, words)])
-
-
-_speller: ContextVar[Speller] = ContextVar("speller", default=as_keyword)
-
-
-def option(name: str, value: OptionValue = None) -> str:
-    """The option for a message. `name` is its keyword in a request or in the Python API."""
-    return _speller.get()(name, value)
-
-
-def example(command: str, **values: OptionValue) -> str:
-    """Several options together: a whole command line for a command's user, or else keywords."""
-    options = [option(name, value) for name, value in values.items()]
-    if _speller.get() is as_flag:
-        return " ".join([command_line(command), *options])
-    return ", ".join(options)
-
-
-@contextmanager
-def spelled(speller: Speller) -> Iterator[None]:
-    """Messages that are made inside this use the speller.
-
-    A new thread or process starts with keywords again, as does a message made on import.
-    """
-    token = _speller.set(speller)
-    try:
-        yield
-    finally:
-        _speller.reset(token)

@@ -29,7 +29,7 @@ from strooplab.text.messages import (
     message,
 )
 from strooplab.text.numbers import Numeral
-from strooplab.text.option_names import as_flag, command_line, option, quoted
+from strooplab.text.option_names import as_flag, as_keyword, command_line, quoted
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,10 @@ def worded(text: Text, edge: Edge) -> str:
         template = text_of(edge.language, text.key)
     if template is None:
         raise KeyError(f"the message {text.key} has no text")
+    if not _is_translated(text, edge.language):
+        edge = replace(edge, language="en")  # for its numbers, lists and remedies too
     remedies = (worded(each, edge) for each in text.remedies if _can_be_followed(each, edge))
-    # An English sentence keeps English numbers and lists, whatever the edge's language.
-    writer = _Writer(edge if _is_translated(text, edge.language) else replace(edge, language="en"))
-    return " ".join(filter(None, [writer.vformat(template, (), text.values), *remedies]))
+    return " ".join(filter(None, [_Writer(edge).vformat(template, (), text.values), *remedies]))
 
 
 def system_fault(error: OSError) -> Message:
@@ -134,7 +134,7 @@ class _Writer(Formatter):
         if self._edge.name == "page":
             label = self._edge.labels.get(named.name, named.name.replace("_", " "))
             return self._text(message("common.control", label=label))
-        spell = as_flag if self._edge.name == "terminal" else option
+        spell = as_flag if self._edge.name == "terminal" else as_keyword
         return spell(named.name, named.value)
 
     def _list(self, values: Listed) -> str:

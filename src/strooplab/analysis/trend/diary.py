@@ -11,11 +11,10 @@ import pandas as pd
 from strooplab.analysis.trend.session_scores import measures
 from strooplab.analysis.trend.setups import Setup, changes, setup_of
 from strooplab.data.readers import Reading
-from strooplab.data.readers.core.options import column_option
 from strooplab.errors import StrooplabError
 from strooplab.store.diary.experiment import experiment_in
 from strooplab.store.record import SessionRecord
-from strooplab.text.messages import Quoted, Text, listed, message
+from strooplab.text.messages import Option, Quoted, Text, listed, message
 
 Session = Mapping[Any, Any]
 
@@ -46,7 +45,7 @@ def diary(reading: Reading) -> tuple[pd.DataFrame, list[Text]]:
         raise StrooplabError(
             message(
                 "diary.no_dates",
-                message("diary.choose_column", option=column_option("session")),
+                message("diary.choose_column", option=Option("columns", {"session": "NAME"})),
                 found=found,
                 dated=_DATED,
             )

@@ -11,7 +11,7 @@ from strooplab.analysis.trend.diary import session_rows
 from strooplab.analysis.trend.everyone import Trend
 from strooplab.analysis.trend.person import PersonHistory
 from strooplab.text.messages import message
-from strooplab.text.option_names import option
+from strooplab.text.option_names import as_flag
 from strooplab.text.wording import TERMINAL, worded
 
 RECENT = 14
@@ -31,7 +31,7 @@ def print_trend(trend: Trend) -> None:
             _print_person(console, person)
     else:
         print_table(console, *wording.overview(trend.people))
-        say(f"\nFor one person in full, add {option('participant', 'NAME')}.", "dim")
+        say(f"\nFor one person in full, add {as_flag('participant', 'NAME')}.", "dim")
     say(f"\n{wording.NOT_MEDICAL}", "dim")
     for warning in trend.warnings:
         say(worded(message("common.warning", text=warning), TERMINAL), "yellow")

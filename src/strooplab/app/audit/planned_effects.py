@@ -24,7 +24,6 @@ from strooplab.experiments.design.task import MOST_LEVELS
 from strooplab.rules.base import CONDITIONS
 from strooplab.store.row import ORDER
 from strooplab.text.messages import Text, message
-from strooplab.text.option_names import as_keyword, spelled
 
 _MOST_CONTRASTS = 1000  # of one effect. Beyond it, each level is compared with the first alone
 Pairs = Mapping[str, tuple[str, str]]  # a contrast: for each factor, a level and its baseline
@@ -122,8 +121,7 @@ def planned_tests(dealt: DealtStudy) -> tuple[list[PlannedTest], list[Text]]:
     if "session" in design.factors and dealt.study.protocol.sessions == 1:
         return [], [message("audit.one_session")]
     try:
-        with spelled(as_keyword):
-            results = analyse(design, _source(trials))
+        results = analyse(design, _source(trials))
     except StrooplabError as error:
         return [], [_in_keys(error.message)]
     tests, problems = [], list[Text]()
@@ -141,8 +139,7 @@ def planned_tests(dealt: DealtStudy) -> tuple[list[PlannedTest], list[Text]]:
 
 def _in_keys(text: Text) -> str:
     """The protocol's keys are named like Python's keywords, and not like flags."""
-    with spelled(as_keyword):
-        return str(text)
+    return str(text)
 
 
 def _gaps(result: Factorial) -> Text:

@@ -28,8 +28,7 @@ from strooplab.store.json_files import read_json
 from strooplab.store.sessions import Store
 from strooplab.store.settings.toml_file import read_toml
 from strooplab.store.standing import StoredSession
-from strooplab.text.messages import message
-from strooplab.text.option_names import as_flag, spelled
+from strooplab.text.messages import Text, message
 from strooplab.web.common.guards import Upload
 
 
@@ -125,14 +124,16 @@ def _last_check(folder: Path) -> Json | None:
         with suppress(OSError, ValueError, KeyError, TypeError):
             result = read_json(path)
             if result["machine"]["id"] == machine()["id"]:
-                findings = [{**f, "advice": _advice(f["advice"])} for f in result["findings"]]
+                findings = [{**f, "advice": _advice(f)} for f in result["findings"]]
                 return {key: result[key] for key in ("checked", "verdict")} | {"findings": findings}
     return None
 
 
-def _advice(stored: str) -> str:
-    """Without the sentence that names a flag."""
-    return stored.partition("'. ")[2] if stored.startswith("Leave out '") else stored
+def _advice(finding: Json) -> Text:
+    """The stored advice was worded for a terminal, and that on the keyboard names a flag."""
+    if finding["name"] == "keyboard back end" and finding["advice"]:
+        return message("check.mend_queue")
+    return str(finding["advice"])
 
 
 def audit(home: Home, form: StudyForm) -> Json:
@@ -177,8 +178,7 @@ def check_machine(home: Home, form: StudyForm) -> Json:
 
 
 def _check(line: JobLine, request: CheckRequest) -> Json:
-    with spelled(as_flag):  # the stored result is the same as the command's
-        return {"verdict": check(request).result["verdict"]}
+    return {"verdict": check(request).result["verdict"]}
 
 
 def start_session(home: Home, form: SessionForm) -> Json:

@@ -14,7 +14,6 @@ from strooplab.data.readers.core.labels import CONDITIONS
 from strooplab.errors import StrooplabError, nearest_of
 from strooplab.store.row import factor_name
 from strooplab.text.messages import Option, about, message
-from strooplab.text.option_names import option
 
 FORMAT = 1
 ROLES = (
@@ -90,11 +89,6 @@ class ReadOptions:
         for name in _TABLES:
             changes[name] = {**getattr(base, name), **getattr(self, name)}
         return replace(base, **changes)
-
-
-def column_option(role: str, names: str | Sequence[str] = "NAME") -> str:
-    """For a message: the option that names a role's column. An empty name means "there is none"."""
-    return option("columns", {role: names})
 
 
 def _texts(values: object) -> tuple[str, ...]:
