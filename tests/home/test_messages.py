@@ -60,14 +60,21 @@ def test_an_option_is_named_by_the_label_of_its_control(code, text):
 
 def test_a_protocols_fault_names_the_file_as_it_was_dropped(tmp_path):
     page = Home(HomeFolder(tmp_path), Drops(tmp_path / ".private"))
-    for text, name in (("title = ", "ours.toml"), ("[[part]]\nitems = 'w.csv'", "w.csv")):
+    faulty = {
+        "title = ": "ours.toml",
+        "title = 'x'": "ours.toml",
+        "variant = 'stroop'": "ours.toml",
+        "game = 'stroop'\nlength = 1": "ours.toml",
+        "[[part]]\nvariant = 'stroop'\nitems = 'w.csv'": "w.csv",
+    }
+    for text, name in faulty.items():
         key = page.drops.new()
         (page.drops.get(key).folder / "ours.toml").write_text(text)
         (page.drops.get(key).folder / "w.csv").write_text("a,b\n1,2\n")
         with pytest.raises(StrooplabError) as caught:
             add_protocol(page, ProtocolForm(drop=key))
         said = for_page(as_fault(caught.value), page_edge("en", page.path_name))["detail"]["text"]
-        assert name in said
+        assert name in said, said
         assert not re.search(rf"{key}|draft|strooplab \w|--", said), said
 
 

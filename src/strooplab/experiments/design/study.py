@@ -81,10 +81,11 @@ def load_study(
             table, folder = content, path.parent
     elif path.is_file() and (path.suffix or len(path.parts) > 1):
         table, name, folder = read_toml(path), path.stem, path.parent  # such as study.toml.txt
+    where = path if path == Path(target) and path.is_file() else target  # an edge may shorten it
     if "part" not in table and ("variant" in table or not table):
-        raise StrooplabError(message("design.no_parts", target=target))
+        raise StrooplabError(message("design.no_parts", target=where))
     extra = dict(overrides or {})
-    written = checked(Protocol, table, target)
+    written = checked(Protocol, table, where)
     protocol = checked(
         Protocol, {**written.model_dump(exclude_unset=True), **extra}, message("design.options")
     )
