@@ -164,7 +164,7 @@ def test_the_start_page_stops_a_window_and_a_class_and_outlives_both(tmp_path):
             home.ask("general/cancel", lane="class")
             assert home.ended("class")["status"] == "done"
 
-            home.ask("study/withdraw", study="brisk", participant="P001")
+            home.ask("sessions/withdraw", source="study:brisk", participant="P001")
             assert list(home.folder.rglob("P001*")) == []
             home.ask("general/quit")
         assert process.wait(60) == 0

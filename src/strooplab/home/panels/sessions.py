@@ -7,6 +7,7 @@ from strooplab.app.study.withdrawal import WithdrawRequest
 from strooplab.errors import StrooplabError
 from strooplab.home.actions import Home, PageAction, ShortText
 from strooplab.home.messages import Json
+from strooplab.home.own_folder import latest_first
 from strooplab.home.panels import withdrawing
 from strooplab.home.panels.protocols import protocol_named, study_store
 from strooplab.home.panels.sources import open_to_results, source_named
@@ -128,11 +129,16 @@ def correct(home: Home, form: ChangeForm) -> Json:
 
 def _to_withdraw(home: Home, form: LeavingForm) -> WithdrawRequest:
     kind, _, name = form.source.partition(":")
-    folder = _folder(home, form.source)
-    if kind == "study":
-        return withdrawing.from_study(home, folder, name, form.participant)
-    study = None if kind == "class" else form.study or None
-    return withdrawing.from_folders(home, [folder], form.participant, study)
+    root, folder = home.folder.root, _folder(home, form.source)
+    # A study's participants may also have taken it on a published page.
+    elsewhere = latest_first(home.folder.collected) if kind == "study" else []
+    return WithdrawRequest(
+        folder=root if folder.is_relative_to(root) else folder,  # the diary lies outside
+        within=[folder, *elsewhere],
+        participant=form.participant,
+        study={"study": name, "class": None}.get(kind, form.study or None),
+        start_page=root,
+    )
 
 
 def foresee_withdrawal(home: Home, form: LeavingForm) -> Json:

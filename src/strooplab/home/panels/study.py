@@ -1,4 +1,4 @@
-"""Run a study: its audit, the machine check, its participants, and withdrawing one."""
+"""Run a study: its audit, the machine check and its participants."""
 
 from contextlib import suppress
 from dataclasses import asdict
@@ -8,14 +8,12 @@ from strooplab.app.check import CheckRequest, check
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.run import RunRequest, run
 from strooplab.app.study.roll import Roll, roll, sessions_of
-from strooplab.app.study.withdrawal import WithdrawRequest
 from strooplab.app.window_runs.session import SessionOutcome
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.session.recording import machine
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json
-from strooplab.home.panels import withdrawing
 from strooplab.home.panels.protocols import (
     add_protocol,
     on_offer,
@@ -41,11 +39,6 @@ class SessionForm(StudyForm):
     resume: ShortText | None = None  # the file of a stopped session
     group: ShortText | None = None
     language: ShortText | None = None
-
-
-class WithdrawForm(StudyForm):
-    participant: ShortText
-    sessions: int | None = None  # how many the user has agreed to
 
 
 def listing(home: Home, form: EmptyForm) -> Json:
@@ -151,7 +144,7 @@ def _audit(line: JobLine, protocol: Path, folder: Path) -> Json:
     checks, study = found.checks, found.plan.study
     effects = [
         {
-            "name": f"{each.variant}: " * (len(checks.variants) > 1) + each.effect,
+            "name": f"{each.variant}: {each.effect}" if len(checks.variants) > 1 else each.effect,
             "confounds": [
                 {"with": measure, "advice": own.remark}
                 for measure, own in each.measures.items()
@@ -219,19 +212,6 @@ def _saved(session: SessionOutcome) -> Json:
     return {**asdict(session), "path": str(session.path)}
 
 
-def _to_withdraw(home: Home, form: WithdrawForm) -> WithdrawRequest:
-    folder = study_store(home.folder, form.study).folder
-    return withdrawing.from_study(home, folder, form.study, form.participant)
-
-
-def foresee_withdrawal(home: Home, form: WithdrawForm) -> Json:
-    return withdrawing.foresee(home, _to_withdraw(home, form))
-
-
-def withdraw_person(home: Home, form: WithdrawForm) -> Json:
-    return withdrawing.carry_out(home, _to_withdraw(home, form), form.sessions)
-
-
 ACTIONS: dict[str, PageAction] = {
     "list": listing,
     "add": add_protocol,
@@ -239,6 +219,4 @@ ACTIONS: dict[str, PageAction] = {
     "audit": audit,
     "check": check_machine,
     "run": start_session,
-    "foresee-withdrawal": foresee_withdrawal,
-    "withdraw": withdraw_person,
 }

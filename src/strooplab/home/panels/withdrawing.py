@@ -1,30 +1,13 @@
 """Withdrawing someone, with all that the page has made of their data."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from strooplab.app.study.withdrawal import WithdrawRequest, belongings, withdraw
 from strooplab.errors import StrooplabError
 from strooplab.home.actions import Home
 from strooplab.home.messages import Json
-from strooplab.home.own_folder import latest_first
 from strooplab.store.withdrawing import Belongings
 from strooplab.text.messages import message
-
-
-def from_study(home: Home, folder: Path, study: str, participant: str) -> WithdrawRequest:
-    """A study's participants may also have taken it on a published page."""
-    return from_folders(home, [folder, *latest_first(home.folder.collected)], participant, study)
-
-
-def from_folders(
-    home: Home, folders: Sequence[Path], participant: str, study: str | None = None
-) -> WithdrawRequest:
-    root = home.folder.root
-    top = root if folders[0].is_relative_to(root) else folders[0]  # the diary lies elsewhere
-    return WithdrawRequest(
-        folder=top, within=folders, participant=participant, study=study, start_page=root
-    )
 
 
 def foresee(home: Home, request: WithdrawRequest) -> Json:

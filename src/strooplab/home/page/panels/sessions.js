@@ -77,7 +77,7 @@ function actions(session) {
     standing === "counts" && own("sessions.set_aside", () => open(session, "set-aside")),
     !["counts", "withdrawn"].includes(standing) && own("daily.restore", () => change("restore", file)),
     participant && standing !== "withdrawn" && own("sessions.correct", () => open(session, "correct")),
-    participant && own("study.withdraw", () => withdraw("sessions", { source: list.source, participant, study }, reload), "quiet poor"),
+    participant && own("study.withdraw", () => withdraw({ source: list.source, participant, study }, reload), "quiet poor"),
   );
 }
 

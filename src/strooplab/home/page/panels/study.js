@@ -156,7 +156,7 @@ function roll() {
     row(
       stopped && rowButton("study.resume", code, () => run({ resume: stopped }), { disabled }),
       rowButton("study.again", code, () => run({ participant: code }), { disabled }),
-      rowButton("study.withdraw", code, () => withdraw("study", { study: study.key, participant: code }, () => load(study.key))),
+      rowButton("study.withdraw", code, () => withdraw({ source: `study:${study.key}`, participant: code }, () => load(study.key)), { class: "quiet poor" }),
     ),
   ];
   const titles = [t("study.code"), ...(hasGroups ? [t("study.group")] : []), t("study.status"), t("page.last_used"), ""];

@@ -6,15 +6,15 @@ import { lookAtJobs } from "../jobs.js";
 import { ask, attempt } from "../server.js";
 import { t } from "../texts.js";
 
-export const withdraw = (panel, who, reload) =>
+export const withdraw = (who, reload) =>
   attempt("withdraw", async () => {
-    const { sessions, reports, files, shared } = await ask(`${panel}/foresee-withdrawal`, who);
+    const { sessions, reports, files, shared } = await ask("sessions/foresee-withdrawal", who);
     const details = [
       el("ul", { class: "files" }, files.map((name) => el("li", {}, name))),
       shared.length > 0 && note(t("sessions.shared", { names: shared.join(", ") })),
     ];
     if (await confirmed(`${t("study.withdraw")}: ${who.participant}`, t("study.withdraw_text", { sessions, reports }), "study.delete", details)) {
-      await ask(`${panel}/withdraw`, { ...who, sessions });
+      await ask("sessions/withdraw", { ...who, sessions });
       await Promise.all([reload(), lookAtJobs()]);
     }
   });
