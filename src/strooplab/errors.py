@@ -33,7 +33,7 @@ def is_out_of_memory(error: BaseException | None) -> bool:
     return False
 
 
-def nearest_of(name: str, valid: Iterable[str]) -> Message:
+def nearest(name: str, valid: Iterable[str]) -> Message:
     """A remedy that offers the valid name closest to a wrong one."""
     names = list(valid)
     family = [each for each in names if each.startswith(f"{name.lower()}-")]

@@ -27,7 +27,7 @@ from strooplab.analysis.core.short_runs import with_short_runs_flagged
 from strooplab.analysis.results import tables
 from strooplab.data import readers
 from strooplab.data.readers.core.options import load_options
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.text.messages import message
 
 
@@ -347,7 +347,7 @@ def report_table(trials: pd.DataFrame, name: str, options: Options = DEFAULTS) -
     """
     if name not in tables.TABLES:
         raise StrooplabError(
-            message("analysis.api.no_table", nearest_of(name, tables.TABLES), name=name)
+            message("analysis.api.no_table", nearest(name, tables.TABLES), name=name)
         )
     asked = Asked(stored_plan(trials), hierarchical=name.startswith(("true_", "shrunken_")))
     return tables.table(checked_summary(trials, options, asked), name)

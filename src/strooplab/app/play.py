@@ -15,7 +15,7 @@ from strooplab.app.window_runs.game import (
     play_in_window,
     play_without_window,
 )
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.display_contexts import table_context
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
@@ -112,7 +112,7 @@ def _check_study(choice: StudyChoice) -> None:
             )
         if name not in known:
             raise StrooplabError(
-                message("game.no_setting", nearest_of(name, sorted(known)), name=name)
+                message("game.no_setting", nearest(name, sorted(known)), name=name)
             )
 
 

@@ -9,7 +9,7 @@ from strooplab.app.options.callbacks import ShowProgress, no_progress
 from strooplab.app.options.limits import check_number, check_whole
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.options.tags import parsed_tags
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.simulation import sessions
 from strooplab.experiments.simulation.days import CURVES, History, courses, simulate_history
@@ -84,7 +84,7 @@ class SimulateRequest:
             return None
         if self.curve is not None and self.curve not in CURVES:
             raise StrooplabError(
-                message("simulate.no_curve", nearest_of(self.curve, CURVES), curve=self.curve)
+                message("simulate.no_curve", nearest(self.curve, CURVES), curve=self.curve)
             )
         if any(abs(ms) > 1000 for ms in effects.values()):
             raise StrooplabError(message("simulate.tag_effect"))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.study import load_study, ready_protocols
 from strooplab.experiments.design.variants import (
     Variant,
@@ -88,7 +88,7 @@ def copy_protocol(request: CopyRequest) -> tuple[Path, ...]:
     """Write the protocol and its item tables, and give their paths, the protocol's first."""
     ready = ready_protocols()
     if (source := ready.get(request.name)) is None:
-        advice = nearest_of(request.name, ready)
+        advice = nearest(request.name, ready)
         raise StrooplabError(message("design.no_ready_protocol", advice, name=request.name))
     parts = read_toml(source)["part"]
     tables = (part[key] for part in parts for key in ("items", "practice_items") if key in part)

@@ -9,7 +9,7 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.shipped_files import shipped
 from strooplab.text.locales import plural_form
 from strooplab.text.messages import Quoted, listed, message
@@ -83,7 +83,7 @@ def reworded(language: Language, words: Mapping[str, str], texts: Mapping[str, s
     for name, text in texts.items():
         if name not in language.texts:
             raise StrooplabError(
-                message("stimuli.no_text", nearest_of(name, language.texts), name=name)
+                message("stimuli.no_text", nearest(name, language.texts), name=name)
             )
         rest, original = text, language.texts[name]
         for field in re.findall(r"{(\w+)", original):

@@ -3,7 +3,7 @@
 import tomllib
 from functools import cache
 
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.shipped_files import shipped
 from strooplab.store.settings import protocol
 from strooplab.text.messages import message
@@ -26,7 +26,7 @@ def palettes() -> dict[str, dict[str, str]]:
 
 def load_palette(name: str) -> dict[str, str]:
     if name not in palettes():
-        raise StrooplabError(message("stimuli.no_palette", nearest_of(name, palettes()), name=name))
+        raise StrooplabError(message("stimuli.no_palette", nearest(name, palettes()), name=name))
     return dict(palettes()[name])
 
 

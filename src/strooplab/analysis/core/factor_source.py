@@ -11,7 +11,7 @@ from strooplab.analysis.core.design import AnalysisDesign
 from strooplab.data.readers.core.file_trials import as_numbers
 from strooplab.data.readers.core.labels import is_missing, level_key
 from strooplab.data.readers.dataframes import text_cells
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import COLUMNS, ORDER, factor_name, spare_name
 from strooplab.text.messages import Message, Option, Quoted, listed, message
@@ -86,7 +86,7 @@ class FactorSource:
         usual = ["condition", "variant", "session", ORDER]
         own = [*factors.own_factors(self.trials), *self.people.columns, *self.other_columns]
         names = list(dict.fromkeys([*usual, *map(factor_name, own)]))
-        yield nearest_of(name, names[:40])
+        yield nearest(name, names[:40])
         if self.people.columns.empty:
             yield message("analysis.factor.give_sheet", option=Option("people"))
 

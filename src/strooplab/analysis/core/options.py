@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.text.messages import Message, Option, Text, listed, message
 
 TRIM_RULES = ("none", "fixed", "sd", "mad")
@@ -40,9 +40,7 @@ class Options:
     def _problem(self) -> Message | None:
         limits = {"low": Option("min_rt"), "high": Option("max_rt")}
         if self.trim not in TRIM_RULES:
-            return message(
-                "analysis.trim.unknown", nearest_of(self.trim, TRIM_RULES), name=self.trim
-            )
+            return message("analysis.trim.unknown", nearest(self.trim, TRIM_RULES), name=self.trim)
         if self.trim == "none" and (self.min_rt is not None or self.max_rt is not None):
             fixed = message("analysis.trim.use_fixed", option=Option("trim", "fixed"))
             return message(

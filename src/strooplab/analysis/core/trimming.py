@@ -11,7 +11,7 @@ from strooplab.analysis.core.columns import PERSON, SESSION, Mask
 from strooplab.analysis.core.options import DEFAULTS, Options
 from strooplab.analysis.core.short_runs import SHORT_RUN
 from strooplab.analysis.core.stats import MAD_TO_SD, NO_SPREAD
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.text.messages import Message, joined, message
 
 # In the order of the steps. The first that applies is a trial's status.
@@ -93,7 +93,7 @@ def _named(trials: pd.DataFrame, participants: Sequence[str]) -> Mask:
     for name in participants:
         if name not in known:
             hint = (
-                nearest_of(name, known)
+                nearest(name, known)
                 if len(known) <= 30
                 else message("analysis.people.names_are_text")
             )

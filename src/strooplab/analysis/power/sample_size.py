@@ -15,7 +15,7 @@ from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.measures.games import LABELS
 from strooplab.analysis.presentation.sentences import caveats
 from strooplab.analysis.results.summary import Summary
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.text.messages import Option, joined, listed, message
 
 MOST = 1_000_000  # participants or trials; beyond it, a goal counts as out of reach
@@ -149,5 +149,5 @@ def _variant(summary: Summary, name: str | None) -> str:
             )
         )
     if name is not None and name not in known:
-        raise StrooplabError(message("power.no_such_effect", nearest_of(name, known), name=name))
+        raise StrooplabError(message("power.no_such_effect", nearest(name, known), name=name))
     return name or known[0]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.store.class_files import DROPPED
 from strooplab.store.participants import checked_name
 from strooplab.store.register import Decision
@@ -109,7 +109,7 @@ def _checked_group(session: StoredSession, name: str) -> str:
         raise StrooplabError(message("sessions.no_groups", study=record.title))
     group = next((g for g in record.groups if g.casefold() == name.strip().casefold()), None)
     if group is None:
-        remedy = nearest_of(name, record.groups)
+        remedy = nearest(name, record.groups)
         raise StrooplabError(message("sessions.no_such_group", remedy, name=Quoted(name)))
     # The trials would then stand for tasks that the person never took.
     if group != record.group and any(

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.instructions import instruction_pages
 from strooplab.experiments.design.plan import Plan
 from strooplab.experiments.design.spoken_answers import spoken_context
@@ -91,7 +91,7 @@ def _check_colours(study: Study, context: DisplayContext) -> None:
     for colour in used:
         if colour not in context.palette or colour == "grey":
             known = [name for name in context.palette if name != "grey"]
-            advice = nearest_of(colour, known), message("design.colours.add_new")
+            advice = nearest(colour, known), message("design.colours.add_new")
             raise StrooplabError(message("design.colours.unknown", *advice, colour=colour))
         if f"words.{colour}" not in context.language.texts:
             raise StrooplabError(message("design.colours.no_word", colour=colour))
@@ -102,7 +102,7 @@ def _check_colours(study: Study, context: DisplayContext) -> None:
             raise StrooplabError(message("design.colours.related_word", word=word))
     ready = load_palette(protocol.palette)
     for colour in {*protocol.colours, *protocol.words} - {*used, *ready}:
-        advice = nearest_of(colour, used), message("design.colours.use_it")
+        advice = nearest(colour, used), message("design.colours.use_it")
         raise StrooplabError(message("design.colours.unused", *advice, colour=colour))
     for what, values in (("ink", map(context.ink, used)), ("word", map(context.word, used))):
         if len({value.casefold() for value in values}) < len(used):

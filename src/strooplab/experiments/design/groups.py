@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 from random import Random
 
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.store.settings.protocol import Protocol
 from strooplab.text.messages import Option, message
 
@@ -45,5 +45,5 @@ def group_named(protocol: Protocol, name: str) -> str:
         if group.casefold() == name.strip().casefold():
             return group
     raise StrooplabError(
-        message("design.groups.unknown", nearest_of(name, protocol.groups), name=name)
+        message("design.groups.unknown", nearest(name, protocol.groups), name=name)
     )

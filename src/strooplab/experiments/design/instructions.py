@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.design.variants import Example, Instruction
 from strooplab.rules.base import Card, Game, Stimulus
@@ -58,7 +58,7 @@ def _applies(page: Instruction, task: Task) -> bool:
     settings = task.design.settings
     for key in page.when.keys() - settings.keys():
         raise StrooplabError(
-            message("design.instructions.unknown_setting", nearest_of(key, settings), setting=key)
+            message("design.instructions.unknown_setting", nearest(key, settings), setting=key)
         )
     return all(
         settings[key] in wanted if isinstance(wanted, list) else settings[key] == wanted
@@ -78,7 +78,7 @@ def _text(page: Instruction, context: DisplayContext) -> str:
         ready = [
             n.partition(".")[2] for n in context.language.texts if n.startswith("instructions.")
         ]
-        advice, code = nearest_of(page.say, ready), context.language.code
+        advice, code = nearest(page.say, ready), context.language.code
         raise StrooplabError(
             message("design.instructions.no_text", advice, code=code, name=page.say)
         )

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.stimuli.language import languages, load_language
 from strooplab.store.row import COLUMNS, RESERVED_NAMES, factor_name
 from strooplab.store.settings.factors import MOST_FACTORS, checked_factor
@@ -136,7 +136,7 @@ def _row(
         raise StrooplabError(message("design.items.empty_cell", column=name))
     if ink not in inks:
         known = sorted(set(filter(None, inks.values())))
-        advice = nearest_of(ink, known), message("design.colours.add_new")
+        advice = nearest(ink, known), message("design.colours.add_new")
         raise StrooplabError(message("design.items.unknown_ink", *advice, ink=Quoted(cells["ink"])))
     word, colour = words.get(text.casefold()), inks[ink]
     inferred = "congruent" if word == colour else "incongruent"

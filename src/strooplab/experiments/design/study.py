@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.item_parts import inexact_counts, with_items
 from strooplab.experiments.design.task import Task, make_task
 from strooplab.experiments.design.variants import Variant, load_variant, make_game
@@ -146,7 +146,7 @@ def _resolved(
     games = [make_game(v, part.settings) for v, part in zip(variants, protocol.part, strict=True)]
     known = {key for game in games for key in vars(game)}
     for key in settings.keys() - known:
-        advice = nearest_of(key, sorted(known))
+        advice = nearest(key, sorted(known))
         raise StrooplabError(message("design.no_setting", advice, name=name, setting=key))
     tasks = []
     for variant, part, game in zip(variants, protocol.part, games, strict=True):
@@ -195,9 +195,7 @@ def _check_groups(protocol: Protocol) -> None:
         raise StrooplabError(message("design.groups.named"))
     for part in protocol.part:
         if part.group is not None and part.group not in groups:
-            advice = (
-                nearest_of(part.group, groups) if groups else message("design.groups.list_them")
-            )
+            advice = nearest(part.group, groups) if groups else message("design.groups.list_them")
             raise StrooplabError(message("design.groups.unknown_in_part", advice, name=part.group))
     for group in groups:
         if not any(part.group in (None, group) for part in protocol.part):
@@ -215,5 +213,5 @@ def _check_factors(study: Study) -> None:
     known = [*study.extra_columns, *COLUMNS]
     for name in (*planned.within, *planned.between, *planned.keep):
         if name not in known:
-            advice = nearest_of(name, [*study.extra_columns, "condition", "variant", "session"])
+            advice = nearest(name, [*study.extra_columns, "condition", "variant", "session"])
             raise StrooplabError(message("design.no_factor", advice, name=name))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.variants import Variant
 from strooplab.rules.base import MOST_KEYS, Cell, Game, Item, Stimulus
 from strooplab.rules.stroop import Stroop
@@ -110,7 +110,7 @@ def _shares(variant: Variant, game: Game, given: dict[str, float] | None) -> dic
     possible = list(dict.fromkeys(cell.condition for cell in game.cells()))
     shares = given or game.shares()
     for condition in shares.keys() - set(possible):
-        advice = nearest_of(condition, possible)
+        advice = nearest(condition, possible)
         raise StrooplabError(
             message("design.no_condition", advice, condition=condition, name=variant.name)
         )
@@ -122,7 +122,7 @@ def _shares(variant: Variant, game: Game, given: dict[str, float] | None) -> dic
 def _trials_of(rows: Sequence[ItemRow], keys: Mapping[str, Any]) -> int:
     column, file = keys.get("rotate"), keys["items"]
     if column and (names := list(rows[0].factors)).count(column) == 0:
-        advice = [nearest_of(column, names)] if names else []
+        advice = [nearest(column, names)] if names else []
         raise StrooplabError(message("design.items.no_rotation", *advice, column=column, file=file))
     sizes = {s: sum(r.count for r in in_set(rows, column, s)) for s in item_sets(rows, column)}
     if len(set(sizes.values())) > 1:
@@ -184,7 +184,7 @@ def _check_presentation(task: Task) -> None:
     conditions = sorted({row.condition for row in task.rows} or design.shares)
     for condition in design.marker if isinstance(design.marker, dict) else ():
         if condition not in conditions:
-            advice = nearest_of(condition, conditions)
+            advice = nearest(condition, conditions)
             raise StrooplabError(
                 message("design.marker_condition", advice, condition=condition, name=name)
             )

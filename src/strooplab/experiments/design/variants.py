@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.rules import GAMES
 from strooplab.rules.base import Game
 from strooplab.shipped_files import shipped
@@ -74,7 +74,7 @@ def _shipped(name: str) -> dict[str, Any]:
         raise StrooplabError(
             message(
                 "design.no_variant",
-                nearest_of(name, files),
+                nearest(name, files),
                 message("design.list_variants", command=command("variants")),
                 name=name,
             )
@@ -95,7 +95,7 @@ def make_game(variant: Variant, settings: Mapping[str, Any] | None = None) -> Ga
     """The variant's game, with further settings on top of its own."""
     if variant.game not in GAMES:
         raise StrooplabError(
-            message("design.no_game", nearest_of(variant.game, GAMES), name=variant.game)
+            message("design.no_game", nearest(variant.game, GAMES), name=variant.game)
         )
     values = {**variant.settings, **(settings or {})}
     where = message("design.settings_of", name=variant.name)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import Trial, full_cycle, make_plan
 from strooplab.experiments.design.study import Study
@@ -66,9 +66,9 @@ def check_plants(study: Study, plants: Sequence[Plant]) -> None:
             values.setdefault(name, set()).add(cell)
     for name, value in missed[0].where:
         if name not in values:
-            raise StrooplabError(message("simulate.no_column", nearest_of(name, values), name=name))
+            raise StrooplabError(message("simulate.no_column", nearest(name, values), name=name))
         if value.casefold() not in map(str.casefold, values[name]):
-            advice = nearest_of(value, sorted(values[name] - {""}))
+            advice = nearest(value, sorted(values[name] - {""}))
             raise StrooplabError(message("simulate.no_value", advice, name=name, value=value))
     raise StrooplabError(message("simulate.no_trial", name=study.name, plant=missed[0]))
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from strooplab.data.readers import read
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.design.variants import load_variant, variant_names
 from strooplab.experiments.simulation.people import Person
@@ -62,7 +62,7 @@ def _whose(people: list[str], wanted: str | None, player: str) -> str:
         raise StrooplabError(message("game.no_ghost_trials"))
     if wanted is not None and wanted not in people:
         raise StrooplabError(
-            message("game.no_such_ghost", nearest_of(wanted, people[:50]), wanted=wanted)
+            message("game.no_such_ghost", nearest(wanted, people[:50]), wanted=wanted)
         )
     if wanted is None and player not in people and len(people) > 1:
         raise StrooplabError(

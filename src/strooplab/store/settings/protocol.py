@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from strooplab.errors import nearest_of
+from strooplab.errors import nearest
 from strooplab.store.settings.described import FREE, REFUSED, SETUP, TASK
 from strooplab.store.settings.factors import MOST_FACTORS, FactorName, Level, PlannedAnalysis
 from strooplab.store.settings.item_row import ItemRow, Marker
@@ -58,7 +58,7 @@ class Question(TomlTable):
     def _is_complete(self) -> "Question":
         if not self.text and self.name not in QUESTIONS:
             raise InvalidValue(
-                message("protocol.value.no_question", advice=nearest_of(self.name, QUESTIONS))
+                message("protocol.value.no_question", advice=nearest(self.name, QUESTIONS))
             )
         return self
 

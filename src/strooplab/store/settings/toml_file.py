@@ -12,7 +12,7 @@ from typing import Any, TypeVar, get_args, get_type_hints
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.rules import GAMES
 from strooplab.text.catalogue import text_of
 from strooplab.text.messages import Message, Option, Quoted, Text, joined, listed, message
@@ -160,7 +160,7 @@ def _nearest_key(model: type[BaseModel], path: tuple[int | str, ...]) -> Message
         return message("protocol.is_game_setting", name=key)
     if inner is not model and key in model.model_fields:
         return message("protocol.belongs_at_top")
-    return nearest_of(key, inner.model_fields)
+    return nearest(key, inner.model_fields)
 
 
 def model_in(annotation: Any) -> type[BaseModel] | None:

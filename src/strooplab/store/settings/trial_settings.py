@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
-from strooplab.errors import nearest_of
+from strooplab.errors import nearest
 from strooplab.store.settings.described import FREE, HISTORY, REFUSED, SETUP, TASK
 from strooplab.store.settings.toml_file import InvalidValue, TomlTable
 from strooplab.text.messages import message
@@ -65,7 +65,7 @@ def _answer_keys(keys: tuple[str, ...]) -> tuple[str, ...]:
     for key in keys:
         if key not in ANSWER_KEYS:
             raise InvalidValue(
-                message("protocol.value.unknown_key", name=key, advice=nearest_of(key, ANSWER_KEYS))
+                message("protocol.value.unknown_key", name=key, advice=nearest(key, ANSWER_KEYS))
             )
     if len(set(keys)) < len(keys):
         raise InvalidValue(message("protocol.value.key_twice"))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from strooplab.data.readers.core.names import key
 from strooplab.data.readers.core.problems import first_few
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.text.messages import Listed, Option, Quoted, Text, message
 
 Mask = NDArray[np.bool_]
@@ -212,7 +212,7 @@ class CellTable:
         """As `find`, but a missing column is an error that blames the option `keyword`."""
         if found := self.find(name):
             return found
-        close = nearest_of(name, self.own_names)
+        close = nearest(name, self.own_names)
         raise StrooplabError(
             message(
                 "reading.table.no_such_column", close, option=Option(keyword), name=Quoted(name)

@@ -11,7 +11,7 @@ from typing import Any
 
 from strooplab.data.readers.core.decoding import decode
 from strooplab.data.readers.core.labels import CONDITIONS
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.store.row import factor_name
 from strooplab.text.messages import Option, about, message
 
@@ -99,7 +99,7 @@ def _texts(values: object) -> tuple[str, ...]:
 def _check(kind: str, value: str | None, valid: Sequence[str] | Mapping[str, object]) -> None:
     if value is not None and value not in valid:
         raise StrooplabError(
-            message(f"reading.options.no_{kind}", nearest_of(value, valid), value=value)
+            message(f"reading.options.no_{kind}", nearest(value, valid), value=value)
         )
 
 

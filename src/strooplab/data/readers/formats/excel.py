@@ -11,7 +11,7 @@ from strooplab.data.readers.core.cells import CellTable
 from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.core.problems import Ambiguous, NotData, Remedy, quoted
 from strooplab.data.readers.formats import grids
-from strooplab.errors import StrooplabError, nearest_of
+from strooplab.errors import StrooplabError, nearest
 from strooplab.text.messages import message
 
 # We put this in the keywords of each workbook that we write, where it survives being saved again.
@@ -47,7 +47,7 @@ def read_workbook(data: bytes, options: ReadOptions, *, named: bool) -> CellTabl
             raise StrooplabError(
                 message(
                     "reading.workbook.no_sheet",
-                    nearest_of(options.sheet, sheets),
+                    nearest(options.sheet, sheets),
                     name=options.sheet,
                 )
             )
