@@ -20,6 +20,7 @@ from strooplab.home.messages import Json, as_fault, for_page, page_edge
 from strooplab.home.panels.every_panel import PANELS
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.json_files import json_bytes
+from strooplab.text.messages import message
 from strooplab.web.common.files import folder_routes
 from strooplab.web.common.guards import guarded, read_upload
 
@@ -45,7 +46,7 @@ def home_app(home: Home, secret: str, port: int) -> ASGIApp:
         try:
             await drop.receive(name or "", request.stream(), size)
         except (TimeoutError, ClientDisconnect):
-            raise HTTPException(408, "The file did not arrive whole.") from None
+            raise StrooplabError(message("home.cut_short")) from None
         return _reply(home, request, {})
 
     def report(request: Request) -> Response:
