@@ -3,8 +3,7 @@
 `analysis/results/differences.py` fills it in.
 """
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from strooplab.stimuli.language import Language
@@ -21,15 +20,17 @@ class ScaleVerdict:
     sign: int | None  # 1 or -1 where the first is clearly larger or smaller; None without a test
     p: float | None  # after Holm's correction
 
-    def sentence(self, names: Sequence[Text], measure: str) -> Message:
+    def sentence(
+        self, names: Sequence[Text], measure: str, p_is: Callable[[float], str] = f.p_is
+    ) -> Message:
         """Whether the two could differ by chance on this scale, as every output says it."""
         scale = message(f"difference.in_{self.scale}")
         if self.p is None or self.sign is None:
             return message("difference.untested", scale=scale)
         if not self.sign:
-            return message("difference.unclear", scale=scale, p=f.p_is(self.p))
+            return message("difference.unclear", scale=scale, p=p_is(self.p))
         key = "difference.slower" if measure == "mean_rt" else "difference.larger"
-        return message(key, scale=scale, task=names[self.sign < 0], p=f.p_is(self.p))
+        return message(key, scale=scale, task=names[self.sign < 0], p=p_is(self.p))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,9 +97,8 @@ class DifferenceWords:
     @property
     def verdicts(self) -> list[str]:
         """Whether it could be chance, on each scale."""
-        own = (each.sentence(self.names, self.headline.measure) for each in self.headline.verdicts)
-        # A line on the projector must not break within "p = .048".
-        return [re.sub(r"\bp ([<=>]) ", "p\u00a0\\1\u00a0", self._worded(each)) for each in own]
+        verdicts, measure = self.headline.verdicts, self.headline.measure
+        return [self._worded(each.sentence(self.names, measure, f.school_p)) for each in verdicts]
 
     @property
     def cautions(self) -> list[str]:

@@ -69,6 +69,11 @@ def p_is(p: float) -> Numeral:
     return Numeral(f"p {text}" if text[0] in "<>" else f"p = {text}")
 
 
+def school_p(p: float) -> Numeral:
+    """For pupils: with the leading zero of their textbooks, and spaces that do not break."""
+    return Numeral("p\u00a0<\u00a00.001" if p < 0.001 else f"p\u00a0=\u00a0{number(p, 3)}")
+
+
 def degrees(df: float) -> Numeral:
     return ungrouped(df, 0 if float(df).is_integer() else 1)
 

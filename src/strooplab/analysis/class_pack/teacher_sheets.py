@@ -129,7 +129,7 @@ class _Steps:
         shown = Rounded(p, 4) if p >= least else f"< {self._number(least, 4)}"
         yield Line("step", ["p", shown, self._say("two_sided")])
         agree = (p < ALPHA) == (unrounded_p < ALPHA)
-        told = f.p_is(p if agree else unrounded_p).in_language(self._language.code)
+        told = f.school_p(p if agree else unrounded_p).in_language(self._language.code)
         verdict = self._say("significant" if unrounded_p < ALPHA else "not_significant", p=told)
         yield Line("strong", [verdict if agree else self._say("on_projector", result=verdict)])
 
