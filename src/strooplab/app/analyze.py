@@ -15,6 +15,7 @@ from strooplab.app.options.reading_choice import ReadingChoice
 from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.data.readers import Reading
 from strooplab.store.row import COLUMNS
+from strooplab.text.messages import message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,5 +66,5 @@ def analyze(request: AnalyzeRequest, *, progress: ShowProgress = no_progress) ->
     # Imported late, since only a report needs Matplotlib.
     from strooplab.analysis.presentation.writing import write_report
 
-    with progress("Making the report") as advance:
+    with progress(message("steps.report")) as advance:
         return Analysis(summary, write_report(summary, request.out, advance))

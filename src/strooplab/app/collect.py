@@ -69,7 +69,7 @@ def collect(request: CollectRequest, *, progress: ShowProgress = no_progress) ->
     for place, result in results:
         folder = request.out or (daily_folder() if result.handed_in.diary else DATA)
         by_folder.setdefault(folder, []).append((place, result))
-    with progress("Writing trial files") as tell:
+    with progress(message("steps.trial_files")) as tell:
         try:
             for folder, own in by_folder.items():
                 with taking_in(folder) as hand_ins:
@@ -93,7 +93,7 @@ def _results(
     request: CollectRequest, outcome: CollectOutcome, progress: ShowProgress
 ) -> list[tuple[Place, ScoredResult]]:
     found, results = entries(request.paths, request.pasted), []
-    with progress("Scoring results") as tell:
+    with progress(message("steps.scoring")) as tell:
         for done, entry in enumerate(found, 1):
             try:
                 if entry.code is None:

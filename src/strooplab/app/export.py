@@ -91,7 +91,7 @@ def export(
     for text in found.warnings:
         warn(text)
     if request.to == "bids":
-        with progress("Writing participants") as advance:
+        with progress(message("steps.participants")) as advance:
             bids.write_bids(found.trials, out, advance)
         people, trials = found.trials["participant"].nunique(), len(found.trials)
     else:
@@ -185,6 +185,6 @@ def _write_tables(
         about.insert(0, ("SIMULATED", message("analysis.export.simulated_rows")))
     rows = [(item, worded(text, TERMINAL)) for item, text in about]
     sheets["about"] = pd.DataFrame(rows, columns=["item", "text"])
-    with progress("Writing rows") as advance:
+    with progress(message("steps.rows")) as advance:
         workbook.write_workbook(sheets, out, advance)
     return len(people), len(sheets.get("trials", ()))

@@ -26,7 +26,7 @@ from strooplab.lab.display import require_display
 from strooplab.rules import GAMES
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.writer import writable_folder
-from strooplab.text.messages import Option, message
+from strooplab.text.messages import Option, command, message
 
 if TYPE_CHECKING:
     from strooplab.experiments.table.ghost import Ghost
@@ -189,7 +189,12 @@ def _study(choice: StudyChoice) -> tuple[Study, dict[str, Any]]:
     study = replace(choice, settings=own, practice=None).load()
     if len(study.tasks) > 1:
         raise StrooplabError(
-            message("game.several_parts", target=choice.target, count=len(study.tasks))
+            message(
+                "game.several_parts",
+                message("design.list_variants", command=command("variants")),
+                target=choice.target,
+                count=len(study.tasks),
+            )
         )
     return study, house_rules
 

@@ -60,7 +60,7 @@ def publish(request: PublishRequest, *, progress: ShowProgress = no_progress) ->
     _check_free(writable_folder(folder))
     seeds = (request.study.seed, study.protocol.seed, site.usual_seed(study))
     deals = deal_all(study, next(seed for seed in seeds if seed is not None))
-    with progress("Laying out the screens") as tell:
+    with progress(message("steps.screens")) as tell:
         files = site.site_files(deals, settings, tell)
     for name, content in files.items():
         replace_file(folder / name, content)

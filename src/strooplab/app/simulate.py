@@ -113,7 +113,7 @@ def simulate(request: SimulateRequest, *, progress: ShowProgress = no_progress) 
         made = sessions.simulate(study, people, seed, population)
         total = people * study.protocol.sessions
     folder, planted = writable_folder(request.out), []
-    with progress("Simulating") as advance:
+    with progress(message("steps.simulating")) as advance:
         for done, session in enumerate(made, 1):
             record = session.record
             write_session(folder, record, session.rows)

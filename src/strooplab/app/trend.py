@@ -15,7 +15,7 @@ from strooplab.data.readers.days_sheet import read_days
 from strooplab.errors import StrooplabError
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.diary.attached import AttachedTable, attached_table
-from strooplab.text.messages import Option, message
+from strooplab.text.messages import Option, command, message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,5 +67,9 @@ def trend(request: TrendRequest, *, progress: ShowProgress = no_progress) -> Tre
 def _daily_tests() -> Path:
     folder = daily_folder()
     if not any(folder.glob("*.csv")):
-        raise StrooplabError(message("diary.no_tests", message("diary.take_one"), folder=folder))
+        raise StrooplabError(
+            message(
+                "diary.no_tests", message("diary.take_one", command=command("track")), folder=folder
+            )
+        )
     return folder

@@ -7,6 +7,7 @@ from pathlib import Path
 from strooplab.cli import terminal
 from strooplab.cli.flags import study_options
 from strooplab.cli.flags.arguments import filled, number, whole
+from strooplab.text.option_names import command_line
 
 # Each flag's type, its form and its help.
 _HISTORY_FLAGS: dict[str, tuple[Callable[[str], object], str, str]] = {
@@ -83,5 +84,5 @@ def main(args: argparse.Namespace) -> int:
         few = done.participants == 1 and len(done.bad_days) <= 12
         which = ", ".join(done.bad_days) if few else "see bad_day in the JSON files"
         print(f"Planted bad days: {which}")
-    print(f"Next: strooplab {'trend' if request.days else 'analyze'} {done.folder}")
+    print(f"Next: {command_line('trend' if request.days else 'analyze', done.folder)}")
     return 0

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
-from strooplab.text.messages import Option, Text, command, message
+from strooplab.text.messages import Message, Option, Text, command, message
 from strooplab.text.wording import TERMINAL, worded
 
 if TYPE_CHECKING:
@@ -66,9 +66,9 @@ def open_in_browser(url: str) -> threading.Thread:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(step: Message) -> Iterator[Callable[[int, int], None]]:
     """Shows on stderr once the work has lasted: a bar in a terminal, else a line now and then."""
-    due = time.monotonic() + _PATIENCE_S
+    label, due = worded(step, TERMINAL), time.monotonic() + _PATIENCE_S
     bar = None
     with ExitStack() as stack:
 

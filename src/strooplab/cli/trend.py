@@ -7,7 +7,7 @@ from strooplab.cli import terminal
 from strooplab.cli.flags import joining, reading
 from strooplab.cli.flags.arguments import filled
 from strooplab.errors import StrooplabError
-from strooplab.text.messages import message
+from strooplab.text.messages import Option, message
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,9 @@ def main(args: argparse.Namespace) -> int:
     from strooplab.app.trend import TrendRequest, trend
 
     if args.open and args.paths and not args.out:
-        raise StrooplabError(message("diary.open_needs_out"))
+        raise StrooplabError(
+            message("diary.open_needs_out", open=Option("open"), out=Option("out", "DIR"))
+        )
     daily_page = args.open or not args.json
     request = filled(TrendRequest, args, daily_page=daily_page, reading=reading.choice(args))
     done = trend(request, progress=terminal.progress_bar)

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, Literal, Protocol
 
 from strooplab.home.messages import Json, as_fault
-from strooplab.text.messages import Text
+from strooplab.text.messages import Message, Text
 
 # A window is someone's session, so it goes on if the page's server ends. The others end with it.
 JobKind = Literal["window", "class", "work"]
@@ -46,7 +46,7 @@ class JobLine:
         self.tell(warnings=self._warnings)
 
     @contextmanager
-    def progress(self, step: str) -> Iterator[Callable[[int, int], None]]:
+    def progress(self, step: Message) -> Iterator[Callable[[int, int], None]]:
         due = 0.0
 
         def advance(done: int, total: int) -> None:

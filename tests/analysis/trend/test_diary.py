@@ -128,7 +128,7 @@ def test_sessions_go_by_their_moment_across_time_zones():
 
 def test_undated_sessions_are_named():
     trials = trials_of([600, 600]).assign(session=np.repeat(["2030-01-01", "post"], 96))
-    assert "Left out 1 session ('post')" in trend_of(trials).warnings[0]
+    assert "Left out 1 session ('post')" in str(trend_of(trials).warnings[0])
     with pytest.raises(StrooplabError, match=r"needs dates.*'post'"):
         trend_of(trials[96:])
 
@@ -138,7 +138,7 @@ def test_fast_guessing_is_no_best_and_is_pointed_out():
     trials.loc[12 * 96 :: 2, "correct"] = 0
     (person,) = trend_of(trials).people
     assert person.bests["task_rt_ms"].value > 550
-    assert "speed says little" in wording.explanation(person)
+    assert "speed says little" in str(wording.explanation(person))
 
 
 @pytest.mark.parametrize(("today", "days"), [(9, 2), (10, 2), (11, 0), (5, 0)])

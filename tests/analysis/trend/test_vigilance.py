@@ -27,7 +27,7 @@ def test_a_tired_day_gets_its_verdict_in_speeds():
     found = trend_of(trials.assign(variant="pvt", condition="simple", correct=1))
     (person,) = found.people
     assert found.sessions["task_verdict"].tolist()[-3:] == ["usual", "usual", "slower"]
-    low, high = map(float, wording.usual_range(person.latest).split(" to "))
+    low, high = map(float, wording.usual_ends(person.latest))
     assert float(wording.score(person.latest)) < low < 1000 / 265 < high
     page = page_html(found)
     assert "Response speed, per second" in page and "False starts" in page

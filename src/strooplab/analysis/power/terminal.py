@@ -10,7 +10,7 @@ from strooplab.analysis.measures.games import LABELS
 from strooplab.analysis.power.sample_size import MOST
 from strooplab.analysis.presentation.terminal import plain_console, print_line, print_table
 from strooplab.text import numbers as f
-from strooplab.text.english import counted
+from strooplab.text.messages import Message, message
 
 
 def print_plan(answer: dict[str, Any]) -> None:
@@ -23,7 +23,7 @@ def print_plan(answer: dict[str, Any]) -> None:
         print_line(console, line)
     _print_by_trials(console, answer)
     for warning in answer["warnings"]:
-        print_line(console, f"Warning: {warning}", "yellow")
+        print_line(console, message("common.warning", text=warning), "yellow")
 
 
 def _print_by_trials(console: Console, answer: dict[str, Any]) -> None:
@@ -56,6 +56,10 @@ def _count(count: int | None) -> str:
     return f"{count:,}" if count else f"over {MOST:,}"
 
 
+def _trials(count: int) -> Message:
+    return message("power.trials", n=count)
+
+
 def _span(fewest: int | None, most: int | None) -> str:
     if fewest == most:
         return _count(fewest)
@@ -67,7 +71,7 @@ def _assumptions(answer: dict[str, Any]) -> Iterator[str]:
     if pilot:
         yield (
             f"Pilot: {LABELS[pilot['effect']]} of {f.tenths(pilot['effect_ms'])} ms in "
-            f"{pilot['variant']}, from {counted(pilot['participants'], 'participant')}."
+            f"{pilot['variant']}, from {message('power.participants', n=pilot['participants'])}."
         )
     if "reliability_range" in answer:
         span = "{} to {} ms".format(*map(f.tenths, pilot["true_sd_ci95_ms"]))
@@ -142,7 +146,7 @@ def _trials_for_power(answer: dict[str, Any], goal: str) -> str:
     if _cut_off(answer):
         return f"For {goal} they need {_span(fewest, most)} trials per condition."
     span = f" (range: {_span(fewest, most)})" * (fewest != most)
-    return f"For {goal} they need {counted(trials, 'trial')} per condition{span}."
+    return f"For {goal} they need {_trials(trials)} per condition{span}."
 
 
 def _people(count: int | None) -> str:
@@ -157,7 +161,7 @@ def _reliability_lines(answer: dict[str, Any]) -> Iterator[str]:
     takes = f"Reaching {goal} takes"
     if "reliability_range" not in answer:
         yield f"{score}. " + (
-            f"{takes} {counted(trials, 'trial')} per condition."
+            f"{takes} {_trials(trials)} per condition."
             if trials
             else f"With so small a true SD, {goal} is out of reach."
         )
@@ -166,7 +170,7 @@ def _reliability_lines(answer: dict[str, Any]) -> Iterator[str]:
     fewest, most = answer["trials_for_reliability_range"]
     if trials:
         yield (
-            f"{score} (range: {low} to {high}). {takes} {counted(trials, 'trial')} per condition "
+            f"{score} (range: {low} to {high}). {takes} {_trials(trials)} per condition "
             f"(range: {_span(fewest, most)})."
         )
     else:

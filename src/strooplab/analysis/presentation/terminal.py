@@ -26,7 +26,7 @@ def print_summary(summary: Summary, console: Console | None = None, edge: Edge =
     console, after_table = console or plain_console(), False
     for block in overview(summary):
         if isinstance(block, TableView):
-            _print_view(console, block, edge)
+            print_view(console, block, edge)
             after_table |= bool(block)
             continue
         if after_table or isinstance(block, Heading):
@@ -36,7 +36,7 @@ def print_summary(summary: Summary, console: Console | None = None, edge: Edge =
         after_table = False
 
 
-def _print_view(console: Console, view: TableView, edge: Edge) -> None:
+def print_view(console: Console, view: TableView, edge: Edge = TERMINAL) -> None:
     shown = {at: column for at, column in enumerate(view.columns) if column.in_terminal}
     rows = [[worded(row[at], edge) for at in shown] for _, rows in view.groups for row in rows]
     header = [worded(column.title, edge) for column in shown.values()]

@@ -21,12 +21,6 @@ Session = Mapping[Any, Any]
 HISTORY = ["participant", "vigilance"]  # a person's vigilance tests are a history of their own
 MIN_RTS = 5
 LONGEST_BREAK = timedelta(hours=1)
-LEFT_OUT = {
-    "stopped": "stopped early",
-    "resumed": "resumed over an hour later",
-    "too-few": "too few right answers",
-    "discarded": "left out by choice",
-}
 _DATED = message("diary.dated")
 
 

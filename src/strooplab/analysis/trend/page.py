@@ -1,6 +1,6 @@
 """The history as one page that needs no connection."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,31 +12,24 @@ from matplotlib.figure import Figure
 
 from strooplab.analysis.core.labels import SIMULATED_NOTE
 from strooplab.analysis.presentation import figures, folder
-from strooplab.analysis.presentation.model import ColumnView, TableView
 from strooplab.analysis.presentation.page import render
 from strooplab.analysis.trend import plots, wording
-from strooplab.analysis.trend.diary import session_rows
+from strooplab.analysis.trend.diary import Session, session_rows
 from strooplab.analysis.trend.everyone import Trend
 from strooplab.analysis.trend.person import PersonHistory
 from strooplab.analysis.trend.verdicts import MIN_EARLIER
 from strooplab.errors import StrooplabError
 from strooplab.store.drafts import replacing
-from strooplab.text.messages import Option, message
+from strooplab.text.messages import Message, Option, command, joined, message
+from strooplab.text.wording import TERMINAL, Edge
 
 MAX_IN_FULL = 12  # people who get a section; any others are only in the overview
 _SHOWN, _LISTED = 14, 400  # how many sessions are in view, and how many with the folded ones
 _ON_PHONE = 7  # sessions that head the page there
-_WORDS = ("notes", "finding", "verdict", "latest")  # columns that hold no numbers
-_CAPTIONS = {
-    "usual range": "A usual range is what the earlier sessions led one to expect.",
-    "learning curve": "The learning curve is fitted to all of them.",
-    "tags": "A tag has a dot on each of its days.",
-    "recent range": f"The other bands hold nine in ten of up to {plots.WINDOW} sessions before.",
-    "pooled": f"The last panel's line pools up to {plots.WINDOW} sessions, with its 95% interval.",
-}
+_CAPTIONED = ("usual_range", "learning_curve", "tags", "recent_range", "pooled")
 
 
-def write_page(trend: Trend, path: Path) -> None:
+def write_page(trend: Trend, path: Path, edge: Edge = TERMINAL) -> None:
     if path.exists() and not folder.is_ours(path):
         raise StrooplabError(
             message(
@@ -45,84 +38,77 @@ def write_page(trend: Trend, path: Path) -> None:
                 file=path,
             )
         )
-    html = page_html(trend)
+    html = page_html(trend, edge)
     with replacing(path) as draft:
         draft.write_text(html, "utf-8", "replace")
 
 
-def page_html(trend: Trend) -> str:
-    people = [_person(p, f"p{i}") for i, p in enumerate(trend.people[:MAX_IN_FULL], 1)]
+def page_html(trend: Trend, edge: Edge = TERMINAL) -> str:
+    people = [_person(p, f"p{i}", edge) for i, p in enumerate(trend.people[:MAX_IN_FULL], 1)]
     return render(
         "trend.html",
         __package__,
+        edge,
         people=people,
         total=len(trend.people),
         names=len({person.name for person in trend.people}),
-        overview=_table(*wording.overview(trend.people)),
+        overview=wording.overview(trend.people),
         simulated=SIMULATED_NOTE if trend.simulated else "",
         notes=trend.notes,
         warnings=trend.warnings,
         words=wording,
         tests={person.vigilance for person in trend.people},
         min_earlier=MIN_EARLIER,
+        one_person=Option("participant", "NAME"),
+        as_json=command("trend", Option("json", True)),
     )
 
 
-def _person(person: PersonHistory, anchor: str) -> dict[str, Any]:
+def _person(person: PersonHistory, anchor: str, edge: Edge) -> dict[str, Any]:
     drawn, count = {}, len(person.counted)
     if count:
-        drawn["history"] = _drawing(partial(plots.history, person), f"{anchor}-all", False, True)
+        whole = partial(plots.history, person)
+        drawn["history"] = _drawing(whole, f"{anchor}-all", edge, False, True)
     for name, latest, narrow in (
         ("close_up", plots.RECENT, False),
         ("phone", plots.RECENT_ON_PHONE, True),
     ):
         if count > 2 * latest:
-            svg, caption = _drawing(
-                partial(plots.close_up, person, latest), f"{anchor}-{name}", narrow
-            )
-            drawn[name] = svg, f"The last {latest} sessions. {caption}"
-    header = [*wording.session_header(person), "notes"]
-    rows = _rows(person.sessions.tail(_LISTED))
+            close_up = partial(plots.close_up, person, latest)
+            svg, caption = _drawing(close_up, f"{anchor}-{name}", edge, narrow)
+            drawn[name] = svg, joined([message("history.caption.latest", count=latest), caption])
+    rows = _latest_first(person.sessions)
     unusual = person.counted[person.counted["task_verdict"].isin(["faster", "slower"])]
-    brief = [
-        [wording.when(session), wording.score(session), wording.verdict(session)]
-        for session in session_rows(person.sessions.tail(_ON_PHONE).iloc[::-1])
-    ]
     return {
         "person": person,
         "anchor": anchor,
         "figures": drawn,
-        "tags": _table(*wording.link_table("tag", person.tags)),
-        "times": _table(*wording.link_table("time of day", person.times_of_day)),
+        "tags": wording.tag_table(person),
+        "times": wording.time_table(person),
         "unlisted": len(person.sessions) - len(rows),
-        "brief": _table(["latest", wording.score_name(person), "verdict"], brief),
-        "unusual": _table(header, _rows(unusual.tail(_LISTED))),
-        "latest": _table(header, rows[:_SHOWN]),
-        "older": _table(header, rows[_SHOWN:]),
+        "brief": wording.brief_table(person, _ON_PHONE),
+        "unusual": wording.session_table(person, _latest_first(unusual)),
+        "latest": wording.session_table(person, rows[:_SHOWN]),
+        "older": wording.session_table(person, rows[_SHOWN:]),
     }
 
 
-def _rows(sessions: pd.DataFrame) -> list[list[str]]:
-    latest_first = session_rows(sessions.iloc[::-1])
-    return [[*wording.session_cells(each), wording.remarks(each)] for each in latest_first]
+def _latest_first(sessions: pd.DataFrame) -> list[Session]:
+    return list(session_rows(sessions.tail(_LISTED).iloc[::-1]))
 
 
-def _drawing(draw: Callable[[], Figure], name: str, *narrow: bool) -> tuple[Markup, str]:
+def _drawing(
+    draw: Callable[[], Figure], name: str, edge: Edge, *narrow: bool
+) -> tuple[Markup, Message]:
     """The figure in each of these widths, and its caption."""
     svg = ""
     for each in narrow:
         # Simplifying a path would drop the strokes that plots.py draws as dots.
-        with figures.styled(narrow=each), matplotlib.rc_context({"path.simplify": False}):
+        with (
+            figures.styled(narrow=each, edge=edge),
+            matplotlib.rc_context({"path.simplify": False}),
+        ):
             figure = draw()
-            svg += figures.inline(figures.saved(figure, "svg"), name + "-narrow" * each)
-    shown = plots.drawn(figure)
-    sentences = (text for part, text in _CAPTIONS.items() if part in shown)
-    return Markup(svg), " ".join(["A dot is a session.", *sentences])
-
-
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> TableView:
-    titles = [
-        ColumnView(title[0].upper() + title[1:], str, numeric=i > 0 and title not in _WORDS)
-        for i, title in enumerate(header)
-    ]
-    return TableView(titles, [("", rows)] if rows else [], 0)
+            svg += figures.inline(figures.saved(figure, "svg"), f"{name}-narrow" if each else name)
+    shown = ["dot", *filter(plots.drawn(figure).__contains__, _CAPTIONED)]
+    return Markup(svg), joined(message(f"history.caption.{s}", count=plots.WINDOW) for s in shown)

@@ -16,14 +16,14 @@ from strooplab.analysis.presentation.figures import BLUE, GREEN, INK, MUTED, PUR
 from strooplab.analysis.trend.learning_curves import learning_curve
 from strooplab.analysis.trend.person import PersonHistory
 from strooplab.analysis.trend.verdicts import MIN_EARLIER
-from strooplab.analysis.trend.wording import EFFECTS
+from strooplab.analysis.trend.wording import effect_name
+from strooplab.text.messages import message
 
 RECENT, RECENT_ON_PHONE = 90, 30  # sessions; a longer history gets a close-up of these
 WINDOW = 30  # sessions behind the bands of accuracy, lapses and interference
 _BAND = "#d5e7f3"
 _MOST_LINE_POINTS = 500
 _MOST_CHANGES, _MOST_TAGS = 40, 5
-_TAGS, _SPEED = "Tags", "Response speed, per second"
 _MARKS = {
     "too-early": ("o", MUTED),
     "usual": ("o", BLUE),
@@ -42,10 +42,10 @@ def history(person: PersonHistory) -> Figure:
     if simple:
         _reaction_time(next(panels), setups, "simple")
     if not person.vigilance:
-        _with_usual_range(next(panels), setups, "accuracy", "Accuracy, %", 100)
-    _with_usual_range(next(panels), setups, "lapses", "Lapses", 1)
+        _with_usual_range(next(panels), setups, "accuracy", 100)
+    _with_usual_range(next(panels), setups, "lapses", 1)
     if person.vigilance:
-        _with_usual_range(next(panels), setups, "false_starts", "False starts", 1)
+        _with_usual_range(next(panels), setups, "false_starts", 1)
     if pooled:
         _effect(next(panels), setups, pooled.effect)
     return _framed(grid, person.sessions)
@@ -66,10 +66,14 @@ def drawn(figure: Figure) -> set[str]:
     return {str(artist.get_label()).lstrip("_") for artist in artists}
 
 
+def _title(name: str, /, **values: object) -> str:
+    return figures.say(message(f"history.figure.{name}", **values))
+
+
 def _panels(person: PersonHistory, shown: pd.DataFrame, below: int) -> list[Axes]:
     """The figure's panels: the main measure, the shown days' tags if any, and those below."""
     narrow, marks = figures.is_narrow(), len(_tagged_days(person, shown.index))
-    heights = [1.7 if narrow else 2.1, *[0.3 * marks] * bool(marks), *[0.85] * below]
+    heights = [1.7 if narrow else 2.1, *([0.3 * marks] if marks else []), *[0.85] * below]
     top, gap, bottom = 0.62 + 0.3 * narrow, 0.38, 0.4
     figure = figures.new_figure(
         top + sum(heights) + gap * (len(heights) - 1) + bottom, simulated=person.simulated
@@ -93,7 +97,7 @@ def _top(
     if not (tagged := _tagged_days(person, time.index)):
         return
     axes = next(panels)
-    axes.set(title=_TAGS, yticks=[], ylim=(len(tagged) - 0.7, -0.7))
+    axes.set(title=_title("tags"), yticks=[], ylim=(len(tagged) - 0.7, -0.7))
     axes.spines["left"].set_visible(False)
     for row, (name, days) in enumerate(tagged.items()):
         _dots(axes, time[days], pd.Series(row, days), PURPLE, _dot_size(setups))
@@ -110,7 +114,7 @@ def _tagged_days(person: PersonHistory, shown: pd.Index) -> dict[str, pd.Index]:
         own = values[shown]
         days = own.index[own > middle if varies else own.notna() if per_unit else own > 0]
         if len(days):
-            marks[f"{name} over {round(middle, 1):,g}" if varies else name] = days
+            marks[_title("tag_over", name=name, value=round(middle, 1)) if varies else name] = days
     return dict(list(marks.items())[:_MOST_TAGS])
 
 
@@ -122,22 +126,22 @@ def _time(sessions: pd.DataFrame) -> pd.Series:
 def _reaction_time(
     axes: Axes, setups: list[pd.DataFrame], name: str, curve: bool = True, as_speed: bool = False
 ) -> None:
-    axes.set_title(_SPEED if as_speed else f"{name.capitalize()} RT, ms")
+    axes.set_title(_title("speed" if as_speed else name))
     if as_speed:
         times = [f"{name}_{part}_ms" for part in ("rt", "low", "high")]
         setups = [rows.assign(**{time: 1000 / rows[time] for time in times}) for rows in setups]
     for setup in setups:
         rows = setup[setup[f"{name}_verdict"] != ""]
-        _band(axes, rows["x"], rows[f"{name}_low_ms"], rows[f"{name}_high_ms"], "usual range")
+        _band(axes, rows["x"], rows[f"{name}_low_ms"], rows[f"{name}_high_ms"], "usual_range")
         fitted = learning_curve(rows[f"{name}_rt_ms"].to_numpy())
         if curve and np.isfinite(fitted).any():
-            _line(axes, rows["x"], pd.Series(fitted), "learning curve")
+            _line(axes, rows["x"], pd.Series(fitted), "learning_curve")
     if not setups:
         return
     shown, size = pd.concat(setups), _dot_size(setups)
     for verdict, (marker, colour) in _MARKS.items():
         rows = shown[shown[f"{name}_verdict"] == verdict]
-        x, y, label = rows["x"], rows[f"{name}_rt_ms"], verdict.replace("-", " ")
+        x, y, label = rows["x"], rows[f"{name}_rt_ms"], verdict
         marker = {"v": "^", "^": "v"}.get(marker, marker) if as_speed else marker
         if marker == "o":
             _dots(axes, x, y, colour, size)
@@ -147,21 +151,19 @@ def _reaction_time(
             axes.plot([], [], marker, color=colour, ms=5, mew=0, label=label)
 
 
-def _with_usual_range(
-    axes: Axes, setups: list[pd.DataFrame], name: str, title: str, unit: int
-) -> None:
-    axes.set_title(title)
+def _with_usual_range(axes: Axes, setups: list[pd.DataFrame], name: str, unit: int) -> None:
+    axes.set_title(_title(name))
     for rows in setups:
         values = unit * rows[name]
         earlier = values.shift().rolling(WINDOW, min_periods=MIN_EARLIER)
-        _band(axes, rows["x"], earlier.quantile(0.05), earlier.quantile(0.95), "_recent range")
+        _band(axes, rows["x"], earlier.quantile(0.05), earlier.quantile(0.95), "_recent_range")
         _dots(axes, rows["x"], values, BLUE, _dot_size(setups))
     low, high = axes.get_ylim()
     axes.set_ylim((min(low, 90), 101) if name == "accuracy" else (-0.4, max(high, 3.2)))
 
 
 def _effect(axes: Axes, setups: list[pd.DataFrame], effect: str) -> None:
-    axes.set_title(f"{EFFECTS[effect]}, ms")
+    axes.set_title(_title("effect", effect=effect_name(effect)))
     for rows in setups:
         daily = rows[f"{effect}_ms"]
         recent = daily.rolling(WINDOW, min_periods=MIN_EARLIER // 2)
@@ -181,20 +183,22 @@ def _events(panels: list[Axes], sessions: pd.DataFrame) -> None:
     time = _time(sessions)
     if len(left := time[sessions["left_out"] != ""]):
         top, edge = np.full(len(left), 0.97), panels[0].get_xaxis_transform()
-        panels[0].plot(left, top, "x", color=MUTED, transform=edge, label="left out")
+        panels[0].plot(left, top, "x", color=MUTED, transform=edge, label="left_out")
     changes = time[sessions["changed"].map(bool)].tail(_MOST_CHANGES)
     for axes in panels if len(changes) else ():
         edge = axes.get_xaxis_transform()
-        axes.vlines(changes, 0, 1, MUTED, "dotted", label="other setup", lw=1, transform=edge)
+        axes.vlines(changes, 0, 1, MUTED, "dotted", label="other_setup", lw=1, transform=edge)
 
 
 def _framed(panels: list[Axes], sessions: pd.DataFrame) -> Figure:
     _events(panels, sessions)
     time, narrow = _time(sessions), figures.is_narrow()
     for axes in panels:
-        if (title := axes.get_title("left")) != _TAGS:
+        if (title := axes.get_title("left")) != _title("tags"):
             axes.grid(axis="y")
-            ticks = ticker.MaxNLocator(3 + 3 * (axes is panels[0]), integer=title != _SPEED)
+            ticks = ticker.MaxNLocator(
+                3 + 3 * (axes is panels[0]), integer=title != _title("speed")
+            )
             axes.yaxis.set_major_locator(ticks)
         # A fixed place spares a search for whatever the title might overlap.
         axes.set_title(title, y=1.0)
@@ -209,7 +213,7 @@ def _framed(panels: list[Axes], sessions: pd.DataFrame) -> Figure:
     below_stamp = 0.1 + 0.12 * bool(figure.get_suptitle())
     figure.legend(
         named.values(),
-        named,
+        [figures.say(message(f"history.legend.{name}")) for name in named],
         loc="upper left",
         bbox_to_anchor=(0.4 / figure.get_figwidth(), 1 - below_stamp / figure.get_figheight()),
         ncols=3 if narrow else max(len(named), 1),

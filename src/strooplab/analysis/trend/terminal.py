@@ -5,14 +5,16 @@ from functools import partial
 from rich.console import Console
 
 from strooplab.analysis.core.labels import SIMULATED_NOTE
-from strooplab.analysis.presentation.terminal import plain_console, print_line, print_table
+from strooplab.analysis.presentation.terminal import (
+    plain_console,
+    print_line,
+    print_view,
+)
 from strooplab.analysis.trend import wording
 from strooplab.analysis.trend.diary import session_rows
 from strooplab.analysis.trend.everyone import Trend
 from strooplab.analysis.trend.person import PersonHistory
-from strooplab.text.messages import message
-from strooplab.text.option_names import as_flag
-from strooplab.text.wording import TERMINAL, worded
+from strooplab.text.messages import Option, about, message
 
 RECENT = 14
 MAX_IN_FULL = 6  # with more people than this, each gets just one line
@@ -23,18 +25,20 @@ def print_trend(trend: Trend) -> None:
     console = plain_console()
     say = partial(print_line, console)
     for note in trend.notes:
-        say(worded(note, TERMINAL), "dim")
+        say(note, "dim")
     if trend.simulated:
         say(SIMULATED_NOTE, "bold magenta")
     if len(trend.people) <= MAX_IN_FULL:
         for person in trend.people:
             _print_person(console, person)
     else:
-        print_table(console, *wording.overview(trend.people))
-        say(f"\nFor one person in full, add {as_flag('participant', 'NAME')}.", "dim")
-    say(f"\n{wording.NOT_MEDICAL}", "dim")
+        print_view(console, wording.overview(trend.people))
+        say("")
+        say(message("history.one_person", option=Option("participant", "NAME")), "dim")
+    say("")
+    say(message("history.not_medical"), "dim")
     for warning in trend.warnings:
-        say(worded(message("common.warning", text=warning), TERMINAL), "yellow")
+        say(message("common.warning", text=warning), "yellow")
 
 
 def print_latest(console: Console, person: PersonHistory) -> None:
@@ -47,22 +51,21 @@ def print_latest(console: Console, person: PersonHistory) -> None:
 
 def _print_person(console: Console, person: PersonHistory) -> None:
     say = partial(print_line, console)
-    say(f"\n{wording.title(person)}: {wording.scope(person)}", "bold underline")
+    say("")
+    say(about(wording.title(person), wording.scope(person)), "bold underline")
     print_latest(console, person)
     recent = list(session_rows(person.sessions.tail(RECENT)))
-    header = [name.removesuffix(" range") for name in wording.session_header(person)]
-    print_table(console, header, [wording.session_cells(session) for session in recent])
-    # Below the table, since beside it they would not fit 80 columns.
+    print_view(console, wording.session_table(person, recent))
     for session in recent:
         if remark := wording.remarks(session, tags=session is recent[-1]):
-            say(f" {wording.when(session)}: {remark}", "dim")
+            say(about(f" {wording.when(session)}", remark), "dim")
     say("")
     for name, value, remark in wording.records(person):
-        say(f"{name}: {value} ({remark})")
+        say(message("history.record_line", name=name, value=value, remark=remark))
     for line in filter(None, [wording.interference(person), wording.setups(person)]):
         say(line)
-    times = person.times_of_day if any(link.estimate for link in person.times_of_day) else []
-    print_table(console, *wording.link_table("tag", person.tags))
-    print_table(console, *wording.link_table("time of day", times))
-    if any(link.estimate for link in [*person.tags, *times]):
-        say(wording.ASSOCIATION, "dim")
+    print_view(console, wording.tag_table(person))
+    if any(link.estimate for link in person.times_of_day):
+        print_view(console, wording.time_table(person))
+    if any(link.estimate for link in [*person.tags, *person.times_of_day]):
+        say(message("history.association"), "dim")

@@ -3,55 +3,46 @@
 import math
 from collections.abc import Sequence
 
-from strooplab.analysis.trend.diary import LEFT_OUT, Session
+from strooplab.analysis.presentation.model import ColumnView, TableView
+from strooplab.analysis.trend.diary import Session, session_rows
 from strooplab.analysis.trend.experiments import ExperimentState
 from strooplab.analysis.trend.person import Link, PersonHistory
 from strooplab.analysis.trend.pooling import GOAL_MS
 from strooplab.analysis.trend.verdicts import MIN_EARLIER
 from strooplab.text import numbers as f
-from strooplab.text.english import counted, listed
+from strooplab.text.messages import Message, Text, joined, listed, message
 
-EFFECTS = {"interference": "Interference", "stroop_effect": "Stroop effect"}
-ASSOCIATION = (
-    "These are associations after allowing for practice, and show no cause. "
-    "About one in twenty appears by chance."
-)
-NOT_MEDICAL = "This is no medical test, and says nothing about health or fitness to drive."
 CLEAR_SDS = 3  # beyond this, an ordinary day is rare enough to say "clearly"
 _CARELESS = 0.1  # the fall in accuracy at which speed no longer means much
+_WORDS = ("notes", "finding", "verdict", "latest")  # columns that hold no numbers
 
 
-def headline(session: Session) -> str:
-    verdict = session["task_verdict"]
-    if verdict in ("faster", "slower"):
-        clearly = abs(session["task_z"]) >= CLEAR_SDS
-        return f"{'Clearly' if clearly else 'Probably'} {verdict} than usual"
-    return {"usual": "A usual day", "too-early": "Too early to tell"}.get(verdict, "No result yet")
+def headline(session: Session) -> Message:
+    name = session["task_verdict"] or "none"
+    if name in ("faster", "slower") and abs(session["task_z"]) >= CLEAR_SDS:
+        name = f"clearly-{name}"
+    return message(f"history.headline.{name}")
 
 
-def explanation(person: PersonHistory) -> str:
-    session = person.latest
+def explanation(person: PersonHistory) -> Message:
+    session, test = person.latest, "vigilance" if person.vigilance else "task"
     if session["left_out"]:
-        return "No session has been finished with enough right answers."
-    rt = f"Task RT on {when(session)} was {score(session)} ms" + ", without lapses" * bool(
-        session["lapses"]
-    )
-    unit = " ms"
+        return message("history.no_session")
+    name = "task_without_lapses" if session["lapses"] and not person.vigilance else test
+    counts = {"lapses": int(session["lapses"]), "early": 0}
     if person.vigilance:
-        lapses, early = (int(session[name]) for name in ("lapses", "false_starts"))
-        rt = f"Response speed on {when(session)} was {score(session)} per second"
-        rt, unit = f"{rt}, with {counted(lapses, 'lapse')} and {counted(early, 'false start')}", ""
+        counts["early"] = int(session["false_starts"])
+    said = [message(f"history.today.{name}", when=when(session), score=score(session), **counts)]
     if session["task_verdict"] == "too-early":
-        more = counted(sessions_to_go(session), "more session")
-        same = " with this setup" if len(person.setups) > 1 else ""
-        return f"{rt}. The first verdict comes in {more}{same}."
-    text = f"{rt}. From the earlier sessions, the usual range was {usual_range(session)}{unit}."
+        key = "history.to_go_in_setup" if len(person.setups) > 1 else "history.to_go"
+        return joined([*said, message(key, sessions=sessions_to_go(session))])
+    low, high = usual_ends(session)
+    said.append(message(f"history.usual.{test}", low=low, high=high))
     if session["task_verdict"] != "usual":
-        text += " About one ordinary day in twenty falls outside it."
+        said.append(message("history.one_in_twenty"))
     if careless(person):
-        fault = "False starts were well above" if person.vigilance else "Accuracy was well below"
-        text += f" {fault} the usual, so speed says little."
-    return text
+        said.append(message(f"history.careless.{test}"))
+    return joined(said)
 
 
 def sessions_to_go(session: Session) -> int:
@@ -68,35 +59,50 @@ def when(session: Session) -> str:
     return f"{session['start']:%Y-%m-%d %H:%M}" if timed else f"{session['start']:%Y-%m-%d}"
 
 
-def score(session: Session, column: str = "task_rt_ms") -> str:
+def score(session: Session, column: str = "task_rt_ms") -> f.Numeral:
     """An RT in ms or, in the vigilance test, as a speed."""
-    return (
-        f.number(1000 / session[column], 2) if session["vigilance"] else f.number(session[column])
-    )
+    ms = session[column]
+    return f.number(1000 / ms, 2) if session["vigilance"] else f.number(ms)
 
 
-def score_name(person: PersonHistory) -> str:
-    return "speed, 1/s" if person.vigilance else "task RT"
-
-
-def usual_range(session: Session, joint: str = " to ") -> str:
+def usual_ends(session: Session) -> list[f.Numeral]:
     ends = [score(session, column) for column in ("task_low_ms", "task_high_ms")]
-    ends = ends[::-1] if session["vigilance"] else ends
-    return f.MISSING if math.isnan(session["task_low_ms"]) else joint.join(ends)
+    return ends[::-1] if session["vigilance"] else ends
 
 
-def verdict(session: Session) -> str:
-    return "left out" if session["left_out"] else str(session["task_verdict"]).replace("-", " ")
+def verdict(session: Session) -> Text:
+    name = "left-out" if session["left_out"] else session["task_verdict"]
+    return message(f"history.verdict.{name}") if name else ""
 
 
-def session_header(person: PersonHistory) -> list[str]:
+def title(person: PersonHistory) -> Text:
+    return message("history.vigilance_of", name=person.name) if person.vigilance else person.name
+
+
+def _table(names: Sequence[str], rows: Sequence[Sequence[Text]]) -> TableView:
+    columns = [
+        ColumnView(
+            message(f"history.column.{name}"),
+            str,
+            numeric=i > 0 and name not in _WORDS,
+            in_terminal=name != "notes",  # they would not fit 80 columns
+        )
+        for i, name in enumerate(names)
+    ]
+    return TableView(columns, [("", rows)] if rows else [])
+
+
+def session_table(person: PersonHistory, sessions: Sequence[Session]) -> TableView:
     if person.vigilance:
-        return ["session", score_name(person), "usual range", "verdict", "lapses", "false starts"]
-    return ["session", "simple RT", "task RT", "usual range", "verdict", "accuracy", "lapses"]
+        names = ["session", "speed", "usual", "verdict", "lapses", "false_starts"]
+    else:
+        names = ["session", "simple_rt", "task_rt", "usual", "verdict", "accuracy", "lapses"]
+    return _table([*names, "notes"], [[*_cells(each), remarks(each)] for each in sessions])
 
 
-def session_cells(session: Session) -> list[str]:
-    judged = [score(session), usual_range(session, "–"), verdict(session)]
+def _cells(session: Session) -> list[Text]:
+    usual = f.MISSING if math.isnan(session["task_low_ms"]) else "–".join(usual_ends(session))
+    judged = [score(session), f.Numeral(usual), verdict(session)]
     lapses = f.number(session["lapses"])
     if session["vigilance"]:
         return [when(session), *judged, lapses, f.number(session["false_starts"])]
@@ -104,115 +110,131 @@ def session_cells(session: Session) -> list[str]:
     return [when(session), simple, *judged, f.percent(session["accuracy"]), lapses]
 
 
-def title(person: PersonHistory) -> str:
-    return f"{person.name}, vigilance test" if person.vigilance else person.name
+def brief_table(person: PersonHistory, latest: int) -> TableView:
+    sessions = session_rows(person.sessions.tail(latest).iloc[::-1])
+    names = ["latest", "speed" if person.vigilance else "task_rt", "verdict"]
+    return _table(names, [[when(each), score(each), verdict(each)] for each in sessions])
 
 
-def overview(people: Sequence[PersonHistory]) -> tuple[list[str], list[list[str]]]:
+def overview(people: Sequence[PersonHistory]) -> TableView:
     rows = [
         [
             title(person),
-            f"{len(person.counted):,}",
-            *(f"{(person.counted['task_verdict'] == v).sum():,}" for v in ("faster", "slower")),
+            f.number(len(person.counted)),
+            *(f.number((person.counted["task_verdict"] == v).sum()) for v in ("faster", "slower")),
             when(person.latest),
-            score(person.latest) + "/s" * person.vigilance,
+            f.Numeral(f"{score(person.latest)}/s") if person.vigilance else score(person.latest),
             verdict(person.latest),
         ]
         for person in people
     ]
-    return ["person", "sessions", "faster", "slower", "latest", "task RT", "verdict"], rows
+    return _table(["person", "sessions", "faster", "slower", "latest", "task_rt", "verdict"], rows)
 
 
-def remarks(session: Session, *, tags: bool = True) -> str:
-    parts = [LEFT_OUT[session["left_out"]]] if session["left_out"] else []
+def remarks(session: Session, *, tags: bool = True) -> Text:
+    parts: list[Text] = []
+    if session["left_out"]:
+        parts.append(message(f"history.left_out.{session['left_out']}"))
     if session["changed"]:
-        parts.append(f"other {listed(session['changed'])}")
+        names = (message(f"history.setup.{name.replace(' ', '_')}") for name in session["changed"])
+        parts.append(message("history.other_setup", names=listed(names)))
     if tags:
         parts += [name if x is True else f"{name}={x:g}" for name, x in session["tags"].items()]
-    return ", ".join(parts)
+    return joined(parts, ", ") if parts else ""
 
 
-def scope(person: PersonHistory) -> str:
-    left_out = len(person.sessions) - len(person.counted)
-    lately = "lately " if person.counted["variant"].nunique() > 1 else ""
-    parts = [counted(len(person.counted), "session"), lately + person.latest["variant"]]
-    return ", ".join(filter(None, [*parts, f"{left_out:,} left out" if left_out else ""]))
+def scope(person: PersonHistory) -> Message:
+    key = "history.scope_lately" if person.counted["variant"].nunique() > 1 else "history.scope"
+    parts = [message(key, sessions=len(person.counted), variant=person.latest["variant"])]
+    if left_out := len(person.sessions) - len(person.counted):
+        parts.append(message("history.scope_left_out", count=left_out))
+    return joined(parts, ", ")
 
 
-def interference(person: PersonHistory) -> str:
+def effect_name(effect: str) -> Message:
+    return message(f"history.effect.{effect}")
+
+
+def interference(person: PersonHistory) -> Text:
     if not (found := person.interference):
         return ""
     low, high = map(f.number, found.interval)
-    text = (
-        f"{EFFECTS[found.effect]} over {counted(found.sessions, 'session')} is "
-        f"{f.number(found.ms)} ms (95% interval {low} to {high})."
-    )
-    if found.more_sessions:
-        more = counted(found.more_sessions, "more session")
-        return f"{text} It takes about {more} to know it within {GOAL_MS} ms."
-    return f"{text} That is enough to know it within {GOAL_MS} ms."
+    key = "history.more_sessions" if found.more_sessions else "history.enough_sessions"
+    size = {"ms": f.number(found.ms), "low": low, "high": high}
+    effect = message("history.pooled", effect=effect_name(found.effect), n=found.sessions, **size)
+    return joined([effect, message(key, sessions=found.more_sessions, ms=GOAL_MS)])
 
 
-def experiment(state: ExperimentState) -> str:
-    tag, found = f"“{state.experiment.tag}”", state.effect
-    text = f"Experiment on {tag}, {counted(state.days, 'day')}"
+def experiment(state: ExperimentState) -> Message:
+    about, found = {"tag": state.experiment.tag, "days": state.days}, state.effect
     if state.more_days:
-        return (
-            f"{text} so far. The answer needs about {counted(state.more_days, 'more day')}. "
-            f"Your next test day is one {'with' if state.next_with else 'without'} {tag}."
+        key = (
+            "history.experiment.next_with" if state.next_with else "history.experiment.next_without"
         )
+        running = message("history.experiment.running", more=state.more_days, **about)
+        return joined([running, message(key, tag=state.experiment.tag)])
     if not found:
-        return f"{text}: it ended with too few days for an answer."
-    size = f"{f.number(abs(found.ms))} ms {'slower' if found.ms > 0 else 'faster'}"
-    doubt = f"(95% interval of the change: {f.number(found.low_ms)} to {f.number(found.high_ms)})"
-    text += f": days with it were {size} {doubt}. "
-    text += "That is more than chance explains." if found.clear else "That could be chance."
+        return message("history.experiment.too_few", **about)
+    key = "history.experiment.slower" if found.ms > 0 else "history.experiment.faster"
+    ms, low, high = map(f.number, (abs(found.ms), found.low_ms, found.high_ms))
+    said = [
+        message(key, ms=ms, low=low, high=high, **about),
+        message("history.experiment.clear" if found.clear else "history.experiment.chance"),
+    ]
     if state.not_kept:
-        text += (
-            f" On {counted(state.not_kept, 'day')} the tag was not as dealt; all count as dealt."
-        )
+        said.append(message("history.experiment.not_kept", days=state.not_kept))
     if state.left_out:
-        text += f" Left out: {counted(state.left_out, 'day')}."
-    return text
+        said.append(message("history.experiment.left_out", days=state.left_out))
+    return joined(said)
 
 
-def setups(person: PersonHistory) -> str:
-    if len(person.setups) < 2:
-        return ""
-    return (
-        f"There are {len(person.setups)} setups of computer, display, input device and protocol. "
-        "Sessions are compared within one only. Bests and interference are those of the latest."
-    )
+def setups(person: PersonHistory) -> Text:
+    return message("history.setups", count=len(person.setups)) if len(person.setups) > 1 else ""
 
 
-def records(person: PersonHistory) -> list[tuple[str, str, str]]:
+def records(person: PersonHistory) -> list[tuple[Text, Text, Text]]:
     """A name, a value and a remark for each."""
     streak = person.streak
-    rows = [("Streak", counted(streak.days, "day"), f"longest {streak.longest:,}")]
-    names = {"task_rt_ms": "task RT", "simple_rt_ms": "simple RT", "accuracy": "accuracy"}
-    if person.vigilance:
-        best = person.bests.get("task_rt_ms")
-        speed = (
-            [("Best speed", f"{1000 / best.value:.2f} /s", best.day.isoformat())] if best else []
-        )
-        return rows + speed
-    for key, best in person.bests.items():
-        value = f.percent(best.value) if key == "accuracy" else f"{f.number(best.value)} ms"
-        rows.append((f"Best {names[key]}", value, best.day.isoformat()))
+    days, longest = (
+        message("history.days", n=streak.days),
+        message("history.longest", n=streak.longest),
+    )
+    rows: list[tuple[Text, Text, Text]] = [(message("history.record.streak"), days, longest)]
+    for name, best in person.bests.items():
+        value = f.percent(best.value) if name == "accuracy" else f"{f.number(best.value)} ms"
+        if person.vigilance:
+            if name != "task_rt_ms":
+                continue
+            name, value = "speed", f"{f.hundredths(1000 / best.value)} /s"
+        rows.append((message(f"history.record.{name}"), f.Numeral(value), best.day.isoformat()))
     return rows
 
 
-def link_table(title: str, links: Sequence[Link]) -> tuple[list[str], list[list[str]]]:
-    return [title, "sessions", "task RT, ms", "95% interval", "finding"], list(map(_link, links))
+def tag_table(person: PersonHistory) -> TableView:
+    return _link_table("tag", [(link.name, link) for link in person.tags])
 
 
-def _link(link: Link) -> list[str]:
-    first = [f"{link.name} (per unit)" if link.per_unit else link.name, f"{link.sessions:,}"]
+def time_table(person: PersonHistory) -> TableView:
+    named = [(message(f"history.time.{link.name}"), link) for link in person.times_of_day]
+    return _link_table("time_of_day", named)
+
+
+def _link_table(first: str, links: Sequence[tuple[Text, Link]]) -> TableView:
+    names = [first, "sessions", "task_rt_ms", "interval", "finding"]
+    return _table(names, [_link(*each) for each in links])
+
+
+def _link(name: Text, link: Link) -> list[Text]:
+    name = message("history.per_unit", name=name) if link.per_unit else name
+    first = [name, f.number(link.sessions)]
     if not (found := link.estimate):
-        return [*first, f.MISSING, f.MISSING, "too few to compare"]
+        return [*first, f.MISSING, f.MISSING, message("history.finding.too_few")]
     digits = max(1 - math.floor(math.log10(found.se)), 1)
-    finding = "no clear association"
-    if found.clear:
-        finding = f"goes with {'slower' if found.ms > 0 else 'faster'} days"
-    size = "+" * (found.ms > 0) + f.number(found.ms, digits)
-    return [*first, size, f.interval(*found.interval, digits), finding]
+    finding = ("slower" if found.ms > 0 else "faster") if found.clear else "unclear"
+    size = f.Numeral(f"{'+' if found.ms > 0 else ''}{f.number(found.ms, digits)}")
+    return [
+        *first,
+        size,
+        f.interval(*found.interval, digits),
+        message(f"history.finding.{finding}"),
+    ]

@@ -89,7 +89,7 @@ def study_power(
     )
     planted, patterns = _by_trial(dealt, plants)
     effects, rng, done = [], np.random.default_rng(seed), count(1)
-    with progress("Simulating") as advance:
+    with progress(message("steps.simulating")) as advance:
         for test in tests:
             found = simulated_power(
                 _model(test, dealt, planted, patterns, assumed),

@@ -7,6 +7,7 @@ from pathlib import Path
 from strooplab.app.options.callbacks import ShowProgress, ignore
 from strooplab.data import readers
 from strooplab.data.readers.core.options import ReadOptions, load_options, save_options
+from strooplab.text.messages import message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +26,7 @@ class ReadingChoice:
     ) -> readers.Reading:
         options = self.given.over(load_options(self.options)) if self.options else self.given
         whole = replace(options, factors=(*options.factors, *self.factors))
-        with progress("Reading files") as advance:
+        with progress(message("steps.reading")) as advance:
             reading = readers.read(
                 paths, whole, columns=columns, progress=advance, skip=self.beside, base=self.base
             )

@@ -21,7 +21,7 @@ from strooplab.store.participants import checked_name
 from strooplab.store.row import BODY
 from strooplab.store.settings.toml_file import checked
 from strooplab.store.settings.trial_settings import Design
-from strooplab.text.messages import Option, message
+from strooplab.text.messages import Option, command, message
 
 HANDS = ("four", "full", "mixed")  # mixed: four cards on keys, and 12 for the mouse and phones
 MAX_SHOWN_NAME = 24
@@ -107,7 +107,11 @@ def _check_count(count: int, task: Task, scoring: Scoring) -> None:
     if count > most:
         raise StrooplabError(
             message(
-                "game.many_players", title=title, most=most, count=count, name=task.variant.name
+                "game.many_players",
+                message("game.as_a_class", command=command("classroom", task.variant.name)),
+                title=title,
+                most=most,
+                count=count,
             )
         )
     if count < least:

@@ -24,7 +24,7 @@ from strooplab.stimuli.table.player import Player
 from strooplab.store.row import SIMULATED, WINDOW, Row
 from strooplab.store.settings.toml_file import from_settings
 from strooplab.store.writer import SessionFile, now
-from strooplab.text.messages import message
+from strooplab.text.messages import command, message
 
 SETTINGS = {f.name for kind in (ConfusionChips, MeschuggeChips, JuniorCards) for f in fields(kind)}
 
@@ -43,7 +43,13 @@ def _kind(game: Game, name: str) -> type[Scoring]:
         return ConfusionChips
     if isinstance(game, Meschugge):
         return JuniorCards if game.junior else MeschuggeChips
-    raise StrooplabError(message("game.no_table_game", name=name))
+    raise StrooplabError(
+        message(
+            "game.no_table_game",
+            message("game.as_experiment", command=command("run", name)),
+            name=name,
+        )
+    )
 
 
 class GameTable:

@@ -3,7 +3,7 @@
 import { button, confirmed, note, row, warnings } from "./controls.js";
 import { announce, el, redraw } from "./drawing.js";
 import { ask, attempt, faultAt, faultBox, home, request } from "./server.js";
-import { has, t } from "./texts.js";
+import { t } from "./texts.js";
 
 let jobs = {};
 let asked = 0;
@@ -44,9 +44,8 @@ function showProgress(node, state) {
   const bar = node.querySelector("progress");
   if (typeof state.share === "number") bar.value = state.share;
   else bar.removeAttribute("value");
-  const step = `step.${state.step?.toLowerCase().replaceAll(" ", "_")}`;
-  const waiting = state.kind === "window" ? "job.in_window" : "job.running";
-  node.querySelector("span").textContent = t(state.stopping ? "job.stopping" : has(step) ? step : waiting);
+  const waiting = state.step ? `${state.step.text}…` : t(state.kind === "window" ? "job.in_window" : "job.running");
+  node.querySelector("span").textContent = state.stopping ? t("job.stopping") : waiting;
 }
 
 export async function startJob(action, form) {
