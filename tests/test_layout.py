@@ -33,3 +33,19 @@ def test_each_folder_of_tests_mirrors_a_package():
     mirrors = {folder for folder in folders if NOT_MIRRORS.isdisjoint(folder.parts)}
     assert mirrors
     assert {folder for folder in mirrors if not (SOURCE / folder / "__init__.py").exists()} == set()
+
+
+def test_no_text_is_multiplied_by_a_truth_value():
+    products = [
+        (f"{path.name}:{node.lineno}", node.right)
+        for path in MODULES
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult)
+        if isinstance(node.left, ast.JoinedStr | ast.List) or ast.unparse(node.left)[0] in "'\""
+    ]
+    assert products
+    assert [
+        place
+        for place, times in products
+        if isinstance(times, ast.Compare) or ast.unparse(times).startswith(("bool(", "not "))
+    ] == []

@@ -14,6 +14,11 @@ class StrooplabError(Exception):
         self.message = message  # for an edge to word in its own way
 
 
+def failure(key: str, /, *remedies: Message, **values: object) -> StrooplabError:
+    """The error with this message."""
+    return StrooplabError(message(key, *remedies, **values))
+
+
 class BadValue(StrooplabError):
     """One option's value is outside its range or its choices, or not of its form."""
 

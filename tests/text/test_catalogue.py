@@ -52,7 +52,7 @@ def keys_of(node, known):
 
 def test_every_message_has_a_text_and_the_values_for_it():
     texts, faults, checked = catalogue("en"), [], 0
-    for place, call in calls("message"):
+    for place, call in (*calls("message"), *calls("failure")):
         # An f-string may match keys that it never makes, so their values cannot be checked.
         is_open = isinstance(call.args[0], ast.JoinedStr)
         given = {None} if is_open else {keyword.arg for keyword in call.keywords}
@@ -85,3 +85,10 @@ def test_a_translation_has_the_placeholders_of_its_english_text(code):
     english = {key: placeholders(text) for key, text in catalogue("en").items()}
     own = {key: placeholders(text) for key, text in catalogue(code).items()}
     assert {key: names for key, names in own.items() if names != english.get(key)} == {}
+
+
+def test_no_error_is_raised_with_finished_text():
+    errors = ("StrooplabError", "BadValue", "Refusal", "InvalidValue", "MicrophoneError")
+    found = [(place, call.args[0]) for name in errors for place, call in calls(name)]
+    assert found
+    assert [place for place, text in found if isinstance(text, ast.Constant | ast.JoinedStr)] == []

@@ -27,8 +27,7 @@ from strooplab.analysis.core.short_runs import with_short_runs_flagged
 from strooplab.analysis.results import tables
 from strooplab.data import readers
 from strooplab.data.readers.core.options import load_options
-from strooplab.errors import StrooplabError, nearest
-from strooplab.text.messages import message
+from strooplab.errors import StrooplabError, failure, nearest
 
 
 def read_trials(
@@ -64,14 +63,14 @@ def read_trials(
     if isinstance(options, str | os.PathLike):
         options = load_options(Path(options))
     if not isinstance(options, readers.ReadOptions | None):
-        raise StrooplabError(message("analysis.api.read_options"))
+        raise failure("analysis.api.read_options")
     several = [paths] if isinstance(paths, str | os.PathLike) else paths
     try:
         reading = readers.read([Path(path) for path in several], options or readers.ReadOptions())
     except StrooplabError as error:
         if not re.search(rf"\b({'|'.join(vars(readers.ReadOptions()))})=", str(error)):
             raise
-        raise StrooplabError(message("analysis.api.keywords", error=error.message)) from None
+        raise failure("analysis.api.keywords", error=error.message) from None
     reading = with_short_runs_flagged(reading)
     for note in () if quiet else reading.notes:
         print(note, file=sys.stderr)
@@ -346,8 +345,6 @@ def report_table(trials: pd.DataFrame, name: str, options: Options = DEFAULTS) -
     [0.1, 0.3, 0.5, 0.7, 0.9]
     """
     if name not in tables.TABLES:
-        raise StrooplabError(
-            message("analysis.api.no_table", nearest(name, tables.TABLES), name=name)
-        )
+        raise failure("analysis.api.no_table", nearest(name, tables.TABLES), name=name)
     asked = Asked(stored_plan(trials), hierarchical=name.startswith(("true_", "shrunken_")))
     return tables.table(checked_summary(trials, options, asked), name)

@@ -19,8 +19,7 @@ from strooplab.analysis.presentation.sentences import anova_findings
 from strooplab.analysis.results import tables
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.readers.people_sheet import PeopleSheet, people_in, read_people
-from strooplab.errors import StrooplabError
-from strooplab.text.messages import message
+from strooplab.errors import failure
 
 PathLike = str | os.PathLike[str]
 PLAN = "strooplab_analysis"  # a key in the trials' `attrs`
@@ -42,14 +41,14 @@ def asked_design(
     keep: Mapping[str, object] | None,
 ) -> Asked:
     if isinstance(within, Options) or isinstance(between, Options):
-        raise StrooplabError(message("analysis.api.by_keyword"))
+        raise failure("analysis.api.by_keyword")
     design = (
         AnalysisDesign.of(within, between, keep)
         if within or between or keep
         else stored_plan(trials)
     )
     if design is None:
-        raise StrooplabError(message("analysis.api.no_factors"))
+        raise failure("analysis.api.no_factors")
     return Asked(design, people_of(people))
 
 
@@ -71,7 +70,7 @@ def checked_summary(
     trials: pd.DataFrame, options: Options, asked: Asked = NOTHING_ASKED
 ) -> Summary:
     if not isinstance(trials, pd.DataFrame):
-        raise StrooplabError(message("analysis.api.no_dataframe"))
+        raise failure("analysis.api.no_dataframe")
     if not isinstance(options, Options):
-        raise StrooplabError(message("analysis.api.options"))
+        raise failure("analysis.api.options")
     return summarise(trials, options, asked=asked)

@@ -9,7 +9,7 @@ from strooplab import __version__
 from strooplab.app.options.callbacks import Tell, ignore
 from strooplab.app.options.study_choice import DATA
 from strooplab.app.options.window_choice import WindowChoice
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.session.recording import machine
@@ -18,7 +18,6 @@ from strooplab.lab import machine_check
 from strooplab.lab.display import require_display
 from strooplab.lab.opening import WindowOptions, open_window
 from strooplab.store.writer import now, writable_folder
-from strooplab.text.messages import message
 from strooplab.text.wording import TERMINAL, worded
 
 FORMAT = 1
@@ -55,7 +54,7 @@ def _measured(options: WindowOptions, warn: Tell) -> dict[str, Any]:
             refresh = window.refresh(machine_check.FRAMES)
             onsets, screen = machine_check.try_onsets(window, context), window.describe()
     except Stopped:
-        raise StrooplabError(message("check.stopped")) from None
+        raise failure("check.stopped") from None
     found = machine_check.findings(refresh, screen, onsets)
     verdict = machine_check.overall(found)
     return {

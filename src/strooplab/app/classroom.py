@@ -10,7 +10,7 @@ from starlette.types import ASGIApp
 
 from strooplab.app.options.limits import check_port
 from strooplab.app.options.study_choice import StudyChoice
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.study import Study, load_study
 from strooplab.text.messages import Text, message
 from strooplab.text.option_names import command_line
@@ -44,11 +44,11 @@ class ClassRequest:
     def __post_init__(self) -> None:
         check_port(self.port)
         if not self.targets and (self.out is None or self.new or self.groups):
-            raise StrooplabError(message("classroom.name_a_task"))
+            raise failure("classroom.name_a_task")
         if not self.targets and self.study != StudyChoice():
-            raise StrooplabError(message("classroom.keeps_options"))
+            raise failure("classroom.keeps_options")
         if len(self.targets) > programme.MOST_TASKS:
-            raise StrooplabError(message("classroom.many_tasks", most=programme.MOST_TASKS))
+            raise failure("classroom.many_tasks", most=programme.MOST_TASKS)
 
     @property
     def targets(self) -> list[str]:
@@ -113,7 +113,9 @@ def _lesson(request: ClassRequest) -> tuple[Lesson, list[Text]]:
 
 def _restart_command(request: ClassRequest, folder: Path) -> str:
     host = ("--host", request.host) if request.host else ()
-    return command_line("classroom", "--out", folder, *host, *["--sync-patch"] * request.sync_patch)
+    return command_line(
+        "classroom", "--out", folder, *host, *(["--sync-patch"] if request.sync_patch else [])
+    )
 
 
 def _studies(request: ClassRequest) -> tuple[list[Study], list[Text]]:

@@ -9,7 +9,7 @@ from strooplab.app.options.callbacks import ShowProgress, no_progress
 from strooplab.app.options.limits import check_some
 from strooplab.app.options.study_choice import DATA
 from strooplab.app.options.tags import MAX_TAGS, parsed_tags
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.disk import cannot_write
 from strooplab.store.hand_ins import HandIns, taking_in
@@ -62,7 +62,7 @@ def collect(request: CollectRequest, *, progress: ShowProgress = no_progress) ->
     outcome = CollectOutcome()
     results = _results(request, outcome, progress)
     if request.participant and any(not result.handed_in.diary for _, result in results):
-        raise StrooplabError(message("sessions.collect.daily_only", option=Option("participant")))
+        raise failure("sessions.collect.daily_only", option=Option("participant"))
     # In the order of time, so that the first person with a code keeps it.
     results.sort(key=lambda found: datetime.fromisoformat(found[1].handed_in.session))
     by_folder: dict[Path, list[tuple[Place, ScoredResult]]] = {}
@@ -81,9 +81,7 @@ def collect(request: CollectRequest, *, progress: ShowProgress = no_progress) ->
                 error.message if isinstance(error, StrooplabError) else cannot_write(folder, error)
             )
             saved, left = len(outcome.sessions), len(results) - outcome.handled
-            raise StrooplabError(
-                message("sessions.collect.stopped", cause=cause, saved=saved, left=left)
-            ) from None
+            raise failure("sessions.collect.stopped", cause=cause, saved=saved, left=left) from None
     if outcome.withdrawn:
         outcome.warnings.append(message("sessions.collect.withdrawn", count=outcome.withdrawn))
     return outcome

@@ -20,7 +20,7 @@ from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.app.trend import TrendRequest, trend
 from strooplab.data.exports import bids, r_folder, workbook
 from strooplab.data.tables import write_csv
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.stimuli.language import languages
 from strooplab.store import drafts
 from strooplab.store.row import SIMULATED
@@ -51,13 +51,13 @@ class ExportRequest:
             raise StrooplabError(_only_with("join", "days"))
         chosen = (self.trimming.options(), self.design) != (Options(), DesignChoice())
         if chosen and self.to == "days":
-            raise StrooplabError(message("analysis.export.days"))
+            raise failure("analysis.export.days")
         trims = self.trimming.options() not in (Options(), Options(trim="none"))
         if trims and self.to == "bids":
             drop = message("analysis.export.drop", option=Option("drop", {"participant": "CODE"}))
-            raise StrooplabError(message("analysis.export.bids_trimming", drop))
+            raise failure("analysis.export.bids_trimming", drop)
         if self.design.people and self.to == "bids":
-            raise StrooplabError(message("analysis.export.bids_people", option=Option("people")))
+            raise failure("analysis.export.bids_people", option=Option("people"))
 
 
 def _only_with(name: str, to: str) -> Message:
@@ -116,7 +116,7 @@ def _write_class_pack(summary: Summary, language: str | None, out: Path, warn: T
 
     scores = class_scores(summary, language)
     if not scores.tasks:
-        raise StrooplabError(message("analysis.export.no_runs"))
+        raise failure("analysis.export.no_runs")
     for text in writing.pack_warnings(scores):
         warn(text)
     if out.suffix.lower() == ".xlsx":

@@ -15,7 +15,7 @@ from strooplab.app.window_runs.game import (
     play_in_window,
     play_without_window,
 )
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.experiments.design.display_contexts import table_context
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
@@ -68,16 +68,14 @@ class PlayRequest:
         for level in self.levels:
             check_choice("levels", level, LEVELS)
         if not self.phones and (self.host, self.port) != (None, None):
-            raise StrooplabError(
-                message(
-                    "game.phones_only",
-                    host=Option("host"),
-                    port=Option("port"),
-                    phones=Option("phones", "N"),
-                )
+            raise failure(
+                "game.phones_only",
+                host=Option("host"),
+                port=Option("port"),
+                phones=Option("phones", "N"),
             )
         if self.no_window and (self.players or self.mouse is not None or self.phones):
-            raise StrooplabError(message("game.bots_only", option=Option("no_window")))
+            raise failure("game.bots_only", option=Option("no_window"))
         if self.hands is not None:
             check_choice("hands", self.hands, HANDS)
         if self.table:
@@ -94,26 +92,20 @@ class PlayRequest:
             },
         }
         for name in filter(given.get, given):
-            raise StrooplabError(
-                message("game.bodies_only", table=Option("table"), option=Option(name))
-            )
+            raise failure("game.bodies_only", table=Option("table"), option=Option(name))
 
 
 def _check_study(choice: StudyChoice) -> None:
     choice.require_target()
     if choice.trials is not None:
-        raise StrooplabError(message("game.no_trials", option=Option("trials")))
+        raise failure("game.no_trials", option=Option("trials"))
     check_whole("practice", choice.practice, 0, MOST_WARM_UP)
     known = SETTINGS | {f.name for name in ("confusion", "meschugge") for f in fields(GAMES[name])}
     for name in choice.settings:
         if name in _NOT_IN_A_GAME:
-            raise StrooplabError(
-                message("game.experiment_setting", name=name, reason=_NOT_IN_A_GAME[name])
-            )
+            raise failure("game.experiment_setting", name=name, reason=_NOT_IN_A_GAME[name])
         if name not in known:
-            raise StrooplabError(
-                message("game.no_setting", nearest(name, sorted(known)), name=name)
-            )
+            raise failure("game.no_setting", nearest(name, sorted(known)), name=name)
 
 
 @dataclass(frozen=True)
@@ -165,7 +157,7 @@ def _set_up(request: PlayRequest) -> tuple[GameSetup, "Ghost | None"]:
     party = completed(asked, task, scoring, context, window=not request.no_window)
     voice = study.protocol.voice
     if voice and (len(party.names) != 1 or party.phones or party.bodies):
-        raise StrooplabError(message("game.one_speaker"))
+        raise failure("game.one_speaker")
     setup = GameSetup(
         task,
         scoring,
@@ -188,13 +180,11 @@ def _study(choice: StudyChoice) -> tuple[Study, dict[str, Any]]:
     own = {name: value for name, value in choice.settings.items() if name not in SETTINGS}
     study = replace(choice, settings=own, practice=None).load()
     if len(study.tasks) > 1:
-        raise StrooplabError(
-            message(
-                "game.several_parts",
-                message("design.list_variants", command=command("variants")),
-                target=choice.target,
-                count=len(study.tasks),
-            )
+        raise failure(
+            "game.several_parts",
+            message("design.list_variants", command=command("variants")),
+            target=choice.target,
+            count=len(study.tasks),
         )
     return study, house_rules
 
@@ -209,11 +199,9 @@ def _ghost(request: PlayRequest, task: Task, player: str) -> "Ghost | None":
     usual = (request.out, daily_folder())
     paths = request.ghost or [folder for folder in usual if any(folder.rglob("*.csv"))]
     if not paths:
-        raise StrooplabError(
-            message(
-                "game.no_ghost_sessions",
-                message("game.name_ghost_files", option=Option("ghost", ["PATH"])),
-                out=request.out,
-            )
+        raise failure(
+            "game.no_ghost_sessions",
+            message("game.name_ghost_files", option=Option("ghost", ["PATH"])),
+            out=request.out,
         )
     return fit_ghost(paths, task, request.ghost_of, player)

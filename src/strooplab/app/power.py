@@ -16,9 +16,9 @@ from strooplab.app.options.limits import check_choice, check_number, check_whole
 from strooplab.app.options.reading_choice import ReadingChoice
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.options.trim_choice import TrimChoice
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.simulation.plants import Plant
-from strooplab.text.messages import Option, Text, message
+from strooplab.text.messages import Option, Text
 
 _RANGES = {
     "power": (0.0001, 0.9999),
@@ -55,13 +55,11 @@ class PowerRequest:
         if self.pilot:
             self.trimming.options()
         elif self.variant or self.score:
-            raise StrooplabError(
-                message(
-                    "power.needs_pilot",
-                    variant=Option("variant"),
-                    score=Option("score"),
-                    pilot=Option("pilot"),
-                )
+            raise failure(
+                "power.needs_pilot",
+                variant=Option("variant"),
+                score=Option("score"),
+                pilot=Option("pilot"),
             )
 
 
@@ -94,24 +92,20 @@ class StudyPowerRequest:
         check_whole("simulations", self.simulations, 100, 20_000)
         check_whole("seed", self.seed, 0, 2**63 - 1)
         if self.study.target is None:
-            raise StrooplabError(message("power.name_a_protocol"))
+            raise failure("power.name_a_protocol")
         for name in ("dz", "effect_ms", "sd_ms", "trials"):
             if getattr(self.question, name) is not None:
-                raise StrooplabError(
-                    message(
-                        "power.not_with_protocol",
-                        option=Option(name),
-                        plant=Option("plant"),
-                        true_sd=Option("true_sd_ms"),
-                    )
+                raise failure(
+                    "power.not_with_protocol",
+                    option=Option(name),
+                    plant=Option("plant"),
+                    true_sd=Option("true_sd_ms"),
                 )
         if not self.plant:
             example = Option("plant", "condition=incongruent:30")
-            raise StrooplabError(message("power.name_an_effect", example=example))
+            raise failure("power.name_an_effect", example=example)
         if self.question.power <= self.question.alpha:
-            raise StrooplabError(
-                message("power.below_alpha", power=Option("power"), alpha=Option("alpha"))
-            )
+            raise failure("power.below_alpha", power=Option("power"), alpha=Option("alpha"))
 
 
 def power_of_study(

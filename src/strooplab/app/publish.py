@@ -9,7 +9,7 @@ from strooplab.app.options.limits import bad_value
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.options.tags import MAX_TAGS
 from strooplab.app.track import ME
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design import daily
 from strooplab.experiments.design.plan import balanced_after
 from strooplab.experiments.design.study import Study
@@ -107,10 +107,8 @@ def _check_free(folder: Path) -> None:
     if index.exists():
         with index.open("rb") as file:
             if f'content="{site.GENERATOR}"'.encode() not in file.read(1000):
-                raise StrooplabError(
-                    message(
-                        "published.foreign_page",
-                        message("published.choose_folder", option=Option("out")),
-                        index=index,
-                    )
+                raise failure(
+                    "published.foreign_page",
+                    message("published.choose_folder", option=Option("out")),
+                    index=index,
                 )

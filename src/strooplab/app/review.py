@@ -10,7 +10,7 @@ from pathlib import Path
 from starlette.types import ASGIApp
 
 from strooplab.app.options.limits import check_port, check_some
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.text.messages import Text, listed, message
 from strooplab.web.common.addresses import LOOPBACK, own_origin
 from strooplab.web.common.serving import listen
@@ -46,7 +46,7 @@ def open_review(request: ReviewRequest) -> Iterator[OpenReview]:
     if not trials:
         where = listed(request.paths)
         advice = unheard if lost else message("voice.how_to_record")
-        raise StrooplabError(message("voice.nothing_recorded", where=where, advice=advice))
+        raise failure("voice.nothing_recorded", where=where, advice=advice)
     secret = secrets.token_urlsafe(16)
     with listen(LOOPBACK, [request.port]) as listener:
         yield OpenReview(

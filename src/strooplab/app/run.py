@@ -8,7 +8,7 @@ from strooplab.app.options.callbacks import Tell, ignore
 from strooplab.app.options.study_choice import DATA, StudyChoice
 from strooplab.app.options.window_choice import WindowChoice
 from strooplab.app.window_runs.session import SessionOutcome, run_in_window
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.session.recording import Recording, resume, start
 from strooplab.lab.display import require_display
 from strooplab.store.row import WINDOW
@@ -71,10 +71,10 @@ def _resumed(request: RunRequest, path: Path, warn: Tell) -> Recording:
     recording = resume(path)
     if recording.who.source != WINDOW:
         recording.file.close()
-        raise StrooplabError(message("window.other_source", file=path, source=recording.who.source))
+        raise failure("window.other_source", file=path, source=recording.who.source)
     if changed := _changed(request, recording):
         recording.file.close()
-        raise StrooplabError(message("window.keeps_options", changed=listed(changed, 200, "comma")))
+        raise failure("window.keeps_options", changed=listed(changed, 200, "comma"))
     for each in Store(recording.file.path.parent).sessions():
         if each.path == recording.file.path and each.why_not:
             warn(message("sessions.resumed_aside", why=each.why_not))

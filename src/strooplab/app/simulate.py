@@ -9,7 +9,7 @@ from strooplab.app.options.callbacks import ShowProgress, no_progress
 from strooplab.app.options.limits import check_number, check_whole
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.options.tags import parsed_tags
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.simulation import sessions
 from strooplab.experiments.simulation.days import CURVES, History, courses, simulate_history
@@ -61,7 +61,7 @@ class SimulateRequest:
         self.history()
         each = sum(task.design.trials + task.design.practice for task in self.loaded.tasks)
         if (rows := self.people * (self.days or self.loaded.protocol.sessions) * each) > MAX_ROWS:
-            raise StrooplabError(message("simulate.many_rows", rows=rows, most=MAX_ROWS))
+            raise failure("simulate.many_rows", rows=rows, most=MAX_ROWS)
 
     @cached_property
     def loaded(self) -> Study:
@@ -78,16 +78,12 @@ class SimulateRequest:
         if self.days is None:
             if given or effects:
                 name = Option(next(iter(given), "tag"))
-                raise StrooplabError(
-                    message("simulate.needs_days", name=name, option=Option("days", "N"))
-                )
+                raise failure("simulate.needs_days", name=name, option=Option("days", "N"))
             return None
         if self.curve is not None and self.curve not in CURVES:
-            raise StrooplabError(
-                message("simulate.no_curve", nearest(self.curve, CURVES), curve=self.curve)
-            )
+            raise failure("simulate.no_curve", nearest(self.curve, CURVES), curve=self.curve)
         if any(abs(ms) > 1000 for ms in effects.values()):
-            raise StrooplabError(message("simulate.tag_effect"))
+            raise failure("simulate.tag_effect")
         return History(self.days, tags=effects, **{_HISTORY[n]: getattr(self, n) for n in given})
 
 

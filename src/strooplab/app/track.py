@@ -12,7 +12,7 @@ from strooplab.app.options.study_choice import StudyChoice, VoiceChoice
 from strooplab.app.options.tags import parsed_tags, plain_tag
 from strooplab.app.options.window_choice import WindowChoice
 from strooplab.app.window_runs.session import SessionOutcome, run_in_window
-from strooplab.errors import StrooplabError, cause_of
+from strooplab.errors import StrooplabError, cause_of, failure
 from strooplab.experiments.design import daily, self_experiment
 from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import Study
@@ -134,18 +134,16 @@ def _experiment(
     now, asked = writer.now(), request.experiment
     running = self_experiment.running(past, now)
     if request.end_experiment and not running:
-        raise StrooplabError(message("diary.no_experiment", participant=request.participant))
+        raise failure("diary.no_experiment", participant=request.participant)
     if asked and (not running or request.end_experiment):
         return self_experiment.begun(asked, variant, now)
     if not running:
         return None
     if asked and asked != running.tag:
-        raise StrooplabError(
-            message(
-                "diary.experiment_under_way",
-                message("diary.end_experiment", option=Option("end_experiment", True)),
-                tag=running.tag,
-            )
+        raise failure(
+            "diary.experiment_under_way",
+            message("diary.end_experiment", option=Option("end_experiment", True)),
+            tag=running.tag,
         )
     if request.end_experiment:
         return replace(running, day=0, over=ENDED)

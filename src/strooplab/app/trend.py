@@ -12,7 +12,7 @@ from strooplab.app.options.limits import bad_value, check_choice
 from strooplab.app.options.reading_choice import ReadingChoice
 from strooplab.data.readers.dates import DATE_ORDERS
 from strooplab.data.readers.days_sheet import read_days
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.diary.attached import AttachedTable, attached_table
 from strooplab.text.messages import Option, command, message
@@ -67,9 +67,7 @@ def trend(request: TrendRequest, *, progress: ShowProgress = no_progress) -> Tre
 def _daily_tests() -> Path:
     folder = daily_folder()
     if not any(folder.glob("*.csv")):
-        raise StrooplabError(
-            message(
-                "diary.no_tests", message("diary.take_one", command=command("track")), folder=folder
-            )
+        raise failure(
+            "diary.no_tests", message("diary.take_one", command=command("track")), folder=folder
         )
     return folder

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.experiments.design.study import load_study, ready_protocols
 from strooplab.experiments.design.variants import (
     Variant,
@@ -17,7 +17,6 @@ from strooplab.experiments.table.keys import KEY_GROUPS, keyboard_seats
 from strooplab.experiments.table.table import scoring_of
 from strooplab.store.settings.toml_file import read_toml
 from strooplab.store.writer import writable_folder
-from strooplab.text.messages import message
 
 
 @dataclass(frozen=True)
@@ -89,13 +88,13 @@ def copy_protocol(request: CopyRequest) -> tuple[Path, ...]:
     ready = ready_protocols()
     if (source := ready.get(request.name)) is None:
         advice = nearest(request.name, ready)
-        raise StrooplabError(message("design.no_ready_protocol", advice, name=request.name))
+        raise failure("design.no_ready_protocol", advice, name=request.name)
     parts = read_toml(source)["part"]
     tables = (part[key] for part in parts for key in ("items", "practice_items") if key in part)
     files = {request.folder / n: (source.parent / n).read_bytes() for n in (source.name, *tables)}
     for path, content in files.items():
         if path.exists() and not (path.is_file() and path.read_bytes() == content):
-            raise StrooplabError(message("design.would_overwrite", path=path))
+            raise failure("design.would_overwrite", path=path)
     for path, content in files.items():
         writable_folder(path.parent)
         path.write_bytes(content)

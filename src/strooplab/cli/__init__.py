@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from strooplab import __version__
-from strooplab.errors import BadValue, StrooplabError, is_out_of_memory, nearest
+from strooplab.errors import BadValue, StrooplabError, failure, is_out_of_memory, nearest
 from strooplab.text.messages import Text, message
 from strooplab.text.wording import TERMINAL, system_fault, worded
 
@@ -78,9 +78,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")
     try:
         if not words[0].startswith("-") and words[0] not in COMMANDS:
-            raise StrooplabError(
-                message("terminal.no_command", nearest(words[0], COMMANDS), name=words[0])
-            )
+            raise failure("terminal.no_command", nearest(words[0], COMMANDS), name=words[0])
         args = _parser(words[0]).parse_args(words)
         code = _call(args)
         sys.stdout.flush()

@@ -119,7 +119,7 @@ def main(args: argparse.Namespace) -> int:
 
 def _print_start(start: "GameStart", *, bots_only: bool) -> None:
     if ghost := start.ghost:
-        trials = f"{ghost.trials:,} {'simulated ' * ghost.simulated}trials"
+        trials = f"{ghost.trials:,} {'simulated trials' if ghost.simulated else 'trials'}"
         variants = ", ".join(ghost.variants)
         print(f"The ghost plays like {ghost.participant}, from {trials} of {variants}.")
     mark = ". Simulated data: only bots play.\n" if bots_only else ""
@@ -147,4 +147,6 @@ def _print_end(game: "GameOutcome", *, every_round: bool = False) -> None:
         print()
         terminal.say(message("game.saved", rounds=each.rounds, file=each.path))
     paths = [each.path for each in (*game.earlier, game) if each.path]
-    print(f"Next: {command_line('analyze', *paths, *['--include-bots'] * table.bots_only)}")
+    print(
+        f"Next: {command_line('analyze', *paths, *(['--include-bots'] if table.bots_only else []))}"
+    )

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from strooplab.cli import terminal
 from strooplab.cli.flags import reading, trimming
 from strooplab.cli.flags.arguments import filled, number, whole
-from strooplab.errors import StrooplabError
-from strooplab.text.messages import message
+from strooplab.errors import failure
 from strooplab.text.wording import TERMINAL, worded
 
 if TYPE_CHECKING:
@@ -119,7 +118,7 @@ def _simulate(args: argparse.Namespace) -> int:
     from strooplab.app.power import StudyPowerRequest, power_of_study
 
     if args.pilot or args.variant or args.score:
-        raise StrooplabError(message("power.protocol_with_pilot"))
+        raise failure("power.protocol_with_pilot")
     parts = {"study": StudyChoice(args.target), "question": filled(PowerQuestion, args)}
     done = power_of_study(filled(StudyPowerRequest, args, **parts), progress=terminal.progress_bar)
     if args.json:

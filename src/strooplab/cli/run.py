@@ -58,5 +58,5 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _print_start(start: "RunStart") -> None:
-    group = f", group {start.group}" * bool(start.group)
+    group = f", group {start.group}" if start.group else ""
     print(f"Participant {start.participant}{group}, seed {start.seed}", flush=True)

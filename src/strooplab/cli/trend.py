@@ -6,8 +6,8 @@ from pathlib import Path
 from strooplab.cli import terminal
 from strooplab.cli.flags import joining, reading
 from strooplab.cli.flags.arguments import filled
-from strooplab.errors import StrooplabError
-from strooplab.text.messages import Option, message
+from strooplab.errors import failure
+from strooplab.text.messages import Option
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,9 +36,7 @@ def main(args: argparse.Namespace) -> int:
     from strooplab.app.trend import TrendRequest, trend
 
     if args.open and args.paths and not args.out:
-        raise StrooplabError(
-            message("diary.open_needs_out", open=Option("open"), out=Option("out", "DIR"))
-        )
+        raise failure("diary.open_needs_out", open=Option("open"), out=Option("out", "DIR"))
     daily_page = args.open or not args.json
     request = filled(TrendRequest, args, daily_page=daily_page, reading=reading.choice(args))
     done = trend(request, progress=terminal.progress_bar)

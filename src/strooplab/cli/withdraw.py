@@ -5,7 +5,7 @@ from pathlib import Path
 
 from strooplab.cli import terminal
 from strooplab.cli.flags.arguments import filled
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.text.messages import Option, listed, message
 
 
@@ -33,7 +33,7 @@ def main(args: argparse.Namespace) -> int:
         print(f"  {path}")
     if not args.yes and not _agrees():
         remedy = message("sessions.without_asking", option=Option("yes", True))
-        raise StrooplabError(message("sessions.nothing_deleted", remedy))
+        raise failure("sessions.nothing_deleted", remedy)
     withdraw(request, found)
     terminal.say(message("sessions.withdrew", who=found.participant))
     return 0

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.store.drafts import replacing
 from strooplab.text.messages import Option, message
 
@@ -17,12 +17,10 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
     """Write a table, without its index. It may replace one of our tables, and no other file."""
     path = Path(path)
     if path.exists() and not is_our_table(path):
-        raise StrooplabError(
-            message(
-                "writing.table_exists",
-                message("writing.table_exists_remedy", option=Option("out")),
-                path=path,
-            )
+        raise failure(
+            "writing.table_exists",
+            message("writing.table_exists_remedy", option=Option("out")),
+            path=path,
         )
     columns = {
         inert(name): column

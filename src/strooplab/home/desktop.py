@@ -12,9 +12,8 @@ from pathlib import Path
 
 from platformdirs import user_desktop_path
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.shipped_files import shipped
-from strooplab.text.messages import message
 
 _SIGN = "Made by strooplab's start page."
 _ICON = Path(__file__).with_name("page") / "icon.svg"
@@ -67,9 +66,9 @@ def put_shortcut(folder: Path) -> Path:
     name, text = shortcut(start_command(folder), sys.platform)
     path = user_desktop_path() / name
     if not path.parent.is_dir():
-        raise StrooplabError(message("home.no_desktop"))
+        raise failure("home.no_desktop")
     if path.exists() and _SIGN.encode() not in path.read_bytes():
-        raise StrooplabError(message("home.shortcut_taken", name=name))
+        raise failure("home.shortcut_taken", name=name)
     path.write_bytes(text.encode(errors="surrogateescape"))
     path.chmod(0o755)
     if sys.platform == "linux" and (gio := shutil.which("gio")):
@@ -88,4 +87,4 @@ def show_folder(folder: Path) -> None:
             opener, quiet = "open" if sys.platform == "darwin" else "xdg-open", subprocess.DEVNULL
             subprocess.Popen([opener, folder], stdin=quiet, stdout=quiet, stderr=quiet)
     except OSError:
-        raise StrooplabError(message("home.no_file_manager", folder=str(folder))) from None
+        raise failure("home.no_file_manager", folder=str(folder)) from None

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePath
 
-from strooplab.errors import StrooplabError
-from strooplab.text.messages import message
+from strooplab.errors import failure
 
 MOST_FILES = 5_000
 MOST_BYTES = 1_000_000_000  # in one drop
@@ -57,16 +56,14 @@ class Drop:
 
 def check_size(files: int, size: int) -> None:
     if files > MOST_FILES or size > MOST_BYTES:
-        raise StrooplabError(
-            message("home.too_much", files=MOST_FILES, megabytes=MOST_BYTES // 10**6)
-        )
+        raise failure("home.too_much", files=MOST_FILES, megabytes=MOST_BYTES // 10**6)
 
 
 def _parts(name: str) -> list[str]:
     parts = unicodedata.normalize("NFC", name).split("/")
     too_long = any(len(part.encode(errors="replace")) > _MOST_NAME_BYTES for part in parts)
     if too_long or len(parts) > _MOST_LEVELS or {"", ".", ".."} & set(parts):
-        raise StrooplabError(message("home.file_name", name=name[:80]))
+        raise failure("home.file_name", name=name[:80])
     return [_UNFIT.sub("_", f"_{part}" if _DEVICE.match(part) else part) for part in parts]
 
 
@@ -85,13 +82,13 @@ class Drops:
 
     def get(self, key: str) -> Drop:
         if key not in self._drops:
-            raise StrooplabError(message("home.drop_gone"))
+            raise failure("home.drop_gone")
         self._drops[key] = self._drops.pop(key)
         return self._drops[key]
 
     def only_file(self, key: str) -> Path:
         if not (paths := self.get(key).paths()):
-            raise StrooplabError(message("home.drop_gone"))
+            raise failure("home.drop_gone")
         return paths[0]
 
     def given_name(self, path: PurePath) -> str | None:

@@ -7,10 +7,9 @@ from contextlib import suppress
 from itertools import count
 from typing import Any
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.home.messages import Json
 from strooplab.home.worker import JobKind, Work, carry_out
-from strooplab.text.messages import message
 
 # How long a job has to save and close before it is killed. Each trial is on disk in any case.
 _GRACE_S = {"window": 20, "class": 40, "work": 2}
@@ -99,14 +98,14 @@ class Jobs:
         if kind == "window":
             self.require_no_window()
         if (last := self._lanes.get(lane)) and last.running and last.kind != "work":
-            raise StrooplabError(message("home.busy"))
+            raise failure("home.busy")
         self.forget(lane)
         self._lanes[lane] = Job(kind, work, arguments, about or {}, tidy)
         return {}
 
     def require_no_window(self) -> None:
         if self.running("window"):
-            raise StrooplabError(message("home.window_open"))
+            raise failure("home.window_open")
 
     def running(self, kind: JobKind) -> list[Job]:
         return [job for job in [*self._lanes.values()] if job.running and job.kind == kind]

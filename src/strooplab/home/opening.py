@@ -13,7 +13,7 @@ from pathlib import Path
 from strooplab.app.options.callbacks import Tell, ignore
 from strooplab.app.options.limits import check_port
 from strooplab.app.options.study_choice import DATA
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.home.actions import Home
 from strooplab.home.drops import Drops
 from strooplab.home.own_folder import HomeFolder
@@ -88,4 +88,4 @@ def _claimed(path: Path) -> io.FileIO | str:
         else:
             stream.truncate(0)
             return stream
-    raise StrooplabError(message("home.not_answering"))
+    raise failure("home.not_answering")

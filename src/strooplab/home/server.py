@@ -13,14 +13,13 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.home.access import admitting
 from strooplab.home.actions import Home, PageAction
 from strooplab.home.messages import Json, as_fault, for_page, page_edge
 from strooplab.home.panels.every_panel import PANELS
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.json_files import json_bytes
-from strooplab.text.messages import message
 from strooplab.web.common.files import folder_routes
 from strooplab.web.common.guards import guarded, read_upload
 
@@ -46,7 +45,7 @@ def home_app(home: Home, secret: str, port: int) -> ASGIApp:
         try:
             await drop.receive(name or "", request.stream(), size)
         except (TimeoutError, ClientDisconnect):
-            raise StrooplabError(message("home.cut_short")) from None
+            raise failure("home.cut_short") from None
         return _reply(home, request, {})
 
     def report(request: Request) -> Response:

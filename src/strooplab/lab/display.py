@@ -3,7 +3,7 @@
 import os
 import sys
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.lab.libraries import require_psychopy
 from strooplab.text.messages import Text, message
 
@@ -27,4 +27,4 @@ def display_fault() -> Text:
 def require_display() -> None:
     require_psychopy()
     if fault := display_fault():
-        raise StrooplabError(message("window.no_display", fault=fault))
+        raise failure("window.no_display", fault=fault)

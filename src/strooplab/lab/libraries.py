@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 
-from strooplab.errors import StrooplabError, is_out_of_memory
+from strooplab.errors import StrooplabError, failure, is_out_of_memory
 from strooplab.text.messages import Message, Text, message
 
 OPENGL_PACKAGES = "libgl1 libglu1-mesa libgl1-mesa-dri"
@@ -30,10 +30,8 @@ def require_psychopy() -> None:
     if find_spec("psychopy"):
         return
     if sys.version_info >= (3, 13):
-        raise StrooplabError(
-            message("window.new_python", major=sys.version_info[0], minor=sys.version_info[1])
-        )
-    raise StrooplabError(message("window.no_psychopy", repair=_REPAIR))
+        raise failure("window.new_python", major=sys.version_info[0], minor=sys.version_info[1])
+    raise failure("window.no_psychopy", repair=_REPAIR)
 
 
 @contextmanager

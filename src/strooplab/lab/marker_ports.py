@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from strooplab.errors import StrooplabError, cause_of
+from strooplab.errors import cause_of, failure
 from strooplab.store.settings.protocol import MarkerSettings
 from strooplab.text.messages import Text, message
 
@@ -90,16 +90,14 @@ def _serial(settings: MarkerSettings) -> Any:
         # after the byte has gone.
         return serial.Serial(settings.serial, settings.baud, write_timeout=0.1)
     except (OSError, ValueError) as error:
-        raise StrooplabError(
-            message("window.serial_port", serial=settings.serial, cause=cause_of(error))
-        ) from None
+        raise failure("window.serial_port", serial=settings.serial, cause=cause_of(error)) from None
 
 
 def _outlet(participant: str) -> tuple[Any, Any]:
     try:
         import pylsl
     except (ImportError, RuntimeError) as error:
-        raise StrooplabError(message("window.no_pylsl", cause=str(error).splitlines()[0])) from None
+        raise failure("window.no_pylsl", cause=str(error).splitlines()[0]) from None
     # With the same source id, a recorder picks the stream up again after a resume.
     source = f"{STREAM}-{participant}"
     info = pylsl.StreamInfo(STREAM, "Markers", 1, pylsl.IRREGULAR_RATE, "string", source)

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.session.trial import no_garbage_collection
 from strooplab.lab.display import require_display
 from strooplab.lab.keyboard import Keyboard, QueueKeyboard, WindowKeyboard
@@ -63,7 +63,7 @@ def _psychopy_window(options: WindowOptions) -> Any:
 
     screens = pyglet.canvas.get_display().get_screens()
     if options.screen > len(screens):
-        raise StrooplabError(message("window.no_screen", screen=options.screen, count=len(screens)))
+        raise failure("window.no_screen", screen=options.screen, count=len(screens))
     screen = screens[options.screen - 1]
     windowed = options.windowed or options.size is not None
     size = (screen.width, screen.height)

@@ -7,9 +7,8 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.lab.libraries import OPENGL_PACKAGES
-from strooplab.text.messages import message
 
 
 @contextmanager
@@ -20,7 +19,7 @@ def virtual_screen(width: int, height: int, more: Sequence[str] = ()) -> Iterato
     Ending it sooner would be fatal to a process that has had a window on it.
     """
     if not shutil.which("Xvfb"):
-        raise StrooplabError(message("window.no_xvfb", packages=OPENGL_PACKAGES))
+        raise failure("window.no_xvfb", packages=OPENGL_PACKAGES)
     from Xlib.display import Display
 
     read, write = os.pipe()
@@ -36,7 +35,7 @@ def virtual_screen(width: int, height: int, more: Sequence[str] = ()) -> Iterato
     with os.fdopen(read) as pipe:
         number = pipe.readline().strip()
     if not number:
-        raise StrooplabError(message("window.xvfb_failed", code=server.wait()))
+        raise failure("window.xvfb_failed", code=server.wait())
     threading.Thread(target=server.wait, daemon=True).start()
     with closing(Display(f":{number}")):
         yield f":{number}"

@@ -11,7 +11,7 @@ from typing import Any
 from psychopy import clock
 from pyglet import gl
 
-from strooplab.errors import StrooplabError, cause_of
+from strooplab.errors import cause_of, failure
 from strooplab.experiments.session.flips import Flips
 from strooplab.experiments.session.key_test import withheld_keys
 from strooplab.experiments.session.refresh import Refresh
@@ -19,7 +19,6 @@ from strooplab.experiments.session.stage import Press, Stopped
 from strooplab.lab.keyboard import Keyboard
 from strooplab.lab.painter import Painter
 from strooplab.stimuli.scene import Scene
-from strooplab.text.messages import message
 
 # The time between polls. Keys bring their own time stamps, but a click is stamped when polled.
 _POLL_S = 0.0005
@@ -126,9 +125,7 @@ class Window:
         except gl.GLException as error:
             self._handle.dispatch_events()
             if self._stopped_at is None:
-                raise StrooplabError(
-                    message("window.driver_failed", cause=cause_of(error))
-                ) from None
+                raise failure("window.driver_failed", cause=cause_of(error)) from None
 
     def next_press(self, until: float) -> Press | None:
         before = time.time()  # unlike a monotonic clock, this one runs on while a computer sleeps

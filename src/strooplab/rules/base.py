@@ -8,9 +8,8 @@ from functools import lru_cache
 from random import Random
 from typing import ClassVar, NamedTuple
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.rules.description import Description, Score
-from strooplab.text.messages import message
 
 CONDITIONS = ("congruent", "neutral", "incongruent", "action", "nogo", "contra", "simple")
 MOST_KEYS = 8  # with more answers than fingers, the pointer takes the place of the keys
@@ -198,16 +197,11 @@ class Game(ABC):
 
     def _need_colours(self, least: int, most: int) -> None:
         if len(set(self.colours)) < len(self.colours):
-            raise StrooplabError(message("game.colour_twice"))
+            raise failure("game.colour_twice")
         if not least <= len(self.colours) <= most:
             count = str(least) if least == most else f"{least} to {most}"
-            raise StrooplabError(
-                message(
-                    "game.colour_count",
-                    count=count,
-                    game=self.name.title(),
-                    given=len(self.colours),
-                )
+            raise failure(
+                "game.colour_count", count=count, game=self.name.title(), given=len(self.colours)
             )
 
 

@@ -8,9 +8,8 @@ from random import Random
 from statistics import fmean
 from typing import Any, ClassVar
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.rules.base import Game, Stimulus, Verdict
-from strooplab.text.messages import message
 
 UNSURE = "unsure"  # a spoken answer that was not understood. It wins nothing and costs nothing
 
@@ -118,14 +117,12 @@ class Scoring(ABC):
 
     def _need(self, setting: str, low: float, high: float) -> None:
         if not low <= getattr(self, setting) <= high:
-            raise StrooplabError(
-                message(
-                    "game.out_of_range",
-                    setting=setting,
-                    low=low,
-                    high=high,
-                    value=getattr(self, setting),
-                )
+            raise failure(
+                "game.out_of_range",
+                setting=setting,
+                low=low,
+                high=high,
+                value=getattr(self, setting),
             )
 
 

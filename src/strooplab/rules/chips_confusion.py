@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import ClassVar, Literal
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.rules.base import Stimulus
 from strooplab.rules.chips import UNSURE, Change, Round, Scoring
 from strooplab.rules.confusion import ACTIONS, Confusion
-from strooplab.text.messages import message
 
 LARGE = 3  # small chips
 
@@ -34,7 +33,7 @@ class ConfusionChips(Scoring):
         self._need("round_limit", 1, 1000)
         odds = self.action_odds
         if len(odds) != len(ACTIONS) or min(odds) < 0 or not 0 < max(odds) <= 1000:
-            raise StrooplabError(message("game.action_odds"))
+            raise failure("game.action_odds")
 
     def stimuli(self, game: Confusion, rng: Random) -> list[Stimulus]:
         throws = game.throws()

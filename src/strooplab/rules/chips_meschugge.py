@@ -7,11 +7,10 @@ from itertools import cycle, islice
 from random import Random
 from typing import ClassVar, Literal
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.rules.base import Card, Mistake, Stimulus
 from strooplab.rules.chips import Change, Move, Round, Scoring, Standing
 from strooplab.rules.meschugge import Meschugge, contra_card
-from strooplab.text.messages import message
 
 CONTRA_BONUS = 3
 
@@ -144,7 +143,7 @@ class JuniorCards(_Race):
 
 def _dealt(game: Meschugge, command: Stimulus, contra: bool, rng: Random) -> Stimulus:
     if game.hand == "sorted":
-        raise StrooplabError(message("game.sorted_hand"))
+        raise failure("game.sorted_hand")
     hand = rng.choice(game.small_hands(command, contra=contra))
     return replace(command, hand=tuple(rng.sample(hand, len(hand))))
 

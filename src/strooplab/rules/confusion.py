@@ -5,10 +5,10 @@ from itertools import permutations, product
 from random import Random
 from typing import ClassVar
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.rules.base import Cell, Game, Mistake, Stimulus, congruency, features
 from strooplab.rules.description import Description, Score
-from strooplab.text.messages import joined, listed, message
+from strooplab.text.messages import joined, listed
 
 ACTIONS = ("clap", "drum", "psst", "wow")
 # The two kinds of incongruent trial may pull opposite ways, so each is shown beside their mean.
@@ -56,22 +56,22 @@ class Confusion(Game):
         self._need_colours(3, 3)
         names = {name.strip().casefold() for name in self.actions} - {""}
         if self.actions and not len(names) == len(self.actions) == len(ACTIONS):
-            raise StrooplabError(message("game.four_actions"))
+            raise failure("game.four_actions")
         if any(len(name) > 40 for name in self.actions):
-            raise StrooplabError(message("game.long_action"))
+            raise failure("game.long_action")
 
     def describe(self) -> Description:
         circle = " With a circle on the colour die, the background took the place of the word."
         names = joined([listed(self.actions)])
         named = f" The symbols stood for actions of the players’ own: {names}."
-        blank = ", or XXXX where the background counts" * self.professional
+        blank = ", or XXXX where the background counts" if self.professional else ""
         counts = "the side of the word die that counts" if self.professional else "the word"
         return Description(
             shown="Each trial showed three dice: a colour, a colour word on a coloured background, "
             "and a symbol. Where colour and word differed, the right answer was the card of the "
             "third colour; where they agreed, it was the symbol’s action."
             + circle * self.professional
-            + named * bool(self.actions),
+            + (named if self.actions else ""),
             keys="shown in a legend of three cards, as {legend}, and four action symbols",
             conditions={
                 "congruent": "a card is due, and the word stands on its own colour",

@@ -65,7 +65,9 @@ class Meschugge(Game):
         shown = (
             f"Each trial showed a hand of {'four' if small else '12'} cards and then a command "
             "card. A card is a colour word printed in an ink. "
-        ) + "The hand was sorted, so each colour kept its place. " * (self.hand == "sorted")
+        ) + (
+            "The hand was sorted, so each colour kept its place. " if self.hand == "sorted" else ""
+        )
         answers = Description(
             keys="one for each place in the hand",
             pointer="" if small else "Cards were clicked or tapped.",
@@ -103,7 +105,7 @@ class Meschugge(Game):
             f"“word”, it {right['word']}."
             if self.die == "thrown"
             else f"The right card {right[self.die]}.",
-            "If the command’s word and ink agreed, no card was to be played." * self.nogo,
+            "If the command’s word and ink agreed, no card was to be played." if self.nogo else "",
         ]
         if self.hand != "sorted":
             sentences.append(

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.rules.base import Cell, Game, Mistake, Stimulus, congruency, features
 from strooplab.rules.description import Description
-from strooplab.text.messages import message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +19,7 @@ class Stroop(Game):
     def __post_init__(self) -> None:
         self._need_colours(2, 8)
         if self.no_repeats and len(self.colours) not in (4, 6, 8):
-            raise StrooplabError(message("game.no_repeats"))
+            raise failure("game.no_repeats")
 
     @property
     def always_switches(self) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.speech.features import LONGEST_S
 from strooplab.speech.onset import find_sounds, sounds_in_file
 from strooplab.speech.recogniser import MARGIN, UNRELATED, Recogniser
@@ -63,27 +63,25 @@ def read_examples(folder: Path) -> dict[str, list[Sound]]:
     """A folder of takes per answer. Hidden files, and files that are not sound, are passed over."""
     layout = message("voice.examples_layout")
     if not folder.is_dir():
-        raise StrooplabError(message("voice.no_examples_folder", folder=folder, layout=layout))
+        raise failure("voice.no_examples_folder", folder=folder, layout=layout)
     answers = [path for path in _visible(folder) if path.is_dir()]
     if not answers:
-        raise StrooplabError(message("voice.no_examples", folder=folder, layout=layout))
+        raise failure("voice.no_examples", folder=folder, layout=layout)
     if len(answers) > MAX_ANSWERS:
-        raise StrooplabError(message("voice.many_answers", folder=folder, most=MAX_ANSWERS))
+        raise failure("voice.many_answers", folder=folder, most=MAX_ANSWERS)
     return {answer.name: _read_takes(answer) for answer in answers}
 
 
 def _read_takes(folder: Path) -> list[Sound]:
     paths = [path for path in _visible(folder) if path.suffix.lower() in SUFFIXES]
     if not 1 <= len(paths) <= MAX_TAKES:
-        raise StrooplabError(
-            message(
-                "voice.many_takes", folder=folder, count=len(paths), most=MAX_TAKES, takes=TAKES
-            )
+        raise failure(
+            "voice.many_takes", folder=folder, count=len(paths), most=MAX_TAKES, takes=TAKES
         )
     takes = [read_sound(path) for path in paths]
     for path, take in zip(paths, takes, strict=True):
         if not sounds_in_file(take):
-            raise StrooplabError(message("voice.silent_example", file=path))
+            raise failure("voice.silent_example", file=path)
     return takes
 
 

@@ -10,8 +10,7 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from strooplab.errors import StrooplabError
-from strooplab.text.messages import message
+from strooplab.errors import failure
 
 Floats = NDArray[np.float64]
 
@@ -45,20 +44,18 @@ def read_sound(path: Path) -> Sound:
         with path.open("rb") as raw, soundfile.SoundFile(raw) as file:
             rate = int(file.samplerate)
             if not MIN_RATE <= rate <= MAX_RATE:
-                raise StrooplabError(
-                    message(
-                        "voice.sample_rate", file=path, rate=rate, min_rate=MIN_RATE, most=MAX_RATE
-                    )
+                raise failure(
+                    "voice.sample_rate", file=path, rate=rate, min_rate=MIN_RATE, most=MAX_RATE
                 )
             if file.frames > MAX_SECONDS * rate:
-                raise StrooplabError(message("voice.too_long", file=path, most=MAX_SECONDS))
+                raise failure("voice.too_long", file=path, most=MAX_SECONDS)
             samples = mono(file.read(dtype="float64", always_2d=True))
     except soundfile.SoundFileError:
-        raise StrooplabError(message("voice.no_sound_file", file=path)) from None
+        raise failure("voice.no_sound_file", file=path) from None
     except OSError as error:
-        raise StrooplabError(message("common.at", place=path, cause=error.strerror)) from None
+        raise failure("common.at", place=path, cause=error.strerror) from None
     if not np.isfinite(samples).all():
-        raise StrooplabError(message("voice.not_numbers", file=path))
+        raise failure("voice.not_numbers", file=path)
     return Sound(samples, rate)
 
 

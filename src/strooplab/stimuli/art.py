@@ -3,11 +3,10 @@
 from importlib import import_module
 from typing import Any, Protocol, cast
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.rules.base import Game, Stimulus
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Picture
-from strooplab.text.messages import message
 
 
 class Art(Protocol):
@@ -35,4 +34,4 @@ def art_of(game: Game) -> Art:
     except ModuleNotFoundError as error:
         if error.name != name:
             raise
-        raise StrooplabError(message("stimuli.no_art", game=game.name, module=name)) from None
+        raise failure("stimuli.no_art", game=game.name, module=name) from None

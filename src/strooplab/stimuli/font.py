@@ -10,7 +10,7 @@ from pathlib import Path
 import freetype
 from PIL import ImageFont, features
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.text.messages import message
 
 _MEASURED_AT = 200
@@ -53,12 +53,8 @@ def require_shaping(text: str) -> None:
         "win32": message("stimuli.fribidi_on_windows"),
         "darwin": message("stimuli.fribidi_on_macos"),
     }.get(sys.platform, message("stimuli.fribidi_on_linux"))
-    raise StrooplabError(
-        message(
-            "stimuli.no_fribidi",
-            script=unicodedata.name(letters[0], "?").split()[0].title(),
-            how=how,
-        )
+    raise failure(
+        "stimuli.no_fribidi", script=unicodedata.name(letters[0], "?").split()[0].title(), how=how
     )
 
 
@@ -74,11 +70,11 @@ def load_font(path: str = "") -> Font:
         try:
             _face(Path(path), _MEASURED_AT)
         except OSError:
-            raise StrooplabError(message("stimuli.no_font", file=path)) from None
+            raise failure("stimuli.no_font", file=path) from None
         return Font(Path(path), Path(path))
     spec = find_spec("matplotlib")
     if spec is None or spec.origin is None:
-        raise StrooplabError(message("stimuli.no_matplotlib"))
+        raise failure("stimuli.no_matplotlib")
     folder = Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf"
     return Font(folder / "DejaVuSans.ttf", folder / "DejaVuSans-Bold.ttf")
 

@@ -88,13 +88,13 @@ class HeadlineWords:
         return self.say("result.range", low=low, high=high)
 
     @property
-    def facts(self) -> list[str]:
+    def details(self) -> list[str]:
         """Accuracy and, unless it is the figure itself, speed."""
         headline = self.headline
-        facts = [self.say("result.accuracy", percent=round(100 * headline.accuracy))]
+        details = [self.say("result.accuracy", percent=round(100 * headline.accuracy))]
         if headline.is_difference and headline.mean_rt_ms is not None:
-            facts.append(self.say("result.speed", ms=round(headline.mean_rt_ms)))
-        return facts
+            details.append(self.say("result.speed", ms=round(headline.mean_rt_ms)))
+        return details
 
     def number(self, ms: float) -> str:
         """Whole ms. A difference has its sign."""

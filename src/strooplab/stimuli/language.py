@@ -9,10 +9,10 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.shipped_files import shipped
 from strooplab.text.locales import plural_form
-from strooplab.text.messages import Quoted, listed, message
+from strooplab.text.messages import Quoted, listed
 from strooplab.text.numbers import ungrouped
 
 START_PAGE = "home.toml"  # no session shows these texts, so no session's font needs their letters
@@ -30,9 +30,7 @@ class Language:
         """
         if name not in self.texts:
             table, _, key = name.partition(".")
-            raise StrooplabError(
-                message("stimuli.text_missing", code=self.code, name=name, key=key, table=table)
-            )
+            raise failure("stimuli.text_missing", code=self.code, name=name, key=key, table=table)
         return _Plurals(self.code).vformat(self.texts[name], (), values)
 
     def title(self, english: str) -> str:
@@ -62,9 +60,7 @@ def languages() -> list[str]:
 def load_language(code: str) -> Language:
     """The TOML files in the language's folder, as one table of texts."""
     if code not in languages():
-        raise StrooplabError(
-            message("stimuli.no_language", code=code, languages=listed(languages(), 200, "comma"))
-        )
+        raise failure("stimuli.no_language", code=code, languages=listed(languages(), 200, "comma"))
     paths = sorted((shipped("stimuli") / "languages" / code).glob("*.toml"))
     return Language(code, texts_in(path for path in paths if path.name != START_PAGE))
 
@@ -82,18 +78,14 @@ def reworded(language: Language, words: Mapping[str, str], texts: Mapping[str, s
     """The language with a protocol's own colour words and sentences."""
     for name, text in texts.items():
         if name not in language.texts:
-            raise StrooplabError(
-                message("stimuli.no_text", nearest(name, language.texts), name=name)
-            )
+            raise failure("stimuli.no_text", nearest(name, language.texts), name=name)
         rest, original = text, language.texts[name]
         for field in re.findall(r"{(\w+)", original):
             is_count = re.search(rf"{{{field}:[^{{}}]*\|", original)
             forms = r"(:[^{}]*\|[^{}]*)?" if is_count else ""
             rest = re.sub(f"{{{field}{forms}}}", "", rest)
         if "{" in rest or "}" in rest:
-            raise StrooplabError(
-                message("stimuli.other_placeholders", name=name, original=Quoted(original, 80))
-            )
+            raise failure("stimuli.other_placeholders", name=name, original=Quoted(original, 80))
     own = {
         f"words.{colour}": word.replace("{", "{{").replace("}", "}}")
         for colour, word in words.items()

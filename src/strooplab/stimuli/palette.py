@@ -3,10 +3,9 @@
 import tomllib
 from functools import cache
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.shipped_files import shipped
 from strooplab.store.settings import protocol
-from strooplab.text.messages import message
 
 BACKGROUND = protocol.BACKGROUND
 PANEL = "#2a2e37"
@@ -26,7 +25,7 @@ def palettes() -> dict[str, dict[str, str]]:
 
 def load_palette(name: str) -> dict[str, str]:
     if name not in palettes():
-        raise StrooplabError(message("stimuli.no_palette", nearest(name, palettes()), name=name))
+        raise failure("stimuli.no_palette", nearest(name, palettes()), name=name)
     return dict(palettes()[name])
 
 

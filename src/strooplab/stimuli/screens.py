@@ -172,9 +172,9 @@ def _headline_tile(context: DisplayContext, title: str, words: HeadlineWords) ->
 
     name, interval = line(words.name, 28, MUTED), line(words.interval, 26, MUTED)
     figure = column((name, line(words.figure, 80, bold=True), interval), 0)
-    facts = [line(fact, 28) for fact in words.facts]
-    body = column((line(title, 36, bold=True), figure, column(facts, 2)), 24)
+    details = [line(detail, 28) for detail in words.details]
+    body = column((line(title, 36, bold=True), figure, column(details, 2)), 24)
     # A headline with no speed to show has a line less, and its tile is as high as the others.
-    height = body.height + 60 + (2 - len(facts)) * (facts[0].height + 2)
+    height = body.height + 60 + (2 - len(details)) * (details[0].height + 2)
     tile = Picture((Box(0, 0, 450, height, PANEL, 24),), (), 450, height)
     return overlay(tile, place(body, 0, 30 + (body.height - height) / 2))

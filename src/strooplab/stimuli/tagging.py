@@ -92,7 +92,11 @@ def _typing(
 
     rows = [row((pad(key, sign, sign) for key, sign in own.items()), 10) for own in keys if own]
     # Someone who types sleep=6 in one go must not get the name sleep6.
-    last = [pad("space", " ", context.key_label("space"), 400), pad("equal", CONTINUE, "=")] * named
+    last = (
+        [pad("space", " ", context.key_label("space"), 400), pad("equal", CONTINUE, "=")]
+        if named
+        else []
+    )
     rows.append(row([*last, pad("backspace", ERASE, "←", 130)], 10))
     line = label(context, drawable(context, typed) + "_", 72, bold=True, room=context.width - 200)
     done = button(context, context.say("session.continue"), CONTINUE, "return")

@@ -43,7 +43,8 @@ def today_screen(
 ) -> Scene:
     """`buttons` draws what goes under the figures, within a width. `news` is of an experiment."""
     vigilance = today.false_starts is not None
-    title = context.say(f"track.{'clearly_' * today.clear}{today.verdict.replace('-', '_')}")
+    verdict = today.verdict.replace("-", "_")
+    title = context.say(f"track.clearly_{verdict}" if today.clear else f"track.{verdict}")
     if today.usual_ms:
         low, high = (
             _figure(context, today, ms) for ms in sorted(today.usual_ms, reverse=vigilance)
@@ -99,7 +100,7 @@ def no_result_screen(context: DisplayContext) -> Scene:
 
 
 def _small_print(context: DisplayContext, today: Today, width: float) -> Picture:
-    lines = [context.say("track.lapses", count=today.lapses)] * bool(today.lapses)
+    lines = [context.say("track.lapses", count=today.lapses)] if today.lapses else []
     if today.headline.is_difference and today.headline.ci95_ms:
         words = HeadlineWords(today.headline, context.language)
         figures = {"effect": words.name, "figure": words.figure, "interval": words.interval}

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.rules.base import Game, Stimulus
 from strooplab.rules.stroop import Stroop
 from strooplab.stimuli.art import art_of
@@ -11,7 +11,6 @@ from strooplab.stimuli.games.stroop import alone
 from strooplab.stimuli.palette import TEXT
 from strooplab.stimuli.pieces import badge
 from strooplab.stimuli.scene import Box, Picture, Scene, Target, column, fit, overlay, place
-from strooplab.text.messages import message
 
 SIDEWAYS_TRIAL = (225, 340, 580, 340)  # the stimulus's y and height, and those of the answers
 
@@ -59,7 +58,7 @@ def trial_scenes(game: Game, stimulus: Stimulus, context: DisplayContext) -> Tri
         scale = context.letter_height / (art.word_size(game, context) * context.font.cap_height)
         excess = max(shown.width * scale / context.width, shown.height * scale / room)
         if excess > 1:
-            raise StrooplabError(message("stimuli.too_large", percent=int(100 / excess)))
+            raise failure("stimuli.too_large", percent=int(100 / excess))
     # A legend stays in view between trials. A hand is dealt anew.
     legend = Picture() if stimulus.hand else answers
     scenes = TrialScenes(

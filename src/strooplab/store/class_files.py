@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.store.disk import patiently
 from strooplab.store.json_files import read_json, write_json
 from strooplab.store.record import SessionRecord
-from strooplab.text.messages import message
 
 # The analysis passes over folders whose names begin with a dot.
 PRIVATE, DROPPED = ".classroom", ".dropped"
@@ -33,7 +32,7 @@ def read_token_file(path: Path) -> TokenFile:
         content = read_json(path)
         return TokenFile(path, Path(content["file"]).name, bool(content["dropped"]))
     except (ValueError, TypeError, LookupError):
-        raise StrooplabError(message("store.damaged", file=path)) from None
+        raise failure("store.damaged", file=path) from None
 
 
 def token_files(folder: Path) -> Iterator[TokenFile]:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.rules.confusion import ACTIONS
 from strooplab.store import spoken
 from strooplab.store.json_files import read_json, write_json
@@ -79,17 +79,13 @@ def _read(path: Path) -> dict[str, Correction]:
         content = read_json(path)
         if float(content["format"]) != FORMAT:
             found = str(content["format"])
-            raise StrooplabError(
-                message("store.newer_corrections", name=path.name, found=found, known=FORMAT)
-            )
+            raise failure("store.newer_corrections", name=path.name, found=found, known=FORMAT)
         entries = [Correction(e["audio"], e["heard"], e["onset_ms"]) for e in content["trials"]]
     except FileNotFoundError:
         return {}
     except (OSError, ValueError, KeyError, TypeError) as error:
         cause = message("store.key_missing", key=error) if isinstance(error, KeyError) else error
-        raise StrooplabError(
-            message("store.damaged_corrections", name=path.name, cause=cause)
-        ) from None
+        raise failure("store.damaged_corrections", name=path.name, cause=cause) from None
     return {entry.audio: entry for entry in entries}
 
 

@@ -13,7 +13,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import IO, TypeVar
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.text.messages import Message, message
 
 PATIENCE_S = 1.0
@@ -100,7 +100,7 @@ def lock(stream: io.FileIO, path: Path) -> None:
             fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except (BlockingIOError, PermissionError):
         stream.close()
-        raise StrooplabError(message("store.in_use", file=path)) from None
+        raise failure("store.in_use", file=path) from None
     except OSError:
         pass  # some network drives have no locks
     stream.seek(0)

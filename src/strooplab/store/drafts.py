@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.store import disk
 from strooplab.text.messages import Option, message
 
@@ -55,7 +55,7 @@ def replacing(path: Path) -> Iterator[Path]:
 def check_new_folder(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or not all(map(is_draft, folder.iterdir()))):
         remedy = message("store.give_new_folder", option=Option("out"))
-        raise StrooplabError(message("store.folder_exists", remedy, folder=folder))
+        raise failure("store.folder_exists", remedy, folder=folder)
 
 
 @contextmanager

@@ -15,8 +15,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from strooplab.errors import StrooplabError
-from strooplab.text.messages import message
+from strooplab.errors import failure
 
 _PREFIX = ".ticket-"
 _RENEW_S, _LASTS_S = 5, 30  # another computer's ticket is void once it is no longer renewed
@@ -49,7 +48,7 @@ def _take(ticket: Path) -> None:
         ticket.unlink()
         pause_s = min(2 * pause_s, 0.3)
         time.sleep(secrets.SystemRandom().uniform(0, pause_s))
-    raise StrooplabError(message("store.busy", folder=ticket.parent))
+    raise failure("store.busy", folder=ticket.parent)
 
 
 def _is_valid(ticket: Path, now: float) -> bool:

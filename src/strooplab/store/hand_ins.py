@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.store import disk
 from strooplab.store.folder_lock import held
 from strooplab.store.participants import MAX_NAME
@@ -15,14 +15,13 @@ from strooplab.store.row import BROWSER, Row
 from strooplab.store.sessions import Store, stores_under
 from strooplab.store.standing import StoredSession
 from strooplab.store.writer import writable_folder, write_session
-from strooplab.text.messages import message
 
 
 class HandIns:
     def __init__(self, folder: Path) -> None:
         self._folder, self._register = folder, Store(folder).register()
         if self._register.damaged:  # it may be the withdrawal of someone among the results
-            raise StrooplabError(message("store.damaged", file=self._register.damaged[0]))
+            raise failure("store.damaged", file=self._register.damaged[0])
         self._known: dict[str, HandIn] = {}  # by id
         self._sessions: Counter[tuple[str, str]] = Counter()  # by participant and study
         self._devices: dict[str, str] = {}  # whose daily tests each device holds

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.store.row import WINDOW
 from strooplab.store.sessions import Store
 from strooplab.store.standing import StoredSession
 from strooplab.store.writer import writable_folder
-from strooplab.text.messages import Quoted, message
+from strooplab.text.messages import Quoted
 
 MAX_NAME = 64
 # A file for each number, with a mark of its owner's name. It outlives their sessions, so that no
@@ -28,9 +28,9 @@ def checked_name(name: str) -> str:
     """The tidied name. One that is unprintable, or that a spreadsheet would run, is refused."""
     name = unicodedata.normalize("NFC", name.strip())
     if not name or len(name) > MAX_NAME or not name.isprintable():
-        raise StrooplabError(message("store.unfit_name", most=MAX_NAME, name=Quoted(name, 80)))
+        raise failure("store.unfit_name", most=MAX_NAME, name=Quoted(name, 80))
     if name[0] in "=+-@":
-        raise StrooplabError(message("store.formula_name", name=Quoted(name, 80), sign=name[0]))
+        raise failure("store.formula_name", name=Quoted(name, 80), sign=name[0])
     return name
 
 

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.store.json_files import read_json
 from strooplab.store.row import FORMAT
-from strooplab.text.messages import message
 
 JsonTable = dict[str, Any]
 DAILY = "daily"  # the study of the daily test
@@ -206,13 +205,11 @@ def read_record(session_file: Path) -> SessionRecord:
     try:
         content = read_json(path)
     except FileNotFoundError:
-        raise StrooplabError(
-            message("store.no_record", name=path.name, file=session_file)
-        ) from None
+        raise failure("store.no_record", name=path.name, file=session_file) from None
     except ValueError as error:
-        raise StrooplabError(message("store.no_json", file=path, cause=str(error))) from None
+        raise failure("store.no_json", file=path, cause=str(error)) from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
-        raise StrooplabError(message("store.other_json", file=path, format=FORMAT))
+        raise failure("store.other_json", file=path, format=FORMAT)
     return SessionRecord.of(content)
 
 

@@ -7,14 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.store.class_files import DROPPED, moved_into_place, token_files
 from strooplab.store.folder_lock import held
 from strooplab.store.record import SessionRecord, record_if_any
 from strooplab.store.register import DECISIONS, Decision, Register, add_decision, read_register
 from strooplab.store.standing import StoredSession, as_found, judged
 from strooplab.store.writer import now
-from strooplab.text.messages import message
 
 # Marks a folder that is read only when it is named, such as the simulated sample among real data.
 KEEP_APART = ".keep-apart"
@@ -66,7 +65,7 @@ class Store:
     def decide(self, session: StoredSession, decision: Decision) -> None:
         with held(self.folder):
             if not session.path.exists():
-                raise StrooplabError(message("store.no_file", file=session.path))
+                raise failure("store.no_file", file=session.path)
             path = self.folder / session.path.with_suffix(DECISIONS).name
             add_decision(path, session.recorded.id, decision.model_copy(update={"at": now()}))
 

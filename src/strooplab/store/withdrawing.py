@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic, sleep
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.store import disk, reports
 from strooplab.store.class_files import DROPPED, PRIVATE, token_files
 from strooplab.store.diary.attached import attached_place
@@ -71,7 +71,7 @@ def belongings(
         remedies = [message("store.shared", files=listed(shared))] if shared else []
         key = "store.nobody_in_study" if study else "store.nobody"
         who = Quoted(participant, 64)
-        raise StrooplabError(message(key, *remedies, who=who, folder=folder, study=study))
+        raise failure(key, *remedies, who=who, folder=folder, study=study)
     paths = [
         path
         for store, sessions in stores.items()
@@ -110,7 +110,7 @@ def _in_study(own: list[StoredSession], participant: str, study: str | None) -> 
     if len(studies) > 1 and not (in_class and len({each.folder for each in own}) == 1):
         remedy = message("store.name_the_study", option=Option("study"))
         who = Quoted(participant, 64)
-        raise StrooplabError(message("store.several", remedy, who=who, studies=listed(studies)))
+        raise failure("store.several", remedy, who=who, studies=listed(studies))
     return own
 
 

@@ -13,7 +13,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.store import disk
 from strooplab.store.drafts import replace_file
 from strooplab.store.json_files import json_bytes
@@ -81,7 +81,7 @@ class SessionFile:
             or {len(line) for line in lines} != {len(columns)}
         ):
             stream.close()
-            raise StrooplabError(message("store.not_ours", file=path))
+            raise failure("store.not_ours", file=path)
         file = cls(path, stream, record, raw.removesuffix(rest), len(lines) - 1)
         if not rest and not raw.endswith(b"\n"):
             file._write(b"\n")
@@ -108,11 +108,9 @@ class SessionFile:
                 self._write(data)
             except OSError:
                 lines = data.decode().rstrip()
-                raise StrooplabError(
-                    message("store.not_saved", cause=cause, rows=self.rows, lines=lines)
-                ) from None
+                raise failure("store.not_saved", cause=cause, rows=self.rows, lines=lines) from None
             self.rows += len(rows)
-            raise StrooplabError(message("store.all_safe", cause=cause, rows=self.rows)) from None
+            raise failure("store.all_safe", cause=cause, rows=self.rows) from None
         self.rows += len(rows)
 
     def note(self, **keys: Any) -> None:
@@ -160,7 +158,7 @@ class SessionFile:
             copy = self._rescued()
             if copy is None:
                 lines = self._table.decode(errors="replace").rstrip()
-                raise StrooplabError(message("store.nowhere_saved", cause=fault, lines=lines))
+                raise failure("store.nowhere_saved", cause=fault, lines=lines)
             self._warnings.append(message("store.rescued", file=self.path, copy=copy))
             self.path, self._torn = copy, b""
         elif self.json_is_behind:
@@ -302,9 +300,7 @@ def writable_folder(folder: Path) -> Path:
     except OSError as error:
         cause = message("store.is_a_file") if folder.is_file() else error.strerror
         remedy = message("store.choose_folder", option=Option("out"))
-        raise StrooplabError(
-            message("store.cannot_write_folder", remedy, folder=folder, cause=cause)
-        ) from None
+        raise failure("store.cannot_write_folder", remedy, folder=folder, cause=cause) from None
     return folder
 
 

@@ -28,7 +28,7 @@ def headlines_of(groups):
             "ci95_ms": headline.ci95_ms and list(headline.ci95_ms),
             **{
                 n: getattr(HeadlineWords(headline, language), n)
-                for n in ("figure", "interval", "facts")
+                for n in ("figure", "interval", "details")
             },
         }
         for _, headline in sorted(headlines(summarise(trials.reset_index(drop=True))).items())

@@ -46,7 +46,7 @@ def headline_lines(page):
 def pythons_headline_lines(*sessions):
     headlines = headlines_of_files(session.path for session in sessions).values()
     words = [HeadlineWords(headline, load_language("en")) for headline in headlines]
-    return [line for w in words for line in (w.name, w.figure, w.interval, " · ".join(w.facts))]
+    return [line for w in words for line in (w.name, w.figure, w.interval, " · ".join(w.details))]
 
 
 @pytest.mark.parametrize("variant", ["stroop", "confusion-pro", "meschugge-1988"])

@@ -11,7 +11,7 @@ from strooplab.analysis.core.design import AnalysisDesign
 from strooplab.data.readers.core.file_trials import as_numbers
 from strooplab.data.readers.core.labels import is_missing, level_key
 from strooplab.data.readers.dataframes import text_cells
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import COLUMNS, ORDER, factor_name, spare_name
 from strooplab.text.messages import Message, Option, Quoted, listed, message
@@ -41,7 +41,7 @@ class FactorSource:
         if name == ORDER and (own is None or own.isna().all()):
             return self._order(design, trials)
         if own is None:
-            raise StrooplabError(message("analysis.factor.unknown", *self._hints(name), name=name))
+            raise failure("analysis.factor.unknown", *self._hints(name), name=name)
         return own, []
 
     def trait(self, name: str) -> pd.Series:
@@ -50,21 +50,17 @@ class FactorSource:
         if column is None and (own := _column(self.trials, name)) is not None:
             people = factors.levels_of(own).groupby(self.trials["participant"], observed=True)
             if (people.nunique() > 1).any():
-                raise StrooplabError(message("analysis.correlate.varies", name=name))
+                raise failure("analysis.correlate.varies", name=name)
             column = people.first()
         if column is None:
-            raise StrooplabError(
-                message("analysis.correlate.unknown", *self._hints(name), name=name)
-            )
+            raise failure("analysis.correlate.unknown", *self._hints(name), name=name)
         cells = text_cells(column)
         numbers = as_numbers(cells)
         for row in np.flatnonzero(np.isnan(numbers) & ~cells.where(is_missing))[:1]:
             groups = message("analysis.correlate.compare_groups", option=Option("between", name))
             remedies = [groups] if np.isnan(numbers).all() else []
             cell, who = Quoted(cells[int(row)]), column.index[row]
-            raise StrooplabError(
-                message("analysis.correlate.no_number", *remedies, name=name, cell=cell, who=who)
-            )
+            raise failure("analysis.correlate.no_number", *remedies, name=name, cell=cell, who=who)
         return pd.Series(numbers, column.index.astype("str"), name=name)
 
     def _order(self, design: AnalysisDesign, own: pd.DataFrame) -> tuple[pd.Series, list[Message]]:
@@ -78,7 +74,7 @@ class FactorSource:
         orders, parts = derived_factors.order_of(trials, candidates, self.records)
         if not parts:
             sheet = message("analysis.factor.order_in_sheet", option=Option("people"))
-            raise StrooplabError(message("analysis.factor.no_order", sheet))
+            raise failure("analysis.factor.no_order", sheet)
         note = message("analysis.factor.order_derived", factors=listed(parts))
         return _of_people(own, orders), [note]
 
@@ -113,7 +109,7 @@ def _merged(trials: pd.DataFrame, own: pd.Series, from_sheet: pd.Series) -> pd.S
     for who, first, second in both.drop_duplicates().dropna().to_numpy():
         if level_key(first) != level_key(second):
             values = {"name": own.name, "who": who, "own": first, "sheet": second}
-            raise StrooplabError(message("analysis.factor.contradicted", **values))
+            raise failure("analysis.factor.contradicted", **values)
     spelling = {level_key(level): level for level in own.cat.categories}
     filling = from_sheet.map(
         lambda level: spelling.get(level_key(level), level), na_action="ignore"

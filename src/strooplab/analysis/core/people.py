@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from strooplab.data.readers.people_sheet import PeopleSheet
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.store.record import SessionRecord
 from strooplab.text.messages import Message, Text, listed, message
 
@@ -43,9 +43,7 @@ def join(
     row_of = _matched(codes, sheet.rows)
     if codes and not row_of:
         named, met = listed(sheet.rows, 4), listed(codes, 4)
-        raise StrooplabError(
-            message("analysis.people.nobody", sheet=sheet.name, named=named, met=met)
-        )
+        raise failure("analysis.people.nobody", sheet=sheet.name, named=named, met=met)
     cells = {code: sheet.rows[row] for code, row in row_of.items()}
     table = pd.DataFrame.from_dict(cells, orient="index").reindex(index, columns=sheet.columns)
     used = set(row_of.values())

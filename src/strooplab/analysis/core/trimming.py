@@ -11,7 +11,7 @@ from strooplab.analysis.core.columns import PERSON, SESSION, Mask
 from strooplab.analysis.core.options import DEFAULTS, Options
 from strooplab.analysis.core.short_runs import SHORT_RUN
 from strooplab.analysis.core.stats import MAD_TO_SD, NO_SPREAD
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.text.messages import Message, joined, message
 
 # In the order of the steps. The first that applies is a trial's status.
@@ -97,7 +97,7 @@ def _named(trials: pd.DataFrame, participants: Sequence[str]) -> Mask:
                 if len(known) <= 30
                 else message("analysis.people.names_are_text")
             )
-            raise StrooplabError(message("analysis.people.unknown", hint, name=name))
+            raise failure("analysis.people.unknown", hint, name=name)
     return columns.equals(trials, "participant", *participants)
 
 

@@ -14,7 +14,7 @@ from strooplab.analysis.core.design import AnalysisDesign
 from strooplab.analysis.core.factor_source import FactorSource
 from strooplab.analysis.core.stats import Floats
 from strooplab.data.readers.core.labels import level_key
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.text.messages import Message, Option, listed, message
 
 MEASURES = ("rt_ms", "log_rt", "error")
@@ -98,19 +98,19 @@ def _keep(chosen: _Selection, name: str, values: tuple[str, ...]) -> None:
     wanted, levels = kept_levels(name, values), column.cat.categories
     if not (rows & chosen.rows).any():
         has = [message("analysis.cells.it_has", levels=listed(levels))] if len(levels) else []
-        raise StrooplabError(message("analysis.cells.none_kept", *has, wanted=wanted))
+        raise failure("analysis.cells.none_kept", *has, wanted=wanted)
     chosen.narrow(rows, message(NOT_KEPT, wanted=wanted))
 
 
 def _check_levels(chosen: _Selection, name: str, design: AnalysisDesign) -> None:
     levels = chosen.present(name).cat.categories
     if not len(levels):
-        raise StrooplabError(message("analysis.factor.no_level", name=name))
+        raise failure("analysis.factor.no_level", name=name)
     # The first participants of a study may all be of one group.
     if len(levels) == 1 and not (design.planned and name in design.between):
-        raise StrooplabError(message("analysis.factor.one_level", name=name, level=levels[0]))
+        raise failure("analysis.factor.one_level", name=name, level=levels[0])
     if (n := len(levels)) > MOST_LEVELS:
-        raise StrooplabError(message("analysis.factor.levels", name=name, n=n, most=MOST_LEVELS))
+        raise failure("analysis.factor.levels", name=name, n=n, most=MOST_LEVELS)
 
 
 def _levels_each(chosen: _Selection, name: str) -> pd.Series:
@@ -120,9 +120,7 @@ def _levels_each(chosen: _Selection, name: str) -> pd.Series:
 
 def _leave_out_gaps(chosen: _Selection, name: str) -> None:
     if _levels_each(chosen, name).max() < 2:
-        raise StrooplabError(
-            message("analysis.factor.is_between", name=name, option=Option("between"))
-        )
+        raise failure("analysis.factor.is_between", name=name, option=Option("between"))
     known = chosen.frame[name].notna().to_numpy()
     if gaps := int((chosen.rows & ~known).sum()):
         chosen.notes.append(message("analysis.cells.gaps", n=gaps, name=name))
@@ -133,8 +131,8 @@ def _one_level_each(chosen: _Selection, name: str) -> None:
     counts = _levels_each(chosen, name)
     several = counts.index[counts > 1].astype("str")
     if len(several) > (counts > 0).sum() / 2:
-        raise StrooplabError(
-            message("analysis.factor.is_within", name=name, who=several[0], option=Option("within"))
+        raise failure(
+            "analysis.factor.is_within", name=name, who=several[0], option=Option("within")
         )
     chosen.drop(several, message("analysis.dropped.several", name=name))
     without = counts.index[counts == 0].astype("str")
@@ -165,10 +163,10 @@ def _shared_conditions(chosen: _Selection, within: tuple[str, ...]) -> None:
 def _scored(trials: pd.DataFrame, chosen: _Selection, design: AnalysisDesign) -> DesignCells:
     """RTs are averaged per session and then per person, as everywhere in the analysis."""
     if trials.empty:
-        raise StrooplabError(message("analysis.cells.no_trial", factors=listed(design.factors)))
+        raise failure("analysis.cells.no_trial", factors=listed(design.factors))
     own = {name: chosen.present(name) for name in ("_who", *design.factors)}
     if (size := math.prod(len(own[name].cat.categories) for name in design.factors)) > MOST_CELLS:
-        raise StrooplabError(message("analysis.cells.too_many", n=size, most=MOST_CELLS))
+        raise failure("analysis.cells.too_many", n=size, most=MOST_CELLS)
     levels = {name: tuple(own[name].cat.categories) for name in design.within}
     people, person = own["_who"].cat.categories, own["_who"].cat.codes.to_numpy(np.intp)
     cells = list(crossing(levels))
@@ -179,7 +177,7 @@ def _scored(trials: pd.DataFrame, chosen: _Selection, design: AnalysisDesign) ->
     counts = np.bincount(place, minlength=math.prod(shape)).reshape(shape)
     for empty in np.flatnonzero(counts.sum(axis=0) == 0):
         fewer = message("analysis.cells.keep_fewer", option=Option("keep"))
-        raise StrooplabError(message("analysis.cells.empty", fewer, cell=cell_name(cells[empty])))
+        raise failure("analysis.cells.empty", fewer, cell=cell_name(cells[empty]))
     right = np.bincount(place, trials["correct"], math.prod(shape)).reshape(shape)
     rts = pd.DataFrame({"rt_ms": trials["kept_ms"], "log_rt": np.log(trials["kept_ms"])})
     by_session = rts.groupby([place, trials["session"].cat.codes.to_numpy()]).mean()

@@ -6,7 +6,7 @@ from math import inf
 from typing import Any
 
 from strooplab.analysis.power.sample_size import Noise, Pilot, participants_needed, power
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.text.messages import Option, command, joined, listed, message
 
 FORMAT = 1
@@ -68,36 +68,30 @@ def _completed(q: PowerQuestion, pilot: Pilot | None) -> PowerQuestion:
     """Fill the question's gaps from the pilot, and refuse values that clash or are too few."""
     parts = [q.true_sd_ms, q.trial_sd_ms, q.trials, pilot]
     if q.dz is not None and any(v is not None for v in [q.effect_ms, q.sd_ms, *parts]):
-        raise StrooplabError(message("power.dz_stands_alone", option=Option("dz")))
+        raise failure("power.dz_stands_alone", option=Option("dz"))
     if q.sd_ms is not None and any(v is not None for v in parts):
-        raise StrooplabError(
-            message(
-                "power.sd_stands_alone",
-                sd=Option("sd_ms"),
-                true_sd=Option("true_sd_ms"),
-                trial_sd=Option("trial_sd_ms"),
-                pilot=Option("pilot"),
-            )
+        raise failure(
+            "power.sd_stands_alone",
+            sd=Option("sd_ms"),
+            true_sd=Option("true_sd_ms"),
+            trial_sd=Option("trial_sd_ms"),
+            pilot=Option("pilot"),
         )
     if pilot:
         names = ("effect_ms", "true_sd_ms", "trial_sd_ms", "trials")
         q = replace(q, **{name: getattr(pilot, name) for name in names if getattr(q, name) is None})
         if q.true_sd_ms is None:
-            raise StrooplabError(
-                message(
-                    "power.pilot_of_one", message("power.add_true_sd", option=Option("true_sd_ms"))
-                )
+            raise failure(
+                "power.pilot_of_one", message("power.add_true_sd", option=Option("true_sd_ms"))
             )
     if q.dz is None and None in (q.effect_ms, q.sd_ms) and None in (q.true_sd_ms, q.trial_sd_ms):
         ways = (
             message("power.way", command=command("power", *way), keywords=listed(way, 4, "comma"))
             for way in (list(starmap(Option, values.items())) for values in _WAYS)
         )
-        raise StrooplabError(message("power.say_what", ways=joined(ways, "\n  ")))
+        raise failure("power.say_what", ways=joined(ways, "\n  "))
     if q.power <= q.alpha:
-        raise StrooplabError(
-            message("power.below_alpha", power=Option("power"), alpha=Option("alpha"))
-        )
+        raise failure("power.below_alpha", power=Option("power"), alpha=Option("alpha"))
     return q
 
 

@@ -15,7 +15,7 @@ from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.measures.games import LABELS
 from strooplab.analysis.presentation.sentences import caveats
 from strooplab.analysis.results.summary import Summary
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.text.messages import Option, joined, listed, message
 
 MOST = 1_000_000  # participants or trials; beyond it, a goal counts as out of reach
@@ -88,7 +88,7 @@ def pilot(summary: Summary, variant: str | None, effect: str | None) -> Pilot:
     own = summary.person_effects
     own = own[(own["variant"] == variant) & (own["effect"] == effect)].dropna(subset=["ms", "se"])
     if not (own["se"] > 0).any():
-        raise StrooplabError(message("power.few_rts", effect=LABELS[effect], variant=variant))
+        raise failure("power.few_rts", effect=LABELS[effect], variant=variant)
     (levels,) = (list(each.weights) for each in EFFECTS if each.name == effect)
     cells = summary.person_cells
     cells = cells[(cells["variant"] == variant) & cells["level"].isin(levels)]
@@ -139,15 +139,13 @@ def _variant(summary: Summary, name: str | None) -> str:
     known = list(summary.headline)
     if not known:
         reasons = joined([*caveats.gaps(summary), *caveats.warnings(summary)])
-        raise StrooplabError(message("power.no_effect", reasons=reasons))
+        raise failure("power.no_effect", reasons=reasons)
     if name is None and len(known) > 1:
-        raise StrooplabError(
-            message(
-                "power.several_variants",
-                message("power.choose_variant", option=Option("variant")),
-                known=listed(known, 12),
-            )
+        raise failure(
+            "power.several_variants",
+            message("power.choose_variant", option=Option("variant")),
+            known=listed(known, 12),
         )
     if name is not None and name not in known:
-        raise StrooplabError(message("power.no_such_effect", nearest(name, known), name=name))
+        raise failure("power.no_such_effect", nearest(name, known), name=name)
     return name or known[0]

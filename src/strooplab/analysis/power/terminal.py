@@ -102,7 +102,7 @@ def _power_lines(answer: dict[str, Any]) -> Iterator[str]:
     goal = f"{q['power'] * 100:g}% power"
     size = f"dz = {f.hundredths(answer['dz'])}"
     if "effect_ms" in q:
-        size = f"{f.tenths(q['effect_ms'])} ms" + f" ({size})" * (not _cut_off(answer))
+        size = f"{f.tenths(q['effect_ms'])} ms" + (f" ({size})" if not _cut_off(answer) else "")
     needed = f"{_people(answer['participants_needed'])} are needed"
     if "participants_needed_range" in answer:
         span = _span(*answer["participants_needed_range"])
@@ -129,7 +129,7 @@ def _cautious(answer: dict[str, Any]) -> str:
         )
     return (
         f"At {f.tenths(effect)} ms, the near end of its 60% interval: "
-        f"{_people(needed).lower()}{' or more' * bool(needed and _cut_off(answer))}."
+        f"{_people(needed).lower()}{' or more' if needed and _cut_off(answer) else ''}."
     )
 
 
@@ -145,7 +145,7 @@ def _trials_for_power(answer: dict[str, Any], goal: str) -> str:
         )
     if _cut_off(answer):
         return f"For {goal} they need {_span(fewest, most)} trials per condition."
-    span = f" (range: {_span(fewest, most)})" * (fewest != most)
+    span = f" (range: {_span(fewest, most)})" if fewest != most else ""
     return f"For {goal} they need {_trials(trials)} per condition{span}."
 
 

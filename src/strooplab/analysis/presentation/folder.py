@@ -5,7 +5,7 @@ from pathlib import Path
 
 from strooplab.analysis.results.tables import TABLES
 from strooplab.data.tables import is_our_table
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.text.messages import Option, message
 
 # In the head of every page, and the metadata of every figure, that we write.
@@ -45,17 +45,15 @@ def check(folder: Path) -> None:
         try:
             existing = next(path for path in (place, *place.parents) if path.exists())
             if not existing.is_dir():
-                raise StrooplabError(message("analysis.report.is_file", place=place, file=existing))
+                raise failure("analysis.report.is_file", place=place, file=existing)
             tempfile.TemporaryFile(dir=existing).close()
         except OSError as error:
             why = error.strerror or error
-            raise StrooplabError(
-                message("analysis.report.unwritable", place=place, why=why)
-            ) from error
+            raise failure("analysis.report.unwritable", place=place, why=why) from error
     for path in outputs(folder):
         if path.exists() and not is_ours(path):
             elsewhere = message("analysis.report.elsewhere", option=Option("out"))
-            raise StrooplabError(message("analysis.report.not_ours", elsewhere, path=path))
+            raise failure("analysis.report.not_ours", elsewhere, path=path)
 
 
 def is_ours(path: Path) -> bool:

@@ -11,7 +11,7 @@ import pandas as pd
 from strooplab.analysis.trend.session_scores import measures
 from strooplab.analysis.trend.setups import Setup, changes, setup_of
 from strooplab.data.readers import Reading
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.store.diary.experiment import experiment_in
 from strooplab.store.record import SessionRecord
 from strooplab.text.messages import Option, Quoted, Text, listed, message
@@ -36,13 +36,11 @@ def diary(reading: Reading) -> tuple[pd.DataFrame, list[Text]]:
             if any(undated)
             else message("diary.name_no_sessions")
         )
-        raise StrooplabError(
-            message(
-                "diary.no_dates",
-                message("diary.choose_column", option=Option("columns", {"session": "NAME"})),
-                found=found,
-                dated=_DATED,
-            )
+        raise failure(
+            "diary.no_dates",
+            message("diary.choose_column", option=Option("columns", {"session": "NAME"})),
+            found=found,
+            dated=_DATED,
         )
     warnings: list[Text] = []
     if len(undated):

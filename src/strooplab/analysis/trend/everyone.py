@@ -13,7 +13,7 @@ from strooplab.analysis.trend.session_scores import COLUMNS
 from strooplab.analysis.trend.verdicts import judged
 from strooplab.data.readers import Reading, read
 from strooplab.data.readers.days_sheet import DaysSheet
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.text.messages import Text, message
 
 
@@ -36,7 +36,7 @@ def trend(reading: Reading, only: str | None = None, sheet: DaysSheet | None = N
         names = list(sessions["participant"].unique())
         if only not in names:
             hint = nearest(only, names) if len(names) <= 30 else message("diary.names_are_text")
-            raise StrooplabError(message("diary.no_such_person", hint, only=only))
+            raise failure("diary.no_such_person", hint, only=only)
         sessions = sessions[sessions["participant"] == only].reset_index(drop=True)
     notes = reading.notes
     if sheet:

@@ -5,7 +5,7 @@ from datetime import date
 import pandas as pd
 
 from strooplab.data.readers.days_sheet import DaysSheet
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.text.messages import Message, Option, message
 
 
@@ -13,12 +13,10 @@ def joined(sessions: pd.DataFrame, sheet: DaysSheet) -> tuple[pd.DataFrame, Mess
     """The sessions with their column `joined` filled in, and a note on how many found a row."""
     named = any(who for who, _ in sheet.days)
     if not named and sessions["participant"].nunique() > 1:
-        raise StrooplabError(
-            message(
-                "diary.whose_table",
-                message("diary.choose_person", option=Option("participant", "NAME")),
-                name=sheet.name,
-            )
+        raise failure(
+            "diary.whose_table",
+            message("diary.choose_person", option=Option("participant", "NAME")),
+            name=sheet.name,
         )
     dates = list(map(date.fromordinal, sessions["day"]))
     people = sessions["participant"] if named else [""] * len(dates)
@@ -26,16 +24,14 @@ def joined(sessions: pd.DataFrame, sheet: DaysSheet) -> tuple[pd.DataFrame, Mess
     if not any(rows):
         own = [day for _, day in sheet.days]
         whose = [message("diary.same_names")] if named else []
-        raise StrooplabError(
-            message(
-                "diary.no_common_day",
-                *whose,
-                name=sheet.name,
-                first=min(own),
-                last=max(own),
-                first_session=min(dates),
-                last_session=max(dates),
-            )
+        raise failure(
+            "diary.no_common_day",
+            *whose,
+            name=sheet.name,
+            first=min(own),
+            last=max(own),
+            first_session=min(dates),
+            last_session=max(dates),
         )
     # The person's own tag of the same name may be in another unit, so the two stay apart.
     taken = {name for tags in sessions["tags"] for name in tags}

@@ -18,7 +18,7 @@ from strooplab.analysis.trend.diary import Session, session_rows
 from strooplab.analysis.trend.everyone import Trend
 from strooplab.analysis.trend.person import PersonHistory
 from strooplab.analysis.trend.verdicts import MIN_EARLIER
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.store.drafts import replacing
 from strooplab.text.messages import Message, Option, command, joined, message
 from strooplab.text.wording import TERMINAL, Edge
@@ -31,12 +31,8 @@ _CAPTIONED = ("usual_range", "learning_curve", "tags", "recent_range", "pooled")
 
 def write_page(trend: Trend, path: Path, edge: Edge = TERMINAL) -> None:
     if path.exists() and not folder.is_ours(path):
-        raise StrooplabError(
-            message(
-                "diary.foreign_page",
-                message("diary.choose_folder", option=Option("out")),
-                file=path,
-            )
+        raise failure(
+            "diary.foreign_page", message("diary.choose_folder", option=Option("out")), file=path
         )
     html = page_html(trend, edge)
     with replacing(path) as draft:

@@ -19,7 +19,7 @@ from strooplab.analysis.measures.design_cells import NOT_KEPT, DesignCells, desi
 from strooplab.analysis.models.anova import effect_name, kronecker, subsets
 from strooplab.analysis.results.factorial import ALL_VARIANTS, Factorial, analyse
 from strooplab.app.audit.dealt_study import DealtStudy
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.experiments.design.task import MOST_LEVELS
 from strooplab.rules.base import CONDITIONS
 from strooplab.store.row import ORDER
@@ -215,5 +215,5 @@ def _test(
     source = _source(trials)
     cells = design_cells(trials, design, source)
     if len(cells.people) < 2 or min(map(len, cells.levels.values())) < 2:
-        raise StrooplabError(message("audit.too_few_people"))
+        raise failure("audit.too_few_people")
     return PlannedTest(variant, design, effects, cells, source)

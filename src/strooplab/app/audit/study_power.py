@@ -15,7 +15,7 @@ from strooplab.analysis.power.simulated_studies import CellModel, SimulatedRate,
 from strooplab.app.audit.dealt_study import MOST_IN_CYCLE, DealtStudy, deal
 from strooplab.app.audit.planned_effects import CellContrasts, PlannedTest, planned_tests
 from strooplab.app.options.callbacks import ShowProgress
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.plan import balanced_after
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.simulation.plants import Plant, check_plants
@@ -67,13 +67,13 @@ def study_power(
 ) -> StudyPower:
     dealt = deal(study, briefly=True)
     if not dealt.whole:
-        raise StrooplabError(message("audit.power.long_cycle", name=study.name, most=MOST_IN_CYCLE))
+        raise failure("audit.power.long_cycle", name=study.name, most=MOST_IN_CYCLE)
     check_plants(study, plants)
     tests, problems = planned_tests(dealt)
     if problems:
-        raise StrooplabError(message("audit.cannot_analyse", cause=problems[0]))
+        raise failure("audit.cannot_analyse", cause=problems[0])
     if not tests:
-        raise StrooplabError(message("audit.power.no_effect", name=study.name))
+        raise failure("audit.power.no_effect", name=study.name)
     cycle = balanced_after(study)
     typical_ms = float(np.mean([task.variant.typical_rt_ms for task in study.tasks]))
     assumed = PowerAssumptions(
@@ -155,9 +155,7 @@ def _model(
     """The participants take the places of the dealt people in turn."""
     cells, people = test.cells, assumed.participants
     if people * (size := cells.trials.shape[1]) > MOST_SCORES:
-        raise StrooplabError(
-            message("audit.power.too_many", participants=people, cells=size, most=MOST_SCORES)
-        )
+        raise failure("audit.power.too_many", participants=people, cells=size, most=MOST_SCORES)
     row_of = {int(person): row for row, person in enumerate(cells.people)}
     dealt_people = (number % dealt.people for number in range(assumed.participants))
     rows = [row_of[person] for person in dealt_people if person in row_of]
@@ -166,9 +164,7 @@ def _model(
     if len(rows) <= groups or len(set(zip(*between.values(), strict=True)) or {()}) < groups:
         remedy = message("audit.power.raise", option=Option("participants"))
         names = ", ".join(test.effects)
-        raise StrooplabError(
-            message("audit.power.too_few", remedy, participants=people, effects=names)
-        )
+        raise failure("audit.power.too_few", remedy, participants=people, effects=names)
     departures = [assumed.true_sd_ms * test.means_of(p).scores["rt_ms"][rows] for p in patterns]
     return CellModel(
         within={name: len(cells.levels[name]) for name in test.design.within},

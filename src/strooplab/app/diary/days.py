@@ -9,11 +9,11 @@ from strooplab.analysis.trend.person import PersonHistory
 from strooplab.analysis.trend.session_scores import COLUMNS
 from strooplab.app.options.tags import parsed_tags
 from strooplab.data.readers import read
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.diary.edits import change_day
 from strooplab.store.sessions import Store, stores_under
-from strooplab.text.messages import Quoted, message
+from strooplab.text.messages import Quoted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,8 +44,6 @@ def edit_day(request: DayEditRequest) -> None:
     sessions = (each for store in stores_under(folder) for each in store.sessions())
     day = next((each for each in sessions if each.path.name == request.file), None)
     if day is None:
-        raise StrooplabError(
-            message("sessions.no_such", file=Quoted(request.file, 80), folder=folder)
-        )
+        raise failure("sessions.no_such", file=Quoted(request.file, 80), folder=folder)
     tags = None if request.tag is None else parsed_tags(request.tag)
     change_day(day.path, day.recorded.id, tags, request.left_out)

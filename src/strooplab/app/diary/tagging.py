@@ -65,7 +65,7 @@ def _typed(screen: Callable[[str], Scene], longest: int, one_mark: bool = False)
         if answer == ERASE:
             typed = typed[:-1]
         elif one_mark and answer in ".,":
-            typed += "." * ("." not in typed)
+            typed += "." if "." not in typed else ""
         else:
             typed = (typed + answer)[:longest]
     return typed

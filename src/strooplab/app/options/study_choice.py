@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from strooplab.app.options.limits import check_whole
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.display_contexts import check_drawable
 from strooplab.experiments.design.spoken_answers import check_spoken
 from strooplab.experiments.design.study import Study, load_study
 from strooplab.store.settings.trial_settings import MAX_PRACTICE, MAX_TRIALS
-from strooplab.text.messages import command, message
+from strooplab.text.messages import command
 
 DATA = Path("data")  # where real sessions go, unless the request names a folder
 _PROTOCOL_KEYS = ("trials", "practice", "language", "palette", "keys")
@@ -61,7 +61,7 @@ class StudyChoice:
     def require_target(self) -> str:
         """Only a session that is resumed can do without one."""
         if self.target is None:
-            raise StrooplabError(message("options.no_target", command=command("run", "stroop")))
+            raise failure("options.no_target", command=command("run", "stroop"))
         return self.target
 
     def overrides(self) -> dict[str, Any]:

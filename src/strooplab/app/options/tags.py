@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from strooplab.app.options.limits import bad_value
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.text.messages import Quoted, message
 
 MAX_TAGS = 20
@@ -20,9 +20,9 @@ def parsed_tags(texts: Sequence[str]) -> dict[str, float | bool]:
     found = dict(tags)
     for name, value in tags:
         if found[name] != value:
-            raise StrooplabError(message("options.tag_twice", name=name))
+            raise failure("options.tag_twice", name=name)
     if len(found) > MAX_TAGS:
-        raise StrooplabError(message("options.too_many_tags", most=MAX_TAGS))
+        raise failure("options.too_many_tags", most=MAX_TAGS)
     return found
 
 

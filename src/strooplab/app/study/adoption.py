@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from strooplab.app.options.study_choice import StudyChoice
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.store.settings.toml_file import read_toml
 from strooplab.text.messages import listed, message
 
@@ -58,7 +58,9 @@ def _named_files(protocol: Path) -> Iterator[str]:
     for part in parts if isinstance(parts, list) else ():
         if isinstance(part, dict):
             names += [part.get("items"), part.get("practice_items")]
-            names += [part.get("variant")] * str(part.get("variant")).lower().endswith(".toml")
+            names += (
+                [part.get("variant")] if str(part.get("variant")).lower().endswith(".toml") else []
+            )
     yield from (name for name in names if name and isinstance(name, str))
 
 
@@ -66,10 +68,10 @@ def _found(name: str, request: AdoptRequest) -> Path | None:
     """A file that was chosen by itself has lost its folder, so its bare name must do."""
     wanted = PureWindowsPath(name)
     if wanted.anchor or ".." in wanted.parts:
-        raise StrooplabError(message("sessions.adoption.outside", name=name))
+        raise failure("sessions.adoption.outside", name=name)
     if (in_place := request.protocol.parent / PurePosixPath(*wanted.parts)) in request.beside:
         return in_place
     alike = [path for path in request.beside if path.name.casefold() == wanted.name.casefold()]
     if len({path.read_bytes() for path in alike}) > 1:
-        raise StrooplabError(message("sessions.adoption.several", name=wanted.name))
+        raise failure("sessions.adoption.several", name=wanted.name)
     return alike[0] if alike else None

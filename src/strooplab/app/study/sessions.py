@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.store.class_files import DROPPED
 from strooplab.store.participants import checked_name
 from strooplab.store.register import Decision
@@ -23,7 +23,7 @@ class SessionList:
 
 def _stores(folder: Path) -> list[Store]:
     if not folder.is_dir():
-        raise StrooplabError(message("sessions.no_folder", folder=folder))
+        raise failure("sessions.no_folder", folder=folder)
     return list(stores_under(folder))
 
 
@@ -53,25 +53,23 @@ def session_named(folder: Path, file: str) -> StoredSession:
     found = found or [each for each in sessions if each.path.name == name]
     if not found:
         remedy = message("sessions.see_list", command=command("sessions", folder))
-        raise StrooplabError(
-            message("sessions.no_such", remedy, file=Quoted(file, 200), folder=folder)
-        )
+        raise failure("sessions.no_such", remedy, file=Quoted(file, 200), folder=folder)
     if found[1:]:
         paths = listed(each.path.relative_to(folder).as_posix() for each in found)
-        raise StrooplabError(message("sessions.several_files", name=name, paths=paths))
+        raise failure("sessions.several_files", name=name, paths=paths)
     return found[0]
 
 
 def set_aside(session: StoredSession, reason: str) -> None:
     if not (reason := _checked_reason(reason)):
-        raise StrooplabError(message("sessions.no_reason", option=Option("reason")))
+        raise failure("sessions.no_reason", option=Option("reason"))
     Store(session.folder).decide(session, Decision(set_aside=True, reason=reason))
 
 
 def restore(session: StoredSession) -> None:
     store, is_dropped = Store(session.folder), session.path.parent.name == DROPPED
     if is_dropped and is_served_in(session.folder):
-        raise StrooplabError(message("sessions.class_is_on", who=session.participant))
+        raise failure("sessions.class_is_on", who=session.participant)
     if session.standing in ("set-aside", "false-start"):
         store.decide(session, Decision(set_aside=False))
     if is_dropped:
@@ -84,12 +82,12 @@ def correct(
     """Changes a session's person or group. What is None stays as it is."""
     store, record = Store(session.folder), session.record
     if not session.participant:
-        raise StrooplabError(message("sessions.several_people", name=session.path.name))
+        raise failure("sessions.several_people", name=session.path.name)
     if participant is not None:
         participant = checked_name(participant)
         if store.register().has_left(participant, record.study):
             who = Quoted(participant, 64)
-            raise StrooplabError(message("sessions.code_withdrawn", who=who, study=record.study))
+            raise failure("sessions.code_withdrawn", who=who, study=record.study)
     if group is not None:
         group = _checked_group(session, group)
     decision = Decision(participant=participant, group=group, reason=_checked_reason(reason))
@@ -99,21 +97,21 @@ def correct(
 def _checked_reason(reason: str) -> str:
     reason = " ".join(reason.split())
     if len(reason) > MOST_REASON or not reason.isprintable():
-        raise StrooplabError(message("sessions.unfit_reason", most=MOST_REASON))
+        raise failure("sessions.unfit_reason", most=MOST_REASON)
     return reason
 
 
 def _checked_group(session: StoredSession, name: str) -> str:
     record = session.recorded
     if not record.groups:
-        raise StrooplabError(message("sessions.no_groups", study=record.title))
+        raise failure("sessions.no_groups", study=record.title)
     group = next((g for g in record.groups if g.casefold() == name.strip().casefold()), None)
     if group is None:
         remedy = nearest(name, record.groups)
-        raise StrooplabError(message("sessions.no_such_group", remedy, name=Quoted(name)))
+        raise failure("sessions.no_such_group", remedy, name=Quoted(name))
     # The trials would then stand for tasks that the person never took.
     if group != record.group and any(
         p.get("group") in (group, record.group) for p, _ in record.parts
     ):
-        raise StrooplabError(message("sessions.group_has_tasks", group=record.group))
+        raise failure("sessions.group_has_tasks", group=record.group)
     return group

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.store import withdrawing
 from strooplab.store.participants import checked_name
 from strooplab.store.withdrawing import Belongings
-from strooplab.text.messages import message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +21,7 @@ class WithdrawRequest:
 
 def belongings(request: WithdrawRequest) -> Belongings:
     if not request.folder.is_dir():
-        raise StrooplabError(message("sessions.no_folder", folder=request.folder))
+        raise failure("sessions.no_folder", folder=request.folder)
     name = checked_name(request.participant)
     return withdrawing.belongings(
         request.folder, name, request.study, request.within, request.start_page
@@ -34,7 +33,7 @@ def withdraw(request: WithdrawRequest, shown: Belongings | None = None) -> Belon
     found = belongings(request)
     agreed = {each.recorded.id for each in (shown or found).sessions}
     if any(each.recorded.id not in agreed for each in found.sessions):
-        raise StrooplabError(message("sessions.plan_outdated", who=found.participant))
+        raise failure("sessions.plan_outdated", who=found.participant)
     withdrawing.withdraw(found)
     # A class may have written a pupil's file once more, before it saw the record.
     if (rest := belongings(request)).paths:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from strooplab.cli.flags import voice_flags
 from strooplab.cli.flags.arguments import filled, whole
-from strooplab.errors import StrooplabError
-from strooplab.text.messages import Option, message
+from strooplab.errors import failure
+from strooplab.text.messages import Option
 
 if TYPE_CHECKING:
     from strooplab.app.options.study_choice import StudyChoice
@@ -51,7 +51,7 @@ def settings(args: argparse.Namespace) -> dict[str, Any]:
     for text in args.set:
         name, equals, value = (part.strip() for part in text.partition("="))
         if not equals:
-            raise StrooplabError(message("options.not_a_setting", option=Option("set"), text=text))
+            raise failure("options.not_a_setting", option=Option("set"), text=text)
         try:
             chosen[name] = tomllib.loads(f"value = {value}")["value"]
         except tomllib.TOMLDecodeError:

@@ -13,7 +13,7 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from strooplab.data.readers.formats.excel import EXPORT_MARK
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.store.drafts import replacing
 from strooplab.text.messages import Option, message
 
@@ -22,15 +22,13 @@ MOST_ROWS = 1_048_575  # Excel's limit, less the header
 
 def check_place(path: Path) -> None:
     if path.suffix.lower() != ".xlsx":
-        raise StrooplabError(message("writing.workbook_name", path=path))
+        raise failure("writing.workbook_name", path=path)
     # Even our own export may by now hold a user's formulas and charts.
     if path.exists():
-        raise StrooplabError(
-            message(
-                "writing.workbook_exists",
-                message("writing.workbook_exists_remedy", option=Option("out")),
-                path=path,
-            )
+        raise failure(
+            "writing.workbook_exists",
+            message("writing.workbook_exists_remedy", option=Option("out")),
+            path=path,
         )
 
 
@@ -46,13 +44,11 @@ def write_workbook(
 ) -> None:
     check_place(path)
     if (longest := max(map(len, sheets.values()))) > MOST_ROWS:
-        raise StrooplabError(
-            message(
-                "writing.too_many_rows",
-                most_rows=MOST_ROWS,
-                longest=longest,
-                option=Option("to", "bids"),
-            )
+        raise failure(
+            "writing.too_many_rows",
+            most_rows=MOST_ROWS,
+            longest=longest,
+            option=Option("to", "bids"),
         )
     total, done = sum(map(len, sheets.values())), 0
     with replacing(path) as draft, draft.open("wb") as file:

@@ -16,7 +16,7 @@ from strooplab.data.readers.core.file_trials import (
 )
 from strooplab.data.readers.core.problems import first_few, missing_columns, quoted
 from strooplab.data.readers.own_files import names_its_conditions
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.store.row import COLUMNS
 from strooplab.text.messages import Quoted, joined, message
 
@@ -28,7 +28,7 @@ def normalise(frame: pd.DataFrame, *, any_conditions: bool = False) -> pd.DataFr
     usual condition, unless `any_conditions` is set.
     """
     if not isinstance(frame, pd.DataFrame):
-        raise StrooplabError(message("reading.frame.other_type", kind=type(frame).__name__))
+        raise failure("reading.frame.other_type", kind=type(frame).__name__)
     if missing := [name for name in NEEDED if name not in frame]:
         raise StrooplabError(
             joined(
@@ -37,9 +37,9 @@ def normalise(frame: pd.DataFrame, *, any_conditions: bool = False) -> pd.DataFr
         )
     if frame.columns.has_duplicates:
         twice = frame.columns[frame.columns.duplicated()]
-        raise StrooplabError(message("reading.frame.twice", name=quoted(map(str, twice))))
+        raise failure("reading.frame.twice", name=quoted(map(str, twice)))
     if frame.empty:
-        raise StrooplabError(message("reading.frame.no_trials"))
+        raise failure("reading.frame.no_trials")
     result = frame.reset_index(drop=True)
     for name in (*COLUMNS, "file"):
         if name in frame:
@@ -58,7 +58,7 @@ def _conditions(cells: Column, as_given: bool, any_conditions: bool) -> pd.Categ
         return categorical([cells.recode(str.lower)])
     usual = cells.recode(lambda text: labels.condition_in(text) or text.lower())
     if not any_conditions and set(usual.counts()).isdisjoint(labels.CONDITIONS):
-        raise StrooplabError(message("reading.frame.conditions", values=quoted(cells.counts())))
+        raise failure("reading.frame.conditions", values=quoted(cells.counts()))
     return categorical([usual])
 
 
@@ -81,7 +81,7 @@ def _text(name: str, series: pd.Series) -> pd.Categorical:
     if name in NEEDED and not (filled := cells.where(bool)).all():
         hints = [message("reading.frame.called_na")] if name == "participant" else []
         row = str(np.argmin(filled))
-        raise StrooplabError(message("reading.frame.empty", *hints, name=name, row=row))
+        raise failure("reading.frame.empty", *hints, name=name, row=row)
     if name == "phase":
         cells = cells.recode(lambda text: "practice" if names.says_practice(text) else "test")
     return categorical([cells], DEFAULTS.get(name, ""))
@@ -102,5 +102,5 @@ def _numbers(name: str, series: pd.Series) -> Numbers:
     if name in NEEDED and (unknown := unknown | np.isinf(numbers)).any():
         row = int(np.argmax(unknown))
         key = "reading.frame.no_score" if name == "correct" else "reading.frame.no_time"
-        raise StrooplabError(message(key, name=name, value=Quoted(str(series[row])), row=str(row)))
+        raise failure(key, name=name, value=Quoted(str(series[row])), row=str(row))
     return np.where(numbers > 0, numbers, np.nan) if name == "rt_ms" else numbers

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
 from strooplab.data.readers.core.problems import Ambiguous, Remedy, quoted
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.text.messages import Quoted, message
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
@@ -31,10 +31,10 @@ def read_dates(texts: Sequence[str], order: str | None = None) -> list[date | No
     fitting = [each for each in DATE_ORDERS if all(each in way for _, way in open_ways)]
     if order and order not in fitting:
         odd = next(text for text, way in open_ways if order not in way)
-        raise StrooplabError(message(f"reading.days.not_{order}", date=Quoted(odd)))
+        raise failure(f"reading.days.not_{order}", date=Quoted(odd))
     if not fitting:
         examples = {tuple(way): text for text, way in open_ways if len(way) < 3}
-        raise StrooplabError(message("reading.days.mixed_orders", dates=quoted(examples.values())))
+        raise failure("reading.days.mixed_orders", dates=quoted(examples.values()))
     columns = {
         each: [way.get("", way.get(each)) for way in ways]
         for each in ([order] if order else fitting)

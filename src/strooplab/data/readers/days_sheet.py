@@ -14,7 +14,7 @@ from strooplab.data.readers.core.problems import Ambiguous, first_few, quoted
 from strooplab.data.readers.core.times import read_numbers
 from strooplab.data.readers.dates import read_dates
 from strooplab.data.readers.sheets import Sheet, read_sheet
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.store.diary.edits import Tags
 from strooplab.store.row import factor_name
 from strooplab.text.messages import Text, about, message
@@ -69,14 +69,12 @@ def _sheet(path: Path) -> Sheet:
 
 def _days(name: str, sheet: Sheet, date_order: str | None) -> DaysSheet:
     if len(sheet.columns) > MOST_COLUMNS:
-        raise StrooplabError(
-            message("reading.days.too_wide", count=len(sheet.columns), most_columns=MOST_COLUMNS)
-        )
+        raise failure("reading.days.too_wide", count=len(sheet.columns), most_columns=MOST_COLUMNS)
     dates = read_dates([row["date"] for row in sheet.rows], date_order)
     undated = [row["date"] for row, day in zip(sheet.rows, dates, strict=True) if not day]
     if 2 * len(undated) >= len(dates):
         has = quoted(undated, 3) if undated else message("reading.days.no_rows")
-        raise StrooplabError(message("reading.days.no_dates", has=has))
+        raise failure("reading.days.no_dates", has=has)
     warnings: list[Text] = []
     if undated:
         warnings.append(
@@ -87,7 +85,7 @@ def _days(name: str, sheet: Sheet, date_order: str | None) -> DaysSheet:
     cells = {c: [row[c] for _, row in dated] for c in sheet.columns if c not in ("date", who)}
     tags, notes = _tag_columns(name, cells, warnings)
     if not tags:
-        raise StrooplabError(message("reading.days.no_values"))
+        raise failure("reading.days.no_values")
     found: dict[tuple[str, date], list[Tags]] = defaultdict(list)
     for place, (day, row) in enumerate(dated):
         own = {tag: x for tag, values in tags.items() if (x := values[place]) is not None}
@@ -95,7 +93,7 @@ def _days(name: str, sheet: Sheet, date_order: str | None) -> DaysSheet:
             known.append(own)
     twice = [day.isoformat() for (_, day), rows in found.items() if len(rows) > 1]
     if 2 * len(twice) > len(found):
-        raise StrooplabError(message("reading.days.several_rows", dates=first_few(twice, 3)))
+        raise failure("reading.days.several_rows", dates=first_few(twice, 3))
     if twice:
         warnings.append(message("reading.days.rows_differ", name=name, dates=first_few(twice, 3)))
     days = {key: rows[0] for key, rows in found.items() if len(rows) == 1}

@@ -20,7 +20,7 @@ from strooplab.data.readers.core.problems import (
 )
 from strooplab.data.readers.read_log import ReadLog, folded
 from strooplab.data.readers.suggesting import OptionTester
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.text.messages import Text, about, joined, message
 
 _MOST_TRIED = 20  # kinds of warning whose remedies are tried, and so suggested
@@ -91,7 +91,7 @@ def _failures(files: FileSet, log: ReadLog, neighbour: FoundFile | None) -> Iter
             found = tester.working(refusal.remedies, refusal.why)
             tried[kind] = found, "" if found else tester.obstacle
         remedies, obstacle = tried.get(kind, ([], ""))
-        failure = type(refusal)(
+        own = type(refusal)(
             joined([refusal.why, obstacle]),
             *remedies,
             file=file.label,
@@ -99,8 +99,8 @@ def _failures(files: FileSet, log: ReadLog, neighbour: FoundFile | None) -> Iter
         )
         # A question that no option can answer without spoiling the other files is not asked.
         if (doubt and remedies) or file.named or files.options.strict:
-            raise failure
-        yield failure
+            raise own
+        yield own
 
 
 def _nothing_read(
@@ -112,7 +112,7 @@ def _nothing_read(
     where = first_few((Path(printable(place)) for place in places), 3)
     remedies = next((each.remedies for each in failures if each.remedies), ())
     # The failure that an option can mend comes last, since its remedies end the message.
-    ordered = sorted(failures, key=lambda failure: failure.remedies == remedies)
+    ordered = sorted(failures, key=lambda each: each.remedies == remedies)
     reasons: list[Text] = [
         note for note in log.notes(chunks)[0] if note.key == "reading.rows.left_out"
     ]
@@ -120,7 +120,7 @@ def _nothing_read(
     if not reasons:
         reasons += [about(file, why) for file, why in log.passed_over.items()][:5]
     if not reasons:
-        return StrooplabError(message("reading.file.none", where=where))
+        return failure("reading.file.none", where=where)
     rows = next((each.first_rows for each in failures if each.first_rows), ())
     return Refusal(
         joined([message("reading.file.none_readable", where=where), *reasons], "\n"),

@@ -28,7 +28,7 @@ from strooplab.data.readers.roles.identity import find_identity, in_name, refuse
 from strooplab.data.readers.roles.responses import ResponseColumns, find_responses
 from strooplab.data.readers.roles.scores import refuse_unknown_scores
 from strooplab.data.readers.roles.word_and_ink import WordAndInk, find_word_and_ink
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.store.row import SIMULATED
 from strooplab.text.messages import message
 
@@ -39,7 +39,7 @@ def read_other_tool(state: FileState, wanted: Collection[str] | None) -> FileTri
     if len(table):
         state.skip_filler(table.names[0])
     if not state.rows.any():
-        raise StrooplabError(message("reading.table.no_rows"))
+        raise failure("reading.table.no_rows")
     identity = find_identity(state, dialect)
     state.apply_filters()
     columns: Columns = {"rt_ms": np.zeros(len(table))}
@@ -132,7 +132,7 @@ def _answers(
         refuse_unknown_scores(state, response.score, state.rows & response.recorded)
     _leave_out_unscored(state, dialect, answered & ~scored & cells.where(lambda t: t.strip("0.")))
     if not state.rows.any():
-        raise StrooplabError(message("reading.table.no_trial"))
+        raise failure("reading.table.no_trial")
 
     name = first.time.name
     # A script's own column need not be in the unit of the tool's.

@@ -25,7 +25,7 @@ from strooplab.data.readers.roles.factors import own_columns
 from strooplab.data.readers.roles.identity import add_name_parts, in_name, refuse_nameless
 from strooplab.data.readers.roles.scores import Correctness, refuse_unknown_scores, scoring
 from strooplab.data.tables import inert
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.store.row import COLUMNS, FORMAT, OWN_TIMES, SIMULATED, spare_name
 from strooplab.text.messages import Text, message
 
@@ -139,9 +139,7 @@ def _check_format(state: FileState, cells: Column) -> None:
     known = state.rows & (versions == FORMAT)
     newer = state.rows & (versions > FORMAT)
     if newer.any() and not known.any():
-        raise StrooplabError(
-            message("reading.own.newer", version=versions[newer][0], format=FORMAT)
-        )
+        raise failure("reading.own.newer", version=versions[newer][0], format=FORMAT)
     torn = state.rows & ~known
     if torn.any():
         lines = first_few(map(str, state.table.lines[torn]))

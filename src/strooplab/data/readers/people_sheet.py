@@ -10,9 +10,8 @@ import pandas as pd
 from strooplab.data.readers.core.labels import is_no_level, level_key
 from strooplab.data.readers.dataframes import text_cells
 from strooplab.data.readers.sheets import read_sheet
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.store.row import factor_name
-from strooplab.text.messages import message
 
 MOST_PEOPLE = 100_000
 _OTHER_NAMES = (
@@ -38,7 +37,7 @@ def people_in(frame: pd.DataFrame) -> PeopleSheet:
     frame = frame.reset_index() if frame.index.name == "participant" else frame
     frame = frame.rename(columns=lambda name: factor_name(str(name)))
     if "participant" not in frame or frame.columns.has_duplicates:
-        raise StrooplabError(message("reading.people.no_column"))
+        raise failure("reading.people.no_column")
     texts = zip(*(text_cells(frame[name]).texts() for name in frame.columns), strict=True)
     rows = ((f"row {n}", dict(zip(frame.columns, row, strict=True))) for n, row in enumerate(texts))
     return _checked("the table of people", list(frame.columns), rows)
@@ -66,16 +65,14 @@ def _checked(
         if not (code := row["participant"]):
             continue  # such as a row of means
         if found.setdefault(code, cells) != cells:
-            raise StrooplabError(
-                message(
-                    "reading.people.rows_differ",
-                    name=name,
-                    first=places[code],
-                    place=place,
-                    code=code[:40],
-                )
+            raise failure(
+                "reading.people.rows_differ",
+                name=name,
+                first=places[code],
+                place=place,
+                code=code[:40],
             )
         places.setdefault(code, place)
     if not found:
-        raise StrooplabError(message("reading.people.nobody", name=name))
+        raise failure("reading.people.nobody", name=name)
     return PeopleSheet(name, tuple(own), found)

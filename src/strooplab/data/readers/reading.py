@@ -33,7 +33,7 @@ from strooplab.data.readers.formats.loading import load
 from strooplab.data.readers.one_file import read_table
 from strooplab.data.readers.own_batches import Loaded
 from strooplab.data.readers.read_log import ReadLog, folded
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.store.diary.edits import Edits, read_edits
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import GROUP
@@ -102,7 +102,7 @@ def _loaded(files: FileSet, log: ReadLog, progress: Progress | None) -> Iterator
     for done, file in enumerate(files.by_label.values(), 1):
         try:
             if file.label in other_tasks:
-                raise StrooplabError(message("reading.file.other_task"))
+                raise failure("reading.file.other_task")
             data = file.read()
             # Sessions stopped before their first trial have equal files, but are not copies.
             has_rows = data.find(b"\n") < len(data) - 1
@@ -176,7 +176,7 @@ def _joined(
     if not with_set_aside:
         keep = keep & counts
     if not keep.any():
-        raise StrooplabError(message("sessions.nothing_counts", why=joined(left_out)))
+        raise failure("sessions.nothing_counts", why=joined(left_out))
     if not keep.all():
         kept, foreign = keep[foreign], foreign[keep]
         clues, counter = {name: clue.take(kept) for name, clue in clues.items()}, counter[kept]

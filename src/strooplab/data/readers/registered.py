@@ -8,7 +8,7 @@ import pandas as pd
 
 from strooplab.data.readers.across.trial_groups import Rows, relabel, trial_groups
 from strooplab.data.readers.core.discovery import FoundFile
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.store.record import SessionRecord
 from strooplab.store.register import read_register
 from strooplab.store.row import GROUP
@@ -26,7 +26,7 @@ def stored_sessions(
     """Those in these files of ours, as the store judges them."""
     register = read_register(dict.fromkeys(file.home.parent for file in files))
     if register.damaged:
-        raise StrooplabError(message("store.damaged", file=register.damaged[0]))
+        raise failure("store.damaged", file=register.damaged[0])
     homes = {file.label: file.home for file in files}
     found: dict[SessionKey, StoredSession] = {
         (label,): as_found(homes[label], record) for label, record in records.items()

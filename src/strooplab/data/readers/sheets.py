@@ -11,7 +11,7 @@ from strooplab.data.readers.core.cells import clean
 from strooplab.data.readers.core.decoding import decode
 from strooplab.data.readers.formats.excel import sheet_rows
 from strooplab.data.readers.formats.grids import HEADER_WITHIN
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.store.row import factor_name
 from strooplab.text.messages import Quoted, about, joined, listed, message
 
@@ -31,10 +31,10 @@ class Sheet:
 def read_sheet(path: Path, needed: Needed, most_rows: int) -> Sheet:
     """The table under the first row that names all the needed columns, in CSV or xlsx."""
     if not path.is_file():
-        raise StrooplabError(message("reading.sheet.missing", path=path))
+        raise failure("reading.sheet.missing", path=path)
     try:
         if path.stat().st_size > MOST_BYTES:
-            raise StrooplabError(message("reading.sheet.too_large", most_bytes=MOST_BYTES))
+            raise failure("reading.sheet.too_large", most_bytes=MOST_BYTES)
         return _sheet(path.read_bytes(), needed, most_rows)
     except csv.Error as error:
         raise StrooplabError(
@@ -46,7 +46,7 @@ def read_sheet(path: Path, needed: Needed, most_rows: int) -> Sheet:
 
 def _sheet(data: bytes, needed: Needed, most_rows: int) -> Sheet:
     if data.startswith(b"\xd0\xcf"):
-        raise StrooplabError(message("reading.sheet.old_workbook"))
+        raise failure("reading.sheet.old_workbook")
     workbook = data.startswith(b"PK\x03\x04")
     grids = sheet_grids(data)
     found = {name: top for name, grid in grids.items() if (top := _header(grid, needed))}
@@ -70,15 +70,13 @@ def _sheet(data: bytes, needed: Needed, most_rows: int) -> Sheet:
             )
         )
     if workbook and len(found) > 1:
-        raise StrooplabError(message("reading.sheet.several", names=listed(map(Quoted, found))))
+        raise failure("reading.sheet.several", names=listed(map(Quoted, found)))
     name = max(found, key=lambda name: len(found[name][1]))
     index, columns = found[name]
     written, body = grids[name][index][1], grids[name][index + 1 :]
     body = [(place, row) for place, row in body if any(row) and row != written]
     if len(body) > most_rows:
-        raise StrooplabError(
-            message("reading.sheet.too_long", count=len(body), most_rows=most_rows)
-        )
+        raise failure("reading.sheet.too_long", count=len(body), most_rows=most_rows)
     rows = tuple(_record(place, row, columns) for place, row in body)
     return Sheet(tuple(filter(None, columns)), rows, tuple(place for place, _ in body))
 
@@ -117,7 +115,7 @@ def _header(grid: Grid, needed: Needed) -> tuple[int, list[str]] | None:
             names[keys.index(spelt)] = name
         else:
             for key in (key for key in keys if key and keys.count(key) > 1):
-                raise StrooplabError(message("reading.sheet.same_name", name=key))
+                raise failure("reading.sheet.same_name", name=key)
             return index, names
     return None
 
@@ -127,5 +125,5 @@ def _record(place: str, row: list[str], columns: list[str]) -> dict[str, str]:
     for number, cell in enumerate(row):
         # R and pandas number the rows in a first column that has no name.
         if cell and not "".join(columns[number : number + 1]) and (number or not cell.isdecimal()):
-            raise StrooplabError(message("reading.sheet.unnamed", place=place, cell=cell[:40]))
+            raise failure("reading.sheet.unnamed", place=place, cell=cell[:40])
     return {name: cell for name, cell in zip(columns, cells, strict=False) if name}

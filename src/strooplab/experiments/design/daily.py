@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.design.variants import load_variant
 from strooplab.rules.simple import VIGILANCE
@@ -14,7 +14,6 @@ from strooplab.store.record import DAILY, SessionRecord
 from strooplab.store.row import BROWSER
 from strooplab.store.sessions import Store
 from strooplab.store.settings.trial_settings import Design
-from strooplab.text.messages import message
 
 PROTOCOL = DAILY
 _LATELY = 30  # a variant counts as known if it was finished within this many sessions
@@ -69,7 +68,7 @@ def chosen(last: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
     if is_vigilance(given.get("variant")):
         # It is a test beside the daily one, whose variant and keys stay as they are.
         if given.pop("settings", None):
-            raise StrooplabError(message("design.vigilance_settings"))
+            raise failure("design.vigilance_settings")
         del given["variant"]
         if "keys" in given:
             given[_VIGILANCE_KEYS] = given.pop("keys")
@@ -99,7 +98,7 @@ def parts(
     simple, usual = load_study(PROTOCOL).tasks
     variant = load_variant(str(choices["variant"]))
     if variant.game == simple.variant.game:
-        raise StrooplabError(message("design.daily_simple"))
+        raise failure("design.daily_simple")
     gap_ms = mean(usual.design.gap_ms)
     usual_ms = gap_ms + mean(usual.design.fixation_ms) + usual.variant.typical_rt_ms
     own_ms = gap_ms + mean(variant.design.fixation_ms) + variant.typical_rt_ms

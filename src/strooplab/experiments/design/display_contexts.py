@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.experiments.design.instructions import instruction_pages
 from strooplab.experiments.design.plan import Plan
 from strooplab.experiments.design.spoken_answers import spoken_context
@@ -92,21 +92,21 @@ def _check_colours(study: Study, context: DisplayContext) -> None:
         if colour not in context.palette or colour == "grey":
             known = [name for name in context.palette if name != "grey"]
             advice = nearest(colour, known), message("design.colours.add_new")
-            raise StrooplabError(message("design.colours.unknown", *advice, colour=colour))
+            raise failure("design.colours.unknown", *advice, colour=colour)
         if f"words.{colour}" not in context.language.texts:
-            raise StrooplabError(message("design.colours.no_word", colour=colour))
+            raise failure("design.colours.no_word", colour=colour)
         if not stands_out(context.ink(colour), context.background):
-            raise StrooplabError(message("design.colours.invisible", colour=colour))
+            raise failure("design.colours.invisible", colour=colour)
     for word in protocol.unrelated_words:
         if word.casefold() in {context.word(colour).casefold() for colour in used}:
-            raise StrooplabError(message("design.colours.related_word", word=word))
+            raise failure("design.colours.related_word", word=word)
     ready = load_palette(protocol.palette)
     for colour in {*protocol.colours, *protocol.words} - {*used, *ready}:
         advice = nearest(colour, used), message("design.colours.use_it")
-        raise StrooplabError(message("design.colours.unused", *advice, colour=colour))
+        raise failure("design.colours.unused", *advice, colour=colour)
     for what, values in (("ink", map(context.ink, used)), ("word", map(context.word, used))):
         if len({value.casefold() for value in values}) < len(used):
-            raise StrooplabError(message(f"design.colours.same_{what}", colours=", ".join(used)))
+            raise failure(f"design.colours.same_{what}", colours=", ".join(used))
 
 
 def all_text(study: Study) -> str:
@@ -127,4 +127,4 @@ def _check_letters(study: Study, context: DisplayContext) -> None:
     if missing := context.font.missing(all_text(study)):
         letters = ", ".join(f"{char} (U+{ord(char):04X})" for char in missing[:8])
         font = context.font.regular.name
-        raise StrooplabError(message("design.colours.no_letters", font=font, letters=letters))
+        raise failure("design.colours.no_letters", font=font, letters=letters)

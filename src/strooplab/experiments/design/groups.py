@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import count
 from random import Random
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.store.settings.protocol import Protocol
-from strooplab.text.messages import Option, message
+from strooplab.text.messages import Option
 
 _BLOCK = 2  # people of each group in a block. With one, a block's last could always be foreseen
 
@@ -40,10 +40,8 @@ def allot(
 
 def group_named(protocol: Protocol, name: str) -> str:
     if not protocol.groups:
-        raise StrooplabError(message("design.groups.none", option=Option("group")))
+        raise failure("design.groups.none", option=Option("group"))
     for group in protocol.groups:
         if group.casefold() == name.strip().casefold():
             return group
-    raise StrooplabError(
-        message("design.groups.unknown", nearest(name, protocol.groups), name=name)
-    )
+    raise failure("design.groups.unknown", nearest(name, protocol.groups), name=name)

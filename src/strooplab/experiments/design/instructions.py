@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.design.variants import Example, Instruction
 from strooplab.rules.base import Card, Game, Stimulus
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import instruction
-from strooplab.text.messages import message
 
 
 def instruction_pages(task: Task, context: DisplayContext) -> list[Scene]:
@@ -57,9 +56,7 @@ def _special(task: Task, context: DisplayContext) -> Iterator[str]:
 def _applies(page: Instruction, task: Task) -> bool:
     settings = task.design.settings
     for key in page.when.keys() - settings.keys():
-        raise StrooplabError(
-            message("design.instructions.unknown_setting", nearest(key, settings), setting=key)
-        )
+        raise failure("design.instructions.unknown_setting", nearest(key, settings), setting=key)
     return all(
         settings[key] in wanted if isinstance(wanted, list) else settings[key] == wanted
         for key, wanted in page.when.items()
@@ -69,9 +66,7 @@ def _applies(page: Instruction, task: Task) -> bool:
 def _text(page: Instruction, context: DisplayContext) -> str:
     if isinstance(page.text, dict):
         if context.language.code not in page.text:
-            raise StrooplabError(
-                message("design.instructions.no_language", code=context.language.code)
-            )
+            raise failure("design.instructions.no_language", code=context.language.code)
         return page.text[context.language.code]
     name = f"instructions.{page.say}"
     if not page.text and name not in context.language.texts:
@@ -79,9 +74,7 @@ def _text(page: Instruction, context: DisplayContext) -> str:
             n.partition(".")[2] for n in context.language.texts if n.startswith("instructions.")
         ]
         advice, code = nearest(page.say, ready), context.language.code
-        raise StrooplabError(
-            message("design.instructions.no_text", advice, code=code, name=page.say)
-        )
+        raise failure("design.instructions.no_text", advice, code=code, name=page.say)
     return page.text or context.say(name)
 
 
@@ -100,7 +93,7 @@ def _stimulus(example: Example, game: Game) -> Stimulus:
 
     def own(colour: str) -> str:
         if colour and colour not in printed and colour not in game.colours:
-            raise StrooplabError(message("design.instructions.unknown_colour", colour=colour))
+            raise failure("design.instructions.unknown_colour", colour=colour)
         return printed.get(colour, colour)
 
     hand = tuple(Card(*map(own, Card.parse(card))) for card in example.hand.split("|") if card)
@@ -116,7 +109,7 @@ def _stimulus(example: Example, game: Game) -> Stimulus:
     )
     if not any(_parts_shown(cell.stimulus) == _parts_shown(stimulus) for cell in cells):
         written = example.model_dump(exclude_defaults=True)
-        raise StrooplabError(message("design.instructions.impossible", example=written))
+        raise failure("design.instructions.impossible", example=written)
     return game.laid_out(stimulus)
 
 

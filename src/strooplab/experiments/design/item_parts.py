@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.item_table import ColourNames, read_items
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.design.variants import Variant
@@ -54,7 +54,7 @@ def with_items(
 def _fitted(part: Part, variant: Variant, colours: list[str], fixed: set[str]) -> Part:
     """All parts with items share one set of answers, so that each colour keeps its key."""
     if part.items and "shares" in part.model_fields_set:
-        raise StrooplabError(message("design.items.shares", file=part.items))
+        raise failure("design.items.shares", file=part.items)
     named = "colours" in {*fixed, *part.settings, *variant.settings}
     if not part.items or variant.game != "stroop" or named or len(colours) < 2:
         return part

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, failure, nearest
 from strooplab.stimuli.language import languages, load_language
 from strooplab.store.row import COLUMNS, RESERVED_NAMES, factor_name
 from strooplab.store.settings.factors import MOST_FACTORS, checked_factor
@@ -58,11 +58,9 @@ def read_items(path: Path, names: ColourNames) -> tuple[tuple[ItemRow, ...], lis
     if more := faults[_MOST_FAULTS:]:
         faults[_MOST_FAULTS:] = [message("design.items.more_faults", count=len(more))]
     if faults:
-        raise StrooplabError(
-            message("design.items.faults", path=path, faults=joined(faults, "\n  "))
-        )
+        raise failure("design.items.faults", path=path, faults=joined(faults, "\n  "))
     if not any(row.count for row in rows):
-        raise StrooplabError(message("design.items.empty", path=path))
+        raise failure("design.items.empty", path=path)
     return tuple(row for row in rows if row.count), [
         message("design.items.ordinary_word", file=path.name, word=word.upper(), code=code)
         for word, code in doubtful.items()
@@ -78,21 +76,17 @@ def _factor_columns(path: Path, columns: Sequence[str]) -> list[str]:
         # A misspelt column would pass for a factor, and the trials would not be as intended.
         meant = {"soa": "soa_ms", "exposure": "exposure_ms", "counts": "count"}.get(name)
         if meant and meant not in map(factor_name, columns):
-            raise StrooplabError(
-                message("design.items.misspelt_column", path=path, column=column, meant=meant)
-            )
+            raise failure("design.items.misspelt_column", path=path, column=column, meant=meant)
         if name in (*COLUMNS, *RESERVED_NAMES):
-            raise StrooplabError(
-                message("design.items.own_column", path=path, column=column, name=name)
-            )
+            raise failure("design.items.own_column", path=path, column=column, name=name)
         try:
             factors.append(checked_factor(column))
         except InvalidValue as error:
-            raise StrooplabError(
-                message("design.items.bad_column", path=path, column=column, problem=error.problem)
+            raise failure(
+                "design.items.bad_column", path=path, column=column, problem=error.problem
             ) from None
     if len(set(factors)) < len(factors) or len(factors) > MOST_FACTORS:
-        raise StrooplabError(message("design.items.factor_count", path=path, most=MOST_FACTORS))
+        raise failure("design.items.factor_count", path=path, most=MOST_FACTORS)
     return factors
 
 
@@ -133,25 +127,19 @@ def _row(
 ) -> ItemRow:
     text, ink = cells["text"], cells["ink"].casefold()
     for name in (name for name in _NEEDED if not cells[name]):
-        raise StrooplabError(message("design.items.empty_cell", column=name))
+        raise failure("design.items.empty_cell", column=name)
     if ink not in inks:
         known = sorted(set(filter(None, inks.values())))
         advice = nearest(ink, known), message("design.colours.add_new")
-        raise StrooplabError(message("design.items.unknown_ink", *advice, ink=Quoted(cells["ink"])))
+        raise failure("design.items.unknown_ink", *advice, ink=Quoted(cells["ink"]))
     word, colour = words.get(text.casefold()), inks[ink]
     inferred = "congruent" if word == colour else "incongruent"
     if word is None or not colour:
         inferred = "neutral"
     condition = cells.get("condition", "").lower() or inferred
     if word and colour and {condition, inferred} == {"congruent", "incongruent"}:
-        raise StrooplabError(
-            message(
-                "design.items.wrong_condition",
-                text=text,
-                ink=colour,
-                real=inferred,
-                given=condition,
-            )
+        raise failure(
+            "design.items.wrong_condition", text=text, ink=colour, real=inferred, given=condition
         )
     given: dict[str, Any] = {name: _number(cells[name]) for name in _NUMBERS if cells.get(name)}
     own = {name: cells[name] for name in factors}

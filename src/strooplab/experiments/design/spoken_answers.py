@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.study import Study
 from strooplab.rules.base import Game
 from strooplab.rules.confusion import ACTIONS, Confusion
@@ -14,7 +14,6 @@ from strooplab.stimuli.games.confusion import action_name
 from strooplab.stimuli.language import overlaid
 from strooplab.store.settings.protocol import Protocol, VoiceSettings
 from strooplab.store.spoken import CONTRA
-from strooplab.text.messages import message
 
 
 @dataclass(frozen=True)
@@ -40,13 +39,13 @@ def is_spoken(game: Game) -> bool:
 
 def check_spoken(study: Study) -> None:
     if study.protocol.voice and not any(is_spoken(task.game) for task in study.tasks):
-        raise StrooplabError(message("design.nothing_spoken", name=study.name))
+        raise failure("design.nothing_spoken", name=study.name)
     if (
         study.protocol.voice
         and study.protocol.voice.card_and_call
         and not any(isinstance(task.game, Confusion) for task in study.tasks)
     ):
-        raise StrooplabError(message("design.no_card_and_call", name=study.name))
+        raise failure("design.no_card_and_call", name=study.name)
 
 
 def script_for(game: Game, context: DisplayContext, voice: VoiceSettings) -> Script:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, failure, nearest
 from strooplab.experiments.design.item_parts import inexact_counts, with_items
 from strooplab.experiments.design.task import Task, make_task
 from strooplab.experiments.design.variants import Variant, load_variant, make_game
@@ -83,7 +83,7 @@ def load_study(
         table, name, folder = read_toml(path), path.stem, path.parent  # such as study.toml.txt
     where = path if path == Path(target) and path.is_file() else target  # an edge may shorten it
     if "part" not in table and ("variant" in table or not table):
-        raise StrooplabError(message("design.no_parts", target=where))
+        raise failure("design.no_parts", target=where)
     extra = dict(overrides or {})
     written = checked(Protocol, table, where)
     protocol = checked(
@@ -147,7 +147,7 @@ def _resolved(
     known = {key for game in games for key in vars(game)}
     for key in settings.keys() - known:
         advice = nearest(key, sorted(known))
-        raise StrooplabError(message("design.no_setting", advice, name=name, setting=key))
+        raise failure("design.no_setting", advice, name=name, setting=key)
     tasks = []
     for variant, part, game in zip(variants, protocol.part, games, strict=True):
         own = {key: value for key, value in settings.items() if key in vars(game)}
@@ -182,24 +182,22 @@ def _check_defining(tasks: list[Task]) -> None:
         name, own = task.variant.name, vars(make_game(task.variant))
         for key in task.variant.defining:
             if own.get(key) != vars(task.game).get(key):
-                raise StrooplabError(
-                    message("design.other_variant", advice, setting=key, name=name)
-                )
+                raise failure("design.other_variant", advice, setting=key, name=name)
 
 
 def _check_groups(protocol: Protocol) -> None:
     groups = protocol.groups
     if len(groups) == 1 or len({group.casefold() for group in groups}) < len(groups):
-        raise StrooplabError(message("design.groups.too_few"))
+        raise failure("design.groups.too_few")
     if protocol.assign == "named" and not groups:
-        raise StrooplabError(message("design.groups.named"))
+        raise failure("design.groups.named")
     for part in protocol.part:
         if part.group is not None and part.group not in groups:
             advice = nearest(part.group, groups) if groups else message("design.groups.list_them")
-            raise StrooplabError(message("design.groups.unknown_in_part", advice, name=part.group))
+            raise failure("design.groups.unknown_in_part", advice, name=part.group)
     for group in groups:
         if not any(part.group in (None, group) for part in protocol.part):
-            raise StrooplabError(message("design.groups.no_part", name=group))
+            raise failure("design.groups.no_part", name=group)
 
 
 def _check_factors(study: Study) -> None:
@@ -207,11 +205,11 @@ def _check_factors(study: Study) -> None:
         own = [*task.design.factors, *(task.rows[0].factors if task.rows else ())]
         for name in own:
             if own.count(name) + (name == GROUP and bool(study.protocol.groups)) > 1:
-                raise StrooplabError(message("design.factor_twice", name=name))
+                raise failure("design.factor_twice", name=name)
     if (planned := study.protocol.analysis) is None:
         return
     known = [*study.extra_columns, *COLUMNS]
     for name in (*planned.within, *planned.between, *planned.keep):
         if name not in known:
             advice = nearest(name, [*study.extra_columns, "condition", "variant", "session"])
-            raise StrooplabError(message("design.no_factor", advice, name=name))
+            raise failure("design.no_factor", advice, name=name)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.experiments.design.variants import Variant
 from strooplab.rules.base import MOST_KEYS, Cell, Game, Item, Stimulus
 from strooplab.rules.stroop import Stroop
@@ -111,11 +111,9 @@ def _shares(variant: Variant, game: Game, given: dict[str, float] | None) -> dic
     shares = given or game.shares()
     for condition in shares.keys() - set(possible):
         advice = nearest(condition, possible)
-        raise StrooplabError(
-            message("design.no_condition", advice, condition=condition, name=variant.name)
-        )
+        raise failure("design.no_condition", advice, condition=condition, name=variant.name)
     if not sum(shares.values()):
-        raise StrooplabError(message("design.zero_shares", name=variant.name))
+        raise failure("design.zero_shares", name=variant.name)
     return shares
 
 
@@ -123,15 +121,13 @@ def _trials_of(rows: Sequence[ItemRow], keys: Mapping[str, Any]) -> int:
     column, file = keys.get("rotate"), keys["items"]
     if column and (names := list(rows[0].factors)).count(column) == 0:
         advice = [nearest(column, names)] if names else []
-        raise StrooplabError(message("design.items.no_rotation", *advice, column=column, file=file))
+        raise failure("design.items.no_rotation", *advice, column=column, file=file)
     sizes = {s: sum(r.count for r in in_set(rows, column, s)) for s in item_sets(rows, column)}
     if len(set(sizes.values())) > 1:
         each = (message("design.items.set_size", name=name, size=n) for name, n in sizes.items())
-        raise StrooplabError(message("design.items.unequal_sets", file=file, sizes=listed(each)))
+        raise failure("design.items.unequal_sets", file=file, sizes=listed(each))
     if (trials := max(sizes.values())) > MAX_TRIALS:
-        raise StrooplabError(
-            message("design.items.too_many", file=file, trials=trials, most=MAX_TRIALS)
-        )
+        raise failure("design.items.too_many", file=file, trials=trials, most=MAX_TRIALS)
     return trials
 
 
@@ -140,51 +136,47 @@ def _check_answers(task: Task) -> None:
     # A hand of more than eight cards is played by pointer alone, and needs no keys.
     answers = len(game.offered(game.cells()[0].stimulus))
     if answers <= MOST_KEYS and len(design.keys) != answers:
-        raise StrooplabError(
-            message("design.key_count", name=name, answers=answers, keys=len(design.keys))
-        )
+        raise failure("design.key_count", name=name, answers=answers, keys=len(design.keys))
     if answers > MOST_KEYS and design.input == "keyboard":
-        raise StrooplabError(message("design.too_many_for_keys", answers=answers))
+        raise failure("design.too_many_for_keys", answers=answers)
     if design.repeats == "none" and answers == 2:
-        raise StrooplabError(message("design.take_turns", name=name))
+        raise failure("design.take_turns", name=name)
     if game.takes_calls and "space" in design.keys:
-        raise StrooplabError(message("design.space_calls", name=name))
+        raise failure("design.space_calls", name=name)
 
 
 def _check_items(task: Task) -> None:
     game, design = task.game, task.design
     if not task.rows:
         for key in (key for key in ("practice_items", "rotate") if getattr(design, key)):
-            raise StrooplabError(message("design.items.needed", setting=key))
+            raise failure("design.items.needed", setting=key)
         return
     if not isinstance(game, Stroop) or game.no_repeats:
-        raise StrooplabError(message("design.items.need_stroop", name=task.variant.name))
+        raise failure("design.items.need_stroop", name=task.variant.name)
     if design.repeats == NO_STIMULUS_TWICE:
-        raise StrooplabError(message("design.items.old_dealing"))
+        raise failure("design.items.old_dealing")
     fault = "design.items.no_right_word" if game.rule == "word" else "design.items.no_right_ink"
     colours = ", ".join(game.colours)
     for file, rows in ((design.items, task.rows), (design.practice_items, task.practice_rows)):
         for row in rows:
             if (row.word if game.rule == "word" else row.ink) not in game.colours:
-                raise StrooplabError(
-                    message(fault, file=file, text=row.text, ink=row.ink or "grey", colours=colours)
+                raise failure(
+                    fault, file=file, text=row.text, ink=row.ink or "grey", colours=colours
                 )
 
 
 def _check_presentation(task: Task) -> None:
     name, design = task.variant.name, task.design
     if design.soa_ms and not isinstance(task.game, Stroop):
-        raise StrooplabError(message("design.soa_needs_stroop", name=name))
+        raise failure("design.soa_needs_stroop", name=name)
     if design.legend in ("practice", "none") and design.input == "pointer":
-        raise StrooplabError(message("design.pointer_needs_legend", name=name))
+        raise failure("design.pointer_needs_legend", name=name)
     sign = -1 if design.settings.get("rule") == "word" else 1
     for soa, exposure in task.times:
         if (waits := -sign * soa) >= (ends := min(exposure or 1e9, design.deadline_ms)):
-            raise StrooplabError(message("design.soa_too_late", name=name, waits=waits, ends=ends))
+            raise failure("design.soa_too_late", name=name, waits=waits, ends=ends)
     conditions = sorted({row.condition for row in task.rows} or design.shares)
     for condition in design.marker if isinstance(design.marker, dict) else ():
         if condition not in conditions:
             advice = nearest(condition, conditions)
-            raise StrooplabError(
-                message("design.marker_condition", advice, condition=condition, name=name)
-            )
+            raise failure("design.marker_condition", advice, condition=condition, name=name)

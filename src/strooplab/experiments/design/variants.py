@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.rules import GAMES
 from strooplab.rules.base import Game
 from strooplab.shipped_files import shipped
@@ -71,13 +71,11 @@ def load_variant(name: str, folder: Path = Path()) -> Variant:
 def _shipped(name: str) -> dict[str, Any]:
     files = {path.stem: path for path in sorted(shipped("rules").glob("*.toml"))}
     if name not in files:
-        raise StrooplabError(
-            message(
-                "design.no_variant",
-                nearest(name, files),
-                message("design.list_variants", command=command("variants")),
-                name=name,
-            )
+        raise failure(
+            "design.no_variant",
+            nearest(name, files),
+            message("design.list_variants", command=command("variants")),
+            name=name,
         )
     return _extended(read_toml(files[name]), name)
 
@@ -94,9 +92,7 @@ def _extended(own: dict[str, Any], name: str) -> dict[str, Any]:
 def make_game(variant: Variant, settings: Mapping[str, Any] | None = None) -> Game:
     """The variant's game, with further settings on top of its own."""
     if variant.game not in GAMES:
-        raise StrooplabError(
-            message("design.no_game", nearest(variant.game, GAMES), name=variant.game)
-        )
+        raise failure("design.no_game", nearest(variant.game, GAMES), name=variant.game)
     values = {**variant.settings, **(settings or {})}
     where = message("design.settings_of", name=variant.name)
     game: Game = from_settings(GAMES[variant.game], values, where)

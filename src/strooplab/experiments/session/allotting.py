@@ -2,14 +2,14 @@
 
 from random import Random
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.groups import Allotment, allot, group_named
 from strooplab.experiments.design.plan import balanced_after
 from strooplab.experiments.design.study import Study
 from strooplab.store.participants import Place, place_of
 from strooplab.store.record import SessionRecord
 from strooplab.store.sessions import Store
-from strooplab.text.messages import Option, Quoted, listed, message
+from strooplab.text.messages import Option, Quoted, listed
 
 
 def place_in(store: Store, study: Study, participant: str | None) -> Place:
@@ -18,7 +18,7 @@ def place_in(store: Store, study: Study, participant: str | None) -> Place:
     place = place_of(store, participant, study.name, refill=refill)
     if store.register().has_left(place.participant, study.name):
         who = Quoted(place.participant, 64)
-        raise StrooplabError(message("sessions.code_withdrawn", who=who, study=study.name))
+        raise failure("sessions.code_withdrawn", who=who, study=study.name)
     return place
 
 
@@ -30,11 +30,11 @@ def allotment_in(
     group = None if named is None else group_named(protocol, named)
     if (own := allotments(store, study).get(participant)) is not None:
         if group not in (None, own.group):
-            raise StrooplabError(message("sessions.has_group", who=participant, group=own.group))
+            raise failure("sessions.has_group", who=participant, group=own.group)
         return own
     if group is None and protocol.assign == "named":
         groups = listed(map(Quoted, protocol.groups))
-        raise StrooplabError(message("sessions.name_group", option=Option("group"), groups=groups))
+        raise failure("sessions.name_group", option=Option("group"), groups=groups)
     return allot(protocol, allotments(store, study, counting=True).values(), Random(), group)
 
 

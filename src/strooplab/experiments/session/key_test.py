@@ -2,7 +2,7 @@
 
 import sys
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.experiments.session.stage import Stage, pause, show
 from strooplab.rules.base import Game
 from strooplab.stimuli import forms
@@ -18,12 +18,10 @@ def withheld_keys() -> StrooplabError:
         "darwin": message("window.keys_on_macos"),
         "linux": message("window.keys_on_linux"),
     }.get(sys.platform, message("window.keys_elsewhere"))
-    return StrooplabError(
-        message(
-            "window.key_test_failed",
-            message("window.use_window_keys", option=Option("keyboard", "window")),
-            cause=cause,
-        )
+    return failure(
+        "window.key_test_failed",
+        message("window.use_window_keys", option=Option("keyboard", "window")),
+        cause=cause,
     )
 
 

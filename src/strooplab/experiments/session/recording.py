@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from strooplab import __version__
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.experiments.design.plan import Plan, make_plan
 from strooplab.experiments.design.study import Study, restored, stored
 from strooplab.experiments.session.allotting import allotment_in, place_in, stored_allotment
@@ -22,7 +22,6 @@ from strooplab.store.register import read_register
 from strooplab.store.row import BROWSER, FORMAT, WINDOW, Row
 from strooplab.store.sessions import Store
 from strooplab.store.writer import SessionFile, now, writable_folder
-from strooplab.text.messages import message
 
 
 @dataclass(frozen=True)
@@ -141,16 +140,16 @@ def resume(path: Path) -> Recording:
     """The session in `path`, ready to go on after its last whole row."""
     path = path.with_suffix(".csv") if path.suffix == ".json" else path
     if not path.is_file():
-        raise StrooplabError(message("store.no_file", file=path))
+        raise failure("store.no_file", file=path)
     record = read_record(path)
     if record.table:
-        raise StrooplabError(message("sessions.is_a_game", file=path))
+        raise failure("sessions.is_a_game", file=path)
     if read_register([path.parent]).withdrawal_of(record):
-        raise StrooplabError(message("sessions.was_withdrawn", file=path))
+        raise failure("sessions.was_withdrawn", file=path)
     allotment = stored_allotment(record)
     whole = record.parts and record.participant and bool(allotment) == bool(record.groups)
     if record.seed is None or record.number is None or not whole:
-        raise StrooplabError(message("sessions.no_plan", file=path))
+        raise failure("sessions.no_plan", file=path)
     plan = Plan(restored(record.design, str(path)), record.seed, record.number)
     plan = replace(plan, allotment=allotment)
     who = Identity(record.participant, record.session, record.source)
@@ -171,7 +170,7 @@ def _replayed(
     while len(correct) < len(rows):
         block = plan.next_block(correct)
         if block is None:
-            raise StrooplabError(message("sessions.too_many_rows", file=path))
+            raise failure("sessions.too_many_rows", file=path)
         for trial, row in zip(block.trials, rows[block.start :], strict=False):
             due = make_row(who, block.task.variant.name, block.task.game, trial, Response())
             keys = ("session", "variant", "phase", "trial", "word", "colour", "hand", "expected")
@@ -180,6 +179,6 @@ def _replayed(
                 cells["shown"] = item.text
             if not cells.items() <= row.items():
                 line = str(len(correct) + 2)
-                raise StrooplabError(message("sessions.other_trial", file=path, line=line))
+                raise failure("sessions.other_trial", file=path, line=line)
             correct.append({"1": True, "0": False}.get(row["correct"]))
     return correct

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from random import Random
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.plan import make_plan
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.session.recording import plan_record
@@ -18,7 +18,7 @@ from strooplab.experiments.simulation.sessions import (
     simulated_rows,
 )
 from strooplab.store.row import SIMULATED
-from strooplab.text.messages import Option, message
+from strooplab.text.messages import Option
 
 # The share of the gain that is still to come, after `done` of `total` sessions.
 CURVES: dict[str, Callable[[int, int], float]] = {
@@ -58,14 +58,12 @@ def course(history: History, rng: Random) -> list[Day]:
     numbers = [n for n in range(history.days) if not n or rng.random() >= history.days_off]
     room = range(SETTLING, len(numbers))
     if history.bad_days > len(room):
-        raise StrooplabError(
-            message(
-                "simulate.no_room_for_bad_days",
-                settling=SETTLING,
-                count=len(room),
-                bad_days=history.bad_days,
-                option=Option("days"),
-            )
+        raise failure(
+            "simulate.no_room_for_bad_days",
+            settling=SETTLING,
+            count=len(room),
+            bad_days=history.bad_days,
+            option=Option("days"),
         )
     bad, days = set(rng.sample(room, history.bad_days)), []
     for done, number in enumerate(numbers):

@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import Trial, full_cycle, make_plan
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.rows import Identity, Response, make_row
 from strooplab.store.row import SIMULATED, factor_name, named_cells
-from strooplab.text.messages import Option, message
+from strooplab.text.messages import Option
 
 MOST_MS = 2000
 # These columns are not known until the trial is over, or say nothing about the design.
@@ -37,8 +37,8 @@ class Plant:
         except ValueError:
             ms = math.nan
         if not abs(ms) <= MOST_MS or not all(name.strip() and sign for name, sign, _ in pairs):
-            raise StrooplabError(
-                message("simulate.plant_form", option=Option("plant"), most=MOST_MS, text=text[:80])
+            raise failure(
+                "simulate.plant_form", option=Option("plant"), most=MOST_MS, text=text[:80]
             )
         return cls(tuple((factor_name(name), value.strip()) for name, _, value in pairs), ms)
 
@@ -66,11 +66,11 @@ def check_plants(study: Study, plants: Sequence[Plant]) -> None:
             values.setdefault(name, set()).add(cell)
     for name, value in missed[0].where:
         if name not in values:
-            raise StrooplabError(message("simulate.no_column", nearest(name, values), name=name))
+            raise failure("simulate.no_column", nearest(name, values), name=name)
         if value.casefold() not in map(str.casefold, values[name]):
             advice = nearest(value, sorted(values[name] - {""}))
-            raise StrooplabError(message("simulate.no_value", advice, name=name, value=value))
-    raise StrooplabError(message("simulate.no_trial", name=study.name, plant=missed[0]))
+            raise failure("simulate.no_value", advice, name=name, value=value)
+    raise failure("simulate.no_trial", name=study.name, plant=missed[0])
 
 
 def _every_trial(study: Study) -> Iterator[dict[str, str]]:

@@ -22,7 +22,7 @@ class BodySeat(Seat):
 
     def response(self) -> Response:
         # The file must show why a player who was right got no chip.
-        flags = frozenset(["last"] * (self.tick == "last"))
+        flags = frozenset(["last"] if self.tick == "last" else [])
         return Response(OTHER if self.tick == "wrong" else self._expected, input=BODY, flags=flags)
 
     def move(self, response: Response) -> Move:

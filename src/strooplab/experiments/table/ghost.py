@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from strooplab.data.readers import read
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.design.variants import load_variant, variant_names
 from strooplab.experiments.simulation.people import Person
@@ -54,24 +54,20 @@ def fit_ghost(paths: Sequence[Path], task: Task, wanted: str | None, player: str
             used = tuple(dict.fromkeys(chosen["variant"]))
             simulated = bool((chosen["source"] == SIMULATED).any())
             return Ghost(_fitted(chosen, typical), name, len(chosen), used, simulated)
-    raise StrooplabError(message("game.few_ghost_trials", least_trials=LEAST_TRIALS, name=name))
+    raise failure("game.few_ghost_trials", least_trials=LEAST_TRIALS, name=name)
 
 
 def _whose(people: list[str], wanted: str | None, player: str) -> str:
     if not people:
-        raise StrooplabError(message("game.no_ghost_trials"))
+        raise failure("game.no_ghost_trials")
     if wanted is not None and wanted not in people:
-        raise StrooplabError(
-            message("game.no_such_ghost", nearest(wanted, people[:50]), wanted=wanted)
-        )
+        raise failure("game.no_such_ghost", nearest(wanted, people[:50]), wanted=wanted)
     if wanted is None and player not in people and len(people) > 1:
-        raise StrooplabError(
-            message(
-                "game.whose_ghost",
-                message("game.name_the_ghost", option=Option("ghost_of", "NAME")),
-                count=len(people),
-                people=listed(people, 8),
-            )
+        raise failure(
+            "game.whose_ghost",
+            message("game.name_the_ghost", option=Option("ghost_of", "NAME")),
+            count=len(people),
+            people=listed(people, 8),
         )
     return wanted or (player if player in people else people[0])
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import cycle
 from random import Random
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.simulation.people import Person
 from strooplab.experiments.table.bodies import BodySeat
@@ -80,12 +80,10 @@ def _at_a_real_table(
     names: list[str], task: Task, scoring: Scoring, context: DisplayContext
 ) -> Party:
     if not isinstance(task.game, Confusion):
-        raise StrooplabError(
-            message(
-                "game.table_needs_confusion",
-                message("game.use_phones", title=task.variant.title, option=Option("phones", "N")),
-                option=Option("table"),
-            )
+        raise failure(
+            "game.table_needs_confusion",
+            message("game.use_phones", title=task.variant.title, option=Option("phones", "N")),
+            option=Option("table"),
         )
     numbers = range(1, scoring.players[-1] + 1)
     names = names or [f"{context.say('play.player')} {number}" for number in numbers]
@@ -97,7 +95,7 @@ def _at_a_real_table(
 def _asked_hands(party: Party, task: Task) -> str | None:
     if not isinstance(task.game, Meschugge):
         if party.hands:
-            raise StrooplabError(message("game.no_hands", option=Option("hands")))
+            raise failure("game.no_hands", option=Option("hands"))
         return None
     return party.hands or ("full" if task.game.hand == "full" else None)
 
@@ -105,24 +103,20 @@ def _asked_hands(party: Party, task: Task) -> str | None:
 def _check_count(count: int, task: Task, scoring: Scoring) -> None:
     title, least, most = task.variant.title, scoring.players[0], scoring.players[-1]
     if count > most:
-        raise StrooplabError(
-            message(
-                "game.many_players",
-                message("game.as_a_class", command=command("classroom", task.variant.name)),
-                title=title,
-                most=most,
-                count=count,
-            )
+        raise failure(
+            "game.many_players",
+            message("game.as_a_class", command=command("classroom", task.variant.name)),
+            title=title,
+            most=most,
+            count=count,
         )
     if count < least:
-        raise StrooplabError(
-            message(
-                "game.few_players",
-                message("game.add_bots", option=Option("bots")),
-                title=title,
-                least=least,
-                count=count,
-            )
+        raise failure(
+            "game.few_players",
+            message("game.add_bots", option=Option("bots")),
+            title=title,
+            least=least,
+            count=count,
         )
 
 
@@ -130,49 +124,43 @@ def _check_names(names: list[str], context: DisplayContext) -> None:
     folded = [name.casefold() for name in names]
     for name in names:
         if folded.count(name.casefold()) > 1:
-            raise StrooplabError(message("game.same_name", name=name))
+            raise failure("game.same_name", name=name)
         if len(name) > MAX_SHOWN_NAME:
-            raise StrooplabError(message("game.long_name", name=name, most=MAX_SHOWN_NAME))
+            raise failure("game.long_name", name=name, most=MAX_SHOWN_NAME)
         if missing := context.font.missing(name):
-            raise StrooplabError(
-                message("game.no_letter", letter=missing[0], code=ord(missing[0]), name=name)
-            )
+            raise failure("game.no_letter", letter=missing[0], code=ord(missing[0]), name=name)
 
 
 def _keys(party: Party, task: Task) -> list[tuple[str, ...]]:
     people = sum(name != party.mouse for name in party.names)
     mouse, phones, keys = Option("mouse", "NAME"), Option("phones", "N"), Option("keys")
     if people and party.hands == "full":
-        raise StrooplabError(
+        raise failure(
+            "game.full_hands",
             message(
-                "game.full_hands",
-                message(
-                    "game.other_seats", mouse=mouse, phones=phones, option=Option("hands", "mixed")
-                ),
-            )
+                "game.other_seats", mouse=mouse, phones=phones, option=Option("hands", "mixed")
+            ),
         )
     if not party.keys:
         if people > keyboard_seats(task):
-            raise StrooplabError(
-                message(
-                    "game.full_keyboard",
-                    seats=keyboard_seats(task),
-                    title=task.variant.title,
-                    people=people,
-                    mouse=mouse,
-                    phones=phones,
-                    keys=keys,
-                )
+            raise failure(
+                "game.full_keyboard",
+                seats=keyboard_seats(task),
+                title=task.variant.title,
+                people=people,
+                mouse=mouse,
+                phones=phones,
+                keys=keys,
             )
         return key_groups(task, people)
     if len(party.keys) != people or {len(group) for group in party.keys} != {keys_needed(task)}:
         key = "game.key_sets_with_call" if task.game.takes_calls else "game.key_sets"
-        raise StrooplabError(message(key, keys=keys, people=people, count=keys_needed(task)))
+        raise failure(key, keys=keys, people=people, count=keys_needed(task))
     every = checked(Design, {"keys": [key for group in party.keys for key in group]}, keys).keys
     size = keys_needed(task)
     groups = [every[start : start + size] for start in range(0, len(every), size)]
     if any("space" in group[: len(task.design.keys)] for group in groups):
-        raise StrooplabError(message("game.space_is_taken", keys=keys))
+        raise failure("game.space_is_taken", keys=keys)
     return groups
 
 
@@ -180,7 +168,7 @@ def _bots(party: Party, context: DisplayContext) -> list[tuple[str, str]]:
     """The bots' names and levels."""
     numbers = range(1, (party.bots or 0) + 1)
     bots = [(f"Bot {n}", level) for n, level in zip(numbers, cycle(party.levels), strict=False)]
-    return [(context.say("play.ghost"), GHOST)] * (party.ghost is not None) + bots
+    return ([(context.say("play.ghost"), GHOST)] if party.ghost is not None else []) + bots
 
 
 def with_phones(party: Party, joined: int, scoring: Scoring) -> Party:

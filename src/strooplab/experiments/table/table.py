@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.recording import create_files
@@ -43,12 +43,8 @@ def _kind(game: Game, name: str) -> type[Scoring]:
         return ConfusionChips
     if isinstance(game, Meschugge):
         return JuniorCards if game.junior else MeschuggeChips
-    raise StrooplabError(
-        message(
-            "game.no_table_game",
-            message("game.as_experiment", command=command("run", name)),
-            name=name,
-        )
+    raise failure(
+        "game.no_table_game", message("game.as_experiment", command=command("run", name)), name=name
     )
 
 

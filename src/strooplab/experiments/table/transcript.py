@@ -21,7 +21,7 @@ def _round_lines(table: GameTable, played: Round) -> Iterator[str]:
     width = max(len(player.name) for player in players)
     for seat in played.order():
         move = played.moves[seat]
-        answer = " ".join(filter(None, [move.answer or "-", "called" * move.called]))
+        answer = " ".join(filter(None, [move.answer or "-", "called" if move.called else ""]))
         time = "" if move.rt_ms is None else f"{move.rt_ms:.0f} ms"
         changes = ", ".join(f"{c.points:+} {c.reason}" for c in played.changes if c.seat == seat)
         yield (

@@ -56,7 +56,9 @@ def _try_keys(table: GameTable, venue: Venue) -> list[str]:
     """Runs until Space is pressed. Returns the keys left untried."""
     stage, context = venue.stage, venue.context
     keys = [key for player in table.players for key in player.keys if key not in ("space", "")]
-    wanted = keys + [POINTER] * any(player.input == "pointer" for player in table.players)
+    wanted = keys + (
+        [POINTER] if any(player.input == "pointer" for player in table.players) else []
+    )
     stimulus = table.task.game.cells()[0].stimulus
     tried: set[str] = set()
     began = stage.now()
@@ -64,7 +66,11 @@ def _try_keys(table: GameTable, venue: Venue) -> list[str]:
         silent_s = 0 if stage.any_key_seen or not keys else stage.now() - began
         if silent_s > FAIL_AFTER_S:
             raise withheld_keys()
-        hint = "keys.good" if tried >= set(wanted) else "keys.silent" * (silent_s > HINT_AFTER_S)
+        hint = (
+            "keys.good"
+            if tried >= set(wanted)
+            else ("keys.silent" if silent_s > HINT_AFTER_S else "")
+        )
         scene = key_test(
             table.match, table.players, stimulus, context, tried, hint and context.say(hint)
         )
@@ -75,7 +81,7 @@ def _try_keys(table: GameTable, venue: Venue) -> list[str]:
             if press.time < began:
                 continue
             if press.answer(scene) != CONTINUE:
-                tried.add(press.key or POINTER * bool(press.answer(scene)))
+                tried.add(press.key or (POINTER if press.answer(scene) else ""))
             elif stage.any_key_seen or not keys:
                 return [key for key in keys if key not in tried]
     return []

@@ -138,7 +138,7 @@ def _class_titles(summary: Summary) -> _Titles:
 def _headline(headline: HeadlineResult, titles: _Titles) -> Json:
     def worded(language: Language) -> Json:
         words = HeadlineWords(headline, language)
-        parts = {key: getattr(words, key) for key in ("name", "figure", "interval", "facts")}
+        parts = {key: getattr(words, key) for key in ("name", "figure", "interval", "details")}
         return {"title": titles[language.code].get(headline.variant), **parts}
 
     return {"variant": headline.variant, "words": in_every_language(worded)}
@@ -148,7 +148,7 @@ def _difference(headline: HeadlineDifference, titles: _Titles) -> Json:
     def worded(language: Language) -> Json:
         words = DifferenceWords(headline, language, titles[language.code])
         parts = {key: getattr(words, key) for key in ("title", "figure", "interval")}
-        return {"name": words.basis, "facts": [" ".join(words.verdicts)], **parts}
+        return {"name": words.basis, "details": [" ".join(words.verdicts)], **parts}
 
     return {"words": in_every_language(worded)}
 

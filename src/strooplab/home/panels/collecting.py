@@ -7,7 +7,7 @@ from pathlib import Path
 
 from strooplab.app.collect import CollectRequest, collect
 from strooplab.app.track import ME
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.experiments.design import daily
 from strooplab.home.messages import Json
 from strooplab.home.own_folder import HomeFolder, dated_name
@@ -16,7 +16,6 @@ from strooplab.home.panels.sources import TrialSource, has_trials, open_to_resul
 from strooplab.home.worker import JobLine
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.sessions import Store
-from strooplab.text.messages import message
 from strooplab.web.published.inbox import entries
 
 
@@ -47,7 +46,7 @@ def taken_in(
     if not has_trials(place.paths[0]):
         with suppress(OSError):
             place.paths[0].rmdir()
-        raise StrooplabError(message("home.none_collected"))
+        raise failure("home.none_collected")
     # From here on, the page's questions and exports are about that folder.
     line.tell(
         about={
@@ -72,7 +71,7 @@ def _survey(paths: Sequence[Path]) -> tuple[int, dict[str, list[tuple[str, str]]
                 (str(result.get("participant")), file)
             )
     if "" in devices and len(devices) > 1:
-        raise StrooplabError(message("home.daily_and_other"))
+        raise failure("home.daily_and_other")
     return len(found), {} if "" in devices else devices
 
 
@@ -100,7 +99,7 @@ def _place(folder: HomeFolder, places: Sequence[TrialSource], into: Destination)
         return TrialSource("collected", name, folder.collected, (folder.collected / name,))
     if found := next((place for place in places if place.key == into.key), None):
         return found
-    raise StrooplabError(message("home.gone"))
+    raise failure("home.gone")
 
 
 def _collect(line: JobLine, request: CollectRequest) -> None:

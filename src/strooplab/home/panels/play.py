@@ -6,14 +6,13 @@ from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.play import PlayRequest, play
 from strooplab.app.variants import TableGame, table_games
 from strooplab.app.window_runs.game import GameOutcome
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.table.bots import LEVELS
 from strooplab.experiments.table.seating import MAX_SHOWN_NAME
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json
 from strooplab.home.worker import JobLine
 from strooplab.store.daily_folder import daily_folder
-from strooplab.text.messages import message
 from strooplab.web.common.guards import Upload
 
 # The settings that the page offers, each with its choices. Their words are under [rule].
@@ -72,9 +71,9 @@ def _described(game: TableGame) -> Json:
 def start(home: Home, form: PlayForm) -> Json:
     game = next((each for each in table_games() if each.variant.name == form.variant), None)
     if game is None or not form.rules.keys() <= HOUSE_RULES.keys():
-        raise StrooplabError(message("home.gone"))
+        raise failure("home.gone")
     if len({name.strip().casefold() for name in form.names}) < len(form.names):
-        raise StrooplabError(message("home.same_name"))
+        raise failure("home.same_name")
     settings = home.folder.settings()
     rules = {**form.rules, **({"actions": form.actions} if form.actions else {})}
     request = PlayRequest(

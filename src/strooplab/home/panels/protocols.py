@@ -6,7 +6,7 @@ from pathlib import Path
 
 from strooplab.app.study.adoption import AdoptRequest, FilesMissing, adopt, protocols_among
 from strooplab.app.study.roll import sessions_of
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.experiments.design.study import ready_protocols
 from strooplab.experiments.design.variants import load_variant, variant_names
 from strooplab.home.actions import Home, ShortText
@@ -15,7 +15,6 @@ from strooplab.home.own_folder import HomeFolder, kept_apart
 from strooplab.store.sessions import Store
 from strooplab.store.settings.toml_file import read_toml
 from strooplab.store.writer import file_part
-from strooplab.text.messages import message
 from strooplab.web.common.guards import Upload
 
 _NO_STUDIES = ("classroom", "daily", "demo")  # ready protocols that other panels run
@@ -53,7 +52,7 @@ def on_offer(folder: HomeFolder) -> dict[str, Path]:
 
 def protocol_named(folder: HomeFolder, name: str) -> Path:
     if (path := on_offer(folder).get(name)) is None:
-        raise StrooplabError(message("home.gone"))
+        raise failure("home.gone")
     return path
 
 
@@ -76,7 +75,7 @@ def add_protocol(home: Home, form: ProtocolForm) -> Json:
     try:
         found = [path for path in protocols_among(files) if form.name in ("", path.name)]
         if not found:
-            raise StrooplabError(message("home.no_protocol"))
+            raise failure("home.no_protocol")
         if len(names := sorted({path.name for path in found})) > 1:
             return {"several": names}
         copy = adopt(AdoptRequest(protocol=found[-1], beside=files, out=draft))
@@ -89,7 +88,7 @@ def _keep(home: Home, copy: Path, *, replace: bool) -> Json:
     name = copy.stem
     place = kept_apart(home.folder.protocols) / file_part(name)
     if other := next((n for n in on_offer(home.folder) if _clash(n, name)), None):
-        raise StrooplabError(message("home.name_taken", name=other))
+        raise failure("home.name_taken", name=other)
     begun = sessions_of(study_store(home.folder, name), name)
     if begun and not replace and _contents(place) != _contents(copy.parent):
         return {"begun": name}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from strooplab.app.study import sessions
 from strooplab.app.study.withdrawal import WithdrawRequest
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.home.actions import Home, PageAction, ShortText
 from strooplab.home.messages import Json
 from strooplab.home.own_folder import latest_first
@@ -15,7 +15,6 @@ from strooplab.store.daily_folder import daily_folder
 from strooplab.store.row import SIMULATED
 from strooplab.store.sessions import Store
 from strooplab.store.standing import StoredSession
-from strooplab.text.messages import message
 from strooplab.web.common.guards import Upload
 
 
@@ -47,7 +46,7 @@ def _folder(home: Home, source: str) -> Path:
     # A class or a collection can be listed before it has any trials.
     own = next((each for each in open_to_results(home.folder) if each.key == source), None)
     if kind == "drop":
-        raise StrooplabError(message("home.gone"))
+        raise failure("home.gone")
     return (own or source_named(home, source)).folder
 
 
@@ -97,7 +96,7 @@ def _chosen(home: Home, form: ChangeForm) -> StoredSession:
                 if _may_hold(lane, job["about"], each):
                     home.jobs.forget(lane)
             return each
-    raise StrooplabError(message("home.gone"))
+    raise failure("home.gone")
 
 
 def _may_hold(lane: str, about: Json, session: StoredSession) -> bool:

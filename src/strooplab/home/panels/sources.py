@@ -6,13 +6,12 @@ from datetime import datetime
 from pathlib import Path
 
 from strooplab.app.study.roll import sessions_of
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.home.actions import Home
 from strooplab.home.messages import Json
 from strooplab.home.own_folder import HomeFolder, latest_first
 from strooplab.home.panels.protocols import on_offer, study_store
 from strooplab.store.sessions import Store
-from strooplab.text.messages import message
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ def source_named(home: Home, key: str) -> TrialSource:
         return _dropped(home.drops.get(name).folder)
     if found := next((each for each in saved_sources(home.folder) if each.key == key), None):
         return found
-    raise StrooplabError(message("home.gone"))
+    raise failure("home.gone")
 
 
 def _dropped(folder: Path) -> TrialSource:

@@ -9,7 +9,7 @@ from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.run import RunRequest, run
 from strooplab.app.study.roll import Roll, roll, sessions_of
 from strooplab.app.window_runs.session import SessionOutcome
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.session.recording import machine
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
@@ -180,11 +180,11 @@ def start_session(home: Home, form: SessionForm) -> Json:
     if form.resume is not None:
         stopped = next((each for each in found.sessions if each.path.name == form.resume), None)
         if stopped is None:
-            raise StrooplabError(message("home.gone"))
+            raise failure("home.gone")
         request = RunRequest(resume=stopped.path, window=window)
     else:
         if form.participant not in (None, *found.people):
-            raise StrooplabError(message("home.gone"))
+            raise failure("home.gone")
         language = _fixed_language(path, study, found) or form.language
         request = RunRequest(
             study=StudyChoice(str(path), language=language),

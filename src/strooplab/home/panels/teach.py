@@ -9,7 +9,7 @@ from pydantic import Field
 
 from strooplab.app.classroom import ClassRequest, open_class
 from strooplab.app.options.study_choice import StudyChoice
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json
 from strooplab.home.own_folder import HomeFolder, dated_name, latest_first
@@ -17,7 +17,6 @@ from strooplab.home.panels.protocols import conflict_tasks, own_protocols
 from strooplab.home.panels.sources import has_trials
 from strooplab.home.worker import JobLine
 from strooplab.stimuli.language import languages
-from strooplab.text.messages import message
 from strooplab.web.classroom.programme import MOST_GROUPS
 from strooplab.web.common.guards import Upload
 from strooplab.web.common.serving import serving
@@ -58,17 +57,17 @@ def task_target(folder: HomeFolder, task: LessonTask) -> str:
     """Only what the page offers can be named, so that no name leads to another file."""
     own = own_protocols(folder)
     if task.name not in (own if task.own else conflict_tasks()):
-        raise StrooplabError(message("home.gone"))
+        raise failure("home.gone")
     return str(own[task.name]) if task.own else task.name
 
 
 def start(home: Home, form: LessonForm) -> Json:
     if form.groups and not 2 <= len(form.tasks) <= MOST_GROUPS:
-        raise StrooplabError(message("home.groups", most=MOST_GROUPS))
+        raise failure("home.groups", most=MOST_GROUPS)
     targets = []
     for task in form.tasks:
         if task.words not in ("", *languages()):
-            raise StrooplabError(message("home.gone"))
+            raise failure("home.gone")
         target = task_target(home.folder, task)
         targets.append(f"{target}:{task.words}" if task.words else target)
     name = dated_name(form.name)
@@ -91,7 +90,7 @@ def _class_folder(home: Home, name: str) -> Path:
     for place in latest_first(home.folder.classes):
         if place.name == name:
             return place
-    raise StrooplabError(message("home.gone"))
+    raise failure("home.gone")
 
 
 def go_on(home: Home, form: EarlierClassForm) -> Json:

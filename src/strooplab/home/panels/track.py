@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import Field
 
 from strooplab.app.track import ME, TrackRequest, track
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.experiments.design import daily
 from strooplab.home import report_folders
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
@@ -18,7 +18,6 @@ from strooplab.store.daily_folder import daily_folder
 from strooplab.store.diary.attached import attached_table, detach
 from strooplab.store.participants import checked_name
 from strooplab.store.sessions import Store
-from strooplab.text.messages import message
 from strooplab.web.common.guards import Upload
 
 SHORT_TRIALS = 24
@@ -71,7 +70,7 @@ def overview(home: Home, form: EmptyForm) -> Json:
 
 def start(home: Home, form: TrackForm) -> Json:
     if form.variant not in (None, *conflict_tasks(), VIGILANCE):
-        raise StrooplabError(message("home.gone"))
+        raise failure("home.gone")
     name = checked_name(form.name)
     request = TrackRequest(
         participant=name,

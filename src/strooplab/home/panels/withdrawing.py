@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from strooplab.app.study.withdrawal import WithdrawRequest, belongings, withdraw
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.home.actions import Home
 from strooplab.home.messages import Json
 from strooplab.store.withdrawing import Belongings
-from strooplab.text.messages import message
 
 
 def foresee(home: Home, request: WithdrawRequest) -> Json:
@@ -24,7 +23,7 @@ def carry_out(home: Home, request: WithdrawRequest, agreed: int | None) -> Json:
     """`agreed` is how many sessions the user was told of."""
     found = belongings(request)
     if agreed not in (None, len(found.sessions)):
-        raise StrooplabError(message("sessions.plan_outdated", who=found.participant))
+        raise failure("sessions.plan_outdated", who=found.participant)
     _close_what_holds(home, found)
     withdraw(request, found)
     return {}

@@ -85,9 +85,13 @@ def key_test(
     tried: Collection[str],
     hint: str,
 ) -> Scene:
-    lines = [context.say("play.try_keys")] * any(player.keys for player in players)
-    lines += [context.say("keys.cards_change")] * bool(lines and stimulus.hand)
-    lines += [context.say("play.space_calls")] * any("space" in player.keys for player in players)
+    lines = [context.say("play.try_keys")] if any(player.keys for player in players) else []
+    lines += [context.say("keys.cards_change")] if lines and stimulus.hand else []
+    lines += (
+        [context.say("play.space_calls")]
+        if any("space" in player.keys for player in players)
+        else []
+    )
     lines += [
         context.say("play.mouse_works" if POINTER in tried else "play.try_mouse", name=player.name)
         for player in players

@@ -104,9 +104,9 @@ def ending(
     ]
     numbers = fit(row(lines, 40), 0, 0, _TEXT_WIDTH - 40, 200)
     title_line = label(context, title, 44, bold=True, room=_TEXT_WIDTH - 40)
-    facts = column((title_line, numbers, _wealth(match, seat, context, 0)), 40)
-    size = (_TEXT_WIDTH + 20, facts.height + 70)
-    panel = overlay(Picture((Box(0, 0, *size, PANEL, 28),), (), *size), facts)
+    details = column((title_line, numbers, _wealth(match, seat, context, 0)), 40)
+    size = (_TEXT_WIDTH + 20, details.height + 70)
+    panel = overlay(Picture((Box(0, 0, *size, PANEL, 28),), (), *size), details)
     won = context.say("phones.you_win") if winners == [seat] else headline(match, players, context)
     parts = (place(crown(), 0, 0, 2.5), paragraph(context, won, 64, _TEXT_WIDTH, GOLD, bold=True))
     body = _arranged(context, [*parts, panel], 2, 70)

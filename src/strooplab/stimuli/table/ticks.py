@@ -27,7 +27,9 @@ def tick_screen(
     with_last: bool,
 ) -> Scene:
     """The screen on which players tick who was right. A target's answer is their seat."""
-    how = " ".join([context.say("ticks.how"), *[context.say("ticks.how_last")] * with_last])
+    how = " ".join(
+        [context.say("ticks.how"), *([context.say("ticks.how_last")] if with_last else [])]
+    )
     tiles = (
         choice(context, _tile(player, tick, context), str(seat), str(seat + 1))
         for seat, (player, tick) in enumerate(zip(players, ticks, strict=True))

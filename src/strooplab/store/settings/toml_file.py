@@ -12,7 +12,7 @@ from typing import Any, TypeVar, get_args, get_type_hints
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, failure, nearest
 from strooplab.rules import GAMES
 from strooplab.text.catalogue import text_of
 from strooplab.text.messages import Message, Option, Quoted, Text, joined, listed, message
@@ -43,9 +43,9 @@ class InvalidValue(ValueError):
 
 def read_toml(path: Path) -> dict[str, Any]:
     if not path.is_file():
-        raise StrooplabError(message("protocol.no_file", path=path))
+        raise failure("protocol.no_file", path=path)
     if path.stat().st_size > MAX_BYTES:
-        raise StrooplabError(message("protocol.too_large", path=path, most=MAX_BYTES))
+        raise failure("protocol.too_large", path=path, most=MAX_BYTES)
     text = _decoded(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     try:
         return tomllib.loads(text)
@@ -94,7 +94,7 @@ def checked(model: type[M], table: Mapping[str, Any], where: Text | PurePath | O
             if not any(other.startswith((f"{name}.", f"{name}[")) for other in faults):
                 faults.setdefault(name, _fault(model, name, detail))
         lines = joined(list(faults.values())[:8], "\n  ")
-        raise StrooplabError(message("protocol.faults", where=where, faults=lines)) from None
+        raise failure("protocol.faults", where=where, faults=lines) from None
 
 
 def from_settings(kind: Any, values: Mapping[str, Any], where: Text) -> Any:

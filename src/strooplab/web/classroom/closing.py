@@ -58,7 +58,7 @@ def closing_pages(
         if news.next_task and number == last:
             go_on = "lesson.next_task"
             content = content._replace(caption=context.say("lesson.next_up", task=news.next_task))
-        note = f"{number}/{last}" * (last > 1)
+        note = f"{number}/{last}" if last > 1 else ""
         pages.append(page(context, "closing", *content, go_on=go_on, note=note))
     return pages
 
@@ -100,8 +100,8 @@ def _sole_group(plan: Plan, variant: str) -> str:
 
 def _difference(context: DisplayContext, words: DifferenceWords) -> _Content:
     lines = [label(context, words.figure, 100, bold=True)]
-    lines += [label(context, words.interval, context.legible(32), room=_WIDTH)] * bool(
-        words.interval
+    lines += (
+        [label(context, words.interval, context.legible(32), room=_WIDTH)] if words.interval else []
     )
     text = f"{words.title}\n{words.basis}"
     return _Content(
@@ -116,8 +116,8 @@ def _figure(context: DisplayContext, own: HeadlineWords) -> Picture:
     else:
         lines.append(label(context, own.figure, 100, _OWN, bold=True))
         lines.append(label(context, own.interval, context.legible(32), room=room))
-    facts = own.facts if context.sideways else [" · ".join(own.facts)]
-    lines += [label(context, fact, context.legible(30), MUTED, room=room) for fact in facts]
+    details = own.details if context.sideways else [" · ".join(own.details)]
+    lines += [label(context, detail, context.legible(30), MUTED, room=room) for detail in details]
     return column(lines, 6)
 
 
@@ -133,7 +133,7 @@ def _chart(
     shown = [ms for c in (own, together) if c and c.ms is not None for ms in _span(c, c.ms)]
     if not shown:
         return Picture()
-    values = [*others, *shown, *[0] * own.is_difference]
+    values = [*others, *shown, *([0] if own.is_difference else [])]
     low, high = min(values) - 1, max(values) + 1
 
     def x(ms: float) -> float:
@@ -141,7 +141,7 @@ def _chart(
 
     def strip(headline: HeadlineResult, ms: float, colour: str, *dots: Box) -> Picture:
         left, right = map(x, _span(headline, ms))
-        zero = [Box(x(0), 0, 3, 64, MUTED)] * own.is_difference
+        zero = [Box(x(0), 0, 3, 64, MUTED)] if own.is_difference else []
         bar = Box((left + right) / 2, -6, max(right - left, 8), 8, colour, 4)
         return Picture((*zero, *dots, bar, Box(x(ms), -6, 32, 32, colour, 16)), (), _WIDTH, 64)
 

@@ -14,7 +14,7 @@ from typing import Any
 
 import psutil
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.experiments.design.study import Study, restored, stored
 from strooplab.store.class_files import PRIVATE, class_files
 from strooplab.store.json_files import read_json, write_json
@@ -167,7 +167,7 @@ def last_lesson(folder: Path) -> Lesson:
     for lesson in _saved([folder], recent=False):
         _check_not_served(lesson)
         return lesson
-    raise StrooplabError(message("classroom.no_class", folder=folder))
+    raise failure("classroom.no_class", folder=folder)
 
 
 def is_served_in(folder: Path) -> bool:
@@ -176,13 +176,11 @@ def is_served_in(folder: Path) -> bool:
 
 def _check_not_served(lesson: Lesson) -> None:
     if _is_served(lesson.state):
-        raise StrooplabError(
-            message(
-                "classroom.already_served",
-                message("classroom.stop_or_new", option=Option("new")),
-                folder=lesson.folder,
-                port=lesson.state.port,
-            )
+        raise failure(
+            "classroom.already_served",
+            message("classroom.stop_or_new", option=Option("new")),
+            folder=lesson.folder,
+            port=lesson.state.port,
         )
 
 
@@ -199,12 +197,10 @@ def _saved(folders: list[Path], *, recent: bool) -> Iterator[Lesson]:
             studies = [restored(task, str(path)) for task in (state.task, *state.later)]
             planned = tuple(restored(task, str(path)) for task in state.planned)
         except (ValueError, TypeError, KeyError, StrooplabError):
-            raise StrooplabError(
-                message(
-                    "classroom.damaged_state",
-                    message("classroom.start_fresh", option=Option("new")),
-                    file=path,
-                )
+            raise failure(
+                "classroom.damaged_state",
+                message("classroom.start_fresh", option=Option("new")),
+                file=path,
             ) from None
         yield Lesson(path.parent, studies, planned, replace(state, format=FORMAT))
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from strooplab.errors import StrooplabError
-from strooplab.text.messages import Text, message
+from strooplab.errors import StrooplabError, failure
+from strooplab.text.messages import Text
 from strooplab.web.classroom.reveal.analysis_process import AnalysisProcess
 from strooplab.web.classroom.reveal.class_result import ClassResult, Run
 from strooplab.web.classroom.roster import Roster
@@ -67,7 +67,7 @@ class LiveResults:
         kept = [_absolute(run.path) for run in self._roster.runs if run.stored and not run.dropped]
         kept += [run.path for run in self._homework() if not run.dropped]
         if not kept:
-            raise StrooplabError(message("classroom.no_trials"))
+            raise failure("classroom.no_trials")
         return bytes(await self._process.call("archive", kept))
 
     async def worksheet(self, language_code: str) -> str:

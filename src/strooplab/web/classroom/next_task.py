@@ -1,11 +1,10 @@
 """What the teacher can begin next, from the projector."""
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.variants import load_variant, variant_names
 from strooplab.stimuli.language import Language, languages
 from strooplab.stimuli.task_titles import words_in
-from strooplab.text.messages import message
 from strooplab.web.classroom import programme
 from strooplab.web.classroom.lesson import Lesson
 from strooplab.web.common.scenes import Json
@@ -34,7 +33,7 @@ def choices(lesson: Lesson, language: Language) -> list[Json]:
 
 def begin(lesson: Lesson, language: Language, choice: str) -> None:
     if choice not in {each["choice"] for each in choices(lesson, language)}:
-        raise StrooplabError(message("classroom.not_on_offer"))
+        raise failure("classroom.not_on_offer")
     kind, _, name = choice.partition(":")
     study = lesson.studies[-1]
     if kind == "planned":

@@ -11,7 +11,7 @@ from itertools import count
 from string import ascii_uppercase
 from typing import Any
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.display_contexts import check_drawable
 from strooplab.experiments.design.study import Study, load_study, restored, stored
 from strooplab.stimuli.language import Language, languages, load_language
@@ -43,11 +43,11 @@ def with_words(study: Study, code: str) -> Study:
     """The study with its colour words in this language. The instructions stay as they are."""
     load_language(code)
     if not has_words(study):
-        raise StrooplabError(message("classroom.no_other_words", name=study.name))
+        raise failure("classroom.no_other_words", name=study.name)
     own, design = "" if code == study.protocol.language else code, stored(study)
     for part in design["protocol"]["part"]:
         part["word_language"] = own
-    suffix = f"-{own}" * bool(own)
+    suffix = f"-{own}" if own else ""
     worded = _renamed(design, {name: _stem(name) + suffix for name in study.titles})
     check_drawable(worded)
     return replace(worded, name=_stem(study.name) + suffix, warnings=study.warnings)
@@ -71,18 +71,14 @@ def named_apart(study: Study, earlier: Collection[Study]) -> Study:
 def in_groups(studies: Sequence[Study]) -> Study:
     """One study in which each group takes one of these, with the comparison planned."""
     if not 2 <= len(studies) <= MOST_GROUPS:
-        raise StrooplabError(
-            message("classroom.group_count", option=Option("groups"), most=MOST_GROUPS)
-        )
+        raise failure("classroom.group_count", option=Option("groups"), most=MOST_GROUPS)
     apart: list[Study] = []
     for study in studies:
         if len(study.tasks) > 1 or study.protocol.groups:
-            raise StrooplabError(
-                message(
-                    "classroom.no_group_task",
-                    message("classroom.leave_out_groups", option=Option("groups")),
-                    name=study.name,
-                )
+            raise failure(
+                "classroom.no_group_task",
+                message("classroom.leave_out_groups", option=Option("groups")),
+                name=study.name,
             )
         apart.append(named_apart(study, apart))
     each, groups = list(map(stored, apart)), list(ascii_uppercase[: len(apart)])
@@ -97,7 +93,7 @@ def in_groups(studies: Sequence[Study]) -> Study:
     name = "-".join([*(study.name for study in apart), "groups"])
     whole = restored({"study": name, "protocol": protocol, "variants": variants}, name)
     if [task.rows for task in whole.tasks] != [study.tasks[0].rows for study in apart]:
-        raise StrooplabError(message("classroom.same_table_name"))
+        raise failure("classroom.same_table_name")
     check_drawable(whole)
     return replace(whole, warnings=tuple(text for study in studies for text in study.warnings))
 
@@ -105,9 +101,9 @@ def in_groups(studies: Sequence[Study]) -> Study:
 def check_fit(first: Study, later: Study) -> None:
     """Pupils agree once, when they join, and their pages load one font."""
     if later.protocol.consent not in ("", first.protocol.consent):
-        raise StrooplabError(message("classroom.later_consent", name=later.name))
+        raise failure("classroom.later_consent", name=later.name)
     if later.protocol.font != first.protocol.font:
-        raise StrooplabError(message("classroom.other_font", first=first.name, later=later.name))
+        raise failure("classroom.other_font", first=first.name, later=later.name)
 
 
 def picked_variant(name: str, first: Study, length: Mapping[str, int]) -> Study:
@@ -136,7 +132,7 @@ def _between_groups(studies: Sequence[Study]) -> dict[str, Any]:
     if all(len(own) == 1 for own in conditions):
         return {"between": [GROUP]}
     names = " and ".join(study.name for study in studies)
-    raise StrooplabError(message("classroom.no_common_effect", names=names))
+    raise failure("classroom.no_common_effect", names=names)
 
 
 def _renamed(design: dict[str, Any], names: Mapping[str, str]) -> Study:

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import Block
 from strooplab.experiments.session.recording import Recording, resume
@@ -20,7 +20,6 @@ from strooplab.store.disk import PATIENCE_S
 from strooplab.store.record import record_if_any
 from strooplab.store.register import Decision, Register
 from strooplab.store.standing import as_found
-from strooplab.text.messages import message
 from strooplab.web.classroom.lesson import Lesson
 from strooplab.web.common.finished_trials import Refused, UploadedTrial, row_of
 from strooplab.web.common.guards import Rate
@@ -35,7 +34,8 @@ class Withdrawn(Exception):
 
 
 def token_file_of(lesson: Lesson, hashed_token: str, task: int) -> Path:
-    return lesson.home / f"pupil-{hashed_token}{f'-{task + 1}' * bool(task)}.json"
+    name = f"{hashed_token}-{task + 1}" if task else hashed_token
+    return lesson.home / f"pupil-{name}.json"
 
 
 class PupilRun:
@@ -69,7 +69,7 @@ class PupilRun:
         """Raises Withdrawn if the run's files are gone."""
         token = read_token_file(token_file)
         if _task_of(token_file) >= len(lesson.studies):
-            raise StrooplabError(message("store.damaged", file=token_file))
+            raise failure("store.damaged", file=token_file)
         if not token.file:
             raise Withdrawn
         path = moved_into_place(lesson.folder, token.file, token.dropped)
@@ -210,7 +210,7 @@ class PupilRun:
         with self._kept():
             self.recording.file.restore(PATIENCE_S)
             if self.recording.file.json_is_behind:  # the session is about to be read from disk
-                raise StrooplabError(message("classroom.json_held", name=self.name))
+                raise failure("classroom.json_held", name=self.name)
             if self.set_aside and not dropped:
                 own = as_found(self.path, self.recording.file.record)
                 self._lesson.store.decide(own, Decision(set_aside=False))

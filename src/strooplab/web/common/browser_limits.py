@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.plan import check_dealing
 from strooplab.experiments.design.study import Study
 from strooplab.text.messages import Text, message
@@ -29,7 +29,7 @@ def for_browsers(study: Study, *, in_class: bool = True) -> tuple[Study, list[Te
         "browser.no_voice": protocol.voice,
     }
     for key in filter(impossible.get, impossible):
-        raise StrooplabError(message(key, who=who))
+        raise failure(key, who=who)
     check_dealing(study)  # an impossible design must fail now, not when the first pupil joins
     designs = [task.design for task in study.tasks]
     warnings = {

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 import uvicorn
 from starlette.types import ASGIApp
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.text.messages import Option, message
 
 MOST_CONNECTIONS = 4000  # a browser keeps up to six; more are refused with status 503
@@ -33,21 +33,17 @@ def listen(host: str, ports: Sequence[int]) -> socket.socket:
         except (OSError, TypeError) as error:
             listener.close()
             if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES):
-                raise StrooplabError(
-                    message(
-                        "browser.no_such_host",
-                        message("browser.leave_out_host", option=Option("host")),
-                        host=host,
-                    )
+                raise failure(
+                    "browser.no_such_host",
+                    message("browser.leave_out_host", option=Option("host")),
+                    host=host,
                 ) from None
         else:
             return listener
-    raise StrooplabError(
-        message(
-            "browser.port_taken",
-            message("browser.leave_out_port", option=Option("port")),
-            port=ports[0],
-        )
+    raise failure(
+        "browser.port_taken",
+        message("browser.leave_out_port", option=Option("port")),
+        port=ports[0],
     )
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from strooplab.data.readers.core.archives import MOST_RATIO
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.text.messages import message
 
 FORMAT = 1
@@ -38,9 +38,9 @@ class FoundCode:
     def unpacked(self) -> bytes:
         """The result's JSON. The message of a refusal says what is wrong with the code."""
         if self.format is None:
-            raise StrooplabError(message("published.no_beginning"))
+            raise failure("published.no_beginning")
         if self.format != FORMAT:
-            raise StrooplabError(message("published.newer"))
+            raise failure("published.newer")
         signs = re.sub("[^A-Z2-7]", "", self.body.upper())
         packed = base64.b32decode(signs + "A" * (-len(signs) % 8))
         most = min(MOST_UNPACKED_BYTES, MOST_RATIO * len(packed))
@@ -50,7 +50,7 @@ class FoundCode:
         except zlib.error:
             content = b""
         if len(content) > most:
-            raise StrooplabError(message("published.too_large"))
+            raise failure("published.too_large")
         if not stream.eof:
             raise StrooplabError(
                 message("published.changed")

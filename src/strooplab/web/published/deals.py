@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.groups import Allotment
 from strooplab.experiments.design.plan import Block, Plan, Trial, balanced_after, make_plan
@@ -17,7 +17,6 @@ from strooplab.experiments.session.recording import dealt_keys
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.trial_scenes import trial_scenes
-from strooplab.text.messages import message
 from strooplab.web.common.scenes import Json
 from strooplab.web.published.result import ShownStimulus
 
@@ -117,9 +116,7 @@ def deal_all(study: Study, seed: int) -> Deals:
     count = math.ceil(FEWEST_DEALS / cycle) * cycle
     trials = count * sum(task.design.trials + task.design.practice for task in study.tasks)
     if trials > MOST_TRIALS:
-        raise StrooplabError(
-            message("published.many_sequences", count=count, trials=trials, most=MOST_TRIALS)
-        )
+        raise failure("published.many_sequences", count=count, trials=trials, most=MOST_TRIALS)
     deals, rng = Deals(study), Random(seed)
     for i in range(count):
         # A protocol that fixes its seed means one particular sequence for everyone.

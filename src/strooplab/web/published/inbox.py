@@ -13,7 +13,7 @@ from pathlib import Path
 from strooplab.data.readers.core.archives import Scratch
 from strooplab.data.readers.core.decoding import decode
 from strooplab.data.readers.sheets import Grid, sheet_grids
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.text.messages import Message, Text, joined, message
 from strooplab.web.published.codes import FoundCode, find_codes, has_code
 
@@ -45,7 +45,7 @@ def entries(paths: Iterable[Path], pasted: str = "") -> list[Entry]:
         for source in sources:
             for entry in source:
                 if len(found) == MOST_CODES:
-                    raise StrooplabError(message("published.many_results", most=MOST_CODES))
+                    raise failure("published.many_results", most=MOST_CODES)
                 found.append(entry)
     return found
 
@@ -78,9 +78,9 @@ class _Search:
 
     def _file(self, path: Path, place: Path) -> Iterable[Entry]:
         if path.exists() and not path.is_file():
-            raise StrooplabError(message("published.no_ordinary_file"))
+            raise failure("published.no_ordinary_file")
         if path.stat().st_size > MOST_FILE_BYTES:
-            raise StrooplabError(message("published.large_file", most=MOST_FILE_BYTES // 10**6))
+            raise failure("published.large_file", most=MOST_FILE_BYTES // 10**6)
         data, suffix = path.read_bytes(), path.suffix.lower()
         zipped = data.startswith(b"PK\x03\x04")
         if zipped and (b"xl/workbook." in data and suffix != ".zip"):
@@ -104,7 +104,7 @@ class _Search:
 
     def _archive(self, path: Path, place: Path) -> Iterable[Entry]:
         if self.level == _MOST_LEVELS:
-            raise StrooplabError(message("published.deep_zip"))
+            raise failure("published.deep_zip")
         folder = self.scratch.unzip(path, bool)
         found = list(_Search(self.scratch, self.level + 1)._folder(folder, place))
         # A document from Word or LibreOffice is a ZIP file too, and most of its parts are no text.

@@ -23,7 +23,9 @@ from strooplab.web.published.deals import Deal, Deals, Display
 
 # By the names that page/course.js makes of a view's screenKind().
 SCREEN_KINDS = {
-    f"{shape}{'-touch' * touch}": ScreenKind(shape == "portrait", touch, shape == "sideways")
+    (f"{shape}-touch" if touch else shape): ScreenKind(
+        shape == "portrait", touch, shape == "sideways"
+    )
     for shape in ("landscape", "portrait", "sideways")
     for touch in (False, True)
 }

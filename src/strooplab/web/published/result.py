@@ -14,7 +14,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationError
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.plan import Trial
 from strooplab.experiments.design.study import Study, restored
 from strooplab.experiments.design.task import Task
@@ -100,7 +100,7 @@ class TrialColumns(Upload):
 
     def answers(self) -> Iterator[TimedAnswer]:
         if len({len(column) for _, column in self}) > 1:
-            raise StrooplabError(message("published.uneven_lists"))
+            raise failure("published.uneven_lists")
         same = [name for name in type(self).model_fields if name in TimedAnswer.model_fields]
         onset_ms = 0.0
         for i, stay_ms in enumerate(self.stay_ms):
@@ -201,11 +201,11 @@ def scored(content: bytes) -> ScoredResult:
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))[:80]
-        raise StrooplabError(
-            message("published.impossible_value", where=Quoted(where, 80), msg=first["msg"])
+        raise failure(
+            "published.impossible_value", where=Quoted(where, 80), msg=first["msg"]
         ) from None
     except (LookupError, TypeError, ValueError):
-        raise StrooplabError(message("published.other_study")) from None
+        raise failure("published.other_study") from None
 
 
 def _rows(handed_in: HandedIn, study: Study, who: Identity) -> Iterator[Row]:
@@ -227,8 +227,8 @@ def _rows(handed_in: HandedIn, study: Study, who: Identity) -> Iterator[Row]:
                 possible.check(shown, trial.stimulus)
                 yield answered_row(who, task, trial, shown.shown, answers[i])
             except ImpossibleAnswer as reason:
-                raise StrooplabError(
-                    message("published.impossible_trial", trial=i + 1, reason=reason.message)
+                raise failure(
+                    "published.impossible_trial", trial=i + 1, reason=reason.message
                 ) from None
 
 

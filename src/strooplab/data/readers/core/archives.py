@@ -11,8 +11,7 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import Self
 
-from strooplab.errors import StrooplabError
-from strooplab.text.messages import message
+from strooplab.errors import failure
 
 MOST_UNPACKED_BYTES = 2_000_000_000
 MOST_MEMBERS = 200_000
@@ -32,11 +31,9 @@ def _allowance(packed: int, ratio: int) -> int:
 
 def check_size(unpacked: int, packed: int, ratio: int = MOST_RATIO) -> None:
     if unpacked > MOST_UNPACKED_BYTES:
-        raise StrooplabError(
-            message("reading.archive.too_large", gigabytes=MOST_UNPACKED_BYTES / 1000000000.0)
-        )
+        raise failure("reading.archive.too_large", gigabytes=MOST_UNPACKED_BYTES / 1000000000.0)
     if unpacked > _allowance(packed, ratio):
-        raise StrooplabError(message("reading.archive.bomb", ratio=ratio))
+        raise failure("reading.archive.bomb", ratio=ratio)
 
 
 def gunzipped(data: bytes) -> bytes:
@@ -49,7 +46,7 @@ def gunzipped(data: bytes) -> bytes:
             while contents.tell() <= most and (piece := stream.read(1 << 22)):
                 contents.write(piece)
     except DAMAGE as error:
-        raise StrooplabError(message("reading.archive.damaged", error=str(error))) from None
+        raise failure("reading.archive.damaged", error=str(error)) from None
     check_size(contents.tell(), len(data))
     return contents.getvalue()
 
@@ -85,11 +82,9 @@ class Scratch:
             with zipfile.ZipFile(path) as archive:
                 members = [m for m in archive.infolist() if wanted(PurePosixPath(m.filename).name)]
                 if len(members) > MOST_MEMBERS:
-                    raise StrooplabError(
-                        message("reading.archive.too_many", most_members=MOST_MEMBERS)
-                    )
+                    raise failure("reading.archive.too_many", most_members=MOST_MEMBERS)
                 if any(member.flag_bits & 1 for member in members):
-                    raise StrooplabError(message("reading.archive.password"))
+                    raise failure("reading.archive.password")
                 # zipfile never unpacks more than a member's stated size.
                 size = sum(member.file_size for member in members)
                 check_size(size, path.stat().st_size)
@@ -97,17 +92,14 @@ class Scratch:
                 folder = self.new_folder()
                 # `extract` keeps each file within the folder, whatever path the member states.
                 if len({archive.extract(member, folder) for member in members}) < len(members):
-                    raise StrooplabError(message("reading.archive.same_name"))
+                    raise failure("reading.archive.same_name")
         except DAMAGE as error:
-            raise StrooplabError(message("reading.archive.unreadable", error=str(error))) from None
+            raise failure("reading.archive.unreadable", error=str(error)) from None
         return folder
 
     def _reserve(self, size: int) -> None:
         if self._used + size > MOST_UNPACKED_BYTES:
-            raise StrooplabError(
-                message(
-                    "reading.archive.too_large_together",
-                    gigabytes=MOST_UNPACKED_BYTES / 1000000000.0,
-                )
+            raise failure(
+                "reading.archive.too_large_together", gigabytes=MOST_UNPACKED_BYTES / 1000000000.0
             )
         self._used += size

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from strooplab.data.readers.core.names import key
 from strooplab.data.readers.core.problems import first_few
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.text.messages import Listed, Option, Quoted, Text, message
 
 Mask = NDArray[np.bool_]
@@ -213,10 +213,8 @@ class CellTable:
         if found := self.find(name):
             return found
         close = nearest(name, self.own_names)
-        raise StrooplabError(
-            message(
-                "reading.table.no_such_column", close, option=Option(keyword), name=Quoted(name)
-            )
+        raise failure(
+            "reading.table.no_such_column", close, option=Option(keyword), name=Quoted(name)
         )
 
     def cite(self, column: Column, rows: Mask) -> Listed:

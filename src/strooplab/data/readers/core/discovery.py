@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from strooplab.data.readers.core import archives
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.store.diary import edits
 from strooplab.store.register import DECISIONS
 from strooplab.store.sessions import KEEP_APART
@@ -61,12 +61,10 @@ class FoundFile:
         path = self.unpacked or self.path
         try:
             if path.stat().st_size > MOST_BYTES:
-                raise StrooplabError(
-                    message("reading.file.too_large", gigabytes=MOST_BYTES / 1000000000.0)
-                )
+                raise failure("reading.file.too_large", gigabytes=MOST_BYTES / 1000000000.0)
             return archives.gunzipped(path.read_bytes())
         except OSError as error:
-            raise StrooplabError(message("reading.file.unopened", error=error.strerror)) from None
+            raise failure("reading.file.unopened", error=error.strerror) from None
 
 
 def _plain(path: Path) -> Path:
@@ -101,9 +99,9 @@ def find(
         if path.is_symlink() and not path.exists():
             raise StrooplabError(_dangling(path))
         if not path.exists():
-            raise StrooplabError(message("reading.file.missing", path=_named(path)))
+            raise failure("reading.file.missing", path=_named(path))
         if not path.is_dir() and not path.is_file():
-            raise StrooplabError(message("reading.file.special", path=_named(path)))
+            raise failure("reading.file.special", path=_named(path))
         listed = _search(path, warnings) if path.is_dir() else [FoundFile(path, named=True)]
         for file in _opened(listed, scratch, warnings):
             place = file.path.absolute()
@@ -111,7 +109,7 @@ def find(
             if file.named or place not in found:
                 found[place] = file
             if len(found) > MOST_FILES:
-                raise StrooplabError(message("reading.file.too_many", most_files=MOST_FILES))
+                raise failure("reading.file.too_many", most_files=MOST_FILES)
     if again:
         warnings.append(message("reading.file.given_twice", count=again))
     return _with_people(list(found.values())), warnings
@@ -129,7 +127,7 @@ def _opened(
         if not file.path.name.lower().endswith((".zip", ".gz")):
             yield file
         elif scratch is None:
-            yield from [file] * file.named
+            yield from ([file] if file.named else [])
         else:
             try:
                 yield from _contents(file, scratch, warnings)

@@ -11,9 +11,9 @@ from typing import Any
 
 from strooplab.data.readers.core.decoding import decode
 from strooplab.data.readers.core.labels import CONDITIONS
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import StrooplabError, failure, nearest
 from strooplab.store.row import factor_name
-from strooplab.text.messages import Option, about, message
+from strooplab.text.messages import Option, about
 
 FORMAT = 1
 ROLES = (
@@ -67,7 +67,7 @@ class ReadOptions:
         for role, names in columns.items():
             _check("role", role, ROLES)
             if len(names) > 1 and role not in ("rt", "correct", "condition"):
-                raise StrooplabError(message("reading.options.one_column", role=role))
+                raise failure("reading.options.one_column", role=role)
         for level in self.levels:
             _check("level", level, LEVELS)
         _check("unit", self.unit, UNITS)
@@ -79,9 +79,7 @@ class ReadOptions:
             codecs.lookup(self.encoding or "utf-8")
             b"\0\0\0\0".decode(self.encoding or "utf-8", "ignore")
         except LookupError:
-            raise StrooplabError(
-                message("reading.options.unknown_encoding", encoding=self.encoding)
-            ) from None
+            raise failure("reading.options.unknown_encoding", encoding=self.encoding) from None
 
     def over(self, base: "ReadOptions") -> "ReadOptions":
         """The base options, overridden by those that are set here."""
@@ -98,9 +96,7 @@ def _texts(values: object) -> tuple[str, ...]:
 
 def _check(kind: str, value: str | None, valid: Sequence[str] | Mapping[str, object]) -> None:
     if value is not None and value not in valid:
-        raise StrooplabError(
-            message(f"reading.options.no_{kind}", nearest(value, valid), value=value)
-        )
+        raise failure(f"reading.options.no_{kind}", nearest(value, valid), value=value)
 
 
 def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
@@ -121,7 +117,7 @@ def name_regex(pattern: str) -> re.Pattern[str]:
     for slot in slots:
         _check("part_of_a_name", slot, ("participant", "session", "variant", "condition"))
     if not slots or len(set(slots)) < len(slots):
-        raise StrooplabError(message("reading.options.pattern", pattern=pattern))
+        raise failure("reading.options.pattern", pattern=pattern)
     parts[::2] = map(re.escape, parts[::2])
     parts[1::2] = (
         f"(?P<{part[1:-1]}>[^/]+?)" if part.startswith("{") else "[^/]*" for part in parts[1::2]
@@ -133,14 +129,14 @@ def load_options(path: Path) -> ReadOptions:
     try:
         settings = tomllib.loads(decode(path.read_bytes(), None)[0])
         if settings.pop("format", FORMAT) != FORMAT:
-            raise StrooplabError(message("reading.options.newer", format=FORMAT))
+            raise failure("reading.options.newer", format=FORMAT)
         for name, value in settings.items():
             _check("reading_option", name, [known.name for known in fields(ReadOptions)])
             kind = dict if name in _TABLES else _KINDS.get(name, str)
             if not isinstance(value, kind):
-                raise StrooplabError(message(f"reading.options.needs_{kind.__name__}", name=name))
+                raise failure(f"reading.options.needs_{kind.__name__}", name=name)
             if isinstance(value, dict) and any(isinstance(item, dict) for item in value.values()):
-                raise StrooplabError(message("reading.options.dotted", name=name))
+                raise failure("reading.options.dotted", name=name)
         return ReadOptions(**settings)
     except tomllib.TOMLDecodeError as error:
         raise StrooplabError(about(path, str(error))) from None
@@ -160,7 +156,5 @@ def save_options(options: ReadOptions, path: Path) -> None:
         lines += [f"{spell(word)} = {spell(values)}" for word, values in chosen[name].items()]
     text = "\n".join(lines) + "\n"
     if path.exists() and path.read_bytes() != text.encode():
-        raise StrooplabError(
-            message("reading.options.exists", path=path, option=Option("save_options"))
-        )
+        raise failure("reading.options.exists", path=path, option=Option("save_options"))
     path.write_bytes(text.encode())

@@ -12,7 +12,7 @@ from strooplab.data.readers.core.file_state import FileState
 from strooplab.data.readers.core.labels import says_no_answer
 from strooplab.data.readers.core.options import UNITS
 from strooplab.data.readers.core.problems import Ambiguous, Remedy
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.text.messages import Option, joined, message
 
 # When a spreadsheet drops the decimal point of 100.000 ms or more, the result is at least this.
@@ -49,7 +49,7 @@ def read_times(
     raw[~state.rows | (raw <= 0)] = np.nan  # 0 and -1 are how tools write a miss
     if typed := {found[1][0].lower() for text in present if (found := _unit_in(text))}:
         if len(typed) > 1:
-            raise StrooplabError(message("reading.times.two_units", name=name))
+            raise failure("reading.times.two_units", name=name)
         stated = "ms" if typed == {"m"} else "s"
     unit = certain or state.options.unit or _unit(state, raw, name, stated, usual)
     times = raw * UNITS[unit] if unit == "ms" else np.round(raw * UNITS[unit], 9)

@@ -17,7 +17,7 @@ from strooplab.data.readers.core import names
 from strooplab.data.readers.core.cells import CellTable
 from strooplab.data.readers.core.options import SEPARATORS, ReadOptions
 from strooplab.data.readers.formats import grids
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.text.messages import message
 
 # Comments, a code fence, or the line that tells Excel the separator.
@@ -36,7 +36,7 @@ def read_delimited(text: str, options: ReadOptions) -> CellTable:
     try:
         table = _read(body, preamble.count("\n"), options)
     except csv.Error as error:
-        raise StrooplabError(message("reading.table.invalid", error=str(error))) from None
+        raise failure("reading.table.invalid", error=str(error)) from None
     if preamble.startswith("#Expyriment"):
         table.tool = "Expyriment"
     return table
@@ -54,7 +54,7 @@ def _read(text: str, skipped: int, options: ReadOptions) -> CellTable:
     # A quote that is never closed would silently swallow the rows after it.
     if rows[before:] and "\n" in "".join(rows[-1][1][-1:]).rstrip() and text.count('"') % 2:
         line = skipped + (rows[-2][0] if len(rows) > 1 else 0) + 1
-        raise StrooplabError(message("reading.table.open_quote", line=str(line)))
+        raise failure("reading.table.open_quote", line=str(line))
     torn = None
     if rows[before:] and text[text.rfind("\n") + 1 :].strip():
         expected = len(rows[-2][1]) if len(rows) > 1 else len(header)

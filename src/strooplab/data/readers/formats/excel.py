@@ -11,7 +11,7 @@ from strooplab.data.readers.core.cells import CellTable
 from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.core.problems import Ambiguous, NotData, Remedy, quoted
 from strooplab.data.readers.formats import grids
-from strooplab.errors import StrooplabError, nearest
+from strooplab.errors import failure, nearest
 from strooplab.text.messages import message
 
 # We put this in the keywords of each workbook that we write, where it survives being saved again.
@@ -44,12 +44,8 @@ def read_workbook(data: bytes, options: ReadOptions, *, named: bool) -> CellTabl
     sheets = _sheets(data)
     if options.sheet is not None:
         if options.sheet not in sheets:
-            raise StrooplabError(
-                message(
-                    "reading.workbook.no_sheet",
-                    nearest(options.sheet, sheets),
-                    name=options.sheet,
-                )
+            raise failure(
+                "reading.workbook.no_sheet", nearest(options.sheet, sheets), name=options.sheet
             )
         title = options.sheet
     else:
@@ -67,7 +63,7 @@ def _sheet_with_trials(sheets: dict[str, Any], options: ReadOptions) -> str:
     tops = {title: _rows(sheet, grids.HEADER_WITHIN) for title, sheet in sheets.items()}
     scores = {title: grids.best_header(rows, options)[0] for title, rows in tops.items() if rows}
     if not scores:
-        raise StrooplabError(message("reading.file.empty"))
+        raise failure("reading.file.empty")
     best = [title for title, score in scores.items() if score == max(scores.values())]
     if len(best) > 1 and (scores[best[0]] or options.header):
         raise Ambiguous(
@@ -88,7 +84,7 @@ def _sheets(data: bytes) -> dict[str, Any]:
             if sheet.typ == SheetTypeEnum.WorkSheet
         }
     except (CalamineError, *archives.DAMAGE) as error:
-        raise StrooplabError(message("reading.workbook.unreadable", error=str(error))) from None
+        raise failure("reading.workbook.unreadable", error=str(error)) from None
 
 
 def _checked(data: bytes) -> bytes:
@@ -104,7 +100,7 @@ def _checked(data: bytes) -> bytes:
             if b"sheetData" in xml:
                 area, errors = area + _area(xml), errors or _ERROR_TYPE in xml
         if area > MOST_CELLS:
-            raise StrooplabError(message("reading.workbook.too_large", most_cells=MOST_CELLS))
+            raise failure("reading.workbook.too_large", most_cells=MOST_CELLS)
         if not errors:
             return data
         # calamine gives #DIV/0! as an empty cell, which would pass for a miss.
@@ -132,9 +128,7 @@ def _area(xml: bytes) -> int:
         height = max([height, len(rows), *(int(number[1]) for number in numbers if number)])
         width, filled = width + max(sizes), filled + sum(sizes)
     if width * height > max(_MOST_EMPTY_CELLS, 20 * filled):
-        raise StrooplabError(
-            message("reading.workbook.stray_cells", column=last.decode(), height=height)
-        )
+        raise failure("reading.workbook.stray_cells", column=last.decode(), height=height)
     return width * height
 
 

@@ -12,7 +12,7 @@ from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.core.problems import NotData, Refusal, Remedy
 from strooplab.data.readers.formats.headerless import guess_header
 from strooplab.data.tables import MARK
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.text.messages import Option, message
 
 Cells = Sequence[str]
@@ -58,13 +58,11 @@ def find_header(rows: Sequence[Cells], options: ReadOptions) -> tuple[int, list[
         if (width := usual_width(rows := rows[:HEADER_WITHIN])[0]) < len(options.header) or any(
             len(row) == width and row[-1] and width > len(options.header) for row in rows
         ):
-            raise StrooplabError(
-                message(
-                    "reading.table.other_width",
-                    option=Option("header"),
-                    count=len(options.header),
-                    width=width,
-                )
+            raise failure(
+                "reading.table.other_width",
+                option=Option("header"),
+                count=len(options.header),
+                width=width,
             )
         return 0, _distinct(options.header)
     if rows and MARK in rows[0]:
@@ -74,7 +72,7 @@ def find_header(rows: Sequence[Cells], options: ReadOptions) -> tuple[int, list[
         return index + 1, _distinct(rows[index])
     width, count = usual_width(rows)
     if not count:
-        raise StrooplabError(message("reading.table.none"))
+        raise failure("reading.table.none")
     index = next(index for index, row in enumerate(rows) if len(row) == width)
     if any(map(_NUMBER.fullmatch, rows[index])):
         # A script may write its header last, and sorting a sheet can put it anywhere.
@@ -172,9 +170,7 @@ def _fitted(row: Cells, width: int, line: str) -> Cells:
         return row
     row = _rejoin_brackets(row)
     if "".join(row[width:]).strip():
-        raise StrooplabError(
-            message("reading.table.too_many_cells", line=line, count=len(row), width=width)
-        )
+        raise failure("reading.table.too_many_cells", line=line, count=len(row), width=width)
     return [*row, *[""] * width][:width]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from strooplab.data.readers.core import names
 from strooplab.data.readers.core.cells import CellTable
 from strooplab.data.readers.core.problems import NotData, quoted
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.text.messages import joined, message
 
 _GAP = re.compile(r"[\s,]*")
@@ -60,11 +60,9 @@ def read_json(text: str) -> CellTable:
             raise NotData(message("reading.json.record"))
         results = [list(_records(document)) for document in documents]
     except json.JSONDecodeError as error:
-        raise StrooplabError(
-            message("reading.json.invalid", line=str(error.lineno), error=error.msg)
-        ) from None
+        raise failure("reading.json.invalid", line=str(error.lineno), error=error.msg) from None
     except (RecursionError, ValueError):
-        raise StrooplabError(message("reading.json.too_deep")) from None
+        raise failure("reading.json.too_deep") from None
     records = [record for result in results for record in result]
     if len(records) < 2:
         raise NotData(message("reading.json.no_list"))

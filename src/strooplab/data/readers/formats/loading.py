@@ -8,7 +8,7 @@ from strooplab.data.readers.core.problems import NotData
 from strooplab.data.readers.formats import eprime, json_records
 from strooplab.data.readers.formats.delimited import read_delimited
 from strooplab.data.readers.formats.excel import read_workbook
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.text.messages import message
 
 _CLOSED_FORMATS = {
@@ -29,9 +29,7 @@ def load(file: FoundFile, data: bytes, options: ReadOptions) -> CellTable:
     suffix = file.plain_path.suffix.lower()
     # Some tools give plain text the ending .xls so that Excel opens it.
     if suffix in _CLOSED_FORMATS and (suffix != ".xls" or data.startswith(b"\xd0\xcf")):
-        raise StrooplabError(
-            message("reading.closed.format", message(_CLOSED_FORMATS[suffix]), suffix=suffix)
-        )
+        raise failure("reading.closed.format", message(_CLOSED_FORMATS[suffix]), suffix=suffix)
     if file.path.name == "dataset_description.json":
         raise NotData(message("reading.file.description"))
     if data.startswith(b"PK\x03\x04"):
@@ -40,9 +38,9 @@ def load(file: FoundFile, data: bytes, options: ReadOptions) -> CellTable:
     if (inner := json_records.text_within(text)) is not None:
         text, suffix = inner, ""
     if not text or text.isspace():
-        raise StrooplabError(message("reading.file.empty"))
+        raise failure("reading.file.empty")
     if text.startswith(("version https://git-lfs", "/annex/objects/")):
-        raise StrooplabError(message("reading.file.pointer"))
+        raise failure("reading.file.pointer")
     if eprime.is_log(text):
         table = eprime.read_log(text)
     elif suffix == ".json" or json_records.is_json(text):

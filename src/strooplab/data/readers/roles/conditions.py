@@ -22,7 +22,7 @@ from strooplab.data.readers.core.problems import (
 )
 from strooplab.data.readers.roles.colours import colour_in
 from strooplab.data.readers.roles.word_and_ink import WordAndInk
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.text.messages import Option, joined, listed, message
 
 _NO_CONDITION = re.compile(
@@ -138,7 +138,7 @@ def _no_condition(state: FileState, likely: list[str]) -> StrooplabError:
     if varied and any(names.time_in(name) or names.bare_time_in(name) for name in table.names):
         return _unknown_coding(state, min(varied, key=lambda name: "type" in name.lower()))
     if {CONGRUENT, INCONGRUENT} <= set(map(labels.condition_in, table.names)):
-        return StrooplabError(message("reading.roles.wide"))
+        return failure("reading.roles.wide")
     before = (
         message("reading.roles.left_out_before", reasons=first_few(state.left_out))
         if state.left_out

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from strooplab.data.readers.core.cells import CellTable
-from strooplab.errors import StrooplabError
-from strooplab.text.messages import message
+from strooplab.errors import failure
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ _ALL = (JSPSYCH, OPENSESAME, EPRIME, INQUISIT, PSYCHOPY, EXPYRIMENT)
 def recognise(table: CellTable, file_name: str) -> Dialect:
     names = [name.lower() for name in table.names]
     if any(name.endswith(".rt_raw") for name in names):
-        raise StrooplabError(message("reading.table.summary"))
+        raise failure("reading.table.summary")
     if file_name.endswith(("_events.tsv", "_beh.tsv")) or names[:2] == ["onset", "duration"]:
         return BIDS
     for dialect in _ALL:

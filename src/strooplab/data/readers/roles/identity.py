@@ -16,7 +16,7 @@ from strooplab.data.readers.core.options import ReadOptions, name_regex
 from strooplab.data.readers.core.problems import Refusal, Remedy, column_remedy
 from strooplab.data.readers.roles import counters, dialects
 from strooplab.data.readers.roles.dialects import Dialect
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.text.messages import Option, message
 
 _ENTITIES = {"sub": "participant", "ses": "session", "task": "task", "run": "run"}
@@ -46,9 +46,7 @@ def add_name_parts(state: FileState) -> dict[str, Column]:
     table, pattern = state.table, state.options.name_pattern
     parts = [in_name(file.plain_path, state.options) for file in state.files]
     if pattern and not all(parts):
-        raise StrooplabError(
-            message("reading.roles.unfit_name", option=Option("name_pattern", pattern))
-        )
+        raise failure("reading.roles.unfit_name", option=Option("name_pattern", pattern))
     columns = {role: state.per_file([each.get(role, "") for each in parts]) for role in parts[0]}
     for role, column in columns.items():
         if pattern or (role in ("task", "run") and not table.find(role)):

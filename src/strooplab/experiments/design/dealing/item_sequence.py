@@ -5,11 +5,10 @@ from collections.abc import Hashable, Sequence
 from functools import cache
 from random import Random
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.dealing.repetitions import MAX_RUN, reordered
 from strooplab.experiments.design.dealing.sequence import turns_of_piles
 from strooplab.rules.base import Cell, Game, Stimulus
-from strooplab.text.messages import message
 
 _DEALS = 5
 _MOST_CHOICES = 16  # blocks among which one trial chooses
@@ -26,7 +25,7 @@ def item_sequence(
         if ordered := reordered(game, blocks, repeats, rng):
             return [[cell.stimulus for cell in block] for block in ordered]
     limit = "keys" if repeats == "none" else "runs"
-    raise StrooplabError(message(f"design.order.item_{limit}", trials=sum(sizes), most=MAX_RUN))
+    raise failure(f"design.order.item_{limit}", trials=sum(sizes), most=MAX_RUN)
 
 
 def _traits(cell: Cell) -> tuple[Hashable, ...]:

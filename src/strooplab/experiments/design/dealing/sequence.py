@@ -15,12 +15,11 @@ from itertools import pairwise
 from random import Random
 from typing import TypeVar
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.experiments.design.dealing import no_stimulus_twice
 from strooplab.experiments.design.dealing.repetitions import MAX_RUN, reordered
 from strooplab.rules.base import Cell, Game, Stimulus
 from strooplab.store.settings.trial_settings import NO_STIMULUS_TWICE
-from strooplab.text.messages import message
 
 _DEALS, _ORDERS = 30, 200  # attempts, before a design counts as impossible
 _MOST_REDEALT = 200  # trials; a long deal that fails has not failed by bad luck
@@ -29,7 +28,7 @@ T = TypeVar("T")
 
 def block_sizes(trials: int, block_size: int) -> list[int]:
     full, rest = divmod(trials, block_size)
-    return [block_size] * full + [rest] * bool(rest)
+    return [block_size] * full + ([rest] if rest else [])
 
 
 def sequence(
@@ -46,7 +45,7 @@ def sequence(
         if blocks is None and repeats != NO_STIMULUS_TWICE and attempt * sum(sizes) > _MOST_REDEALT:
             break
     limit = {NO_STIMULUS_TWICE: "stimuli", "none": "keys"}.get(repeats, "runs")
-    raise StrooplabError(message(f"design.order.{limit}", trials=sum(sizes), most=MAX_RUN))
+    raise failure(f"design.order.{limit}", trials=sum(sizes), most=MAX_RUN)
 
 
 def _switches_are_even(game: Game, blocks: list[list[Cell]]) -> bool:

@@ -72,8 +72,8 @@ function answersSoFar() {
 }
 
 function resultCard({ variant, words }) {
-  const { title, name, figure, interval, facts } = words[language()];
-  return el("div", { class: "pick" }, el("b", {}, title ?? taskTitle(variant)), el("small", {}, name), el("p", { class: "figure" }, figure), para(interval), note(facts.join(" · ")));
+  const { title, name, figure, interval, details } = words[language()];
+  return el("div", { class: "pick" }, el("b", {}, title ?? taskTitle(variant)), el("small", {}, name), el("p", { class: "figure" }, figure), para(interval), note(details.join(" · ")));
 }
 
 function compare({ within, between, others }) {

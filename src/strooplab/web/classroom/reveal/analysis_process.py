@@ -13,8 +13,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from strooplab.errors import StrooplabError
-from strooplab.text.messages import message
+from strooplab.errors import StrooplabError, failure
 
 # By name, as the server does without pandas.
 _ANALYSIS = "strooplab.web.classroom.reveal.class_analysis"
@@ -32,7 +31,7 @@ class AnalysisProcess:
                 return await asyncio.wrap_future(pool.submit(_call, function, *arguments))
             if self._pool is pool:
                 self._pool = _started()
-        raise StrooplabError(message("analysis.classroom.stopped"))
+        raise failure("analysis.classroom.stopped")
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
@@ -64,4 +63,4 @@ def _call(function: str, *arguments: Any) -> Any:
     except OSError as error:
         raise StrooplabError(str(error)) from None
     except MemoryError:
-        raise StrooplabError(message("analysis.classroom.memory")) from None
+        raise failure("analysis.classroom.memory") from None

@@ -15,10 +15,9 @@ from strooplab.analysis.results.differences import headline_differences
 from strooplab.analysis.results.headlines import headlines, person_headlines
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.readers import read
-from strooplab.errors import StrooplabError
+from strooplab.errors import failure
 from strooplab.stimuli.headline_result import HeadlineResult
 from strooplab.store.register import DECISIONS
-from strooplab.text.messages import message
 from strooplab.web.classroom.reveal.class_result import ClassResult, Run
 
 _Headlines = dict[str, dict[str, HeadlineResult]]
@@ -49,7 +48,7 @@ def _read(runs: Sequence[Run]) -> tuple[Summary, _Headlines]:
         reading = read([run.path for run in runs], columns=USED, with_set_aside=True)
         found = {Path(file).name for file in reading.trials["file"].unique()}
         for run in (run for run in runs if Path(run.path).name not in found):
-            raise StrooplabError(message("analysis.classroom.unreadable", name=run.name))
+            raise failure("analysis.classroom.unreadable", name=run.name)
         summary = summarise(reading)
         _last.clear()
         _last[sizes] = summary, person_headlines(summary)

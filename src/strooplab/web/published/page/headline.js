@@ -103,12 +103,12 @@ export function wordsOf(headline, texts) {
   const isDifference = headline.measure !== MEAN_RT;
   const number = (ms) => (rounded(ms) < 0 ? "−" : isDifference ? "+" : "") + Math.abs(rounded(ms));
   const [low, high] = headline.ci95_ms?.map(number) ?? [];
-  const facts = [filled(texts.accuracy, { percent: rounded(100 * headline.accuracy) })];
-  if (isDifference && headline.mean_rt_ms !== null) facts.push(filled(texts.speed, { ms: rounded(headline.mean_rt_ms) }));
+  const details = [filled(texts.accuracy, { percent: rounded(100 * headline.accuracy) })];
+  if (isDifference && headline.mean_rt_ms !== null) details.push(filled(texts.speed, { ms: rounded(headline.mean_rt_ms) }));
   return {
     ...texts.measures[headline.measure],
     figure: headline.ms === null ? "–" : `${number(headline.ms)} ms`,
     interval: headline.ci95_ms ? filled(texts.range, { low, high }) : texts.too_few,
-    facts,
+    details,
   };
 }

@@ -42,7 +42,7 @@ export function showHeadlines(cards) {
       element("p", "muted", words.name),
       element("p", "figure", words.figure),
       element("p", "muted", words.interval),
-      element("p", "", words.facts.join(" · ")),
+      element("p", "", words.details.join(" · ")),
     );
   $("cards").replaceChildren(...cards.map(tile));
   $("meaning").textContent = [...new Set(cards.map(({ words }) => words.meaning))].join(" ");
