@@ -152,7 +152,7 @@ def test_a_damaged_result_is_named_and_costs_no_other(tmp_path, fault):
     done = collected(tmp_path / "out", tmp_path / "form.csv")
     (damage,), (warning,) = done.damaged, done.warnings
     assert "form.csv, row 2 (Ann" in str(damage) and fault in str(damage)
-    assert "row 4 (Cem it did not work): it holds no result" in warning
+    assert "row 4 (Cem it did not work): it holds no result" in str(warning)
     assert names(done) == ["Ben"]
 
 

@@ -39,7 +39,7 @@ def test_every_text_that_the_page_names_exists():
 def test_the_pages_own_refusals_are_in_every_language(code):
     sources = "".join(path.read_text("utf-8") for path in Path(home.__file__).parent.rglob("*.py"))
     in_terminal = {"home.window_goes_on", "home.not_answering"}
-    keys = {*re.findall(r'message\(\s*"(home\.\w+)"', sources)} - in_terminal
+    keys = {*re.findall(r'(?:message|failure)\(\s*"(home\.\w+)"', sources)} - in_terminal
     assert len(keys) > 10
     assert keys - texts_of(code, "home").keys() == set()
 

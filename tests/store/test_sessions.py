@@ -3,9 +3,10 @@ import shutil
 
 import pytest
 
+from strooplab.app.export import ExportRequest, export
 from strooplab.app.study import sessions
 from strooplab.app.study.withdrawal import WithdrawRequest, belongings, withdraw
-from strooplab.data.readers import read
+from strooplab.data.readers import ReadOptions, read
 from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.session import recording
@@ -215,3 +216,44 @@ def test_the_frozen_register_still_holds(tmp_path):
     assert collected(folder, person("Ann")).withdrawn == 1
     table = attached_table(folder, "me")
     assert (table.path.name, table.date_order) == ("sleep.csv", "dmy")
+
+
+def test_bids_keeps_the_number_of_a_session_that_was_set_aside(study, folder, tmp_path):
+    twice = study("sessions = 2")
+    before = take(twice, folder, "Ann")
+    take(twice, folder, "Ann")
+    sessions.set_aside(sessions.session_named(folder, before.name), "ill")
+    export(ExportRequest(paths=[folder], to="bids", out=tmp_path / "bids"))
+    assert [path.name for path in (tmp_path / "bids").glob("sub-Ann/ses-*")] == ["ses-2"]
+
+
+def test_a_code_in_two_studies_of_one_task_is_named_and_one_study_can_be_read(study, folder):
+    take(study(), folder, "Ann"), take(load_study("confusion", {"trials": 12}), folder, "Ann")
+    assert read([folder]).warnings == ()
+    take(load_study("stroop", {"trials": 24, "practice": 0}), folder, "Ann")
+    assert [each.key for each in read([folder]).warnings] == ["sessions.shared_codes"]
+    one = read([folder], ReadOptions(study="Quick"))
+    assert (len(one.trials), one.warnings) == (12, ())
+    with pytest.raises(StrooplabError, match="Did you mean 'quick'"):
+        read([folder], ReadOptions(study="quik"))
+
+
+def test_a_group_is_corrected_for_the_person_and_another_case_makes_no_new_one(study, folder):
+    grouped = study('groups = ["a", "b"]\nsessions = 2')
+    first, *_ = (take(grouped, folder, name) for name in ("Ann", "Ann", "Ben"))
+    session = sessions.session_named(folder, first.name)
+    other = {"a": "b", "b": "a"}[session.record.group]
+    sessions.correct(session, None, other)
+    assert [each.record.group for each in Store(folder).sessions()][:2] == [other] * 2
+    with pytest.raises(StrooplabError, match="already a participant 'Ben'"):
+        sessions.correct(session, "ben", None)
+    with pytest.raises(StrooplabError, match="Did you mean 'Ben'"):
+        belongings(WithdrawRequest(folder=folder, participant="ben"))
+
+
+def test_a_withdrawal_names_a_second_hand_in_with_the_same_code(folder):
+    collected(
+        folder, person("Ann"), person("Ann", id="ab" * 8, session="2026-12-26T10:00:00+00:00")
+    )
+    (warning,) = belongings(WithdrawRequest(folder=folder, participant="Ann")).warnings
+    assert "Ann (2)" in str(warning)

@@ -92,7 +92,7 @@ def export(
         warn(text)
     if request.to == "bids":
         with progress(message("steps.participants")) as advance:
-            bids.write_bids(found.trials, out, advance)
+            bids.write_bids(found.trials, out, found.records, advance)
         people, trials = found.trials["participant"].nunique(), len(found.trials)
     else:
         summary = summarise(found, request.trimming.options(), asked=asked)

@@ -101,6 +101,8 @@ def _print_table(sessions: "list[StoredSession]", folder: Path) -> None:
         remarks += [each.why_not] if each.why_not else []
         if each.participant != each.recorded.participant:
             remarks.append(message("sessions.recorded_as", who=each.recorded.participant))
+        if record.group != each.recorded.group:
+            remarks.append(message("sessions.recorded_in", group=each.recorded.group))
         rows.append(
             [
                 ", ".join(each.players) or each.participant,

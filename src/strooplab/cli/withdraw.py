@@ -23,6 +23,8 @@ def main(args: argparse.Namespace) -> int:
     found = belongings(request)
     if found.shared:
         terminal.warn(message("store.shared", files=listed(found.shared)))
+    for warning in found.warnings:
+        terminal.warn(warning)
     if not found.paths:
         terminal.say(message("sessions.already_withdrawn", who=found.participant))
         return 0

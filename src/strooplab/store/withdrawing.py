@@ -24,7 +24,7 @@ from strooplab.store.row import WINDOW
 from strooplab.store.sessions import Store, stores_under
 from strooplab.store.standing import StoredSession
 from strooplab.store.writer import file_part, file_stem, now
-from strooplab.text.messages import Option, Quoted, listed, message
+from strooplab.text.messages import Message, Option, Quoted, listed, message
 
 _CLASS_LETS_GO_S = 10  # a running class looks for withdrawals once a second
 # What follows a session's name in its recordings, corrections, drafts and copies.
@@ -39,6 +39,7 @@ class Belongings:
     paths: tuple[Path, ...]  # all that goes, in the order of deleting
     reports: tuple[Path, ...]  # the start page's folders that hold the person's numbers
     shared: tuple[Path, ...]  # files that stay, since they hold others too
+    warnings: tuple[Message, ...] = ()
 
 
 def belongings(
@@ -69,6 +70,10 @@ def belongings(
     shared = tuple(each.path for each in every if participant in each.players)
     if not own and not any(_has_left(store, participant, study) for store in stores):
         remedies = [message("store.shared", files=listed(shared))] if shared else []
+        names = {name for each in every for name in (each.participant, each.record.study)}
+        typed = {each.casefold() for each in (participant, study or "") if each not in names}
+        alike = sorted(name for name in names if name and name.casefold() in typed)
+        remedies += [message("common.did_you_mean", name=name) for name in alike]
         key = "store.nobody_in_study" if study else "store.nobody"
         who = Quoted(participant, 64)
         raise failure(key, *remedies, who=who, folder=folder, study=study)
@@ -78,7 +83,18 @@ def belongings(
         for path in _files(store.folder, [s for s in own if s.folder == store.folder], sessions)
     ]
     held_in = reports.holding(start_page or reports.start_page_above(folder), own)
-    return Belongings(folder, participant, tuple(own), tuple(paths), tuple(held_in), shared)
+    studies = {each.record.study for each in own}
+    kept_apart = dict.fromkeys(
+        each.participant
+        for each in every
+        if each.standing != "withdrawn" and each.participant != participant
+        if each.record.study in studies and (handed_in := each.record.handed_in)
+        if handed_in.participant == participant
+    )
+    warnings = (message("store.same_code", names=listed(kept_apart)),) if kept_apart else ()
+    return Belongings(
+        folder, participant, tuple(own), tuple(paths), tuple(held_in), shared, warnings
+    )
 
 
 def _is_of(session: StoredSession, participant: str) -> bool:

@@ -28,7 +28,7 @@ def exported(tmp_path_factory):
     for run in (500, 600):
         save(folder / f"foreign{run}.csv", table(plain(RT=run)))
     trials = read([folder]).trials
-    write_bids(trials, folder / "bids")
+    write_bids(trials, folder / "bids", {})
     return trials, folder / "bids"
 
 
@@ -53,7 +53,7 @@ def test_the_official_validator_passes_it(exported, tmp_path):
 def test_it_passes_a_studys_own_columns_too(tmp_path):
     items = "text,ink,count,condition,duration,größe,soa_ms\nSKY,red,2,2 b,-1,a,-200\n"
     data = simulate_in(tmp_path, items=items + "SUN,blue,2,control,long,b,0\n", people=1)
-    write_bids(read(data).trials, tmp_path / "bids")
+    write_bids(read(data).trials, tmp_path / "bids", {})
     assert validate(tmp_path / "bids", tmp_path) == (0, [])
 
 
@@ -109,4 +109,4 @@ def test_labels_stay_apart_on_any_file_system():
 
 def test_a_folder_in_use_is_left_alone(exported):
     with pytest.raises(StrooplabError, match="left as it is"):
-        write_bids(*exported)
+        write_bids(*exported, {})

@@ -85,4 +85,4 @@ def test_the_check_fails_where_onsets_cannot_be_trusted(queue, later_queue, swap
         refresh, MACHINE, try_onsets(stage, base_context(load_study("stroop").protocol))
     )
     assert overall(found) == verdict
-    assert ("the driver queues" in found[0].value) == bool(queue)
+    assert ("the driver queues" in str(found[0].value)) == bool(queue)

@@ -55,6 +55,6 @@ def machine(keyboard="psychtoolbox", renderer="Mesa Intel(R) UHD", full_screen=T
 )
 def test_the_verdict_says_what_to_change(display, facts, late, verdict, advice):
     found = findings(measured(frames=240, **display), facts, OnsetShares(late))
-    given = " ".join(finding.advice for finding in found).strip()
+    given = " ".join(str(finding.advice) for finding in found).strip()
     assert overall(found) == verdict
     assert advice in given if advice else given == ""

@@ -97,7 +97,7 @@ def test_each_kind_of_study(devices, tmp_path, target, monkeypatch):
             name: HeadlineWords(c, language) for name, c in headlines_of_files([own.path]).items()
         }
         assert {headline["variant"]: headline["words"] for headline in outcome["cards"]} == {
-            name: {k: getattr(w, k) for k in ("name", "meaning", "figure", "interval", "facts")}
+            name: {k: getattr(w, k) for k in ("name", "meaning", "figure", "interval", "details")}
             for name, w in words.items()
         }
         # The JSON file's seed, number and group give these very trials again.

@@ -85,12 +85,20 @@ def correct(
         raise failure("sessions.several_people", name=session.path.name)
     if participant is not None:
         participant = checked_name(participant)
+        others = {each.participant for each in store.sessions()} - {session.participant}
+        for other in (name for name in others if name.casefold() == participant.casefold()):
+            if participant not in others:
+                raise failure("sessions.other_case", name=Quoted(participant), other=Quoted(other))
         if store.register().has_left(participant, record.study):
             who = Quoted(participant, 64)
             raise failure("sessions.code_withdrawn", who=who, study=record.study)
     if group is not None:
         group = _checked_group(session, group)
     decision = Decision(participant=participant, group=group, reason=_checked_reason(reason))
+    # A group is the person's, so it holds for all their sessions of the study.
+    for each in store.sessions(record.study) if group else ():
+        if each.participant == (participant or session.participant) and each.path != session.path:
+            store.decide(each, decision.model_copy(update={"participant": None}))
     store.decide(session, decision)
 
 

@@ -24,6 +24,7 @@ _SINGLE = {
     "--encoding": ("NAME", "the text's encoding, such as cp1251"),
     "--sheet": ("NAME", "the sheet of a workbook"),
     "--as-variant": ("NAME", "the variant of files that name none (default: stroop)"),
+    "--study": ("NAME", "read only this study, of a folder that holds several"),
 }
 
 
@@ -88,5 +89,6 @@ def choice(args: argparse.Namespace) -> "ReadingChoice":
         sheet=args.sheet,
         variant=args.as_variant,
         strict=args.strict,
+        study=args.study,
     )
     return filled(ReadingChoice, args, given=given)

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +16,24 @@ from strooplab import __version__
 from strooplab.data.exports import bids_columns
 from strooplab.data.tables import inert
 from strooplab.store.drafts import filled_whole
+from strooplab.store.record import SessionRecord
 from strooplab.store.row import SIMULATED, is_own_column
 
 BIDS_VERSION = "1.10.0"
+_Missing = Mapping[tuple[str, str], int]  # earlier sessions, by participant and session
 _REQUIRED = ("onset_ms", "duration_ms", "condition", "rt_ms", "correct")
 
 
 def write_bids(
-    trials: pd.DataFrame, folder: Path, progress: Callable[[int, int], None] | None = None
+    trials: pd.DataFrame,
+    folder: Path,
+    records: Mapping[str, SessionRecord],
+    progress: Callable[[int, int], None] | None = None,
 ) -> None:
+    # A session that was set aside keeps its number, so that "after" does not become "before".
+    missing = {(each.participant, each.session): each.sessions_missing for each in records.values()}
     with filled_whole(folder) as draft:
-        _write(trials, draft, progress)
+        _write(trials, draft, missing, progress)
 
 
 def labels(names: Iterable[str]) -> dict[str, str]:
@@ -44,7 +52,9 @@ def labels(names: Iterable[str]) -> dict[str, str]:
     return result
 
 
-def _write(trials: pd.DataFrame, root: Path, progress: Callable[[int, int], None] | None) -> None:
+def _write(
+    trials: pd.DataFrame, root: Path, missing: _Missing, progress: Callable[[int, int], None] | None
+) -> None:
     people, tasks = (labels(trials[name].unique()) for name in ("participant", "variant"))
     trials = trials.assign(**{name: math.nan for name in _REQUIRED if name not in trials})
     names = [name for name in bids_columns.USUAL if name in trials]
@@ -54,7 +64,7 @@ def _write(trials: pd.DataFrame, root: Path, progress: Callable[[int, int], None
     rows = []
     for done, (code, theirs) in enumerate(trials.groupby("participant", observed=True), 1):
         subject = f"sub-{people[str(code)]}"
-        _write_person(theirs, root / subject, tasks, names, has_sessions)
+        _write_person(theirs, root / subject, tasks, names, has_sessions, missing)
         rows.append((subject, _text(str(code)), str(int((theirs["source"] == SIMULATED).any()))))
         if progress:
             progress(done, len(people))
@@ -73,13 +83,19 @@ def _write(trials: pd.DataFrame, root: Path, progress: Callable[[int, int], None
 
 
 def _write_person(
-    trials: pd.DataFrame, home: Path, tasks: Mapping[str, str], names: list[str], sessions: bool
+    trials: pd.DataFrame,
+    home: Path,
+    tasks: Mapping[str, str],
+    names: list[str],
+    sessions: bool,
+    missing: _Missing,
 ) -> None:
     starts = {session: _start(session) for session in trials["session"].unique()}
     if dated := {session: start for session, start in starts.items() if start}:
         order = sorted(dated, key=lambda name: dated[name].astimezone(UTC))
         order += [session for session in starts if session not in dated]
-        visits = {session: str(number) for number, session in enumerate(order, 1)}
+        gaps = accumulate((missing.get((trials["participant"].iloc[0], s), 0) for s in order), max)
+        visits = {s: str(n + gap) for n, (s, gap) in enumerate(zip(order, gaps, strict=True), 1)}
     else:
         visits = labels(starts)
     for (session, variant), task in trials.groupby(["session", "variant"], observed=True):

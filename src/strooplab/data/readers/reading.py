@@ -172,6 +172,9 @@ def _joined(
     ]
     sessions = registered.stored_sessions(trials, described, _records(described, warnings))
     counts = registered.corrected(trials, sessions)
+    if options.study:
+        sessions = registered.of_study(sessions, options.study)
+        keep = keep & trials["file"].isin([key[0] for key in sessions]).to_numpy()
     of_sessions, left_out = registered.remarks(list(sessions.values()))
     if not with_set_aside:
         keep = keep & counts

@@ -8,12 +8,12 @@ import pandas as pd
 
 from strooplab.data.readers.across.trial_groups import Rows, relabel, trial_groups
 from strooplab.data.readers.core.discovery import FoundFile
-from strooplab.errors import failure
+from strooplab.errors import failure, nearest
 from strooplab.store.record import SessionRecord
 from strooplab.store.register import read_register
 from strooplab.store.row import GROUP
 from strooplab.store.standing import StoredSession, as_found, judged, namesakes
-from strooplab.text.messages import Listed, Message, Option, command, listed, message
+from strooplab.text.messages import Listed, Message, Option, Quoted, command, listed, message
 
 # A session's file, and its participant and start if it has no record, as a merged table has none.
 SessionKey = tuple[str, ...]
@@ -60,6 +60,31 @@ def corrected(
     return counts
 
 
+def of_study(
+    sessions: Mapping[SessionKey, StoredSession], name: str
+) -> dict[SessionKey, StoredSession]:
+    if own := {k: s for k, s in sessions.items() if s.record.title.casefold() == name.casefold()}:
+        return own
+    studies = sorted({each.record.title for each in sessions.values()} - {""})
+    raise failure("sessions.no_such_study", nearest(name, studies), name=Quoted(name))
+
+
+def _in_several_studies(sessions: Sequence[StoredSession]) -> list[Message]:
+    """One person may well take two tasks in two runs, but hardly one task in two studies."""
+    if any(each.record.lesson for each in sessions):  # its homework has another study's name
+        return []
+    studies: dict[tuple[str, object], set[str]] = defaultdict(set)
+    for each in sessions:
+        record = each.record
+        for kind in (*record.order, *([True] if record.code_given_out else [])):
+            studies[record.participant, kind].add(record.study)
+    if not (shared := {code: own for (code, _), own in studies.items() if len(own) > 1}):
+        return []
+    names = sorted(set().union(*shared.values()))
+    remedy = message("sessions.one_study", option=Option("study", names[0]))
+    return [message("sessions.shared_codes", remedy, codes=listed(shared), studies=listed(names))]
+
+
 def remarks(sessions: Sequence[StoredSession]) -> tuple[list[Message], list[Message]]:
     """The notes, and the warnings. Nothing is left out or changed without a word."""
     notes, warnings, by_standing = [], [], defaultdict(list)
@@ -71,6 +96,7 @@ def remarks(sessions: Sequence[StoredSession]) -> tuple[list[Message], list[Mess
         warnings.append(message(said, _remedy(own[0]), count=len(own), sessions=_named(own)))
     if twice := namesakes(counting):
         warnings.append(message("sessions.namesakes", codes=listed(twice)))
+    warnings += _in_several_studies(counting)
     if moved := [
         s for s in counting if s.record.id != s.recorded.id or s.record.group != s.recorded.group
     ]:

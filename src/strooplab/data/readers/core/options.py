@@ -51,6 +51,7 @@ class ReadOptions:
     sheet: str | None = None
     variant: str | None = None
     strict: bool = False
+    study: str | None = None  # the only one whose sessions are read
 
     def __post_init__(self) -> None:
         for name in _TABLES:
