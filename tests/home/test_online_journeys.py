@@ -6,9 +6,11 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from support.classroom import protocol_file
+from strooplab.experiments.design.study import load_study
+from strooplab.web.classroom.programme import in_groups
+from support.classroom import Caller, protocol_file, served
 from support.home import button, choose, go_to, saved_by, see, start_page
-from support.published import Visitor, hosted, published, stroop_or_simple
+from support.published import FROZEN, Visitor, hosted, published, stroop_or_simple
 
 pytestmark = pytest.mark.journeys
 
@@ -88,3 +90,24 @@ def test_the_daily_test_goes_to_a_phone_and_its_days_come_into_the_diary(devices
         see(page, "Too early to tell")
         expect(page.get_by_role("row").nth(1)).to_contain_text("train")
         expect(page.get_by_role("combobox", name="Who")).to_have_value("Zoë")
+
+
+def test_homework_in_a_grouped_class_is_worded_on_every_page(devices, tmp_path):
+    with start_page(tmp_path) as home:
+        task = load_study(str(protocol_file(tmp_path, "trials = 12\npractice = 0")))
+        with served(in_groups([task, task]), home.folder / "classes/20270105-101500_7b") as class_:
+            for ms in (60, 70, 85, 90):
+                Caller(class_).finish(effect_ms=ms)
+        page = devices.laptop(f"{home.url}#analyse")
+        choose(page, "Choose files", FROZEN / "stroop.txt")
+        page.get_by_role("combobox", name="Add to").select_option(index=1)
+        button(page, "Go on").click()
+        see(page, "5 participants")
+        see(page, "stroop-homework is a task of its own")
+        page.get_by_role("link", name="Sessions").first.click()
+        see(page, "A task of its own: stroop-homework")
+        see(page, "Group B")
+        expect(page.get_by_role("main")).not_to_contain_text("-groups")
+        button(page, "Withdraw").click()
+        expect(page.get_by_role("dialog")).to_contain_text(".csv")
+        expect(page.get_by_role("dialog")).not_to_contain_text("classes/")

@@ -13,6 +13,13 @@ from playwright.sync_api import sync_playwright
 PHONE = {"viewport": {"width": 390, "height": 750}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 WAIT_MS = 60_000
+# An object that is shown as text throws, at whatever moment that happens.
+NO_OBJECT_AS_TEXT = """new MutationObserver((changes) => {
+  for (const { target } of changes) {
+    if (!target.textContent?.includes("[object ")) continue;
+    if (target.innerText?.includes("[object ")) throw new Error(`shown: ${target.innerText}`);
+  }
+}).observe(document, { childList: true, subtree: true });"""
 
 
 @contextmanager
@@ -45,6 +52,7 @@ class Devices:
         context = self.browser.new_context(**options)
         self.contexts.append(context)
         context.set_default_timeout(WAIT_MS)
+        context.add_init_script(NO_OBJECT_AS_TEXT)
         context.on("weberror", lambda error: self.faults.append(str(error.error)))
         context.on("console", self._logged)
         context.on("request", self._requested)
@@ -72,7 +80,7 @@ def chromium():
 
 @pytest.fixture
 def devices(chromium):
-    """Fails the test if a page threw, broke its security policy or asked another host."""
+    """Fails the test if a page threw, showed "[object", broke its policy or asked another host."""
     opened = Devices(chromium)
     yield opened
     for context in opened.contexts:

@@ -51,7 +51,12 @@ def main(args: argparse.Namespace) -> int:
     elif found.sessions:
         _print_table(list(found.sessions), args.folder)
         counting = [each for each in found.sessions if each.counts]
-        people = {(name, s.record.title) for s in counting for name in s.players or [s.participant]}
+        people = {
+            # A class is one study, with all its tasks and its homework.
+            (name, s.folder if s.record.lesson or s.is_homework else s.record.title)
+            for s in counting
+            for name in s.players or [s.participant]
+        }
         aside = len(found.sessions) - len(counting)
         terminal.say(
             message("sessions.tally", count=len(counting), people=len(people), aside=aside)

@@ -9,7 +9,7 @@ from pathlib import Path
 from strooplab.errors import StrooplabError, failure
 from strooplab.store.disk import patiently
 from strooplab.store.json_files import read_json, write_json
-from strooplab.store.record import SessionRecord
+from strooplab.store.record import SessionRecord, record_if_any
 
 # The analysis passes over folders whose names begin with a dot.
 PRIVATE, DROPPED = ".classroom", ".dropped"
@@ -53,6 +53,13 @@ def begun_tasks(folder: Path) -> Iterator[SessionRecord]:
         with suppress(OSError, ValueError, LookupError, TypeError):  # opening the class says why
             content = read_json(path)
             yield from map(SessionRecord.of, [content["task"], *content.get("later", ())])
+
+
+def grouped_runs(folder: Path) -> Iterator[tuple[Path, SessionRecord]]:
+    """The JSON file of each run for which a class dealt a group, the dropped ones included."""
+    for path in sorted([*folder.glob("*.json"), *folder.glob(f"{DROPPED}/*.json")]):
+        if (record := record_if_any(path)) and record.lesson and record.group:
+            yield path, record
 
 
 def moved_into_place(folder: Path, name: str, dropped: bool) -> Path:

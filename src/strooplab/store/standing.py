@@ -10,11 +10,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from strooplab.store.class_files import DROPPED, begun_tasks
-from strooplab.store.homework_tasks import ClassTasks
+from strooplab.store.class_files import DROPPED, begun_tasks, grouped_runs
+from strooplab.store.homework_tasks import ClassTasks, stand_ins
 from strooplab.store.record import DAILY, SessionId, SessionRecord
 from strooplab.store.register import Register
-from strooplab.text.messages import Message, Quoted, message
+from strooplab.text.messages import Message, Quoted, listed, message
 
 Standing = Literal["counts", "set-aside", "dropped", "false-start", "withdrawn"]
 
@@ -27,8 +27,10 @@ class StoredSession:
     standing: Standing = "counts"
     reason: str = ""  # as whoever set it aside gave it
     nth: int | None = None  # of the person's sessions in the study, if it counts
-    renamed: Mapping[str, str] = field(default_factory=dict)  # homework's variants, in a class
+    renamed: Mapping[str, str] = field(default_factory=dict)  # its variants' names in a class
     players: tuple[str, ...] = ()  # of a file that several people share, such as a game's
+    is_homework: bool = False  # handed in to a class
+    own_tasks: tuple[str, ...] = ()  # homework's variants that are none of the class's
 
     @property
     def folder(self) -> Path:
@@ -57,7 +59,7 @@ def as_found(path: Path, record: SessionRecord, players: Iterable[str] = ()) -> 
 def judged(found: Iterable[StoredSession], register: Register) -> list[StoredSession]:
     """The sessions, in the same order, with all that was decided or follows from the others."""
     sessions = [_decided(each, register) for each in found]
-    _place_homework(sessions)
+    _place_homework(sessions, register)
     people: dict[tuple[Path, str, str], list[int]] = defaultdict(list)
     for place, each in enumerate(sessions):
         if each.participant and each.standing != "withdrawn":
@@ -80,12 +82,18 @@ def _decided(session: StoredSession, register: Register) -> StoredSession:
     decision = register.decided(session.recorded.id)
     if corrected := decision.model_dump(include={"participant", "group"}, exclude_none=True):
         session = replace(session, record=session.recorded.changed(**corrected))
+    if names := stand_ins(session.recorded, session.record.group):
+        least = {names.get(name, name): n for name, n in session.record.minimum_trials.items()}
+        order = [names.get(name, name) for name in session.record.order]
+        record = session.record.changed(minimum_trials=least, order=order)
+        session = replace(session, record=record, renamed=names)
     if decision.set_aside:
         return replace(session, standing="set-aside", reason=decision.reason)
     return session
 
 
-def _place_homework(sessions: list[StoredSession]) -> None:
+def _place_homework(sessions: list[StoredSession], register: Register) -> None:
+    groups: dict[Path, dict[str, dict[str, str]]] = {}
     tasks: dict[Path, ClassTasks] = {}
     handed_in = [place for place, each in enumerate(sessions) if each.record.handed_in]
     for place in sorted(handed_in, key=lambda place: sessions[place].record.began):
@@ -93,9 +101,30 @@ def _place_homework(sessions: list[StoredSession]) -> None:
         if own.folder not in tasks:
             runs = [s.record for s in sessions if s.record.lesson and s.folder == own.folder]
             tasks[own.folder] = ClassTasks([*begun_tasks(own.folder), *runs])
-        if own.record.study != DAILY:
-            record, names = tasks[own.folder].placed(own.record)
-            sessions[place] = replace(own, record=record, renamed=names)
+            groups[own.folder] = _groups(own.folder, register) if tasks[own.folder] else {}
+        if own.record.study != DAILY and (known := tasks[own.folder]):
+            record, names = known.placed(own.record, groups[own.folder].get(own.participant, {}))
+            variants = dict.fromkeys(str(part.get("variant")) for part, _ in record.parts)
+            others = tuple(name for name in variants if name not in known)
+            sessions[place] = replace(
+                own, record=record, renamed=names, is_homework=True, own_tasks=others
+            )
+
+
+def _groups(folder: Path, register: Register) -> dict[str, dict[str, str]]:
+    """Each pupil's group, by study. A pupil keeps it when their run in class does not count."""
+    groups: dict[str, dict[str, str]] = defaultdict(dict)
+    for path, record in grouped_runs(folder):
+        run = _decided(as_found(path, record), register)
+        if run.standing != "withdrawn":
+            groups[run.participant][record.study] = run.record.group
+    return groups
+
+
+def about_own_tasks(sessions: Iterable[StoredSession]) -> list[Message]:
+    """What is said wherever homework turns up that is none of its class's tasks."""
+    names = sorted({name for each in sessions if each.counts for name in each.own_tasks})
+    return [message("sessions.other_homework", tasks=listed(names))] if names else []
 
 
 def _without_false_starts(own: Sequence[StoredSession], register: Register) -> list[StoredSession]:

@@ -1,13 +1,20 @@
 import io
+import tempfile
 import zipfile
 from copy import deepcopy
+from pathlib import Path
 
 import openpyxl
 import pytest
 
+from strooplab.analysis.class_pack.class_scores import class_scores
 from strooplab.analysis.results.headlines import headlines_of_files
+from strooplab.analysis.results.summary import summarise
 from strooplab.app.export import ExportRequest, export
+from strooplab.app.study.sessions import correct, list_sessions, set_aside
+from strooplab.data.readers import read
 from strooplab.experiments.design.study import load_study
+from strooplab.web.classroom.programme import in_groups
 from support.classroom import Caller, analysed, protocol_file, served, until
 from support.published import FROZEN, collected, frozen_result, person
 
@@ -34,7 +41,7 @@ def test_collected_results_join_a_class_and_its_reveal(tmp_path):
         class_.room.files.check()
         state = class_.teacher("state").json()
         assert state["count"] == "3 joined · 3 finished"
-        assert "results of confusion-pro do not count" in state["problem"]
+        assert "confusion-pro is a task of its own" in state["problem"]
 
         class_.teacher("drop", name="Ben", dropped=True).raise_for_status()
         assert class_.results()[0]["ms"] == pytest.approx((100 + at_home) / 2)
@@ -66,3 +73,43 @@ def test_homework_with_other_words_is_a_task_of_its_own(tmp_path):
     for title, *cells in list(zip(header, *rows, strict=True))[1:]:
         filled = {row[0] for row, cell in zip(rows, cells, strict=True) if cell is not None}
         assert filled <= ({"Ann", "Ben"} if "French" in title else pupils), title
+
+
+def test_a_grouped_class_has_one_value_for_each_person_everywhere(tmp_path):
+    folder = tmp_path / "7b"
+    task = load_study(str(protocol_file(tmp_path, "trials = 12\npractice = 0")))
+
+    def agreed():
+        """Each group's pupils, once the projector, the pack and the analysis say the same."""
+        class_.room.files.check()
+        results = class_.results()
+        dots = [{dot["name"]: dot["ms"] for dot in each["dots"]} for each in results]
+        assert sum(len(each["dots"]) for each in results) == 6
+        pack = tempfile.mkdtemp(dir=tmp_path)
+        zipfile.ZipFile(io.BytesIO(class_.teacher("download").content)).extractall(pack)
+        for source in (folder, Path(pack, "data")):
+            scores = class_scores(summarise(read([source])), "en")
+            in_groups, apart = scores.tasks
+            assert (apart.variants, [*apart.pupils]) == (("stroop-homework",), ["Ann"])
+            values = {name: own.ms for name, own in in_groups.pupils.items()}
+            assert values == pytest.approx(dots[0] | dots[1], abs=0.51)
+            (difference,) = (each for each in scores.differences if not each.paired)
+            assert abs(difference.ms) == pytest.approx(abs(results[1]["ms"] - results[0]["ms"]))
+        tiles = class_.teacher("state").json()["pupils"]
+        assert len(tiles) == 6
+        assert {tile["name"]: tile["group"] for tile in tiles} == scores.groups
+        return scores.groups
+
+    with served(in_groups([task, task]), folder) as class_:
+        for ms in (60, 70, 85, 90, 110, 130):
+            Caller(class_).finish(effect_ms=ms)
+        runs = list_sessions(folder).sessions
+        orca = next(run for run in runs if run.record.group == "B")
+        handed_in = collected(folder, person("Ann"), person(orca.participant, id="0c" * 8))
+        assert len(handed_in.sessions) == 2
+        assert agreed()[orca.participant] == "B"
+        assert "stroop-homework is a task of its own" in class_.teacher("state").json()["problem"]
+        correct(orca, None, "A")
+        assert agreed()[orca.participant] == "A"
+        set_aside(orca, "the phone rang")
+        assert agreed()[orca.participant] == "A"

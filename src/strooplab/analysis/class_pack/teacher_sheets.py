@@ -33,7 +33,7 @@ def teacher_sheets(scores: ClassScores, columns: list[PupilColumn]) -> list[Prin
 def _averages(scores: ClassScores, columns: list[PupilColumn]) -> _Lines:
     say, groups = scores.language.say, scores.groups
     figures = [say(f"pack.{name}") for name in ("n", "mean", "median", "sd", "lowest", "highest")]
-    for group in sorted(set(groups.values())) or [""]:
+    for group in sorted({groups.get(name, "") for name in scores.names}, key=lambda g: (not g, g)):
         yield Line("header", [f"{say('pack.group')} {group}" if group else "", *figures])
         for column in columns:
             own = [ms for name, ms in column.values.items() if groups.get(name, "") == group]

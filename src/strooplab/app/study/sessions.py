@@ -5,10 +5,11 @@ from pathlib import Path
 
 from strooplab.errors import failure, nearest
 from strooplab.store.class_files import DROPPED
+from strooplab.store.homework_tasks import open_groups
 from strooplab.store.participants import checked_name
 from strooplab.store.register import Decision
 from strooplab.store.sessions import Store, stores_under
-from strooplab.store.standing import StoredSession, namesakes
+from strooplab.store.standing import StoredSession, about_own_tasks, namesakes
 from strooplab.text.messages import Message, Option, Quoted, command, listed, message
 from strooplab.web.classroom.lesson import is_served_in
 
@@ -39,6 +40,7 @@ def list_sessions(folder: Path) -> SessionList:
         again = command("withdraw", folder, Option("participant", who))
         remedy = message("sessions.withdraw_again", command=again)
         warnings.append(message("sessions.remains", remedy, who=who))
+    warnings += about_own_tasks(every)
     if twice := namesakes(every):
         warnings.append(message("sessions.namesakes", codes=listed(twice)))
     return SessionList(tuple(s for s in every if s.standing != "withdrawn"), tuple(warnings))
@@ -117,9 +119,6 @@ def _checked_group(session: StoredSession, name: str) -> str:
     if group is None:
         remedy = nearest(name, record.groups)
         raise failure("sessions.no_such_group", remedy, name=Quoted(name))
-    # The trials would then stand for tasks that the person never took.
-    if group != record.group and any(
-        p.get("group") in (group, record.group) for p, _ in record.parts
-    ):
+    if group not in open_groups(record):
         raise failure("sessions.group_has_tasks", group=record.group)
     return group

@@ -1,5 +1,7 @@
 // The page is drawn anew from its state at each change. Keys let the focus find its way back.
 
+import { isWorded } from "./texts.js";
+
 let view = () => [];
 let wanted = null;
 
@@ -15,7 +17,10 @@ export function el(tag, properties = {}, ...children) {
 }
 
 // A child that is false, empty or missing is left out, so a view can say `condition && child`.
-const shown = (children) => children.flat(Infinity).filter(Boolean);
+const shown = (children) => children.flat(Infinity).filter(Boolean).map(drawn);
+
+// A message that the server has worded keeps its language.
+const drawn = (child) => (isWorded(child) ? el("span", { lang: child.lang }, child.text) : child);
 
 export function drawWith(draw) {
   view = draw;

@@ -24,10 +24,14 @@ export function locale(tag = code) {
 const text = (key) => tables[code]?.[key] ?? tables.en?.[key];
 export const has = (key) => text(key) !== undefined;
 
+// The server sends a message as { key, text, lang }.
+export const isWorded = (value) => value?.constructor === Object && "text" in value;
+const plain = (value) => (isWorded(value) ? value.text : value);
+
 export function t(key, values = {}) {
   return (text(key) ?? key).replace(/{(\w+)(?::([^{}]*))?}/g, (_, name, forms) => {
     const value = values[name];
-    const shown = typeof value === "number" ? number(value) : value;
+    const shown = typeof value === "number" ? number(value) : plain(value);
     return forms ? plural(value, forms.split("|")).replace("#", shown) : shown;
   });
 }

@@ -131,7 +131,8 @@ def _digest(summary: Summary) -> Json:
 
 def _class_titles(summary: Summary) -> _Titles:
     """What the projector called the tasks. Other sessions have no such titles."""
-    labels = labels_of(each for each in summary.reading.records.values() if each.lesson)
+    records = summary.reading.records.values()
+    labels = labels_of(records if any(each.lesson for each in records) else ())
     return in_every_language(lambda language: task_titles(language, labels))
 
 

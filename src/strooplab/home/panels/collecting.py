@@ -16,6 +16,7 @@ from strooplab.home.panels.sources import TrialSource, has_trials, open_to_resul
 from strooplab.home.worker import JobLine
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.sessions import Store
+from strooplab.store.standing import about_own_tasks
 from strooplab.web.published.inbox import entries
 
 
@@ -104,7 +105,9 @@ def _place(folder: HomeFolder, places: Sequence[TrialSource], into: Destination)
 
 def _collect(line: JobLine, request: CollectRequest) -> None:
     done = collect(request, progress=line.progress)
-    for warning in done.warnings:
+    new = {each.path for each in done.sessions}
+    stored = Store(request.out).sessions() if request.out and new else []
+    for warning in (*done.warnings, *about_own_tasks(s for s in stored if s.path in new)):
         line.warn(warning)
     line.tell(
         collected={"count": len(done.sessions), "repeats": done.repeats, "damaged": done.damaged}

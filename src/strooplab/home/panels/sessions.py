@@ -6,15 +6,17 @@ from strooplab.app.study import sessions
 from strooplab.app.study.withdrawal import WithdrawRequest
 from strooplab.errors import failure
 from strooplab.home.actions import Home, PageAction, ShortText
-from strooplab.home.messages import Json
+from strooplab.home.messages import Json, in_every_language
 from strooplab.home.own_folder import latest_first
 from strooplab.home.panels import withdrawing
 from strooplab.home.panels.protocols import protocol_named, study_store
 from strooplab.home.panels.sources import open_to_results, source_named
+from strooplab.stimuli.task_titles import labels_of, task_titles
 from strooplab.store.daily_folder import daily_folder
+from strooplab.store.homework_tasks import open_groups
 from strooplab.store.row import SIMULATED
 from strooplab.store.sessions import Store
-from strooplab.store.standing import StoredSession
+from strooplab.store.standing import StoredSession, about_own_tasks
 from strooplab.web.common.guards import Upload
 
 
@@ -61,11 +63,18 @@ def _sessions(home: Home, source: str) -> list[StoredSession]:
 
 
 def listing(home: Home, form: SourceForm) -> Json:
-    return {"sessions": [*map(_listed, _sessions(home, form.source))]}
+    found = _sessions(home, form.source)
+    labels = labels_of(each.record for each in found if each.record.lesson or each.is_homework)
+    return {
+        "sessions": [*map(_listed, found)],
+        "titles": in_every_language(lambda language: task_titles(language, labels)),
+        "warnings": about_own_tasks(found),
+    }
 
 
 def _listed(session: StoredSession) -> Json:
-    record = session.record
+    record, groups = session.record, open_groups(session.recorded)
+    ran = [p.get("variant") for p, _ in record.parts if p.get("group") in (None, "", record.group)]
     return {
         "file": session.path.name,
         "participant": session.participant,
@@ -73,7 +82,9 @@ def _listed(session: StoredSession) -> Json:
         "recorded_as": session.recorded.participant,
         "study": record.title,
         "group": record.group,
-        "groups": record.groups,
+        "groups": groups if len(groups) > 1 else [],
+        "tasks": ran if record.lesson or session.is_homework else [],
+        "own_tasks": session.own_tasks,
         "began": record.session if record.began else None,
         "nth": session.nth,
         "finished": record.finished is not False,

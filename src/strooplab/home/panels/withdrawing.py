@@ -14,7 +14,7 @@ def foresee(home: Home, request: WithdrawRequest) -> Json:
     return {
         "sessions": len(found.sessions),
         "reports": len(found.reports),
-        "files": [each.path.relative_to(request.folder).as_posix() for each in found.sessions],
+        "files": [each.path.name for each in found.sessions],
         "shared": [path.name for path in found.shared],
     }
 

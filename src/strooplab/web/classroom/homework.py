@@ -12,8 +12,8 @@ from strooplab.store.class_files import moved_into_place
 from strooplab.store.devices import device_faults
 from strooplab.store.record import DAILY, SessionId
 from strooplab.store.register import Decision
-from strooplab.store.standing import StoredSession
-from strooplab.text.messages import Message, listed, message
+from strooplab.store.standing import StoredSession, about_own_tasks
+from strooplab.text.messages import Message
 from strooplab.web.classroom.lesson import Lesson
 from strooplab.web.classroom.reveal.class_result import Run
 
@@ -60,6 +60,11 @@ class Homework:
         """The homework on tasks that the class has begun."""
         return [each for each in self._found if self.task_of(each.run) >= 0]
 
+    @property
+    def every_run(self) -> list[Run]:
+        """With the homework that is a task of its own."""
+        return [each.run for each in self._found]
+
     def task_of(self, run: Run) -> int:
         """The variant's place in the lesson, from 0, or -1 if it has none."""
         studies = enumerate(self._lesson.studies)
@@ -67,8 +72,7 @@ class Homework:
 
     def warnings(self) -> list[Message]:
         known = {name for s in (*self._lesson.studies, *self._lesson.planned) for name in s.titles}
-        others = sorted({name for each in self._found for name in each.run.variants} - known)
-        return [message("sessions.other_homework", tasks=listed(others))] if others else []
+        return about_own_tasks(e.session for e in self._found if set(e.run.variants) - known)
 
     def set_dropped(self, runs: Collection[Run], dropped: bool) -> None:
         store = self._lesson.store

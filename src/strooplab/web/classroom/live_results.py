@@ -8,12 +8,13 @@ from pathlib import Path
 
 from strooplab.errors import StrooplabError, failure
 from strooplab.text.messages import Text
+from strooplab.web.classroom.pupil_run import PupilRun
 from strooplab.web.classroom.reveal.analysis_process import AnalysisProcess
 from strooplab.web.classroom.reveal.class_result import ClassResult, Run
 from strooplab.web.classroom.roster import Roster
 
 _REST_AFTER_FAULT_S, _NUDGE_EVERY_S = 2, 0.1
-_Marks = list[tuple[str, int, bool, bool, Path, int] | Run]
+_Marks = list[tuple[Run, int] | Run]
 
 
 class LiveResults:
@@ -29,10 +30,7 @@ class LiveResults:
         """Whether `latest` is behind the files. If so, it catches up in the background."""
         if self._holds or (self._task and not self._task.done()):
             return True
-        marks: _Marks = [
-            (run.name, run.tests, run.finished, run.dropped, run.path, run.recording.file.rewrites)
-            for run in self._roster.runs
-        ]
+        marks: _Marks = [(self._run(run), run.recording.file.rewrites) for run in self._roster.runs]
         marks += self._homework()
         if marks == self._marks:
             return False
@@ -65,7 +63,8 @@ class LiveResults:
 
     async def archive(self) -> bytes:
         kept = [_absolute(run.path) for run in self._roster.runs if run.stored and not run.dropped]
-        kept += [run.path for run in self._homework() if not run.dropped]
+        at_home = self._roster.homework.every_run
+        kept += [run.path for run in at_home if run.tests and not run.dropped]
         if not kept:
             raise failure("classroom.no_trials")
         return bytes(await self._process.call("archive", kept))
@@ -74,12 +73,12 @@ class LiveResults:
         return str(await self._process.call("worksheet", language_code))
 
     def _runs(self) -> tuple[Run, ...]:
-        in_class = (
-            Run(run.name, run.variants, _absolute(run.path), run.tests, run.finished, run.dropped)
-            for run in self._roster.runs
-            if run.tests
-        )
+        in_class = (self._run(run) for run in self._roster.runs if run.tests)
         return (*in_class, *self._homework())
+
+    def _run(self, run: PupilRun) -> Run:
+        variants = self._roster.variants_of(run)
+        return Run(run.name, variants, _absolute(run.path), run.tests, run.finished, run.dropped)
 
     def _homework(self) -> tuple[Run, ...]:
         return tuple(each.run for each in self._roster.homework.runs if each.run.tests)

@@ -115,7 +115,18 @@ class Roster:
         for run in self.every_run:
             run.follow(register)
         with self.homework.changing:
-            self.homework.take(store.sessions())
+            sessions = store.sessions()
+            self.homework.take(sessions)
+        self._regrouped = {s.path.name: s for s in sessions if s.record.group != s.recorded.group}
+
+    def group_of(self, run: PupilRun) -> str:
+        moved = self._regrouped.get(run.path.name)
+        return moved.record.group if moved else run.recording.plan.group
+
+    def variants_of(self, run: PupilRun) -> tuple[str, ...]:
+        """A run that was moved to another group counts for that group's task."""
+        moved = self._regrouped.get(run.path.name)
+        return tuple(moved.renamed.get(n, n) for n in run.variants) if moved else run.variants
 
     def find(self, token: str) -> Pupil | None:
         """Raises Withdrawn, so that a phone which is still open cannot join under a new name."""

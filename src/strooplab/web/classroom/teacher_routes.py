@@ -2,6 +2,7 @@
 
 import socket
 import time
+from collections import defaultdict
 from contextlib import suppress
 from functools import lru_cache, partial
 
@@ -13,11 +14,11 @@ from starlette.routing import Route
 from strooplab.errors import StrooplabError, cause_of
 from strooplab.stimuli.task_titles import is_letter
 from strooplab.web.classroom import next_task
-from strooplab.web.classroom.homework import Homework
+from strooplab.web.classroom.homework import HomeworkRun
 from strooplab.web.classroom.pupil_run import PupilRun, Withdrawn
 from strooplab.web.classroom.reveal.explanation import explained
 from strooplab.web.classroom.room import Room
-from strooplab.web.classroom.roster import Pupil
+from strooplab.web.classroom.roster import Roster
 from strooplab.web.common import addresses
 from strooplab.web.common.guards import Upload, matches, read_upload
 from strooplab.web.common.scenes import Json
@@ -90,17 +91,17 @@ class TeacherRoutes:
         tasks = list(map(room.title_of, range(len(room.lesson.studies))))
         counted = [pupil for pupil in pupils if not all(run.dropped for run in pupil.kept)]
         runs = (pupil.latest for pupil in counted if pupil.latest.task == len(tasks) - 1)
-        finished = sum(run.finished and not run.dropped for run in runs)
+        done = {run.name for run in runs if run.finished and not run.dropped}
         homework = room.roster.homework
         at_home = [each.run for each in homework.runs if not each.run.dropped]
-        finished += sum(run.finished and homework.task_of(run) == len(tasks) - 1 for run in at_home)
-        joined = len(counted) + len({run.name for run in at_home})
+        done |= {r.name for r in at_home if r.finished and homework.task_of(r) == len(tasks) - 1}
+        joined = len({pupil.name for pupil in counted} | {run.name for run in at_home})
         return JSONResponse(
             {
                 "joins": self._joins,
                 "tasks": tasks,
-                "count": room.language.say("projector.joined", joined=joined, finished=finished),
-                "pupils": [*map(_listed, pupils), *_listed_homework(homework)],
+                "count": room.language.say("projector.joined", joined=joined, finished=len(done)),
+                "pupils": _listed(room.roster),
                 "closed": self._state.closed,
                 **reveal,
                 "problem": room.worded(room.problem or room.results.problem or room.files.news()),
@@ -199,15 +200,31 @@ class TeacherRoutes:
             raise HTTPException(403, "This needs the teacher's secret.")
 
 
-def _listed(pupil: Pupil) -> Json:
-    """Beside each run, the pupil has the keys of their latest."""
-    runs = list(map(_listed_run, pupil.kept or pupil.runs))
-    faults = dict.fromkeys(fault for run in pupil.runs for fault in run.device_faults)
-    return {"name": pupil.name, **runs[-1], "device": list(faults), "runs": runs}
+def _listed(roster: Roster) -> list[Json]:
+    """Each person once, with a run of each task. Beside those, they have the keys of their last."""
+    runs: dict[str, dict[int, Json]] = defaultdict(dict)
+    faults: dict[str, list[str]] = defaultdict(list)
+    for pupil in roster.pupils:
+        for run in pupil.kept:
+            runs[pupil.name][run.task] = _listed_run(run, roster.group_of(run))
+        faults[pupil.name] += [fault for run in pupil.runs for fault in run.device_faults]
+    for each in roster.homework.runs:
+        own, task = runs[each.run.name], roster.homework.task_of(each.run)
+        if task not in own or (own[task]["dropped"] and not each.run.dropped):
+            own[task] = _listed_homework(each, task)
+        faults[each.run.name] += each.device_faults
+    return [
+        {
+            "name": name,
+            **own[max(own)],
+            "device": list(dict.fromkeys(faults[name])),
+            "runs": [own[task] for task in sorted(own)],
+        }
+        for name, own in runs.items()
+    ]
 
 
-def _listed_run(run: PupilRun) -> Json:
-    group = run.recording.plan.group
+def _listed_run(run: PupilRun, group: str) -> Json:
     return {
         "task": run.task + 1,
         "group": group if is_letter(group) else "",
@@ -223,20 +240,14 @@ def _is_doubtful(tests: int, right: int) -> bool:
     return tests >= _DOUBT_FROM_TRIALS and right < _DOUBT_BELOW * tests
 
 
-def _listed_homework(homework: Homework) -> list[Json]:
-    """Homework as entries of the projector's list of pupils."""
-    people: dict[str, Json] = {}
-    for each in homework.runs:
-        run = each.run
-        entry = {
-            "task": homework.task_of(run) + 1,
-            "group": "",
-            "trials": each.trials,
-            "progress": float(run.finished),
-            "finished": run.finished,
-            "dropped": run.dropped,
-            "doubtful": _is_doubtful(run.tests, each.tests_right),
-        }
-        runs = [*people.get(run.name, {}).get("runs", ()), entry]
-        people[run.name] = {"name": run.name, **entry, "device": each.device_faults, "runs": runs}
-    return list(people.values())
+def _listed_homework(homework: HomeworkRun, task: int) -> Json:
+    run, group = homework.run, homework.session.record.group
+    return {
+        "task": task + 1,
+        "group": group if is_letter(group) else "",
+        "trials": homework.trials,
+        "progress": float(run.finished),
+        "finished": run.finished,
+        "dropped": run.dropped,
+        "doubtful": _is_doubtful(run.tests, homework.tests_right),
+    }

@@ -1,11 +1,11 @@
 // The sessions of a study, a class, a collection or a diary: set one aside, restore or correct it,
 // or withdraw its person.
 
-import { button, card, form, heading, note, row, rowButton, select, submit, table, textField, tick } from "../controls.js";
+import { button, card, form, heading, note, row, rowButton, select, submit, table, textField, tick, warnings } from "../controls.js";
 import { el, focusNext, redraw } from "../drawing.js";
 import { lookAtJobs } from "../jobs.js";
 import { ask, attempt, faultAt } from "../server.js";
-import { t, when } from "../texts.js";
+import { language, t, when } from "../texts.js";
 import { sourceName } from "./source_names.js";
 import { withdraw } from "./withdrawing.js";
 
@@ -60,12 +60,13 @@ function editor(session) {
   );
 }
 
-function status({ standing, reason, nth, finished, simulated, participant, recorded_as }) {
+function status({ standing, reason, nth, finished, simulated, participant, recorded_as, own_tasks }) {
   const counts = standing === "counts";
   return [
     el("span", { class: counts ? "" : "fair" }, counts ? t(nth ? "sessions.nth" : "sessions.counts", { nth }) : t(`sessions.is_${standing}`, { reason })),
     !finished && standing !== "false_start" && note(t("sessions.unfinished")),
     participant !== recorded_as && note(t("sessions.recorded_as", { code: recorded_as })),
+    own_tasks.length > 0 && note(t("sessions.own_task", { names: own_tasks.join(", ") })),
     simulated && note(t("sessions.simulated")),
   ];
 }
@@ -84,10 +85,11 @@ function actions(session) {
 export function view() {
   const [, kind, name] = list.source.match(/^(\w+):(.*)/);
   const sessions = kind === "diary" ? [...list.sessions].reverse() : list.sessions;
-  const hasStudies = new Set(sessions.map((each) => each.study)).size > 1;
+  const title = ({ tasks, study }) => tasks.map((name) => list.titles[language()][name]).join(", ") || study;
+  const hasStudies = new Set(sessions.map(title)).size > 1;
   const line = (session) => [
     [session.players.join(", ") || session.participant, session.group && note(session.group)],
-    [session.began ? when(session.began) : session.file, hasStudies && note(session.study)],
+    [session.began ? when(session.began) : session.file, hasStudies && note(title(session))],
     status(session),
     [edit.file === session.file ? editor(session) : actions(session), faultAt(session.file)],
   ];
@@ -102,6 +104,7 @@ export function view() {
     card(
       "sessions.title",
       faultAt("withdraw"),
+      warnings(list.warnings),
       sessions.length ? table([t("sessions.person"), t("sessions.began"), t("study.status"), ""], sessions.slice(0, shown).map(line), "stacks") : note(t("sessions.none")),
       sessions.length > shown && row(button("sessions.more", more)),
     ),

@@ -13,7 +13,7 @@ export const withdraw = (who, reload) =>
       el("ul", { class: "files" }, files.map((name) => el("li", {}, name))),
       shared.length > 0 && note(t("sessions.shared", { names: shared.join(", ") })),
     ];
-    if (await confirmed(`${t("study.withdraw")}: ${who.participant}`, t("study.withdraw_text", { sessions, reports }), "study.delete", details)) {
+    if (await confirmed(`${t("study.withdraw")}: ${who.participant}`, t(reports ? "study.withdraw_text" : "study.withdraw_sessions", { sessions, reports }), "study.delete", details)) {
       await ask("sessions/withdraw", { ...who, sessions });
       await Promise.all([reload(), lookAtJobs()]);
     }

@@ -17,7 +17,10 @@ from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.readers import read
 from strooplab.errors import failure
 from strooplab.stimuli.headline_result import HeadlineResult
+from strooplab.store.class_files import DROPPED
+from strooplab.store.json_files import write_json
 from strooplab.store.register import DECISIONS
+from strooplab.store.sessions import Store
 from strooplab.web.classroom.reveal.class_result import ClassResult, Run
 
 _Headlines = dict[str, dict[str, HeadlineResult]]
@@ -27,6 +30,9 @@ _last: dict[tuple[object, ...], tuple[Summary, _Headlines]] = {}
 def class_result(runs: Sequence[Run]) -> ClassResult:
     # The teacher may have deleted the file of a pupil who withdrew.
     runs = tuple(run for run in runs if Path(run.path).exists())
+    # Of a pupil's run in class and their homework, one may count without the other.
+    counting = {(run.name, run.variants) for run in runs if not run.dropped}
+    runs = tuple(run for run in runs if not (run.dropped and (run.name, run.variants) in counting))
     if not runs:
         return ClassResult()
     whole, pupils = _read(runs)
@@ -62,6 +68,18 @@ def worksheet(language_code: str) -> str:
     return writing.worksheet(language_code)
 
 
+def _copy_groups(paths: Sequence[str], data: Path) -> None:
+    """Where homework counts in place of a run in class, that run's record tells the group."""
+    names = {Path(path).name for path in paths}
+    for folder in {Path(path).parent for path in paths}:
+        sessions = Store(folder).sessions()
+        at_home = {s.participant for s in sessions if s.is_homework and s.path.name in names}
+        for run in (s for s in sessions if s.record.lesson and s.path.name not in names):
+            if run.record.group and run.participant in at_home:
+                (data / DROPPED).mkdir(exist_ok=True)
+                write_json(data / DROPPED / run.path.with_suffix(".json").name, run.record.content)
+
+
 def archive(paths: Sequence[str]) -> bytes:
     """A ZIP of the class pack, with these trial files in data/."""
     from strooplab.analysis.class_pack import writing
@@ -73,6 +91,7 @@ def archive(paths: Sequence[str]) -> bytes:
         for path in filter(Path.exists, map(Path, paths)):
             for part in filter(Path.exists, map(path.with_suffix, (".csv", ".json", DECISIONS))):
                 shutil.copyfile(part, Path("data", part.name))
+        _copy_groups(paths, Path("data"))
         summary = summarise(read([Path("data")], columns=USED), resample=True)
         writing.write_pack(summary, class_scores(summary, None), Path())
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as zipped:

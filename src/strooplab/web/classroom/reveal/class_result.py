@@ -40,10 +40,10 @@ class ClassResult:
     @cached_property
     def counted(self) -> dict[str, list[tuple[Run, float]]]:
         """By variant, the pupils who make up the class's figure, each with their own."""
-        found: dict[str, list[tuple[Run, float]]] = {variant: [] for variant in self.together}
+        found: dict[str, dict[str, tuple[Run, float]]] = {variant: {} for variant in self.together}
         for run in (run for run in self.runs if not run.dropped):
             for variant in run.variants:
                 headline = self.pupils.get(variant, {}).get(run.name)
                 if headline and headline.ms is not None:
-                    found[variant].append((run, headline.ms))
-        return found
+                    found[variant].setdefault(run.name, (run, headline.ms))
+        return {variant: list(own.values()) for variant, own in found.items()}
