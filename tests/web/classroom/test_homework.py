@@ -48,6 +48,7 @@ def test_collected_results_join_a_class_and_its_reveal(tmp_path):
         files = zipfile.ZipFile(io.BytesIO(class_.teacher("download").content)).namelist()
         assert {n[5:].partition("_")[0] for n in files if n.startswith("data/") and "_" in n} == {
             "Ann",
+            "Robot",  # whose homework is a task of its own
             pupil.name,
         }
     with served(study, folder) as class_:

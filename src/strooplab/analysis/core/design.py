@@ -103,6 +103,10 @@ class _PlannedStudy:
     files: set[str]
 
 
+def _variants(parts: Any) -> set[str]:
+    return {part["variant"] for part in parts}
+
+
 def planned_designs(
     records: Mapping[str, SessionRecord], files: Iterable[str]
 ) -> list[AnalysisDesign]:
@@ -123,6 +127,12 @@ def planned_designs(
                 studies.append(own := _PlannedStudy(design, set(), contents, set()))
             own.names.add(name)
             own.files.add(file)
+    # Homework that has its group from a class is of the study whose task it took.
+    for file, record in records.items():
+        if record.handed_in and record.group and not record.groups and stored_parts(record):
+            for study in studies:
+                if _variants(record.protocol.get("part")) <= _variants(study.contents[0]):
+                    study.files.add(file)
     if len(studies) == 1:
         # A file that has lost its JSON file is taken as the study's, if it has the plan's factors.
         studies[0].files |= set(files) - records.keys()
