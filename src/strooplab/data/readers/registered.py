@@ -71,11 +71,9 @@ def of_study(
 
 def _in_several_studies(sessions: Sequence[StoredSession]) -> list[Message]:
     """One person may well take two tasks in two runs, but hardly one task in two studies."""
-    if any(each.record.lesson for each in sessions):  # its homework has another study's name
-        return []
     studies: dict[tuple[str, object], set[str]] = defaultdict(set)
-    for each in sessions:
-        record = each.record
+    # A class is one study, whatever its tasks and its homework are called.
+    for record in (s.record for s in sessions if not (s.record.lesson or s.is_homework)):
         for kind in (*record.order, *([True] if record.code_given_out else [])):
             studies[record.participant, kind].add(record.study)
     if not (shared := {code: own for (code, _), own in studies.items() if len(own) > 1}):
@@ -98,7 +96,9 @@ def remarks(sessions: Sequence[StoredSession]) -> tuple[list[Message], list[Mess
         warnings.append(message("sessions.namesakes", codes=listed(twice)))
     warnings += _in_several_studies(counting)
     if moved := [
-        s for s in counting if s.record.id != s.recorded.id or s.record.group != s.recorded.group
+        s
+        for s in counting
+        if s.participant != s.recorded.participant or s.recorded.group not in ("", s.record.group)
     ]:
         notes.append(message("sessions.corrected", count=len(moved), sessions=_named(moved)))
     for old, new in dict.fromkeys(pair for each in counting for pair in each.renamed.items()):

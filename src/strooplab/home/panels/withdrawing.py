@@ -15,6 +15,7 @@ def foresee(home: Home, request: WithdrawRequest) -> Json:
         "sessions": len(found.sessions),
         "reports": len(found.reports),
         "files": [each.path.name for each in found.sessions],
+        "warnings": found.warnings,
         "shared": [path.name for path in found.shared],
     }
 
