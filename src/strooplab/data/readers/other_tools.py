@@ -41,7 +41,7 @@ def read_other_tool(state: FileState, wanted: Collection[str] | None) -> FileTri
     if not state.rows.any():
         raise failure("reading.table.no_rows")
     identity = find_identity(state, dialect)
-    state.apply_filters()
+    state.apply_filters(identity, are_trials=False)
     columns: Columns = {"rt_ms": np.zeros(len(table))}
     if state.rows.any():
         columns = {**identity, **_trials(state, dialect, identity["participant"])}
@@ -60,6 +60,7 @@ def read_other_tool(state: FileState, wanted: Collection[str] | None) -> FileTri
         nameless=state.origins["participant"].startswith("the file's name")
         and "participant" not in in_name(state.files[0].plain_path, state.options),
         remedies=state.remedies,
+        filtered=state.filtered,
         origins=state.origins | ({"counter": f"'{counter[0]}'"} if counter else {}),
         clues=clues.find_clues(state),
         counter=counter[1][state.rows] if counter else None,

@@ -8,6 +8,7 @@ and explains what is wrong with any other.
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +16,7 @@ import pyarrow.csv
 
 from strooplab.data.readers.core.cells import Column, Mask
 from strooplab.data.readers.core.discovery import FoundFile
-from strooplab.data.readers.core.file_state import row_filters
+from strooplab.data.readers.core.file_state import RowFilter, row_filters
 from strooplab.data.readers.core.file_trials import (
     ALWAYS,
     NEEDED,
@@ -79,14 +80,14 @@ def read_batch(
     """The trials of the intact files, and the other files unread, all in the order given."""
     names = header.decode().rstrip().split(",")
     by_key = {key(name): name for name in names}
-    filters = [(by_key[key(name)], stays, why) for _, name, stays, why in row_filters(options)]
+    filters = {each: by_key[key(each.column)] for each in row_filters(options)}
     sizes = [count_lines(data) - 1 for _, data in batch]
     own = own_columns(names, wanted)
     chosen = [
         name for name in names if name in own or (name in COLUMNS and is_wanted(name, wanted))
     ]
     try:
-        columns = _parse(header, batch, chosen, {name for name, _, _ in filters}, sum(sizes))
+        columns = _parse(header, batch, chosen, set(filters.values()), sum(sizes))
     except (pa.ArrowException, UnicodeError):
         columns = None
     if columns is None:
@@ -100,10 +101,10 @@ def read_batch(
     for role in named[0] if named else ():
         columns[role] = Column(owners, [parts[role] for parts in named])
     staying = {}
-    for name, stays, why in filters:
+    for each, name in filters.items():
         cells = columns[name]
         assert isinstance(cells, Column)  # `_parse` keeps the filters' columns as text
-        staying[why] = cells.where(stays)
+        staying[each] = cells.where(each.stays)
     for name in NUMBERS & columns.keys():
         columns[name] = as_numbers(c) if isinstance(c := columns[name], Column) else c
     doubtful = np.logical_or.reduceat(_doubtful_rows(columns), ends[:-1])
@@ -115,23 +116,24 @@ def read_batch(
     start = 0
     for stop in [*np.flatnonzero(doubtful).tolist(), len(batch)]:
         if stop > start:
-            trials, left_out = _filtered(columns, slice(ends[start], ends[stop]), staying)
-            results.append(FileTrials(trials, labels[start:stop], description, left_out, ours=True))
+            whole = FileTrials(columns, labels[start:stop], description, ours=True)
+            results.append(_filtered(whole, slice(ends[start], ends[stop]), staying))
         results += batch[stop : stop + 1]
         start = stop + 1
     return results
 
 
-def _filtered(
-    columns: Columns, rows: slice, staying: dict[Text, Mask]
-) -> tuple[Columns, Counter[Text]]:
-    """These rows, less those that a filter leaves out, and how many each filter left out."""
+def _filtered(whole: FileTrials, rows: slice, staying: dict[RowFilter, Mask]) -> FileTrials:
+    """These rows, less those that a filter leaves out."""
     kept, left_out = np.ones(rows.stop - rows.start, bool), Counter[Text]()
-    for why, stays in staying.items():
-        left_out[why] = int((kept & ~stays[rows]).sum())
+    columns, filtered = take(whole.columns, rows), []
+    for each, stays in staying.items():
+        goes = kept & ~stays[rows]
+        left_out[each.why] = int(goes.sum())
+        filtered += each.removals(columns, goes)
         kept &= stays[rows]
-    columns = take(columns, rows)
-    return columns if kept.all() else take(columns, kept), left_out
+    columns = columns if kept.all() else take(columns, kept)
+    return replace(whole, columns=columns, left_out=left_out, filtered=filtered)
 
 
 def count_lines(data: bytes) -> int:

@@ -82,7 +82,7 @@ def read_own(state: FileState, wanted: Collection[str] | None) -> FileTrials:
         _check_format(state, cells["format"])
     if not state.rows.any():
         state.warn(message("reading.own.no_trials"))
-    state.apply_filters()
+    state.apply_filters(cells, are_trials=True)
     unit = dialects.BIDS.unit if bids else "ms"
     columns = _measures(state, cells, spelt["rt_ms"], unit)
     refuse_nameless(state, cells["participant"])
@@ -101,6 +101,7 @@ def read_own(state: FileState, wanted: Collection[str] | None) -> FileTrials:
         table.warnings,
         ours=True,
         remedies=state.remedies,
+        filtered=state.filtered,
     )
 
 

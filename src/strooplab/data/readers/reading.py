@@ -27,6 +27,7 @@ from strooplab.data.readers.core.problems import (
     advised,
     first_few,
 )
+from strooplab.data.readers.core.removals import Removal
 from strooplab.data.readers.correcting import may_have_corrections
 from strooplab.data.readers.failed_files import FileSet, judge_failures
 from strooplab.data.readers.formats.loading import load
@@ -54,6 +55,9 @@ class Reading:
     cautions: tuple[Caution, ...] = ()  # the warnings that an option may mend, as data
     edits: Edits = field(default_factory=dict)  # of days in the diary
     left_out: tuple[StoredSession, ...] = ()  # set aside, false starts and the like
+    removed: tuple[Removal, ...] = ()  # the rows of those, and what filters left out
+    withdrawn: int = 0  # participants
+    unread: int = 0  # files that may hold trials, and could not be read
 
 
 def read(
@@ -145,6 +149,7 @@ def _joined(
     """Join the files' trials, count each once, and check what only shows across files."""
     options, (notes, idle) = files.options, log.notes(chunks)
     warnings: list[Text] = [*log.warnings, *log.copy_warnings(), *idle]
+    filtered = [each for chunk in chunks for each in chunk.filtered]
     chunks = [chunk for chunk in chunks if len(chunk)]
     native = {label for chunk in chunks if chunk.native for label in chunk.files}
     ours = {label for chunk in chunks if chunk.ours for label in chunk.files}
@@ -170,13 +175,19 @@ def _joined(
     described = [
         file for label, file in files.by_label.items() if label in ours and label in remaining
     ]
-    sessions = registered.stored_sessions(trials, described, _records(described, warnings))
+    register = registered.register_of(described)
+    sessions = registered.stored_sessions(
+        trials, described, _records(described, warnings), register
+    )
     counts = registered.corrected(trials, sessions)
     if options.study:
         sessions = registered.of_study(sessions, options.study)
         keep = keep & trials["file"].isin([key[0] for key in sessions]).to_numpy()
+        filtered = _of_study(filtered, files, options.study)
+    removed = registered.corrected_removals(filtered, sessions)
     of_sessions, left_out = registered.remarks(list(sessions.values()))
     if not with_set_aside:
+        removed += registered.not_counting(trials, keep & ~counts, sessions)
         keep = keep & counts
     if not keep.any():
         raise failure("sessions.nothing_counts", why=joined(left_out))
@@ -220,7 +231,17 @@ def _joined(
         mendable,
         {owners.get(key, key): edit for key, edit in edits.items()},
         tuple(each for each in sessions.values() if not each.counts),
+        tuple(removed),
+        registered.withdrawn(register, sessions.values()),
+        len(log.failed),
     )
+
+
+def _of_study(filtered: list[Removal], files: FileSet, study: str) -> list[Removal]:
+    """A file that a filter emptied has not had its record read yet."""
+    records = _records((files.by_label[name] for name in {each.file for each in filtered}), [])
+    own = {name for name, record in records.items() if record.title.casefold() == study.casefold()}
+    return [each for each in filtered if each.file in own]
 
 
 def _records(files: Iterable[FoundFile], warnings: list[Text]) -> dict[str, SessionRecord]:

@@ -1,16 +1,19 @@
 """Applies the store's register to the trials: whose they are, and which do not count."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from strooplab.data.readers.across.trial_groups import Rows, relabel, trial_groups
+from strooplab.data.readers.core.cells import Mask
 from strooplab.data.readers.core.discovery import FoundFile
+from strooplab.data.readers.core.removals import Removal, counted
 from strooplab.errors import failure, nearest
 from strooplab.store.record import SessionRecord
-from strooplab.store.register import read_register
+from strooplab.store.register import Register, mark, read_register
 from strooplab.store.row import GROUP
 from strooplab.store.standing import StoredSession, as_found, judged, namesakes
 from strooplab.text.messages import Listed, Message, Option, Quoted, command, listed, message
@@ -20,13 +23,20 @@ SessionKey = tuple[str, ...]
 _MOST_NAMED = 8
 
 
-def stored_sessions(
-    trials: pd.DataFrame, files: Sequence[FoundFile], records: Mapping[str, SessionRecord]
-) -> dict[SessionKey, StoredSession]:
-    """Those in these files of ours, as the store judges them."""
+def register_of(files: Iterable[FoundFile]) -> Register:
     register = read_register(dict.fromkeys(file.home.parent for file in files))
     if register.damaged:
         raise failure("store.damaged", file=register.damaged[0])
+    return register
+
+
+def stored_sessions(
+    trials: pd.DataFrame,
+    files: Sequence[FoundFile],
+    records: Mapping[str, SessionRecord],
+    register: Register,
+) -> dict[SessionKey, StoredSession]:
+    """Those in these files of ours, as the store judges them."""
     homes = {file.label: file.home for file in files}
     found: dict[SessionKey, StoredSession] = {
         (label,): as_found(homes[label], record) for label, record in records.items()
@@ -58,6 +68,47 @@ def corrected(
     for name, cells in changes.items():
         relabel(trials, name, cells)
     return counts
+
+
+def _session_of(own: Removal, sessions: Mapping[SessionKey, StoredSession]) -> StoredSession | None:
+    return sessions.get((own.file,)) or sessions.get((own.file, own.participant, own.session))
+
+
+def not_counting(
+    trials: pd.DataFrame, rows: Mask, sessions: Mapping[SessionKey, StoredSession]
+) -> Iterator[Removal]:
+    """These rows, each with the standing of its session."""
+    for each in counted(trials, rows, reason=""):
+        # `corrected` has already given the rows their new owner.
+        own = _session_of(each, sessions) or next(
+            s for key, s in sessions.items() if key[::2] == (each.file, each.session)
+        )
+        yield replace(each, reason=own.standing, detail=(own.reason,) if own.reason else ())
+
+
+def corrected_removals(
+    filtered: Iterable[Removal], sessions: Mapping[SessionKey, StoredSession]
+) -> list[Removal]:
+    """What filters left out, under its corrected names, and once where two files hold a session."""
+    found: dict[Removal, Removal] = {}
+    for each in filtered:
+        same = replace(each, file="") if each.are_trials and each.session else each
+        if own := _session_of(each, sessions):
+            moved = own.participant != own.recorded.participant
+            who = own.participant if moved else each.participant
+            each = replace(
+                each, participant=who, variant=own.renamed.get(each.variant, each.variant)
+            )
+        found.setdefault(same, each)
+    return list(found.values())
+
+
+def withdrawn(register: Register, sessions: Collection[StoredSession]) -> int:
+    """How many people have left these sessions' studies, whether or not their files are gone."""
+    studies = {each.record.study for each in sessions}
+    left = {each.person for each in register.withdrawals if studies & each.studies.keys()}
+    left |= {mark(each.participant) for each in sessions if each.standing == "withdrawn"}
+    return len(left - {mark(each.participant) for each in sessions if each.counts})
 
 
 def of_study(

@@ -1,8 +1,9 @@
 """A table while it is being read: which rows are still in, and what the user must be told."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +12,7 @@ from strooplab.data.readers.core.cells import CellTable, Column, Mask
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.options import ReadOptions, matcher
 from strooplab.data.readers.core.problems import Remedy
+from strooplab.data.readers.core.removals import Removal, counted
 from strooplab.text.messages import Option, Text, message
 
 
@@ -24,6 +26,7 @@ class FileState:
     origins: dict[str, str] = field(default_factory=dict)  # where each role was read from
     left_out: Counter[Text] = field(default_factory=Counter)  # the number of rows, by reason
     remedies: dict[Text, tuple[Remedy, ...]] = field(default_factory=dict)  # by warning
+    filtered: list[Removal] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.rows = np.ones(len(self.table), bool)
@@ -55,10 +58,14 @@ class FileState:
         given = self.given(role)
         return self.table.find(*usual) if given is None else next(iter(given), None)
 
-    def apply_filters(self) -> None:
-        for keyword, name, stays, reason in row_filters(self.options):
-            self.left_out[reason] += 0  # a count of 0 later warns that the filter did nothing
-            self.leave_out(~self.table[self.table.named(name, keyword)].where(stays), reason)
+    def apply_filters(self, known: Mapping[str, Column], *, are_trials: bool) -> None:
+        """`known` has the columns that tell whose each row is."""
+        known = {**known, "file": self.per_file([file.label for file in self.files])}
+        for each in row_filters(self.options):
+            goes = ~self.table[self.table.named(each.column, each.keyword)].where(each.stays)
+            self.filtered += each.removals(known, goes & self.rows, are_trials=are_trials)
+            self.left_out[each.why] += 0  # a count of 0 later warns that the filter did nothing
+            self.leave_out(goes, each.why)
 
     def skip_filler(self, name: str) -> None:
         """Leave out empty rows, and the headers of files that were joined end to end."""
@@ -95,21 +102,30 @@ class FileState:
             self.leave_out(again, message("reading.rows.repeated"))
 
 
-def row_filters(options: ReadOptions) -> Iterator[tuple[str, str, Callable[[str], bool], Text]]:
-    """Each filter's option and column, its test for a cell that stays, and the reason to give."""
+@dataclass(frozen=True)
+class RowFilter:
+    keyword: str  # "keep" or "drop"
+    column: str
+    values: tuple[str, ...]
+
+    @cached_property
+    def stays(self) -> Callable[[str], bool]:
+        """The test of a cell whose row stays."""
+        test = matcher(self.values)
+        return test if self.keyword == "keep" else lambda text: not test(text)
+
+    @property
+    def why(self) -> Text:
+        option = Option(self.keyword, {self.column: list(self.values)})
+        return message("reading.rows.filtered", option=option, name=self.column)
+
+    def removals(
+        self, known: Mapping[str, object], rows: Mask, *, are_trials: bool = True
+    ) -> list[Removal]:
+        why = {"reason": self.keyword, "column": self.column, "detail": self.values}
+        return counted(known, rows, are_trials=are_trials, **why)
+
+
+def row_filters(options: ReadOptions) -> Iterator[RowFilter]:
     for keyword, filters in (("keep", options.keep), ("drop", options.drop)):
-        for name, values in filters.items():
-            test = matcher(values)
-            stays = test if keyword == "keep" else _negated(test)
-            yield (
-                keyword,
-                name,
-                stays,
-                message(
-                    "reading.rows.filtered", option=Option(keyword, {name: list(values)}), name=name
-                ),
-            )
-
-
-def _negated(test: Callable[[str], bool]) -> Callable[[str], bool]:
-    return lambda text: not test(text)
+        yield from (RowFilter(keyword, name, tuple(values)) for name, values in filters.items())

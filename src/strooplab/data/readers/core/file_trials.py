@@ -11,6 +11,7 @@ import pandas as pd
 from strooplab.data.readers.core.cells import Codes, Column, Mask, Numbers
 from strooplab.data.readers.core.labels import truth_in
 from strooplab.data.readers.core.problems import Remedy
+from strooplab.data.readers.core.removals import Removal
 from strooplab.data.readers.core.times import read_numbers
 from strooplab.store.row import COLUMNS, OWN_TIMES, Row, header, is_own_column
 from strooplab.text.messages import Text
@@ -42,6 +43,7 @@ class FileTrials:
     clues: dict[str, Column] = field(default_factory=dict)  # columns that may split the trials
     counter: Numbers | None = None  # the file's own count of its trials or screens
     names: Sequence[str] = ()  # all the columns of another tool's table
+    filtered: Sequence[Removal] = ()  # what `keep` and `drop` left out
 
     @property
     def native(self) -> bool:

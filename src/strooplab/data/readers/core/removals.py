@@ -1,0 +1,46 @@
+"""Counts of the rows that a reading leaves out, so that a report can say who is missing."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from strooplab.data.readers.core.cells import Column, Mask
+
+COUNTED_BY = ("file", "participant", "session", "variant", "phase", "condition", "bot")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Removal:
+    """Rows that are alike in the fields of COUNTED_BY. What a file does not tell is empty."""
+
+    reason: str  # "keep" or "drop" for a filter, and otherwise the standing of their session
+    column: str = ""  # that a filter tested
+    detail: tuple[str, ...] = ()  # a filter's values, or why the session was set aside
+    rows: int
+    are_trials: bool = True  # another tool's rows may also be screens of instructions
+    file: str = ""
+    participant: str = ""
+    session: str = ""
+    variant: str = ""
+    phase: str = ""
+    condition: str = ""
+    bot: str = ""
+
+
+def counted(columns: Mapping[str, Any] | pd.DataFrame, rows: Mask, **why: Any) -> list[Removal]:
+    """`why` has the fields that all these rows share."""
+    if not rows.any():
+        return []
+    cells = {name: _texts(columns[name], rows) for name in COUNTED_BY if name in columns}
+    counts = pd.DataFrame(cells).value_counts(sort=False).reset_index(name="rows")
+    records: Iterable[Any] = counts.to_dict("records")
+    return [Removal(**row, **why) for row in records]
+
+
+def _texts(column: Column | pd.Series, rows: Mask) -> Any:
+    if isinstance(column, Column):
+        return np.array(list(column.values), object)[column.codes[rows]]
+    return column[rows].to_numpy()
