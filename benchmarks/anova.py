@@ -21,6 +21,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from support.factorial import null_study
 
 MIXED = {"sizes": [12, 24], "levels": (2, 2)}
+UNEVEN = {"noisier_first": 2}
 DESIGNS = {
     "2 × 2, 24 people": {"sizes": [24], "levels": (2, 2)},
     "2 × 2, 8 people, 12 trials": {"sizes": [8], "levels": (2, 2), "trials": 12},
@@ -29,9 +30,12 @@ DESIGNS = {
     "4 without sphericity, 24 people": {"sizes": [24], "levels": (4,), "uneven": True},
     "12 and 24, trial SDs vary by 30% between people": MIXED | {"noise_cv": 0.3},
     "12 and 24, the smaller group 1.5 times as spread": MIXED | {"noisier_first": 1.5},
+    "8 and 32, the smaller group twice as spread": UNEVEN | {"sizes": [8, 32], "levels": (2,)},
+    "4 without sphericity; 8, 15 and 20, the smallest twice as spread": UNEVEN
+    | {"sizes": [8, 15, 20], "levels": (4,), "uneven": True},
 }
 COLUMNS = (
-    *("F, RT", "F, log RT", "F, errors", "Holm families", "Welch"),
+    *("F, RT", "F, log RT", "F, errors", "pooled F, RT", "Holm families"),
     *("contrasts covered", "cells covered"),
 )
 
@@ -43,13 +47,16 @@ def events(rng, design):
     between = {"group": groups} if groups.any() else {}
     found = defaultdict(list)
     for column, values in zip(COLUMNS, scores.values(), strict=False):
-        found[column] = [term.p_gg < 0.05 for term in anova(values, within, between).values()]
+        found[column] = [term.p_leading < 0.05 for term in anova(values, within, between).values()]
+    pooled = anova(scores["rt_ms"], within, between).values()
+    found["pooled F, RT"] = [term.p_gg < 0.05 for term in pooled]
     data = GroupedScores.of(scores["rt_ms"], within, between)
     for family in families([*within, *between]):
         tests = contrast_tests(data, family)
-        found["Holm families"].append((tests["p_holm"] < 0.05).any())
-        found["Welch"].extend(tests["p_welch"] < 0.05)
-        found["contrasts covered"].extend((tests["ci_low"] < 0) & (tests["ci_high"] > 0))
+        found["Holm families"].append((tests["p_holm_welch"] < 0.05).any())
+        found["contrasts covered"].extend(
+            (tests["ci_low_welch"] < 0) & (tests["ci_high_welch"] > 0)
+        )
     cells = mean_with_interval(scores["rt_ms"][groups == 0])
     # A within-person interval is for a cell's distance from the mean of the cells, rescaled.
     count = len(cells["mean"])

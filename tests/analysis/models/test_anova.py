@@ -84,6 +84,78 @@ def test_a_null_is_rejected_about_one_time_in_twenty():
     assert rates.between(0.03, 0.07).all(), rates
 
 
+def test_the_welch_type_test_is_welchs_for_one_df_and_the_corrected_one_for_one_group():
+    own = [np.diff(SCORES[name == GROUPS, :2]).ravel() for name in "bc"]
+    term = anova(SCORES[2:, :2], {"x": 2}, {"g": GROUPS[2:]})["g:x"]
+    due = stats.ttest_ind(*own, equal_var=False)
+    assert (term.F_welch, term.df1_welch, term.df2_welch, term.p_welch) == pytest.approx(
+        (due.statistic**2, 1, due.df, due.pvalue)
+    )
+    for term in anova(SCORES, {"x": 2, "y": 3}).values():
+        assert (term.F_welch, term.p_welch) == pytest.approx((term.F, term.p_gg))
+
+
+def test_a_group_of_one_has_no_spread_of_its_own_so_the_pooled_test_leads():
+    term = anova(SCORES[1:, :2], {"x": 2}, {"g": GROUPS[1:]})["g:x"]
+    assert np.isnan(term.p_welch)
+    assert term.p_leading == term.p_gg < 1
+
+
+def test_the_leading_test_holds_its_level_where_the_smaller_group_is_more_spread():
+    rng = np.random.default_rng(1)
+    studies = (null_study(rng, [10, 30], (3,), trials=10, noisier_first=2) for _ in range(800))
+    terms = [anova(scores["rt_ms"], {"x": 3}, {"g": groups}) for scores, groups in studies]
+    leading, pooled = (
+        pd.DataFrame({n: getattr(t, p) < 0.05 for n, t in own.items()} for own in terms).mean()
+        for p in ("p_leading", "p_gg")
+    )
+    assert leading.between(0.025, 0.075).all(), leading
+    assert (pooled > 0.12).all(), pooled
+
+
+# The statistic in its textbook form, with one projection matrix over all groups and cells.
+WELCH = """
+suppressMessages({library(jsonlite); library(Matrix)})
+given <- fromJSON(file("stdin"))
+rows <- split(as.data.frame(given$scores), given$groups)
+n <- sapply(rows, nrow)
+cells <- ncol(given$scores)
+m <- unlist(lapply(rows, colMeans))
+V <- as.matrix(bdiag(lapply(rows, function(own) cov(own) / nrow(own))))
+mean_of <- function(k) matrix(1 / k, k, k)
+centred <- function(k) diag(k) - mean_of(k)
+trace <- function(x) sum(diag(x))
+test <- function(groups, within) {
+  H <- groups %x% within
+  own <- (diag(diag(groups)) %x% within) %*% V
+  error <- trace(H %*% V)
+  F <- drop(m %*% H %*% m) / error
+  df1 <- error^2 / trace(H %*% V %*% H %*% V)
+  df2 <- error^2 / trace(own %*% own %*% diag(rep(1 / (n - 1), each = cells)))
+  c(F, df1, df2, pf(F, df1, df2, lower.tail = FALSE))
+}
+two <- t.test(rows$c[[2]] - rows$c[[1]], rows$b[[2]] - rows$b[[1]])
+cat(toJSON(digits = NA, list(
+  g = test(centred(3), mean_of(cells)), x = test(mean_of(3), centred(cells)),
+  `g:x` = test(centred(3), centred(cells)),
+  two = unname(c(two$statistic, two$parameter, two$p.value, two$conf.int)))))
+"""
+
+
+@pytest.mark.r
+def test_the_welch_type_tests_agree_with_r():
+    given = json.dumps({"scores": SCORES.tolist(), "groups": GROUPS.tolist()})
+    done = subprocess.run(["Rscript", "-e", WELCH], input=given, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    due = json.loads(done.stdout)
+    for name, t in anova(SCORES, {"x": 6}, {"g": GROUPS}).items():
+        assert [t.F_welch, t.df1_welch, t.df2_welch, t.p_welch] == pytest.approx(due[name])
+    data = GroupedScores.of(SCORES[:, :2], {"x": 2}, {"g": GROUPS})
+    tests = contrast_tests(data, ContrastFamily(("x", "g"), ()))
+    ours = [tests[f"{name}_welch"][2] for name in ("t", "df", "p", "ci_low", "ci_high")]
+    assert ours == pytest.approx(due["two"])
+
+
 AFEX = """
 suppressMessages({library(afex); library(emmeans); library(jsonlite)})
 answer <- function(design) {

@@ -46,7 +46,7 @@ def says(texts, values):
 def test_every_sentence_agrees_with_the_tables(seed):
     result = result_of(seed)
     table = result.anova.set_index(["measure", "effect"])
-    clear = table["p_gg"] < 0.05
+    clear = table["p_welch"] < 0.05
     disagreeing = set(clear["rt_ms"].index[clear["rt_ms"] != clear["log_rt"]])
     told = {measure: set() for measure in MEASURES.values()}
     for sentence in map(str, apa.of_anova(result)):
@@ -54,17 +54,20 @@ def test_every_sentence_agrees_with_the_tables(seed):
             measure, main, crossed, negated, *numbers, _ = found.groups()
             effect = main or ":".join(sorted(crossed.split(" × ")))
             row = table.loc[MEASURES[measure], effect]
-            degrees = [row["df1"] * row["epsilon"], row["df2"] * row["epsilon"]]
-            assert says(numbers, [*degrees, *row[["F", "p_gg", "ges", "pes"]]]), sentence
-            assert bool(negated) == (row["p_gg"] >= 0.05)
+            names = ["df1_welch", "df2_welch", "F_welch", "p_welch", "ges", "pes"]
+            assert says(numbers, row[names]), sentence
+            assert bool(negated) == (row["p_welch"] >= 0.05)
             told[MEASURES[measure]].add(effect)
         elif found := CONTRAST.fullmatch(sentence):
             at, size, negated, *numbers, bayes = found.groups()
             rows = result.follow_ups.query("measure == 'rt_ms'")
             rows = rows[(rows["effect"] == effect) & (rows["at"] == (at or ""))]
-            names = ["difference", "ci_low", "ci_high", "df", "t", "p_holm"]
+            names = [
+                "difference",
+                *(f"{n}_welch" for n in ("ci_low", "ci_high", "df", "t", "p_holm")),
+            ]
             (row,) = (r for _, r in rows.iterrows() if says([size, *numbers], r[names]))
-            assert bool(negated) == (row["p_holm"] >= 0.05)
+            assert bool(negated) == (row["p_holm_welch"] >= 0.05)
             assert says([bayes], [min(row["bf10"], 1000)])
             assert all(level in sentence for level in re.findall(r"\w+", row["contrast"]))
         elif sentence.startswith("Log RT gave the same conclusions"):
@@ -81,7 +84,8 @@ def test_every_sentence_agrees_with_the_tables(seed):
     assert bool(re.search("did not clearly|could be chance", claim)) != clear["rt_ms", top]
     assert ("log RT" in claim) == (top in disagreeing)
     assert says(
-        re.search(rf"\) = {N}, {P}", detail).groups(), table.loc["rt_ms", top][["F", "p_gg"]]
+        re.search(rf"\) = {N}, {P}", detail).groups(),
+        table.loc["rt_ms", top][["F_welch", "p_welch"]],
     )
 
 

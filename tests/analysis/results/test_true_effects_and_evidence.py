@@ -66,7 +66,8 @@ def test_two_groups_get_mann_whitney_and_the_two_sample_tests():
         stats.mannwhitneyu(old, young, method="exact")
     )
     sides = (
-        stats.ttest_ind(old + m, young, alternative=a) for m, a in ((50, "greater"), (-50, "less"))
+        stats.ttest_ind(old + m, young, alternative=a, equal_var=False)
+        for m, a in ((50, "greater"), (-50, "less"))
     )
     assert row["p_equivalence"] == pytest.approx(max(side.pvalue for side in sides))
     assert row["bf10"] == pytest.approx(pingouin.bayesfactor_ttest(row["t"], 10, 5), rel=1e-2)

@@ -32,6 +32,16 @@ class AnovaTerm:
     ges: float  # generalised eta squared
     pes: float  # partial eta squared
     mse: float
+    # The test in which each group keeps its own variances. NaN where a group has one person.
+    F_welch: float
+    df1_welch: float
+    df2_welch: float
+    p_welch: float
+
+    @property
+    def p_leading(self) -> float:
+        """The p that the report goes by."""
+        return self.p_gg if math.isnan(self.p_welch) else self.p_welch
 
 
 @dataclass(frozen=True)
@@ -98,13 +108,16 @@ def anova(
         all_error += error
         error = error if error > NO_SPREAD**2 * len(residuals) else math.nan
         epsilon = 1.0 if size == 1 else error**2 / (size * float((scatter**2).sum()) or math.nan)
+        own = _covariances_of_means(data, residuals)
         for outer, hypothesis in hypotheses.items():
             if inner or outer:
                 squares = float(((hypothesis @ means) ** 2).sum())
                 degrees = (len(hypothesis) * size, free * size)
-                sums.append(((*inner, *outer), squares, error, degrees, epsilon))
+                welch = _welch(data, outer, means, own)
+                sums.append(((*inner, *outer), squares, error, degrees, epsilon, welch))
     terms = {}
-    for factors, squares, error, (df1, df2), epsilon in sorted(sums, key=lambda row: len(row[0])):
+    sums.sort(key=lambda row: len(row[0]))
+    for factors, squares, error, (df1, df2), epsilon, welch in sums:
         name, ratio = effect_name(factors), squares / df1 / (error / df2)
         terms[name] = AnovaTerm(
             effect=name,
@@ -117,8 +130,40 @@ def anova(
             ges=math.nan if math.isnan(error) else squares / (squares + all_error),
             pes=squares / (squares + error),
             mse=error / df2,
+            **welch,
         )
     return terms
+
+
+def _covariances_of_means(data: GroupedScores, residuals: Floats) -> Floats:
+    """Groups × contrasts × contrasts."""
+    own = (residuals[data.group == group] for group in range(len(data.sizes)))
+    return np.array([rows.T @ rows / (len(rows) * (len(rows) - 1) or math.nan) for rows in own])
+
+
+def _welch(
+    data: GroupedScores, factors: Sequence[str], means: Floats, covariances: Floats
+) -> dict[str, float]:
+    """The ANOVA-type statistic, with Box's approximation of both df.
+
+    For one df it is the square of Welch's t, and for one group Greenhouse and Geisser's test.
+    """
+    contrasts = _between_basis(data, factors)
+    weights = contrasts @ contrasts.T
+    products = np.einsum("iab,jab->ij", covariances, covariances)
+    error = float(np.einsum("ii,iaa->", weights, covariances))
+    error = error if error > NO_SPREAD**2 else math.nan
+    terms = weights**2 * products
+    ratio = float(((contrasts.T @ means) ** 2).sum()) / error
+    df1, df2 = error**2 / terms.sum(), error**2 / (terms.diagonal() / (data.sizes - 1)).sum()
+    # Rounding must not turn a whole number of df into a fraction.
+    df1, df2 = round(float(df1), 9), round(float(df2), 9)
+    p = float(special.fdtrc(df1, df2, ratio))
+    return {"F_welch": ratio, "df1_welch": df1, "df2_welch": df2, "p_welch": p}
+
+
+def _between_basis(data: GroupedScores, factors: Sequence[str]) -> Floats:
+    return _basis(tuple(data.between.values()), tuple(name in factors for name in data.between))
 
 
 def _hypothesis(data: GroupedScores, factors: Sequence[str]) -> Floats:
@@ -126,8 +171,7 @@ def _hypothesis(data: GroupedScores, factors: Sequence[str]) -> Floats:
 
     Each group's mean weighs the same, whatever its size. That is what makes the sums type III.
     """
-    chosen = tuple(name in factors for name in data.between)
-    contrasts = _basis(tuple(data.between.values()), chosen).T
+    contrasts = _between_basis(data, factors).T
     root = np.linalg.cholesky((contrasts / data.sizes) @ contrasts.T)
     return np.asarray(np.linalg.solve(root, contrasts), dtype=float)
 

@@ -11,6 +11,7 @@ from strooplab.analysis.core.stats import NO_SPREAD, Floats, bayes_factor, holm,
 from strooplab.analysis.models.anova import GroupedScores, kronecker, subsets
 
 MOST_CONTRASTS = 300  # in one family
+WELCH = ("se", "ci_low", "ci_high", "t", "df", "p", "p_holm")  # each also with `_welch`
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def contrast_tests(data: GroupedScores, family: ContrastFamily) -> dict[str, Flo
     """A t test of each member, with the error pooled over the groups that it involves.
 
     So a contrast within one group is that group's paired test, and one over all groups has the
-    ANOVA's own error. `p_welch` lets each group keep its variance.
+    ANOVA's own error. In the columns that end in `_welch`, each group keeps its variance.
     """
     members = list(family.members({**data.within, **data.between}))
     over_cells, over_groups = (
@@ -61,14 +62,16 @@ def contrast_tests(data: GroupedScores, family: ContrastFamily) -> dict[str, Flo
         se = sd * np.sqrt(shares.sum(axis=1))
         own = np.where(involved, shares * squares.T / free, 0)
         welch_df = own.sum(axis=1) ** 2 / np.where(involved, own**2 / free, 0).sum(axis=1)
-    test = t_test(estimate, se, df)
+    test, welch_se = t_test(estimate, se, df), np.sqrt(own.sum(axis=1))
+    welch = t_test(estimate, welch_se, welch_df.round(9))
+    welch |= {"se": welch_se, "p_holm": holm(welch["p"])}
     return {
         "participants": involved @ data.sizes,
         "difference": estimate,
         "se": se,
         **test,
         "p_holm": holm(test["p"]),
-        "p_welch": t_test(estimate, np.sqrt(own.sum(axis=1)), welch_df)["p"],
+        **{f"{name}_welch": welch[name] for name in WELCH},
         "d": estimate / np.where(sd > NO_SPREAD, sd, np.nan),
         "bf10": bayes_factor(test["t"], 1 / shares.sum(axis=1), test["df"]),
     }

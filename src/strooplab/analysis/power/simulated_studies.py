@@ -64,12 +64,14 @@ def simulated_power(
     rng: np.random.Generator,
     advance: Callable[[], None] = lambda: None,
 ) -> dict[str, SimulatedPower]:
-    """The power for each effect, tested with the correction of Greenhouse and Geisser."""
+    """The power for each effect, under the test that the report goes by."""
     people, found = len(model.noise_ms), []
     for _ in range(studies):
         null = model.scatter(rng)
         both = [anova(s, model.within, model.between) for s in (null + model.planted_ms, null)]
-        found.append([[(t.p_gg, t.F * t.mse, t.mse, t.epsilon) for t in a.values()] for a in both])
+        found.append(
+            [[(t.p_leading, t.F * t.mse, t.mse, t.epsilon) for t in a.values()] for a in both]
+        )
         advance()
     hits, means = (np.array(found)[..., 0] < alpha).sum(axis=0), np.mean(found, axis=0)
     results = {}

@@ -140,11 +140,12 @@ class _Sections:
             title = message("report.analysis.anova", measure=measure_name(measure))
             view = views.anova(result, measure)
             if measure == "rt_ms":
-                note = message("report.analysis.reading")
-                yield from (Heading(title), view, explanation(note, style="note"))
+                welch = message("report.analysis.welch") if result.uses_welch else ""
+                note = explanation(message("report.analysis.reading"), welch, style="note")
+                yield from (Heading(title), view, note)
             else:
                 yield folded(view, title, 0)
-        if view := views.follow_ups(result, result.follow_ups.query("measure == 'rt_ms'")):
+        if view := views.follow_ups(result, result.leading_follow_ups.query("measure == 'rt_ms'")):
             yield folded(view, message("report.analysis.follow_ups"), 0)
             yield from self._bayes_note()
 

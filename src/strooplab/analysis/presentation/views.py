@@ -29,6 +29,7 @@ from strooplab.analysis.presentation.sentences.phrases import (
     remarked,
     scale_name,
     span,
+    two_df,
 )
 from strooplab.analysis.results.factorial import Factorial, contrast_name
 from strooplab.analysis.results.summary import Summary
@@ -91,7 +92,7 @@ _PEOPLE, _TRIALS = _figure("n", key="participants"), _figure("trials")
 _CONDITION = _names("condition")
 _DF, _P, _BAYES = _figure("df", f.degrees), _figure("p", f.p_value), _figure("bf10", f.bayes)
 _HOLM, _ACCURACY = _figure("p_holm", f.p_value), _figure("accuracy", f.percent)
-_TWO_DF = _column("df", lambda row: Numeral(f"{row['df1']}, {row['df2']}"))
+_TWO_DF = _column("df", two_df)
 _CORRECTED_P = _figure("p", f.p_value, "p_gg")
 
 
@@ -133,14 +134,16 @@ def errors(rows: pd.DataFrame) -> TableView:
 
 
 def anova(result: Factorial, measure: str, finer: int = 0) -> TableView:
-    columns = [
-        _names(f"anova_{measure}", lambda row: anova_findings.label(result, row["effect"])),
-        *(_fixed("F", 2 + finer), _TWO_DF),
-        _figure("epsilon", lambda value: f.MISSING if value == 1 else f.coefficient(value)),
-        _CORRECTED_P,
-        *(_figure(name, partial(f.coefficient, digits=3 + finer)) for name in ("ges", "pes")),
-    ]
-    return table(result.anova[result.anova["measure"] == measure], columns, "anova", by=None)
+    name = _names(f"anova_{measure}", lambda row: anova_findings.label(result, row["effect"]))
+    sizes = [_figure(own, partial(f.coefficient, digits=3 + finer)) for own in ("ges", "pes")]
+    if result.uses_welch:
+        pooled = [_fixed("F_pooled", 2 + finer), _figure("p_pooled", f.p_value)]
+        rows, tests = result.leading_anova, [_P, *sizes, *pooled]
+    else:
+        epsilon = _figure("epsilon", lambda own: f.MISSING if own == 1 else f.coefficient(own))
+        rows, tests = result.anova, [epsilon, _CORRECTED_P, *sizes]
+    columns = [name, _fixed("F", 2 + finer), _TWO_DF, *tests]
+    return table(rows[rows["measure"] == measure], columns, "anova", by=None)
 
 
 def follow_ups(result: Factorial, rows: pd.DataFrame, finer: int = 0) -> TableView:

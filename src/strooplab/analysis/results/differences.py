@@ -91,7 +91,7 @@ def _of_follow_ups(
     summary: Summary, result: Factorial, variants: Mapping[str, str], measure: str
 ) -> Iterator[HeadlineDifference]:
     """`variants` are by level of the design's last factor."""
-    table, people = result.follow_ups, set(result.cells.people if result.cells else ())
+    table, people = result.leading_follow_ups, set(result.cells.people if result.cells else ())
     in_ms, in_log = (
         table[(table["compared"] == result.headline) & (table["measure"] == name)].to_dict(
             "records"

@@ -28,7 +28,8 @@ def evidence_table(summary: Summary) -> pd.DataFrame:
         if row["participants"] > 1:
             own = {"test": test, "variant": variant, "name": name, **{k: row[k] for k in _OF_T}}
             if margin is not None:
-                found = evidence.equivalence(row["ms"], row["se"], row["df"], margin)
+                df = row.get("df_of_se", row["df"])  # between groups, both are Welch's
+                found = evidence.equivalence(row["ms"], row["se"], df, margin)
                 own |= {"margin_ms": margin, **{k: float(v) for k, v in found.items()}}
             rows.append(own | _by_rank(samples))
     return pd.DataFrame(rows, columns=COLUMNS)
@@ -36,7 +37,9 @@ def evidence_table(summary: Summary) -> pd.DataFrame:
 
 def _tests(summary: Summary) -> Iterator[tuple[tuple[str, str, Text], Record, list[Floats]]]:
     for result in summary.factorials:
-        rows = result.follow_ups[result.follow_ups["measure"] == "rt_ms"].to_dict("records")
+        leading = result.leading_follow_ups
+        table = result.follow_ups.assign(se=leading["se"], df_of_se=leading["df"])
+        rows = table[table["measure"] == "rt_ms"].to_dict("records")
         for row, samples in zip(rows, result.follow_up_scores(), strict=True):
             name = contrast_name(row)
             yield ("follow-up", result.variant, name), {**row, "ms": row["difference"]}, samples

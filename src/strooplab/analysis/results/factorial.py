@@ -22,7 +22,7 @@ from strooplab.analysis.measures.design_cells import (
 )
 from strooplab.analysis.models import follow_ups
 from strooplab.analysis.models.anova import GroupedScores, anova, effect_name, subsets
-from strooplab.analysis.models.follow_ups import MOST_CONTRASTS, ContrastFamily
+from strooplab.analysis.models.follow_ups import MOST_CONTRASTS, WELCH, ContrastFamily
 from strooplab.errors import StrooplabError
 from strooplab.store.row import ORDER, spare_name
 from strooplab.text.messages import Text, message
@@ -33,11 +33,13 @@ _WHICH = ["study", "planned", "variant"]
 _TESTED = ["effect", "measure"]
 COLUMNS = {
     "anova": [
-        *(*_TESTED, "participants", "F", "df1", "df2", "p", "epsilon", "p_gg", "ges", "pes", "mse")
+        *(*_TESTED, "participants", "F", "df1", "df2", "p", "epsilon", "p_gg", "ges", "pes", "mse"),
+        *("F_welch", "df1_welch", "df2_welch", "p_welch"),
     ],
     "follow_ups": [
         *(*_TESTED, "compared", "contrast", "at", "participants", "difference", "se"),
         *("ci_low", "ci_high", "t", "df", "p", "p_holm", "p_welch", "d", "bf10"),
+        *(f"{name}_welch" for name in WELCH if name != "p"),
     ],
     "cell_means": ["measure", "participants", "trials", "mean", "sd", "ci_low", "ci_high"],
 }
@@ -131,15 +133,38 @@ class Factorial:
             PAIRS: compared,
         }
 
+    @cached_property
+    def uses_welch(self) -> bool:
+        """Whether the leading tests let each group keep its variance, which takes two in each."""
+        return bool(self.design.between) and all(who.sum() > 1 for _, who in self.groups())
+
+    @cached_property
+    def leading_anova(self) -> pd.DataFrame:
+        """`anova` with the test that every sentence goes by as its `F`, `df1`, `df2` and `p`."""
+        table = self.anova
+        own = {name: table[name] * table["epsilon"] for name in ("df1", "df2")}
+        own["p"] = table["p_gg"]
+        if self.uses_welch:
+            own = {name: table[f"{name}_welch"] for name in ("F", "df1", "df2", "p")}
+        kept = table[[*_TESTED, "F", "epsilon", "ges", "pes"]]
+        return kept.assign(**own, F_pooled=table["F"], p_pooled=table["p_gg"])
+
+    @cached_property
+    def leading_follow_ups(self) -> pd.DataFrame:
+        """`follow_ups` with the test that every sentence goes by in the columns of WELCH."""
+        table = self.follow_ups
+        return table.assign(**{name: table[f"{name}_welch"] for name in WELCH if self.uses_welch})
+
     def term(self, effect: str, measure: str = "rt_ms") -> Record:
-        """One row of the ANOVA, with whether it is `clear`."""
-        own = (self.anova["effect"] == effect) & (self.anova["measure"] == measure)
-        (row,) = self.anova[own].to_dict("records")
-        return {**row, "clear": bool(row["p_gg"] < ALPHA)}
+        """One row of `leading_anova`, with whether it is `clear`."""
+        table = self.leading_anova
+        own = (table["effect"] == effect) & (table["measure"] == measure)
+        (row,) = table[own].to_dict("records")
+        return {**row, "clear": bool(row["p"] < ALPHA)}
 
     def contrasts(self, effect: str, depth: int, measure: str = "rt_ms") -> Sequence[Record]:
         """The effect's follow-ups that compare its first `depth` factors."""
-        table, compared = self.follow_ups, effect_name(self.effects[effect][:depth])
+        table, compared = self.leading_follow_ups, effect_name(self.effects[effect][:depth])
         own = (table["effect"] == effect) & (table["compared"] == compared)
         return table[own & (table["measure"] == measure)].to_dict("records")
 
@@ -163,7 +188,7 @@ class Factorial:
     def scale_conflict(self, effect: str) -> Literal["", "ms_only", "log_only", "reversed"]:
         """How RT and log RT disagree on the effect, if they do."""
         ms, log = self.term(effect), self.term(effect, "log_rt")
-        if pd.isna(ms["p_gg"]) or pd.isna(log["p_gg"]):
+        if pd.isna(ms["p"]) or pd.isna(log["p"]):
             return ""
         if ms["clear"] != log["clear"]:
             return "ms_only" if ms["clear"] else "log_only"

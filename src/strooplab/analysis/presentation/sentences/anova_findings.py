@@ -111,7 +111,7 @@ def _doubts(result: Factorial) -> _Lines:
     cases = []
     for effect in result.effects:
         if kind := result.scale_conflict(effect):
-            ms, log = (f.p_is(result.term(effect, own)["p_gg"]) for own in ("rt_ms", "log_rt"))
+            ms, log = (f.p_is(result.term(effect, own)["p"]) for own in ("rt_ms", "log_rt"))
             name = label(result, effect)
             cases.append(message(f"caveats.conflict.{kind}", effect=name, ms=ms, log=log))
     if cases:
@@ -121,10 +121,10 @@ def _doubts(result: Factorial) -> _Lines:
     if fragile := [
         remarked(
             label(result, row["effect"]),
-            message("caveats.anova.welch_p", welch=f.p_is(row["p_welch"]), p=f.p_value(row["p"])),
+            message("caveats.anova.welch_p", welch=f.p_is(row["p"]), p=f.p_value(row["p_pooled"])),
         )
-        for row in filter(None, map(result.single, result.effects))
-        if pd.notna(row["p_welch"]) and (row["p"] < ALPHA) != (row["p_welch"] < ALPHA)
+        for row in map(result.term, result.effects)
+        if row["clear"] != (row["p_pooled"] < ALPHA)
     ]:
         yield message("caveats.anova.welch", effects=listed(fragile))
 
@@ -185,7 +185,7 @@ def conclusion(result: Factorial) -> tuple[Text, Text]:
     top, ms = result.headline, result.term(result.headline)
     if pd.isna(ms["F"]):
         return message("findings.anova.no_spread"), ""
-    test, people = statistics(f_test(ms), f.p_is(ms["p_gg"])), result.participants
+    test, people = statistics(f_test(ms), f.p_is(ms["p"])), result.participants
     detail = [*_sizes(result.explaining(top))]
     detail.append(message("findings.anova.test", effect=label(result, top), n=people, test=test))
     if others := [e for e in result.effects if e != top and result.term(e)["clear"]]:

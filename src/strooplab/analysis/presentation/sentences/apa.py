@@ -127,7 +127,7 @@ def _difference(pair: Record, scale: str) -> Message:
 def _order(tests: pd.DataFrame) -> _Lines:
     def on_scale(row: Record) -> Message:
         epsilon = Numeral(f"ε = {f.coefficient(row['epsilon'])}")
-        test = statistics(f_test(row, corrected=False), epsilon, holm_p(row["p_holm"]))
+        test = statistics(f_test(row), epsilon, holm_p(row["p_holm"]))
         key = "paper.order.clear" if row["p_holm"] < ALPHA else "paper.order.unclear"
         return message(key, scale=scale_name(row["measure"]), test=test)
 
@@ -165,7 +165,7 @@ def _verdict(result: Factorial, row: Record) -> Message:
     kind = "interaction" if result.effects[row["effect"]][1:] else "main"
     outcome: str = "untested" if pd.isna(row["F"]) else "clear" if row["clear"] else "unclear"
     ges, pes = (f.coefficient(row[name], 3) for name in ("ges", "pes"))
-    test = statistics(f_test(row), f.p_is(row["p_gg"]), Numeral(f"ηG² = {ges}, ηp² = {pes}"))
+    test = statistics(f_test(row), f.p_is(row["p"]), Numeral(f"ηG² = {ges}, ηp² = {pes}"))
     name = anova_findings.label(result, row["effect"])
     return message(f"paper.term.{kind}_{outcome}", name=name, test=test)
 

@@ -51,11 +51,14 @@ def t_test(row: Record) -> Message:
     return message("terms.t_test", df=f.degrees(row["df"]), t=f.hundredths(row["t"]))
 
 
-def f_test(row: Record, *, corrected: bool = True) -> Message:
-    """With the df after Greenhouse and Geisser's correction, where there is one."""
-    epsilon = row["epsilon"] if corrected else 1
-    df1, df2 = (f.ungrouped(row[df] * epsilon, 0 if epsilon == 1 else 2) for df in ("df1", "df2"))
-    return message("terms.f_test", df=Numeral(f"{df1}, {df2}"), F=f.hundredths(row["F"]))
+def two_df(row: Record) -> Numeral:
+    """Corrected ones have two decimals."""
+    each = (f.ungrouped(df, 0 if float(df).is_integer() else 2) for df in (row["df1"], row["df2"]))
+    return Numeral(", ".join(each))
+
+
+def f_test(row: Record) -> Message:
+    return message("terms.f_test", df=two_df(row), F=f.hundredths(row["F"]))
 
 
 def holm_p(p: float) -> Message:
