@@ -2,6 +2,7 @@ import openpyxl
 import pytest
 
 from strooplab.errors import StrooplabError
+from strooplab.experiments.design.item_table import ColourNames, read_items
 from support.studies import ISPC, ITEM_PART, study_in
 
 
@@ -86,7 +87,7 @@ def test_a_workbook_gives_the_same_items(tmp_path):
         ("text,ink,pc,PC\nA,red,1,2\n", "two columns are called 'pc'"),
         ("text,ink,pc\nA,red,High\nB,blue,high\n", "2 spellings of one value"),
         ("text,ink\nA,red,note\n", "row 2 has 'note' in a column without a name"),
-        ("wort,farbe\nA,red\n", "no row names the columns 'text' and 'ink'"),
+        ("parola,colore\nA,red\n", "no row names the columns 'text' and 'ink'"),
         ("text,ink\n", "has no items"),
         ("text,ink\nA,grey\nB,red\nC,blue\n", "A in grey has no right answer"),
         ("text,ink\n漢,red\nB,blue\n", "has no 漢"),
@@ -103,3 +104,29 @@ def test_a_bad_table_is_refused_with_its_row(tmp_path, table, message):
 def test_the_answers_are_the_tables_inks(tmp_path):
     design = study_in(tmp_path, items="text,ink\nA,green\nB,red").tasks[0].design
     assert (design.settings["colours"], design.keys) == (("red", "green"), ("f", "j"))
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["Wort;Farbe;Anzahl", "Mot;Couleur;Nombre", "Palabra;Color;Cantidad", "Woord;Kleur;Aantal"],
+)
+def test_headers_come_in_every_language(tmp_path, header):
+    found = rows(tmp_path, f"{header}\nROTE\u00a0BETE;red;6\nSKY;blue;2\n")
+    assert [(r.text, r.ink, r.count) for r in found] == [
+        ("ROTE BETE", "red", 6),
+        ("SKY", "blue", 2),
+    ]
+
+
+def test_a_column_has_one_decimal_mark(tmp_path):
+    found = rows(tmp_path, "text;ink;exposure_ms\nSKY;red;1.500\nSKY;blue;83,0\n")
+    assert [row.exposure_ms for row in found] == [1500, 83]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "shown"), [("cp1251", "'ÍÅÁÎ'"), ("utf-16", ""), ("utf-8", "")]
+)
+def test_a_table_that_was_not_unicode_shows_its_words(tmp_path, encoding, shown):
+    (path := tmp_path / "items.csv").write_bytes("text;ink\nНЕБО;red\nНЕБО;blue\n".encode(encoding))
+    _, warnings = read_items(path, ColourNames({"red": "#f00", "blue": "#00f"}, {}, frozenset()))
+    assert [shown in str(each) for each in warnings] == ([True] if shown else [])

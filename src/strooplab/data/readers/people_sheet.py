@@ -1,6 +1,5 @@
 """A participants' sheet: a row per person, with their group, age or a questionnaire's score."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,10 +7,12 @@ from pathlib import Path
 import pandas as pd
 
 from strooplab.data.readers.core.labels import is_no_level, level_key
+from strooplab.data.readers.core.times import with_points
 from strooplab.data.readers.dataframes import text_cells
-from strooplab.data.readers.sheets import read_sheet
+from strooplab.data.readers.sheets import read_sheet, row_place
 from strooplab.errors import failure
 from strooplab.store.row import factor_name
+from strooplab.text.messages import Text, message
 
 MOST_PEOPLE = 100_000
 _OTHER_NAMES = (
@@ -22,7 +23,7 @@ _OTHER_NAMES = (
 
 @dataclass(frozen=True)
 class PeopleSheet:
-    name: str  # for messages
+    name: Text  # for messages
     columns: tuple[str, ...]  # as factors are named, and without `participant`
     rows: Mapping[str, Mapping[str, str]]  # by code as written. A missing value is empty
 
@@ -39,27 +40,25 @@ def people_in(frame: pd.DataFrame) -> PeopleSheet:
     if "participant" not in frame or frame.columns.has_duplicates:
         raise failure("reading.people.no_column")
     texts = zip(*(text_cells(frame[name]).texts() for name in frame.columns), strict=True)
-    rows = ((f"row {n}", dict(zip(frame.columns, row, strict=True))) for n, row in enumerate(texts))
-    return _checked("the table of people", list(frame.columns), rows)
-
-
-def _with_point(text: str) -> str:
-    """A decimal comma as a point. Before three digits it may group thousands, and is left."""
-    return re.sub(r"^(-?\d+),(\d{1,2}|\d{4,})$", r"\1.\2", text)
+    rows = (
+        (row_place(n - 1), dict(zip(frame.columns, row, strict=True)))
+        for n, row in enumerate(texts)
+    )
+    return _checked(message("reading.people.table"), list(frame.columns), rows)
 
 
 def _checked(
-    name: str, columns: Sequence[str], rows: Iterable[tuple[str, Mapping[str, str]]]
+    name: Text, columns: Sequence[str], rows: Iterable[tuple[Text, Mapping[str, str]]]
 ) -> PeopleSheet:
     own = {factor_name(column): column for column in columns if column != "participant"}
     spellings: dict[tuple[str, str], str] = {}
     found: dict[str, dict[str, str]] = {}
-    places: dict[str, str] = {}
+    places: dict[str, Text] = {}
     for place, row in rows:
         # A sheet is typed by hand, so Old and old are one level.
         cells = {
             factor: "" if is_no_level(text := row[column])
-            else spellings.setdefault((factor, level_key(text)), _with_point(text))
+            else spellings.setdefault((factor, level_key(text)), text)
             for factor, column in own.items()
         }  # fmt: skip
         if not (code := row["participant"]):
@@ -75,4 +74,8 @@ def _checked(
         places.setdefault(code, place)
     if not found:
         raise failure("reading.people.nobody", name=name)
+    for factor in own:
+        column = with_points([cells[factor] for cells in found.values()])
+        for cells, text in zip(found.values(), column, strict=True):
+            cells[factor] = text
     return PeopleSheet(name, tuple(own), found)

@@ -1,129 +1,129 @@
 """A small table that someone made in a spreadsheet, such as a list of items or of people."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from strooplab.data.readers.core.cells import clean
-from strooplab.data.readers.core.decoding import decode
-from strooplab.data.readers.formats.excel import sheet_rows
+from strooplab.data.readers.formats.excel import is_workbook, sheet_rows
 from strooplab.data.readers.formats.grids import HEADER_WITHIN
+from strooplab.data.readers.formats.separators import find_separator, numbered_rows
 from strooplab.errors import StrooplabError, failure
 from strooplab.store.row import factor_name
-from strooplab.text.messages import Quoted, about, joined, listed, message
+from strooplab.text.decoding import decode
+from strooplab.text.messages import Message, Quoted, about, joined, listed, message
 
 MOST_BYTES = 20_000_000
-# Each column that must be there, with its other names as patterns, the likeliest first.
-Needed = Mapping[str, Sequence[str]]
-Grid = list[tuple[str, list[str]]]  # each row's place for messages, and its cells
+# Columns by their own names, each with its other names as patterns, the likeliest first.
+Spellings = Mapping[str, Sequence[str]]
+Rows = list[list[str]]
 
 
 @dataclass(frozen=True)
 class Sheet:
-    columns: tuple[str, ...]  # as they are written, but the needed ones by their own names
+    columns: tuple[str, ...]  # as they are written, but the known ones by their own names
     rows: tuple[dict[str, str], ...]
-    places: tuple[str, ...]  # such as "row 7", as a spreadsheet numbers them
+    places: tuple[Message, ...]  # such as "row 7", as a spreadsheet numbers them
+    warnings: tuple[Message, ...] = ()  # about letters that may have been misread
 
 
-def read_sheet(path: Path, needed: Needed, most_rows: int) -> Sheet:
-    """The table under the first row that names all the needed columns, in CSV or xlsx."""
+def read_sheet(
+    path: Path, needed: Spellings, most_rows: int, optional: Spellings | None = None
+) -> Sheet:
+    """The table under the first row that names all the needed columns, in CSV or a workbook."""
     if not path.is_file():
         raise failure("reading.sheet.missing", path=path)
     try:
         if path.stat().st_size > MOST_BYTES:
             raise failure("reading.sheet.too_large", most_bytes=MOST_BYTES)
-        return _sheet(path.read_bytes(), needed, most_rows)
-    except csv.Error as error:
-        raise StrooplabError(
-            about(path, message("reading.table.invalid", error=str(error)))
-        ) from None
+        return _sheet(path, needed, optional or {}, most_rows)
     except StrooplabError as error:
         raise StrooplabError(about(path, error.message)) from None
 
 
-def _sheet(data: bytes, needed: Needed, most_rows: int) -> Sheet:
-    if data.startswith(b"\xd0\xcf"):
-        raise failure("reading.sheet.old_workbook")
-    workbook = data.startswith(b"PK\x03\x04")
-    grids = sheet_grids(data)
-    found = {name: top for name, grid in grids.items() if (top := _header(grid, needed))}
+def text_rows(text: str, fit: Callable[[Rows], Any]) -> Rows:
+    """The rows under the separator that gives the highest `fit`."""
+    text = re.sub(r"(?m)^```.*$", "", text)
+    return _cleaned(row for _, row in numbered_rows(text, find_separator(text, fit)))
+
+
+def workbook_rows(data: bytes) -> dict[str, Rows]:
+    return {title: _cleaned(rows) for title, rows in sheet_rows(data).items()}
+
+
+def row_place(index: int) -> Message:
+    return message("reading.place.row", numbers=str(index + 1), count=1)
+
+
+def _cleaned(rows: Iterable[list[str]]) -> Rows:
+    return [list(map(clean, row)) for row in rows]
+
+
+def _sheet(path: Path, needed: Spellings, optional: Spellings, most_rows: int) -> Sheet:
+    def width(rows: Rows) -> tuple[int, int]:
+        index = _header_row(_cleaned(rows), needed)
+        return 0 if index is None else len(rows[index]), max(map(len, rows[:1]), default=0)
+
+    data, warnings = path.read_bytes(), []
+    if is_workbook(data):
+        sheets = workbook_rows(data)
+    elif not (decoded := decode(data)).encoding:
+        raise failure("reading.sheet.no_text")
+    else:
+        sheets = {"": text_rows(decoded.text, width)}
+        if not decoded.is_unicode:
+            odd = {cell: 0 for row in sheets[""] for cell in row if not cell.isascii()}
+            words = listed(map(Quoted, odd), 12)
+            warnings.append(message("reading.sheet.not_unicode", file=path.name, words=words))
+    found = {t: n for t, rows in sheets.items() if (n := _header_row(rows, needed)) is not None}
     if not found:
-        first = next((row for grid in grids.values() for _, row in grid if len(row) > 1), [])
-        has = (
-            [message("reading.sheet.first_row", cells=listed(Quoted(c, 30) for c in first[:12]))]
-            if first
-            else []
-        )
-        raise StrooplabError(
-            joined(
-                [
-                    message(
-                        "reading.sheet.no_header",
-                        names=listed(map(Quoted, needed)),
-                        count=len(needed),
-                    ),
-                    *has,
-                ]
-            )
-        )
-    if workbook and len(found) > 1:
+        names = listed(map(Quoted, needed))
+        said = [message("reading.sheet.no_header", names=names, count=len(needed))]
+        for row in [row for rows in sheets.values() for row in rows if len(row) > 1][:1]:
+            cells = listed(Quoted(cell, 30) for cell in row[:12])
+            said.append(message("reading.sheet.first_row", cells=cells))
+        raise StrooplabError(joined([*said, *warnings]))
+    if len(found) > 1:
         raise failure("reading.sheet.several", names=listed(map(Quoted, found)))
-    name = max(found, key=lambda name: len(found[name][1]))
-    index, columns = found[name]
-    written, body = grids[name][index][1], grids[name][index + 1 :]
-    body = [(place, row) for place, row in body if any(row) and row != written]
+    ((title, top),) = found.items()
+    rows = sheets[title]
+    keys = list(map(factor_name, rows[top]))
+    for key in (key for key in keys if key and keys.count(key) > 1):
+        raise failure("reading.sheet.same_name", name=key)
+    known = _known_columns(rows[top], {**needed, **optional})
+    columns = [known.get(place, name) for place, name in enumerate(rows[top])]
+    body = [n for n in range(top + 1, len(rows)) if any(rows[n]) and rows[n] != rows[top]]
     if len(body) > most_rows:
         raise failure("reading.sheet.too_long", count=len(body), most_rows=most_rows)
-    rows = tuple(_record(place, row, columns) for place, row in body)
-    return Sheet(tuple(filter(None, columns)), rows, tuple(place for place, _ in body))
+    records = tuple(_record(n, rows[n], columns) for n in body)
+    return Sheet(tuple(filter(None, columns)), records, tuple(map(row_place, body)), (*warnings,))
 
 
-def sheet_grids(data: bytes) -> dict[str, Grid]:
-    """A workbook's sheets by their titles, or a text's rows under each separator that it has."""
-    return _of_workbook(data) if data.startswith(b"PK\x03\x04") else dict(_of_text(data))
+def _known_columns(row: list[str], spellings: Spellings) -> dict[int, str]:
+    """The own name of each known column, by its place in this row."""
+    keys, found = list(enumerate(map(factor_name, row))), {}
+    for name, others in spellings.items():
+        places = (n for each in (name, *others) for n, key in keys if re.fullmatch(each, key))
+        if (place := next((n for n in places if n not in found), None)) is not None:
+            found[place] = name
+    return found
 
 
-def _of_workbook(data: bytes) -> dict[str, Grid]:
-    return {
-        title: [(f"row {n}", list(map(clean, row))) for n, row in enumerate(rows, 1)]
-        for title, rows in sheet_rows(data).items()
-    }
-
-
-def _of_text(data: bytes) -> Iterator[tuple[str, Grid]]:
-    """The rows under each separator that the text has."""
-    text = re.sub(r"(?m)^```.*$", "", decode(data, None)[0])
-    for separator in (mark for mark in "\t;,|" if mark in text or mark == ","):
-        rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        yield separator, [(f"row {n}", list(map(clean, row))) for n, row in enumerate(rows, 1)]
-
-
-def _header(grid: Grid, needed: Needed) -> tuple[int, list[str]] | None:
-    """The header's place and its names. A column without a name gets an empty one."""
-    for index, (_, row) in enumerate(grid[:HEADER_WITHIN]):
-        keys, names = list(map(factor_name, row)), list(row)
-        if len(row) - row.count("") < 2 and any(len(r) - r.count("") > 1 for _, r in grid[:50]):
-            continue  # a title above the table
-        for name, others in needed.items():
-            fitting = (key for each in (name, *others) for key in keys if re.fullmatch(each, key))
-            spelt = next(fitting, None)
-            if spelt is None:
-                break
-            names[keys.index(spelt)] = name
-        else:
-            for key in (key for key in keys if key and keys.count(key) > 1):
-                raise failure("reading.sheet.same_name", name=key)
-            return index, names
+def _header_row(rows: Rows, needed: Spellings) -> int | None:
+    # Above a table of several columns, a row with one cell is a title.
+    fewest = 2 if any(sum(map(bool, row)) > 1 for row in rows[:50]) else 1
+    for index, row in enumerate(rows[:HEADER_WITHIN]):
+        if sum(map(bool, row)) >= fewest and len(_known_columns(row, needed)) == len(needed):
+            return index
     return None
 
 
-def _record(place: str, row: list[str], columns: list[str]) -> dict[str, str]:
-    cells = [*row, *[""] * len(columns)]
+def _record(index: int, row: list[str], columns: list[str]) -> dict[str, str]:
     for number, cell in enumerate(row):
         # R and pandas number the rows in a first column that has no name.
         if cell and not "".join(columns[number : number + 1]) and (number or not cell.isdecimal()):
-            raise failure("reading.sheet.unnamed", place=place, cell=cell[:40])
+            raise failure("reading.sheet.unnamed", place=row_place(index), cell=cell[:40])
+    cells = [*row, *[""] * len(columns)]
     return {name: cell for name, cell in zip(columns, cells, strict=False) if name}

@@ -17,10 +17,18 @@ from strooplab.store.settings.toml_file import InvalidValue, bad_value
 from strooplab.text.messages import Message, Quoted, joined, listed, message
 
 MOST_ROWS = 10_000
-# The two columns that every table needs, with the other names by which people call them.
+# The two columns that every table needs, and some that it may have, with their other names. Those
+# in German, French, Spanish and Dutch are model-translated.
 _NEEDED = {
-    "text": ("word", "stimulus"),
-    "ink": ("colour", "color", "ink_colour", "ink_color", "lettercolor", "font_color"),
+    "text": ("word", "stimulus", "wort|reiz|mot|texte|palabra|texto|est[ií]mulo|woord|tekst"),
+    "ink": (
+        *("colour", "color", "ink_colour", "ink_color", "lettercolor", "font_color"),
+        "(druck|schrift)?farbe|couleur|encre|tinta|kleur|inkt(kleur)?",
+    ),
+}
+_OPTIONAL = {
+    "count": ("anzahl|nombre|cantidad|aantal",),
+    "condition": ("bedingung|condici[oó]n|conditie",),
 }
 _NUMBERS = ("count", "soa_ms", "exposure_ms", "marker")
 _MOST_FAULTS = 8
@@ -38,9 +46,14 @@ class ColourNames:
 def read_items(path: Path, names: ColourNames) -> tuple[tuple[ItemRow, ...], list[Message]]:
     """The table's rows, and warnings about them."""
     # Imported late, since the readers' libraries would slow the start of every other session.
+    from strooplab.data.readers.core.times import with_points
     from strooplab.data.readers.sheets import read_sheet
 
-    sheet = read_sheet(path, _NEEDED, MOST_ROWS)
+    sheet = read_sheet(path, _NEEDED, MOST_ROWS, _OPTIONAL)
+    for column in (column for column in sheet.columns if factor_name(column) in _NUMBERS):
+        bare = [re.sub(r"(?i)\s*ms$", "", row[column]).replace("−", "-") for row in sheet.rows]
+        for row, number in zip(sheet.rows, with_points(bare), strict=True):
+            row[column] = number
     columns = _factor_columns(path, sheet.columns)
     words, doubtful = _colour_words([row["text"] for row in sheet.rows], names)
     inks = {
@@ -58,10 +71,12 @@ def read_items(path: Path, names: ColourNames) -> tuple[tuple[ItemRow, ...], lis
     if more := faults[_MOST_FAULTS:]:
         faults[_MOST_FAULTS:] = [message("design.items.more_faults", count=len(more))]
     if faults:
-        raise failure("design.items.faults", path=path, faults=joined(faults, "\n  "))
+        raise failure(
+            "design.items.faults", path=path, faults=joined([*faults, *sheet.warnings], "\n  ")
+        )
     if not any(row.count for row in rows):
         raise failure("design.items.empty", path=path)
-    return tuple(row for row in rows if row.count), [
+    return tuple(row for row in rows if row.count), [*sheet.warnings] + [
         message("design.items.ordinary_word", file=path.name, word=word.upper(), code=code)
         for word, code in doubtful.items()
     ]
@@ -125,7 +140,7 @@ def _colour_words(
 def _row(
     cells: Mapping[str, str], factors: list[str], words: Mapping[str, str], inks: Mapping[str, str]
 ) -> ItemRow:
-    text, ink = cells["text"], cells["ink"].casefold()
+    text, ink = re.sub("[\u00a0\u202f]", " ", cells["text"]), cells["ink"].casefold()
     for name in (name for name in _NEEDED if not cells[name]):
         raise failure("design.items.empty_cell", column=name)
     if ink not in inks:
@@ -141,7 +156,7 @@ def _row(
         raise failure(
             "design.items.wrong_condition", text=text, ink=colour, real=inferred, given=condition
         )
-    given: dict[str, Any] = {name: _number(cells[name]) for name in _NUMBERS if cells.get(name)}
+    given: dict[str, Any] = {name: cells[name] for name in _NUMBERS if cells.get(name)}
     own = {name: cells[name] for name in factors}
     try:
         return ItemRow(
@@ -150,12 +165,6 @@ def _row(
     except ValidationError as error:
         detail = error.errors()[0]
         raise StrooplabError(bad_value(str(detail["loc"][-1]), detail)) from None
-
-
-def _number(cell: str) -> str:
-    """The cell without "ms", and with a decimal point. "1,500" is ambiguous, and left to fail."""
-    plain = re.sub(r"(?i)\s*ms$", "", cell).replace("−", "-")
-    return re.sub(r",(\d{1,2})$", r".\1", plain)
 
 
 def _spelt_two_ways(rows: Sequence[ItemRow]) -> list[Message]:

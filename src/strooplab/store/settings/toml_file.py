@@ -1,6 +1,5 @@
 """Read a TOML file as people save it, and say plainly what is wrong with its contents."""
 
-import codecs
 import dataclasses
 import re
 import tomllib
@@ -15,6 +14,7 @@ from pydantic_core import ErrorDetails
 from strooplab.errors import StrooplabError, failure, nearest
 from strooplab.rules import GAMES
 from strooplab.text.catalogue import text_of
+from strooplab.text.decoding import decode
 from strooplab.text.messages import Message, Option, Quoted, Text, joined, listed, message
 
 MAX_BYTES = 1_000_000
@@ -46,21 +46,12 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise failure("protocol.no_file", path=path)
     if path.stat().st_size > MAX_BYTES:
         raise failure("protocol.too_large", path=path, most=MAX_BYTES)
-    text = _decoded(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    text = decode(path.read_bytes()).text
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         fault = message("protocol.no_toml", path=path, cause=str(error))
         raise StrooplabError(joined([fault, *_hints(text, str(error))], "\n")) from None
-
-
-def _decoded(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", errors="replace")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", errors="replace")  # Notepad's "ANSI"
 
 
 def _hints(text: str, cause: str) -> Iterator[Text]:

@@ -1,6 +1,5 @@
 """Looks for results in what was handed in: files, folders, ZIP files, mails and forms' tables."""
 
-import csv
 import email
 import email.policy
 from collections import Counter
@@ -11,9 +10,9 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 from strooplab.data.readers.core.archives import Scratch
-from strooplab.data.readers.core.decoding import decode
-from strooplab.data.readers.sheets import Grid, sheet_grids
+from strooplab.data.readers.sheets import Rows, row_place, text_rows, workbook_rows
 from strooplab.errors import StrooplabError, failure
+from strooplab.text.decoding import decode
 from strooplab.text.messages import Message, Text, joined, message
 from strooplab.web.published.codes import FoundCode, find_codes, has_code
 
@@ -84,7 +83,7 @@ class _Search:
         data, suffix = path.read_bytes(), path.suffix.lower()
         zipped = data.startswith(b"PK\x03\x04")
         if zipped and (b"xl/workbook." in data and suffix != ".zip"):
-            sheets = sheet_grids(data)
+            sheets = workbook_rows(data)
             names = {t: _within(place, t) if len(sheets) > 1 else place for t in sheets}
             return [e for title, grid in sheets.items() for e in _in_table(grid, names[title])]
         if zipped:
@@ -94,12 +93,10 @@ class _Search:
             bodies = [
                 body for part in parts if isinstance(body := part.get_payload(decode=True), bytes)
             ]
-            return [entry for body in bodies for entry in _in_text(_text(body), place)]
-        text = _text(data)
+            return [entry for body in bodies for entry in _in_text(decode(body).text, place)]
+        text = decode(data).text
         if suffix in (".csv", ".tsv") and has_code(text):
-            # A code may be longer than the cells that the csv module takes. It is then plain text.
-            with suppress(csv.Error):
-                return list(_in_table(max(sheet_grids(data).values(), key=_tidiness), place))
+            return _in_table(text_rows(text, _tidiness), place)
         return _in_text(text, place)
 
     def _archive(self, path: Path, place: Path) -> Iterable[Entry]:
@@ -124,13 +121,6 @@ def _is_collected(path: Path) -> bool:
     return False
 
 
-def _text(data: bytes) -> str:
-    try:
-        return decode(data, None)[0]
-    except StrooplabError:
-        return data.decode("latin-1")  # a code may still stand in it, as in a damaged file
-
-
 def _in_text(text: str, place: Place) -> list[Entry]:
     codes = list(islice(find_codes(text), MOST_CODES + 1))
     if len(codes) == 1:
@@ -144,25 +134,27 @@ def _in_text(text: str, place: Place) -> list[Entry]:
     ]
 
 
-def _tidiness(grid: Grid) -> tuple[int, int, int]:
+def _tidiness(grid: Rows) -> tuple[int, int, int]:
     """The right separator makes a code's row as wide as the header, and keeps the code in it."""
-    with_code = {len(row) for _, row in grid if any(map(has_code, row))}
-    others = {len(row) for _, row in grid if not any(map(has_code, row))}
+    with_code = {len(row) for row in grid if any(map(has_code, row))}
+    others = {len(row) for row in grid if not any(map(has_code, row))}
     return max(with_code & others, default=1), -len(grid), max(with_code, default=0)
 
 
-def _in_table(grid: Grid, place: Place) -> Iterator[Entry]:
+def _in_table(grid: Rows, place: Place) -> Iterator[Entry]:
     """Every code in any cell, and each other answer in the column that has most of them."""
     # A code that was pasted over several lines goes on in rows with nothing else in them.
-    begins = [i for i, (_, cells) in enumerate(grid) if not i or sum(map(bool, cells)) > 1]
+    begins = [i for i, cells in enumerate(grid) if not i or sum(map(bool, cells)) > 1]
     for first, end in pairwise([*begins, len(grid)]):
-        text = "\n".join("\t".join(cells).replace("\n", " ") for _, cells in grid[first:end])
+        text = "\n".join("\t".join(cells).replace("\n", " ") for cells in grid[first:end])
         for code in islice(find_codes(text), MOST_CODES + 1) if has_code(text) else ():
-            row = grid[first + code.line - 1][0]
+            row = row_place(first + code.line - 1)
             yield Entry(_labelled(_within(place, row), code.before), code)
-    columns = Counter(i for _, cells in grid for i, cell in enumerate(cells) if has_code(cell))
+    columns = Counter(i for cells in grid for i, cell in enumerate(cells) if has_code(cell))
     for column, _ in columns.most_common(1):
-        answered = [(row, cells) for row, cells in grid if "".join(cells[column : column + 1])]
+        answered = [
+            (row_place(i), r) for i, r in enumerate(grid) if "".join(r[column : column + 1])
+        ]
         for row, cells in answered[1:]:  # the first is the header
             if not any(map(has_code, cells)):
                 yield Entry(_labelled(_within(place, row), " ".join(cells)), stray=True)

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from strooplab.data.readers.core.decoding import decode
 from strooplab.data.readers.core.labels import CONDITIONS
 from strooplab.errors import StrooplabError, failure, nearest
 from strooplab.store.row import factor_name
+from strooplab.text.decoding import decode
 from strooplab.text.messages import Option, about
 
 FORMAT = 1
@@ -128,7 +128,7 @@ def name_regex(pattern: str) -> re.Pattern[str]:
 
 def load_options(path: Path) -> ReadOptions:
     try:
-        settings = tomllib.loads(decode(path.read_bytes(), None)[0])
+        settings = tomllib.loads(decode(path.read_bytes()).text)
         if settings.pop("format", FORMAT) != FORMAT:
             raise failure("reading.options.newer", format=FORMAT)
         for name, value in settings.items():

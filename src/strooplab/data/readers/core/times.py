@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
@@ -72,28 +72,15 @@ def _unit_in(text: str) -> re.Match[str] | None:
 
 
 def read_numbers(texts: Iterable[str], decimal: str | None = None) -> dict[str, float]:
-    """Each text's value, or NaN. Texts with a clear decimal mark settle those such as 1.234."""
-    texts = list(texts)
-    if decimal != "," and _are_plain(texts):
-        return dict(zip(texts, map(float, texts), strict=True))
-    bare = {text: _bare(text) for text in texts}
+    """The value of each text in one column, or NaN. The column's decimal mark settles 1.234."""
+    bare = {text: text if _DIGITS.fullmatch(text) else _bare(text) for text in texts}
     doubtful = {text for text in bare.values() if len(text) < 8 and _GROUPED.fullmatch(text)}
-    thousands = ""
-    if doubtful:
-        sure = [text for text in bare.values() if text not in doubtful]
-        thousands = {".": ",", ",": "."}[decimal] if decimal else _thousands_mark(sure, doubtful)
+    decimal = (decimal or decimal_mark(bare.values())) if doubtful else None
+    thousands = {".": ",", ",": "."}.get(decimal or "", "")
     return {
         text: _number(spelt.replace(thousands, "") if spelt in doubtful else spelt)
         for text, spelt in bare.items()
     }
-
-
-def _are_plain(texts: list[str]) -> bool:
-    """Whether all are as programs write them, and no point could stand for thousands."""
-    if not all(map(_DIGITS.fullmatch, texts)):
-        return False
-    pointed = [text for text in texts if "." in text]
-    return not pointed or any(len(text) > 6 or not _GROUPED.fullmatch(text) for text in pointed)
 
 
 def _bare(text: str) -> str:
@@ -103,21 +90,29 @@ def _bare(text: str) -> str:
     return re.sub(r"(?<=\d)[ '’](?=\d{3}\b)", "", _UNIT.sub("", text))
 
 
-def _thousands_mark(sure: list[str], doubtful: set[str]) -> str:
-    """The mark that groups thousands in the doubtful texts, or "" if theirs is a decimal mark."""
-    decimals = {
+def decimal_mark(column: Collection[str]) -> str:
+    """The decimal mark of a column of numbers; empty if its cells do not show one."""
+    doubtful = {text for text in column if _GROUPED.fullmatch(text)}
+    sure = [text for text in column if text not in doubtful]
+    marks = {
         max(".,", key=text.rfind)
         for text in sure
-        if not text.isdigit() and (_PLAIN.fullmatch(text) or _BOTH_MARKS.fullmatch(text))
-        if "." in text or "," in text
+        if ("." in text or "," in text) and (_PLAIN.fullmatch(text) or _BOTH_MARKS.fullmatch(text))
     }
     # In 512.250 the mark must be a decimal one, since no answer takes 512 seconds.
-    if len(decimals) > 1 or any(len(text) == 7 for text in doubtful):
-        return ""
-    if decimals:
-        return "," if decimals == {"."} else "."
+    marks |= {text[3] for text in doubtful if len(text) == 7}
     # Beside 734, the time 1.234 can only be 1234.
-    return min(doubtful)[-4] if any(text.isdigit() and len(text) == 3 for text in sure) else ""
+    if not marks and any(text.isdigit() and len(text) == 3 for text in sure):
+        marks = {"," if "." in text else "." for text in doubtful}
+    return marks.pop() if len(marks) == 1 else ""
+
+
+def with_points(column: Sequence[str]) -> list[str]:
+    """A typed column, with a point for its decimal mark. Words stay as they are."""
+    if decimal_mark([text for text in column if not text.isdigit()]) != ",":
+        return [re.sub(r"^(-?\d+),(\d{1,2}|\d{4,})$", r"\1.\2", text) for text in column]
+    number = re.compile(r"-?(\d+|\d{1,3}(\.\d{3})+)(,\d+)?")
+    return [t.replace(".", "").replace(",", ".") if number.fullmatch(t) else t for t in column]
 
 
 def _number(text: str) -> float:

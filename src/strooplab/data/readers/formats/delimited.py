@@ -1,11 +1,7 @@
 """Text with a separator between cells: CSV, TSV, Expyriment's and Inquisit's files."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -17,6 +13,7 @@ from strooplab.data.readers.core import names
 from strooplab.data.readers.core.cells import CellTable
 from strooplab.data.readers.core.options import SEPARATORS, ReadOptions
 from strooplab.data.readers.formats import grids
+from strooplab.data.readers.formats.separators import find_separator, first_rows, numbered_rows
 from strooplab.errors import StrooplabError, failure
 from strooplab.text.messages import message
 
@@ -24,8 +21,6 @@ from strooplab.text.messages import message
 _PREAMBLE = re.compile(r"(?:(?:#(?![,;\t]).*|```.*|\"?sep=.*|[ \t]*)\n)*")
 _LARGE_BYTES = 2_000_000
 _NAMES = {character: f"{name}s" for name, character in SEPARATORS.items()}
-# jsPsych puts whole pages and images into a cell.
-csv.field_size_limit(max(csv.field_size_limit(), 2**27))
 
 
 def read_delimited(text: str, options: ReadOptions) -> CellTable:
@@ -33,10 +28,7 @@ def read_delimited(text: str, options: ReadOptions) -> CellTable:
     body = text[len(preamble) :]
     if "```" in preamble:
         body = body.rstrip().removesuffix("```")
-    try:
-        table = _read(body, preamble.count("\n"), options)
-    except csv.Error as error:
-        raise failure("reading.table.invalid", error=str(error)) from None
+    table = _read(body, preamble.count("\n"), options)
     if preamble.startswith("#Expyriment"):
         table.tool = "Expyriment"
     return table
@@ -49,7 +41,7 @@ def _read(text: str, skipped: int, options: ReadOptions) -> CellTable:
         text = re.sub(r"(?m)^ +| +$", "", text)
     if table := _read_in_one_go(text, separator, skipped, layout, options):
         return table
-    rows = list(_rows(text, separator))
+    rows = list(numbered_rows(text, separator))
     before, header = grids.find_header([row for _, row in rows], options)
     # A quote that is never closed would silently swallow the rows after it.
     if rows[before:] and "\n" in "".join(rows[-1][1][-1:]).rstrip() and text.count('"') % 2:
@@ -71,7 +63,7 @@ def _read_in_one_go(
     text: str, separator: str, skipped: int, layout: str, options: ReadOptions
 ) -> CellTable | None:
     """The table, if it is a regular one under a header near the top."""
-    first = list(islice(_rows(text[:1_000_000], separator), 20))
+    first = list(islice(numbered_rows(text[:1_000_000], separator), 20))
     rows = [row for _, row in first]
     if not options.header and grids.best_header(rows, options)[0] < 2:
         return None
@@ -108,36 +100,25 @@ def _has_other_header(body: str, top: list[str], header: list[str]) -> bool:
     return False
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row, with the number of the line on which it ends."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    for row in reader:
-        yield reader.line_num, row
-
-
 def _separator(text: str, options: ReadOptions) -> str:
     if options.separator:
         return SEPARATORS.get(options.separator, options.separator)
 
-    @cache
-    def fit(separator: str) -> tuple[bool, int, float]:
-        if separator not in text:
-            return False, 0, 0
-        rows = [row for _, row in islice(_rows(text, separator), 60) if row]
+    def fit(rows: list[list[str]]) -> tuple[bool, int, int]:
         width, count = grids.usual_width(rows)
         if options.header:
             return width >= len(options.header), 0, count
         wide = [row for row in rows if len(row) >= min(width, 3)][:12]
         return True, grids.best_header(wide, options)[0], count
 
-    # A tie goes to the earlier one: commas that fit no better than semicolons are decimal marks.
-    best = max("\t;,|", key=fit)
+    best = find_separator(text, fit, 60)
+    rows = first_rows(text, best, 60)
     # Names and cells may hold spaces, so these part columns only if nothing else fits every row.
-    widths = {len(row) for _, row in islice(_rows(text, best), 60) if row}
-    regular = len(widths) == 1 and min(widths) > 2 and not options.header
-    if fit(best) >= (True, 2, 0) or regular or 2 * fit(" ")[2] < fit(best)[2]:
+    regular = len({*map(len, rows)}) == 1 and len(rows[0]) > 2 and not options.header
+    if regular or (own := fit(rows)) >= (True, 2, 0):
         return best
-    return max((best, " "), key=fit)
+    spaced = fit(first_rows(text, " ", 60))
+    return " " if spaced > own and 2 * spaced[2] >= own[2] else best
 
 
 def parse(body: bytes, separator: str, header: list[str]) -> Any:

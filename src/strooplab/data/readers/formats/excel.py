@@ -27,6 +27,11 @@ _UNPLACED = re.compile(rb"<(?:\w+:)?c(?:>|\s(?![^<>]*\br=))")
 _ERROR_TYPE = b' t="e"'
 
 
+def is_workbook(data: bytes) -> bool:
+    """Whether the bytes begin as those of an xlsx, ods or xls file do."""
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
 def is_export(data: bytes) -> bool:
     try:
         with (
@@ -89,11 +94,13 @@ def _sheets(data: bytes) -> dict[str, Any]:
 
 def _checked(data: bytes) -> bytes:
     """The workbook, once it is known to fit in memory, and with its error codes as text."""
+    if not data.startswith(b"PK"):  # an xls file is not packed, and has at most 256 columns
+        return data
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
         archives.check_size(sum(member.file_size for member in members), len(data), _MOST_RATIO)
-        if "xl/workbook.xml" not in archive.namelist():
-            raise ValueError("it is not in the xlsx format")
+        if {"xl/workbook.xml", "content.xml"}.isdisjoint(archive.namelist()):
+            raise failure("reading.workbook.other_zip")
         area, errors = 0, False
         for member in (member for member in members if member.filename.lower().endswith(".xml")):
             xml = archive.read(member)
