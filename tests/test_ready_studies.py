@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sys
 import time
@@ -21,6 +22,8 @@ STUDIES = {
     "bilingual": ("condition:words_in", "condition=incongruent,words_in=english"),
     "soa": ("condition:soa_ms", "condition=incongruent,soa_ms=100"),
     "before-after": ("condition:group:session", "condition=incongruent,group=control,session=2"),
+    "negative-priming": ("priming", "priming=control,role=probe"),
+    "depletion": ("condition:group", "condition=incongruent,group=depletion"),
 }
 
 
@@ -66,14 +69,16 @@ def test_copies_of_all_run_in_the_real_window(screen, tmp_path):
         assert main(["variants", name, "--copy", str(tmp_path)]) == 0
         path = tmp_path / f"{name}.toml"
         brisk = "colour_check = false\ngap_ms = 50\nfixation_ms = 50"
-        path.write_text(path.read_text().replace("colour_check = true", brisk))
+        text = re.sub(r"(gap_ms|fixation_ms|seconds) = \d+", "", path.read_text())
+        path.write_text(text.replace("colour_check = true", brisk))
         short = ["--trials", "2", "--practice", "0", "--sync-patch"]
         commands.append(["run", str(path), *short, "--out", str(tmp_path / name)])
     # One process runs them all, since starting PsychoPy takes longer than these sessions.
     code = f"from strooplab.cli import main; exit(any(map(main, {commands})))"
     process = screen.launch(command=[sys.executable, "-c", code])
     while process.poll() is None:
-        screen.tap("d" if screen.patch() else "space")
+        for key in ["d"] if screen.patch() else ["space", "k", "2"]:
+            screen.tap(key)
         time.sleep(0.05)
     assert process.returncode == 0, process.communicate()
     for name in STUDIES:

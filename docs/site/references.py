@@ -13,8 +13,9 @@ from typing import Literal, get_args, get_origin
 from strooplab.cli import COMMANDS, _parser
 from strooplab.store.row import OWN_COLUMNS, column_help, header
 from strooplab.store.settings.comparing import every_setting
-from strooplab.store.settings.described import Pooling, Setting
+from strooplab.store.settings.described import Pooling, Setting, settings_of
 from strooplab.store.settings.protocol import Part
+from strooplab.store.settings.steps import WrittenStep
 from strooplab.store.settings.trial_settings import Design
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -79,6 +80,10 @@ TABLES: dict[str, Callable[[], str]] = {
     "trial_keys": lambda: keys(Design.model_fields.__contains__),
     "part_keys": lambda: keys(lambda k: k in Part.model_fields and k not in Design.model_fields),
     "study_keys": lambda: keys(lambda key: key not in Part.model_fields),
+    "step_keys": lambda: table(
+        ("key", "meaning"),
+        ((f"`{s.key.partition('.')[2]}`", s.help) for s in settings_of(WrittenStep, "steps.")),
+    ),
     "voice_keys": lambda: keys(lambda key: key.startswith("voice.")),
     "commands": lambda: "\n".join(commands()),
     "columns": lambda: table(

@@ -20,7 +20,7 @@ def test_each_long_step_reports_progress_and_the_report_is_named(tmp_path):
         return nullcontext(lambda done, total: totals.update({step: total}))
 
     done = analyze(AnalyzeRequest(paths=[tmp_path], out=tmp_path / "out"), progress=progress)
-    assert list(totals) == ["Reading files", "Making the report"]
+    assert list(map(str, totals)) == ["Reading files", "Making the report"]
     assert done.report == tmp_path / "out" / "report.html" and done.report.is_file()
 
 

@@ -30,8 +30,8 @@ def diligent(recording, **screens):
         elif scene.is_stimulus:
             if target := right_target(recording, scene):
                 stage.press(target.key, 0.4, (target.x, target.y))
-        elif scene.answer_for("space") == "continue":
-            stage.press("space")
+        elif target := next((t for t in scene.targets if t.answer == "continue"), None):
+            stage.press(target.key)
 
     return play
 

@@ -17,7 +17,7 @@ class SimulatedStage:
         self.screen_width_px, self.key_labels, self.any_key_seen = size_px[0], {}, False
         self.time, self.down = 1000.0, set()
         self.shown = []  # (time, scene) of each flip
-        self._presses, self._drawn = [], None
+        self._presses, self._drawn, self.letters = [], None, ""
 
     def press(self, key, after=0.3, at=(0, 0)):
         """A key, or with no key a click at a point, some seconds after the picture appeared."""
@@ -70,6 +70,10 @@ class SimulatedStage:
     def carry_on(self):
         self._presses.pop(0)
         return True
+
+    def typed(self):
+        letters, self.letters = self.letters, ""
+        return letters
 
     def held(self):
         return frozenset(self.down)

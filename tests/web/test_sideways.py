@@ -125,9 +125,13 @@ def intake_scenes(plan, context):
         paused(context),
         questions.colour_notice(context),
     )
-    yield from consent_pages(context, "We store your answers and how long they took. " * 60)
+    consent = {"consent": "We store your answers and how long they took. " * 60}
+    yield from consent_pages(context, plan.study.protocol.model_copy(update=consent))
     yield next(questions.colour_check(context, plan))
-    yield from (next(questions.ask(context, each)) for each in plan.study.protocol.questions)
+    yield from (
+        next(questions.ask(context, questions.prompt_of(context, each)))
+        for each in plan.study.protocol.questions
+    )
     (task,) = plan.tasks
     yield from instruction(task.game, context, "Own", "A researcher's own words. " * 80, None, "")
 

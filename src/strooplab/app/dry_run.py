@@ -1,5 +1,6 @@
 """What a participant would get: the design, its duration and an audit. Nothing is written."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,9 +13,11 @@ from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.allotting import allotment_in, allotments, place_in
 from strooplab.stimuli.trial_scenes import trial_scenes
 from strooplab.store.sessions import Store
-from strooplab.text.messages import Text, message
+from strooplab.store.settings.steps import Step
+from strooplab.text.messages import Message, Quoted, Text, joined, message
 
 _INTAKE_STEP_S = 15  # allowed for the consent, for each question and for the colour check
+_WORDS_PER_S, _QUESTION_S = 3, 6  # of a screen and a questionnaire
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +49,7 @@ class DryRun:
     tasks: tuple[TaskPreview, ...]
     checks: DesignChecks
     balanced_after: int  # participants, or any multiple of that
+    steps: Sequence[Sequence[Step]]  # before each task, and after the last
 
 
 def dry_run(request: DryRunRequest) -> DryRun:
@@ -62,8 +66,17 @@ def dry_run(request: DryRunRequest) -> DryRun:
         intake.append(message("preview.colour_check"))
     tasks = tuple(_preview(plan, place) for place in range(len(plan.tasks)))
     seconds = sum(task.seconds for task in tasks) + len(intake) * _INTAKE_STEP_S
+    steps = [[protocol.steps[n] for n in plan.steps_before(at)] for at in range(len(tasks) + 1)]
+    seconds += sum(_seconds(step) for own in steps for step in own)
     minutes = max(round(seconds / 60), 1)
-    return DryRun(plan, tuple(intake), minutes, tasks, design_checks(study), balanced_after(study))
+    return DryRun(
+        plan, tuple(intake), minutes, tasks, design_checks(study), balanced_after(study), steps
+    )
+
+
+def _seconds(step: Step) -> float:
+    reading = len(step.text.split()) / _WORDS_PER_S + (_QUESTION_S if step.has_screen else 0)
+    return max(reading, step.seconds) + len(step.questions) * _QUESTION_S
 
 
 def _preview(plan: Plan, place: int) -> TaskPreview:
@@ -75,3 +88,18 @@ def _preview(plan: Plan, place: int) -> TaskPreview:
     keys = tuple((t.key, places.get(t.answer, "")) for t in targets if t.key)
     seconds, item_set = duration_s(plan, place), plan.item_set(place)
     return TaskPreview(task, len(blocks), seconds, keys, audit(task, blocks), item_set)
+
+
+def described_step(step: Step) -> Iterator[Message]:
+    if step.has_screen:
+        begins = Quoted(step.title or " ".join(step.text.split()) or Path(step.picture).name, 60)
+        key = "preview.timed_screen" if step.seconds else "preview.screen"
+        yield message(key, begins=begins, seconds=step.seconds)
+    if rows := step.questions:
+        said = [message("preview.questionnaire", file=step.questionnaire, n=len(rows))]
+        for scale in dict.fromkeys(row.scale for row in rows if row.scale):
+            turned = [row.reverse for row in rows if row.scale == scale]
+            said.append(message("preview.scale", name=scale, n=len(turned), reversed=sum(turned)))
+        if checks := sum(bool(row.expected) for row in rows):
+            said.append(message("preview.checks", n=checks))
+        yield joined(said)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from strooplab import __version__
 from strooplab.analysis.core.options import Options
+from strooplab.analysis.core.questionnaires import answers_of
 from strooplab.analysis.results.model_trials import model_tables
 from strooplab.analysis.results.participants import wide
 from strooplab.analysis.results.summary import Summary, summarise
@@ -92,7 +93,8 @@ def export(
         warn(text)
     if request.to == "bids":
         with progress(message("steps.participants")) as advance:
-            bids.write_bids(found.trials, out, found.records, advance)
+            answers = answers_of(found.records.values()).table
+            bids.write_bids(found.trials, out, found.records, advance, answers)
         people, trials = found.trials["participant"].nunique(), len(found.trials)
     else:
         summary = summarise(found, request.trimming.options(), asked=asked)

@@ -10,6 +10,7 @@ from strooplab.app.options.window_choice import WindowChoice
 from strooplab.app.window_runs.session import SessionOutcome, run_in_window
 from strooplab.errors import failure
 from strooplab.experiments.session.recording import Recording, resume, start
+from strooplab.experiments.session.steps import is_complete
 from strooplab.lab.display import require_display
 from strooplab.store.row import WINDOW
 from strooplab.store.sessions import Store
@@ -49,7 +50,7 @@ def run(
     recording = (
         _resumed(request, request.resume, warn) if request.resume else _started(request, warn)
     )
-    if recording.plan.next_block(recording.correct) is None:
+    if is_complete(recording):
         with recording.file:
             recording.file.note(finished=True)
         return SessionOutcome.of(recording, "already-complete", warn)

@@ -15,6 +15,7 @@ from strooplab.experiments.design.variants import (
 )
 from strooplab.experiments.table.keys import KEY_GROUPS, keyboard_seats
 from strooplab.experiments.table.table import scoring_of
+from strooplab.store.settings.protocol import FILE_KEYS
 from strooplab.store.settings.toml_file import read_toml
 from strooplab.store.writer import writable_folder
 
@@ -90,7 +91,7 @@ def copy_protocol(request: CopyRequest) -> tuple[Path, ...]:
         advice = nearest(request.name, ready)
         raise failure("design.no_ready_protocol", advice, name=request.name)
     parts = read_toml(source)["part"]
-    tables = (part[key] for part in parts for key in ("items", "practice_items") if key in part)
+    tables = (part[key] for part in parts for key in FILE_KEYS if key in part)
     files = {request.folder / n: (source.parent / n).read_bytes() for n in (source.name, *tables)}
     for path, content in files.items():
         if path.exists() and not (path.is_file() and path.read_bytes() == content):

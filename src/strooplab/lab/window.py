@@ -3,6 +3,7 @@
 import sys
 import time
 from bisect import insort
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,6 +11,7 @@ from typing import Any
 
 from psychopy import clock
 from pyglet import gl
+from pyglet.window import key
 
 from strooplab.errors import cause_of, failure
 from strooplab.experiments.session.flips import Flips
@@ -22,6 +24,7 @@ from strooplab.stimuli.scene import Scene
 
 # The time between polls. Keys bring their own time stamps, but a click is stamped when polled.
 _POLL_S = 0.0005
+_MOTIONS = {key.MOTION_BACKSPACE: "\b"}
 _QUEUE_SILENCE_S = 2
 _UNHEARD_PRESSES = 2  # seen by the window, before a silent queue counts as broken
 _CLOCK_STEP_S = 0.005
@@ -41,7 +44,7 @@ class Window:
         self._presses: list[Press] = []
         self._held: set[str] = set()
         self._stopped_at: float | None = None
-        self._closed = False
+        self._closed, self._typed = False, deque[str](maxlen=100)
         self._window_saw_keys_at: list[float] = []
         self._focused = True
         self._faults: set[str] = set()
@@ -53,6 +56,8 @@ class Window:
         self._handle.push_handlers(
             on_mouse_press=self._on_click,
             on_key_press=self._on_key,
+            on_text=lambda text: self._typed.extend(filter(str.isprintable, text)),
+            on_text_motion=lambda motion: self._typed.extend(_MOTIONS.get(motion, "")),
             on_close=self._on_close,
             on_activate=lambda: self._on_focus(True),
             on_deactivate=lambda: self._on_focus(False),
@@ -149,6 +154,11 @@ class Window:
         if not self._closed:
             self._stopped_at = None
         return not self._closed
+
+    def typed(self) -> str:
+        letters = "".join(self._typed)
+        self._typed.clear()
+        return letters
 
     def held(self) -> frozenset[str]:
         return frozenset(self._held)

@@ -12,7 +12,7 @@ from strooplab.stimuli.palette import (
     TEXT,
     contrast,
 )
-from strooplab.stimuli.scene import Shape
+from strooplab.stimuli.scene import Photo, Shape
 
 _ON_LIGHT = {TEXT: "#14161c", MUTED: "#30343d", PANEL: "#d9dce3", BUTTON: "#22262e"}
 _ON_LIGHT[BACKGROUND] = "#f4f5f7"  # the lettering of buttons and badges
@@ -26,6 +26,8 @@ def on_background(shapes: tuple[Shape, ...], background: str) -> tuple[Shape, ..
 
 
 def _on_light(shape: Shape) -> Shape:
+    if isinstance(shape, Photo):
+        return shape
     fill, stroke = (_ON_LIGHT.get(colour, colour) for colour in (shape.fill, shape.stroke))
     return replace(shape, fill=fill, stroke=stroke)
 

@@ -1,12 +1,14 @@
 """Shapes as smooth pixels, for a painter that has no vector graphics."""
 
+import base64
+import io
 import math
 from dataclasses import dataclass
 
 from PIL import Image, ImageDraw
 
 from strooplab.stimuli.font import Font, require_shaping
-from strooplab.stimuli.scene import Box, Lines, Scene, Shape, Text
+from strooplab.stimuli.scene import Box, Lines, Photo, Scene, Shape, Text
 
 _FINE = 3  # Pillow's shapes have hard edges, so they are drawn larger and reduced
 
@@ -43,6 +45,8 @@ class Viewport:
 def sprite(shape: Shape, scale: float, font: Font) -> Sprite:
     if isinstance(shape, Text):
         return _text(shape, scale, font)
+    if isinstance(shape, Photo):
+        return _photo(shape, scale)
     return _box(shape, scale) if isinstance(shape, Box) else _lines(shape, scale)
 
 
@@ -63,6 +67,12 @@ def _text(text: Text, scale: float, font: Font) -> Sprite:
         stroke_fill=text.stroke or None,
     )
     return Sprite(image, left, top)
+
+
+def _photo(photo: Photo, scale: float) -> Sprite:
+    width, height = max(round(photo.width * scale), 1), max(round(photo.height * scale), 1)
+    image = Image.open(io.BytesIO(base64.b64decode(photo.source.partition(",")[2])))
+    return Sprite(image.convert("RGBA").resize((width, height)), -(width // 2), -(height // 2))
 
 
 def _box(box: Box, scale: float) -> Sprite:

@@ -50,7 +50,18 @@ class Text:
     stroke_width: float = 0
 
 
-Shape = Box | Lines | Text
+@dataclass(frozen=True, slots=True)
+class Photo:
+    """A picture from a file, around x, y."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    source: str  # a data address
+
+
+Shape = Box | Lines | Text | Photo
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +128,10 @@ def place(picture: Picture, x: float, y: float, scale: float = 1) -> Picture:
 
 
 def _placed(shape: Shape, x: float, y: float, k: float) -> Shape:
-    x, y, stroke = x + shape.x * k, y + shape.y * k, shape.stroke_width * k
+    x, y = x + shape.x * k, y + shape.y * k
+    if isinstance(shape, Photo):
+        return Photo(x, y, shape.width * k, shape.height * k, shape.source)
+    stroke = shape.stroke_width * k
     if isinstance(shape, Box):
         width, height = shape.width * k, shape.height * k
         return Box(x, y, width, height, shape.fill, shape.radius * k, shape.stroke, stroke)

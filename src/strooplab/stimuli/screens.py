@@ -13,6 +13,7 @@ from strooplab.stimuli.scene import Box, Picture, Scene, Text, column, fit, grid
 from strooplab.stimuli.trial_scenes import solved
 
 CONTINUE = "continue"
+_LINES_OVER_A_PICTURE = 4
 _BAR, _MARGIN = 116, 24  # of a sideways page
 
 
@@ -26,12 +27,13 @@ def page(
     *,
     go_on: str = "session.continue",
     note: str = "",
+    foot: Picture | None = None,
 ) -> Scene:
     """A title, a text, a picture with its caption, and the button that Space presses.
 
-    `go_on` names the button's text; if it is empty there is no button.
+    `go_on` names the button's text; if it is empty there is no button, but maybe another `foot`.
     """
-    foot = button(context, context.say(go_on), CONTINUE, "space") if go_on else Picture()
+    foot = button(context, context.say(go_on), CONTINUE, "space") if go_on else foot or Picture()
     size, width, _ = _text_measures(context)
     body, x = paragraph(context, text, size, width), context.width / 2
     if context.sideways:
@@ -125,17 +127,30 @@ def block_start(context: DisplayContext, title: str, text: str, done: int, total
     return page(context, "block", title, text, progress, go_on="session.start")
 
 
-def long_text(context: DisplayContext, name: str, title: str, text: str, last: str) -> list[Scene]:
-    """A text over as many pages as it needs. The last page's button says `last`."""
+def reading_pages(
+    context: DisplayContext,
+    title: str,
+    text: str,
+    picture: Picture | None = None,
+    wait: str = "",
+    name: str = "reading",
+) -> list[Scene]:
+    """A text over as many pages as it needs, and a picture. `wait` stands for the last button."""
+    size, width, _ = _text_measures(context)
     parts = _pagefuls(context, text)
+    if picture and len(wrap(context, text.strip(), size, width)) > _LINES_OVER_A_PICTURE:
+        parts.append("")
+    foot = label(context, wait, context.legible(30), MUTED, room=context.width / 1.1)
     return [
         page(
             context,
             name,
             title,
             part,
-            go_on=last if number == len(parts) else "session.continue",
+            picture if number == len(parts) else None,
+            go_on="" if wait and number == len(parts) else "session.continue",
             note=f"{number}/{len(parts)}" if len(parts) > 1 else "",
+            foot=foot,
         )
         for number, part in enumerate(parts, 1)
     ]

@@ -59,6 +59,12 @@ class Resumed(_Table):
     after_rows: int = 0
 
 
+class DoneStep(_Table):
+    step: int  # its place among the protocol's `steps`, from 0
+    at: str = ""  # when it ended
+    seconds: float | None = None
+
+
 class HandIn(_Table):
     """The result of a published page that a session's files were made from."""
 
@@ -113,6 +119,7 @@ class SessionRecord(_Table):
     # What happened.
     consented: str | None = None
     answers: JsonTable | None = None
+    steps: list[DoneStep] = Field(default=[])
     colour_check: ColourCheck | None = None
     untried_keys: dict[str, list[str]] = Field(default={})
     resumes: list[Resumed] = Field(default=[])

@@ -28,6 +28,7 @@ UNLIKE = {
     "block_size": ("stroop", "", "block_size = 12"),
     "shares": ("stroop", "", "shares = { congruent = 1, neutral = 2, incongruent = 3 }"),
     "repeats": ("stroop", "", "repeats = 'none'"),
+    "order": ("stroop", "items = 'a.csv'", "items = 'a.csv'\norder = 'fixed'"),
     "feedback": ("stroop", "", "feedback = 'always'"),
     "fixation_ms": ("stroop", "fixation_ms = 100", "fixation_ms = 2000"),
     "gap_ms": ("stroop", "gap_ms = 0", "gap_ms = 900"),
@@ -115,8 +116,8 @@ def test_sessions_are_kept_apart_as_far_as_the_mark_says(study, key):
     named = {name for setup in analysed(variant, *studies).setups for name in setup.differs_in}
     assert (key.partition(".")[0] in named) == (level >= SETUP)
     # The language of the instructions is also that of the words, unless a part says otherwise.
-    assert bool(ClassTasks([first]).placed(second)[1]) == (level == TASK or key == "language")
-    assert ClassTasks([second]).placed(second)[1] == {}
+    assert bool(ClassTasks([first]).placed(second, {})[1]) == (level == TASK or key == "language")
+    assert ClassTasks([second]).placed(second, {})[1] == {}
 
 
 @pytest.mark.parametrize("key", [key for key in UNLIKE if key in Part.model_fields])

@@ -9,14 +9,16 @@ register("../../support/page_imports.js", import.meta.url);
 const page = (name) => import(`../../../src/strooplab/web/published/page/${name}.js`);
 const { Course } = await page("course");
 const { SessionRunner } = await page("session_runner");
+const { answerTo } = await import("../../../src/strooplab/web/common/static/steps.js");
 const cases = JSON.parse(readFileSync(new URL("course_cases.json", import.meta.url)));
 
 /** A runner whose person makes these choices. `notices` counts what they are given to read. */
 function choosing(choices) {
-  const layouts = { load: async () => ({ questions: [{ digits: 3 }] }) };
-  const runner = new SessionRunner({ layouts, view: { screenKind: () => ({}) } }, { facts: {} }, () => {});
   const left = [...choices];
-  return Object.assign(runner, { notices: 0, choose: async () => left.shift(), read: async () => runner.notices++ });
+  const page = { stage: { choose: async () => left.shift() }, view: { screenKind: () => ({}) } };
+  const layouts = { load: async () => ({ scenes: [], deals: [{ colour_check: [] }] }) };
+  const runner = new SessionRunner({ ...page, layouts }, { facts: {}, deal: 0 }, () => {});
+  return Object.assign(runner, { notices: 0, read: async () => runner.notices++ });
 }
 
 test("practice is repeated until it is passed or its rounds are used", () => {
@@ -31,7 +33,11 @@ test("practice is repeated until it is passed or its rounds are used", () => {
 });
 
 test("a number is typed", async () => {
-  for (const { choices, answer } of cases.typed_numbers) assert.equal(await choosing(choices).typedNumber(0), answer);
+  for (const { choices, answer, digits = 3 } of cases.typed_numbers) {
+    const fitted = { value: { scenes: [{ shapes: [] }] } };
+    const question = { kind: "number", scene: 0, typed: 0, digits };
+    assert.equal(await answerTo(choosing(choices).stage, fitted, () => question), answer);
+  }
 });
 
 test("the colour check is passed with no miss", async () => {

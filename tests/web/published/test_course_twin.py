@@ -1,6 +1,7 @@
 """Practice rounds and questions, on the cases that course.test.js gives to the page."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.plan import make_plan
 from strooplab.experiments.design.study import load_study
-from strooplab.experiments.session.questions import ask, colour_verdict
+from strooplab.experiments.session.questions import ask, colour_verdict, prompt_of
 from strooplab.web.published.deals import _enough
 
 CASES = json.loads(Path(__file__).with_name("course_cases.json").read_text("utf-8"))
@@ -27,7 +28,9 @@ def test_practice_is_repeated_until_it_is_passed_or_its_rounds_are_used(case):
 @pytest.mark.parametrize("case", CASES["typed_numbers"])
 def test_a_number_is_typed(case):
     protocol = load_study("stroop", {"questions": ["age"]}).protocol
-    dialogue = ask(base_context(protocol), protocol.questions[0])
+    context = base_context(protocol)
+    prompt = prompt_of(context, protocol.questions[0])
+    dialogue = ask(context, replace(prompt, digits=case.get("digits", prompt.digits)))
     with pytest.raises(StopIteration) as end:
         for choice in (None, *case["choices"]):
             dialogue.send(choice)

@@ -8,7 +8,7 @@ import pytest
 from strooplab.analysis.results.headlines import headlines_of_files
 from strooplab.stimuli.headline_result import HeadlineWords
 from strooplab.stimuli.language import load_language
-from support.classroom import protocol_file
+from support.classroom import protocol_file, until
 from support.command import strooplab
 from support.published import (
     FROZEN,
@@ -144,7 +144,7 @@ def test_without_storage_a_page_warns_and_still_shares_its_result(devices, tmp_p
     page.wait_for_selector("#no-storage")
     visitor.finish()
     page.tap("#share")
-    shared = page.wait_for_function("window.shared").json_value()
+    shared = until(lambda: page.evaluate("window.shared"))
     assert [session.trials for session in collected(tmp_path / "data", shared).sessions] == [3]
 
 

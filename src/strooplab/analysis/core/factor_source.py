@@ -46,7 +46,9 @@ class FactorSource:
 
     def trait(self, name: str) -> pd.Series:
         """By participant, their one number in this column of the sheet or of the trials."""
-        column = _column(self.people, name)
+        # An answer whose choices are words counts by their places.
+        scored = _column(self.people, f"{name}_score") if name.startswith("answer_") else None
+        column = _column(self.people, name) if scored is None else scored
         if column is None and (own := _column(self.trials, name)) is not None:
             people = factors.levels_of(own).groupby(self.trials["participant"], observed=True)
             if (people.nunique() > 1).any():

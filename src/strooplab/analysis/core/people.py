@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from strooplab.analysis.core.questionnaires import FAILED_CHECKS, Answers, answers_of
 from strooplab.data.readers.people_sheet import PeopleSheet
 from strooplab.errors import failure
 from strooplab.store.record import SessionRecord
@@ -18,28 +19,20 @@ MOST_NAMED = 20
 @dataclass(frozen=True, eq=False)
 class JoinedPeople:
     table: pd.DataFrame  # text by the trials' participant codes, with NaN for a missing value
+    answers: Answers  # which the table holds too, but for free text
     not_in_sheet: tuple[str, ...] = ()
     without_trials: tuple[str, ...] = ()
     warnings: tuple[Message, ...] = ()
-
-
-def answers(records: Iterable[SessionRecord]) -> pd.DataFrame:
-    """Each participant's latest answer to each of the protocol's questions."""
-    found: dict[str, dict[str, str]] = {}
-    for record in sorted(records, key=lambda each: each.began):
-        if (given := record.answers) is not None:
-            own = found.setdefault(record.participant, {})
-            own.update({f"answer_{name}": str(text) for name, text in given.items() if text})
-    return pd.DataFrame.from_dict(found, orient="index")
 
 
 def join(
     codes: Collection[str], sheet: PeopleSheet | None, records: Iterable[SessionRecord]
 ) -> JoinedPeople:
     index = pd.Index(list(codes), dtype="str", name="participant")
-    answered = answers(records).reindex(index)
+    answers = answers_of(record for record in records if record.participant in codes)
+    answered, inattentive = answers.table.reindex(index), tuple(_inattentive(answers.table))
     if sheet is None:
-        return JoinedPeople(answered)
+        return JoinedPeople(answered, answers, warnings=inattentive)
     row_of = _matched(codes, sheet.rows)
     if codes and not row_of:
         named, met = listed(sheet.rows, 4), listed(codes, 4)
@@ -50,7 +43,19 @@ def join(
     absent = tuple(code for code in codes if code not in row_of)
     idle = tuple(code for code in sheet.rows if code not in used)
     table = table.mask(table == "").join(answered.drop(columns=list(table), errors="ignore"))
-    return JoinedPeople(table, absent, idle, tuple(_warnings(sheet.name, absent, idle)))
+    warnings = (*_warnings(sheet.name, absent, idle), *inattentive)
+    return JoinedPeople(table, answers, absent, idle, warnings)
+
+
+def failed_attention(table: pd.DataFrame) -> list[str]:
+    """The participants who failed an attention check."""
+    failed = table[FAILED_CHECKS].dropna() if FAILED_CHECKS in table else pd.Series()
+    return list(failed.index[failed != "0"])
+
+
+def _inattentive(table: pd.DataFrame) -> Iterator[Message]:
+    if codes := failed_attention(table):
+        yield message("analysis.people.inattentive", n=len(codes), codes=listed(codes, MOST_NAMED))
 
 
 def _warnings(sheet: Text, absent: Collection[str], idle: Collection[str]) -> Iterator[Message]:

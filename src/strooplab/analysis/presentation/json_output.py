@@ -66,6 +66,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
         "true_effects": _rows(summary.true_effects.effects),
         "true_correlations": _rows(summary.true_effects.correlations),
         "evidence": _rows(evidence_table(summary)) if asked_for_tests else [],
+        "scales": _rows(summary.people.answers.scales),
         "people": {
             "not_in_sheet": list(summary.people.not_in_sheet),
             "without_trials": list(summary.people.without_trials),

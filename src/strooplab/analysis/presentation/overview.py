@@ -49,6 +49,8 @@ def overview(summary: Summary) -> _Blocks:
             )
     if len(summary.comparisons):
         yield from _comparisons(summary)
+    if view := views.scales(summary.people.answers.scales):
+        yield from (Heading(message("report.scales.title")), view)
     if len(summary.true_effects.effects):
         yield from _true_effects(summary)
     if summary.asked.equivalence or summary.asked.ranks:

@@ -105,6 +105,8 @@ class _Sections:
         yield from _section("compared", self._compared())
         yield from _section("games", self._games())
         yield from _section("people", self._people())
+        if view := views.scales(self._tables["scales"]):
+            yield from _section("scales", [explanation(message("report.scales.about")), view])
         if any(ranks := views.ranks(self._tests)):
             about = explanation(message("report.ranks.about"))
             yield from _section("ranks", [about, *ranks])

@@ -14,7 +14,7 @@ from strooplab.text.messages import Text
 from strooplab.text.wording import TERMINAL, Edge, worded
 
 _STYLES = {"note": "dim", "warning": "yellow", "simulated": "bold magenta"}
-_IN_ASCII = str.maketrans("−–×“”’ε₁₀²", '--x""\'e102') | str.maketrans({"η": "eta"})
+_IN_ASCII = str.maketrans("−–×“”’ε₁₀²", '--x""\'e102') | str.maketrans({"η": "eta", "α": "alpha"})
 
 
 def plain_console() -> Console:

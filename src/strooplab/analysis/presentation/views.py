@@ -379,3 +379,16 @@ def ranks(tests: pd.DataFrame) -> list[TableView]:
         table(tests.dropna(subset=key), columns, "evidence", by=None)
         for key, columns in (("p_sign", paired), ("p_mann_whitney", groups))
     ]
+
+
+def scales(frame: pd.DataFrame) -> TableView:
+    columns = [
+        _names("scale"),
+        *([_figure("nth_session", key="session")] if (frame["session"] > 1).any() else []),
+        _figure("scale_items", key="items"),
+        _PEOPLE,
+        _fixed("scale_mean", 2, "mean"),
+        _fixed("scale_sd", 2, "sd"),
+        _figure("alpha", f.coefficient),
+    ]
+    return table(frame, columns, "scales", by=None)

@@ -54,7 +54,8 @@ def _about_people(summary: Summary) -> pd.DataFrame:
     table = summary.people.table.astype("str")
     number = r"[0-9]{1,3}|-?(0|[1-9][0-9]{0,8})(\.[0-9]+)?"
     numbers = [name for name in table if table[name].dropna().str.fullmatch(number).all()]
-    return table.astype(dict.fromkeys(numbers, "float"))
+    written = summary.people.answers.free_text.drop(columns=list(table), errors="ignore")
+    return table.astype(dict.fromkeys(numbers, "float")).join(written.astype("str"))
 
 
 def _design_columns(result: Factorial) -> pd.DataFrame:

@@ -100,6 +100,7 @@ TABLES: dict[str, Callable[[Summary], pd.DataFrame]] = {
     "true_effects": lambda s: s.true_effects.effects,
     "shrunken_effects": lambda s: s.true_effects.people,
     "true_correlations": lambda s: s.true_effects.correlations,
+    "scales": lambda s: s.people.answers.scales,
     "repetitions": lambda s: s.repetition_rates,
 }
 

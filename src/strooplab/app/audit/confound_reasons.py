@@ -51,6 +51,10 @@ def _tasks(study: Study, *variants: str) -> list[Task]:
 
 def advice(study: Study, variant: str, measure: str, effect: tuple[str, ...] = ()) -> Message:
     protocol, tasks = study.protocol, _tasks(study, variant)
+    if measure == "position" and any(task.design.order == "fixed" for task in tasks):
+        return message("audit.advice.written_position")
+    if measure == "repetition" and any(task.chunks("test") for task in tasks):
+        return message("audit.advice.written_repetition")
     if measure == "repetition":
         return _for_repetition(study, tasks)
     if measure == "ink":

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, groupby
 
 from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.core.stats import t_test
@@ -17,6 +17,9 @@ from strooplab.app.audit.planned_effects import planned_tests
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
 from strooplab.text.messages import Message, message
+
+_LONG_RUN = 6  # of one key. Shuffled chunks come this far by chance
+_FORETOLD, _FEWEST_GUESSES = 0.9, 12
 
 
 @dataclass(frozen=True)
@@ -96,14 +99,35 @@ def _check(dealt: DealtStudy, task: Task) -> VariantCheck:
             table["variant"] == name, ["condition", "key_repeats", "by_chance", "stimulus_repeats"]
         ].to_numpy()
     )
-    warnings = []
-    if task.design.repeats == "matched" and not task.game.always_switches:
+    warnings: list[Message] = []
+    if task.chunks("test"):
+        warnings += _about_written_order(dealt, name)
+    elif task.design.repeats == "matched" and not task.game.always_switches:
         rare = [r.condition for r in rates if r.key_repeats < r.by_chance / 2]
         if rare := [condition for condition in rare if condition != "action"]:
             remedy = advice(study, name, "repetition")
             warnings.append(message("audit.rare_repeats", remedy, conditions=", ".join(rare)))
     precision = None if study.protocol.analysis else _precision(dealt.summary, task)
     return VariantCheck(rates, precision, tuple(warnings))
+
+
+def _about_written_order(dealt: DealtStudy, variant: str) -> Iterator[Message]:
+    """What dealing would have avoided: long runs of one key, and a pattern to learn."""
+    first = next((row.participant, "1", variant) for row in dealt.rows if row.variant == variant)
+    keys = [
+        row.expected for row in dealt.rows if (row.participant, row.session, row.variant) == first
+    ]
+    if (longest := max((len(list(run)) for _, run in groupby(keys)), default=0)) > _LONG_RUN:
+        yield message("audit.long_run", count=longest)
+    # Each key is foretold by what followed the two before it when they last came.
+    followed: dict[tuple[str, str], str] = {}
+    hits = []
+    for one, two, key in zip(keys, keys[1:], keys[2:], strict=False):
+        if (one, two) in followed:
+            hits.append(followed[one, two] == key)
+        followed[one, two] = key
+    if len(hits) >= _FEWEST_GUESSES and (share := sum(hits) / len(hits)) >= _FORETOLD:
+        yield message("audit.foretold", share=share)
 
 
 def _precision(summary: Summary, task: Task) -> Precision | None:

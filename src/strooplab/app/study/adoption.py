@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.errors import StrooplabError, failure
+from strooplab.store.settings.protocol import FILE_KEYS
 from strooplab.store.settings.toml_file import read_toml
 from strooplab.text.messages import listed, message
 
@@ -57,7 +58,7 @@ def _named_files(protocol: Path) -> Iterator[str]:
     names = [content.get("font")]
     for part in parts if isinstance(parts, list) else ():
         if isinstance(part, dict):
-            names += [part.get("items"), part.get("practice_items")]
+            names += map(part.get, FILE_KEYS)
             names += (
                 [part.get("variant")] if str(part.get("variant")).lower().endswith(".toml") else []
             )

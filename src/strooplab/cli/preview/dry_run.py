@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 
@@ -10,8 +10,9 @@ from strooplab.analysis.core.columns import level_order
 from strooplab.analysis.power.sample_size import GROUP, TRIAL_SD, TRUE_SD
 from strooplab.analysis.presentation.terminal import plain_console, print_line, print_table
 from strooplab.app.audit.design_checks import DesignChecks, VariantCheck
-from strooplab.app.dry_run import DryRun, TaskPreview
+from strooplab.app.dry_run import DryRun, TaskPreview, described_step
 from strooplab.cli.preview.audit import print_audit, say, warn
+from strooplab.store.settings.steps import Step
 from strooplab.text.messages import Message, Option, Text, command, joined, listed, message
 
 
@@ -21,6 +22,7 @@ def print_dry_run(found: DryRun) -> None:
     say(console, *_overview(found))
     last_of = {preview.task.variant.name: preview for preview in found.tasks}
     for number, preview in enumerate(found.tasks, 1):
+        _print_steps(console, found.steps[number - 1])
         name = preview.task.variant.name
         levels = [f"{factor} = {level}" for factor, level in preview.task.design.factors.items()]
         print_line(console, f"\n{number}. {', '.join([name, *levels])}", "bold")
@@ -28,6 +30,7 @@ def print_dry_run(found: DryRun) -> None:
         _print_sequence(console, preview)
         if preview is last_of[name] and not study.protocol.analysis:
             _print_check(console, checks.variants[name], checks)
+    _print_steps(console, found.steps[-1])
     if any(check.precision for check in checks.variants.values()):
         say(console, joined(_precision_note(checks.difference_ms)), after_gap=True)
     for name, check in checks.variants.items():
@@ -36,6 +39,11 @@ def print_dry_run(found: DryRun) -> None:
     for warning in study.warnings:
         warn(console, warning)
     print_audit(console, checks, study.protocol.analysis)
+
+
+def _print_steps(console: Console, steps: Sequence[Step]) -> None:
+    if steps:
+        say(console, *(line for step in steps for line in described_step(step)), after_gap=True)
 
 
 def _overview(found: DryRun) -> Iterator[Message]:
@@ -82,6 +90,8 @@ def _design(preview: TaskPreview) -> Iterator[Message]:
     if design.items:
         key = "preview.item_set" if preview.item_set else "preview.items"
         yield message(key, file=design.items, column=design.rotate, value=preview.item_set)
+    if design.order == "fixed" or any(row.chunk for row in preview.task.rows):
+        yield message("preview.fixed" if design.order == "fixed" else "preview.chunks")
     values = vars(design) | {
         "fixation_ms": _span(design.fixation_ms),
         "gap_ms": _span(design.gap_ms),

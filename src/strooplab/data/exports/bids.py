@@ -29,11 +29,14 @@ def write_bids(
     folder: Path,
     records: Mapping[str, SessionRecord],
     progress: Callable[[int, int], None] | None = None,
+    answers: pd.DataFrame | None = None,
 ) -> None:
+    """`answers` has a row of text for each participant, from their questionnaires."""
     # A session that was set aside keeps its number, so that "after" does not become "before".
     missing = {(each.participant, each.session): each.sessions_missing for each in records.values()}
     with filled_whole(folder) as draft:
         _write(trials, draft, missing, progress)
+        _describe_people(trials, draft, pd.DataFrame() if answers is None else answers)
 
 
 def labels(names: Iterable[str]) -> dict[str, str]:
@@ -61,25 +64,35 @@ def _write(
     own = list(filter(is_own_column, trials.columns))
     names += own
     has_sessions = bool((trials["session"] != "").any())
-    rows = []
     for done, (code, theirs) in enumerate(trials.groupby("participant", observed=True), 1):
         subject = f"sub-{people[str(code)]}"
         _write_person(theirs, root / subject, tasks, names, has_sessions, missing)
-        rows.append((subject, _text(str(code)), str(int((theirs["source"] == SIMULATED).any()))))
         if progress:
             progress(done, len(people))
-    _write_tsv(root / "participants.tsv", ("participant_id", "code", "simulated"), sorted(rows))
-    about = {
-        "code": {"Description": "The participant's code as it was recorded."},
-        "simulated": {"Description": "1 if the trials are simulated, and of no real person."},
-    }
-    _write_json(root / "participants.json", about)
     for variant, task in tasks.items():
         cells = trials.loc[trials["variant"] == variant, own].select_dtypes("category")
         levels = {n: sorted(set(map(_text, cells[n].unique())) - {"n/a"}) for n in cells.columns}
         content = {"TaskName": variant, **bids_columns.describe(names, levels)}
         _write_json(root / f"task-{task}_events.json", content)
     _describe(root, trials, list(tasks))
+
+
+def _describe_people(trials: pd.DataFrame, root: Path, answers: pd.DataFrame) -> None:
+    people = labels(trials["participant"].unique())
+    simulated = set(trials.loc[trials["source"] == SIMULATED, "participant"])
+    cells = answers.reindex(list(people)).fillna("")
+    rows = [
+        (f"sub-{people[code]}", _text(code), str(int(code in simulated)), *map(_text, own))
+        for code, own in zip(people, cells.to_numpy().tolist(), strict=True)
+    ]
+    header = ("participant_id", "code", "simulated", *answers.columns)
+    _write_tsv(root / "participants.tsv", header, sorted(rows))
+    about = {
+        "code": "The participant's code as it was recorded.",
+        "simulated": "1 if the trials are simulated, and of no real person.",
+        **dict.fromkeys(answers.columns, "An answer, or a score from the study's questionnaires."),
+    }
+    _write_json(root / "participants.json", {k: {"Description": text} for k, text in about.items()})
 
 
 def _write_person(

@@ -114,6 +114,8 @@ def all_text(study: Study) -> str:
     protocol, context = study.protocol, base_context(study.protocol)
     texts = [*context.language.texts.values(), protocol.consent, *protocol.unrelated_words]
     texts += [text for q in protocol.questions for text in (q.text, *q.choices)]
+    for step in protocol.steps:
+        texts += [step.title, step.text, *(t for q in step.questions for t in (q.text, *q.choices))]
     texts += [row.text for rows in protocol.item_tables.values() for row in rows]
     for task in study.tasks:
         own = task_context(context, Plan(study, 0), task)

@@ -32,6 +32,12 @@ _OPTIONAL = {
 }
 _NUMBERS = ("count", "soa_ms", "exposure_ms", "marker")
 _MOST_FAULTS = 8
+# Columns that would change the stimulus elsewhere, and are only factors here.
+_SHOWN_IN_OTHER_TOOLS = re.compile(
+    r"(stim(ulus)?_?|text_?|word_?)?(image|img|picture|photo|sound|audio|video|pos|position|location"
+    r"|[xy]|[xy]_?pos|pos_?[xy]|size|height|font|font_?size|bold|background|bg|duration|rotation"
+    r"|orientation|opacity|iti|isi|deadline|timeout|correct_?(key|ans|answer)|corr_?ans)(_?file|_ms)?"
+)
 
 
 @dataclass(frozen=True)
@@ -76,7 +82,9 @@ def read_items(path: Path, names: ColourNames) -> tuple[tuple[ItemRow, ...], lis
         )
     if not any(row.count for row in rows):
         raise failure("design.items.empty", path=path)
-    return tuple(row for row in rows if row.count), [*sheet.warnings] + [
+    idle = [name for name in columns if _SHOWN_IN_OTHER_TOOLS.fullmatch(name)]
+    warnings = [message("design.items.idle_column", file=path.name, column=name) for name in idle]
+    return tuple(row for row in rows if row.count), [*sheet.warnings, *warnings] + [
         message("design.items.ordinary_word", file=path.name, word=word.upper(), code=code)
         for word, code in doubtful.items()
     ]
@@ -158,6 +166,7 @@ def _row(
         )
     given: dict[str, Any] = {name: cells[name] for name in _NUMBERS if cells.get(name)}
     own = {name: cells[name] for name in factors}
+    given["chunk"] = own.get("chunk", "")  # it is a factor too, so that the trial file has it
     try:
         return ItemRow(
             text=text, ink=colour, word=word or "", condition=condition, factors=own, **given

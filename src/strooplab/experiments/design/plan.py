@@ -10,6 +10,7 @@ from random import Random
 
 from strooplab.experiments.design.dealing.item_sequence import item_sequence
 from strooplab.experiments.design.dealing.sequence import block_sizes, sequence
+from strooplab.experiments.design.dealing.written_order import chunk_sequence
 from strooplab.experiments.design.groups import Allotment
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
@@ -93,6 +94,15 @@ class Plan:
         """Parts that share a table take its sets in turn, so that nobody meets an item twice."""
         earlier, own = self._written[: self._order[place]], self.tasks[place].design.items
         return self._turn // len(self.orders) + sum(task.design.items == own for task in earlier)
+
+    def steps_before(self, place: int) -> list[int]:
+        """The steps before the task at this place. They stay put when the tasks take turns."""
+        own = [task.design.group in (None, self.group) for task in self.study.tasks]
+        return [
+            number
+            for number, step in enumerate(self.study.protocol.steps)
+            if step.group in (None, self.group) and sum(own[: step.after]) == place
+        ]
 
     def item_set(self, place: int) -> str:
         sets = self.tasks[place].item_sets
@@ -237,6 +247,9 @@ def check_dealing(study: Study) -> None:
 def _stimuli(task: Task, phase: str, item_turn: int, rng: Random) -> list[list[Stimulus]]:
     design, game = task.design, task.game
     sizes = block_sizes(design.trials, design.block_size) if phase == "test" else [design.practice]
+    if chunks := task.chunks(phase, item_turn):
+        as_written = design.order == "fixed" and (phase == "test" or task.practice_rows)
+        return chunk_sequence(chunks, sizes, None if as_written else rng)
     if items := task.items(phase, item_turn):
         return item_sequence(game, items, sizes, design.repeats, rng)
     blocks = sequence(game, design.shares, sizes, design.repeats, rng)

@@ -9,6 +9,7 @@ from typing import Any
 
 from strooplab.errors import StrooplabError, failure, nearest
 from strooplab.experiments.design.item_parts import inexact_counts, with_items
+from strooplab.experiments.design.step_parts import check_names, without_steps
 from strooplab.experiments.design.task import Task, make_task
 from strooplab.experiments.design.variants import Variant, load_variant, make_game
 from strooplab.shipped_files import shipped
@@ -16,6 +17,7 @@ from strooplab.store.row import COLUMNS, EXPOSURE, GROUP, ORDER, REAL_SOA, SOA
 from strooplab.store.settings.comparing import PooledParts, pooled_parts
 from strooplab.store.settings.item_row import ItemRow
 from strooplab.store.settings.protocol import Part, Protocol
+from strooplab.store.settings.steps import Step
 from strooplab.store.settings.stored import ResolvedPart
 from strooplab.store.settings.toml_file import checked, read_toml
 from strooplab.store.settings.trial_settings import NO_STIMULUS_TWICE, Design, given
@@ -85,10 +87,12 @@ def load_study(
     if "part" not in table and ("variant" in table or not table):
         raise failure("design.no_parts", target=where)
     extra = dict(overrides or {})
+    table, steps, of_steps = without_steps(table, folder, where)
     written = checked(Protocol, table, where)
     protocol = checked(
         Protocol, {**written.model_dump(exclude_unset=True), **extra}, message("design.options")
     )
+    protocol = protocol.model_copy(update={"steps": steps}) if steps else protocol
     if protocol.font:
         protocol = protocol.model_copy(update={"font": str((folder / protocol.font).resolve())})
     variants = [_named(load_variant(part.variant, folder), part) for part in protocol.part]
@@ -103,7 +107,7 @@ def load_study(
     )
     protocol, warnings = with_items(protocol, variants, folder, {*extra, *(settings or {})})
     study = _resolved(name, protocol, variants, extra, dict(settings or {}), keeps_order)
-    warnings += inexact_counts(study.tasks)
+    warnings += [*of_steps, *inexact_counts(study.tasks)]
     warnings += dict.fromkeys(pair.told("design.parts_will_pool") for pair in _pooled(study))
     if keeps_order:
         warnings.append(message("design.kept_order"))
@@ -162,6 +166,7 @@ def _resolved(
         tasks.append(make_task(variant, whole_game, keys, protocol.item_tables))
     _check_defining(tasks)
     _check_groups(protocol)
+    check_names(protocol)
     whole = protocol.model_copy(update={"part": tuple(task.design for task in tasks)})
     study = Study(name, whole, tuple(tasks))
     for pair in _pooled(study):
@@ -191,7 +196,8 @@ def _check_groups(protocol: Protocol) -> None:
         raise failure("design.groups.too_few")
     if protocol.assign == "named" and not groups:
         raise failure("design.groups.named")
-    for part in protocol.part:
+    parts: list[Part | Step] = [*protocol.part, *protocol.steps]
+    for part in parts:
         if part.group is not None and part.group not in groups:
             advice = nearest(part.group, groups) if groups else message("design.groups.list_them")
             raise failure("design.groups.unknown_in_part", advice, name=part.group)

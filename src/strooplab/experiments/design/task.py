@@ -34,12 +34,30 @@ class Task:
 
     def items(self, phase: str, turn: int = 0) -> Counter[Cell]:
         """How often each item comes in the set of that turn. Empty if the game makes the trials."""
+        counts: Counter[Cell] = Counter()
+        for row, cell in self._cells(phase, turn):
+            counts[cell] += row.count
+        return counts
+
+    def chunks(self, phase: str, turn: int = 0) -> list[tuple[Stimulus, ...]]:
+        """The items that stay together, as written. Empty if single trials are shuffled."""
+        cells = self._cells(phase, turn)
+        is_fixed = self.design.order == "fixed" and (phase == "test" or self.practice_rows)
+        if not is_fixed and not any(row.chunk for row, _ in cells):
+            return []
+        chunks: dict[str | int, list[tuple[ItemRow, Cell]]] = {}
+        for place, (row, cell) in enumerate(cells):
+            chunks.setdefault(row.chunk or place, []).append((row, cell))
+        return [
+            tuple(cell.stimulus for _, cell in chunk)
+            for chunk in chunks.values()
+            for _ in range(chunk[0][0].count)
+        ]
+
+    def _cells(self, phase: str, turn: int) -> list[tuple[ItemRow, Cell]]:
         rows = self.practice_rows if phase == "practice" and self.practice_rows else self.rows
         own = self.item_sets[turn % len(self.item_sets)]
-        counts: Counter[Cell] = Counter()
-        for row in in_set(rows, self.design.rotate, own):
-            counts[self._cell(row, own)] += row.count
-        return counts
+        return [(row, self._cell(row, own)) for row in in_set(rows, self.design.rotate, own)]
 
     @cached_property
     def longest_texts(self) -> tuple[str, ...]:
@@ -150,6 +168,8 @@ def _check_items(task: Task) -> None:
     if not task.rows:
         for key in (key for key in ("practice_items", "rotate") if getattr(design, key)):
             raise failure("design.items.needed", setting=key)
+        if design.order == "fixed":
+            raise failure("design.items.needed", setting="order")
         return
     if not isinstance(game, Stroop) or game.no_repeats:
         raise failure("design.items.need_stroop", name=task.variant.name)
@@ -158,7 +178,10 @@ def _check_items(task: Task) -> None:
     fault = "design.items.no_right_word" if game.rule == "word" else "design.items.no_right_ink"
     colours = ", ".join(game.colours)
     for file, rows in ((design.items, task.rows), (design.practice_items, task.practice_rows)):
+        counts: dict[str, int] = {}
         for row in rows:
+            if row.chunk and counts.setdefault(row.chunk, row.count) != row.count:
+                raise failure("design.items.chunk_counts", file=file, chunk=row.chunk)
             if (row.word if game.rule == "word" else row.ink) not in game.colours:
                 raise failure(
                     fault, file=file, text=row.text, ink=row.ink or "grey", colours=colours

@@ -15,7 +15,7 @@ def block_screen(plan: Plan, block: Block, context: DisplayContext, done: int = 
     design = block.task.design
     before = sum(task.design.trials for task in plan.tasks[: block.place])
     if block.phase == "test":
-        before += (block.number - 1) * design.block_size + done
+        before += sum(map(len, plan.blocks(block.place, "test")[: block.number - 1])) + done
     if done:
         title, text = context.say("session.resumed"), context.say("session.resumed_text")
     elif block.phase == "practice":

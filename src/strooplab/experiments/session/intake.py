@@ -4,9 +4,10 @@ from strooplab.experiments.session import questions
 from strooplab.experiments.session.recording import Recording
 from strooplab.experiments.session.stage import Stage, Stopped, choose
 from strooplab.stimuli.display_context import DisplayContext
+from strooplab.stimuli.forms import agreement
 from strooplab.stimuli.scene import Scene
-from strooplab.stimuli.screens import long_text
-from strooplab.store.settings.protocol import Question
+from strooplab.stimuli.screens import reading_pages
+from strooplab.store.settings.protocol import Protocol, Question
 from strooplab.store.writer import now
 
 
@@ -20,7 +21,7 @@ def intake(stage: Stage, recording: Recording, context: DisplayContext) -> None:
     protocol = plan.study.protocol
     if protocol.consent and file.record.consented is None:
         try:
-            for scene in consent_pages(context, protocol.consent):
+            for scene in consent_pages(context, protocol):
                 choose(stage, scene)
         except Stopped:
             raise Declined from None
@@ -34,11 +35,15 @@ def intake(stage: Stage, recording: Recording, context: DisplayContext) -> None:
             choose(stage, questions.colour_notice(context))
 
 
-def consent_pages(context: DisplayContext, consent: str) -> list[Scene]:
-    text = f"{consent.strip()}\n\n{context.say('consent.decline')}"
-    return long_text(context, "consent", context.say("consent.title"), text, "consent.agree")
+def consent_pages(context: DisplayContext, protocol: Protocol) -> list[Scene]:
+    """The text, and then the question. Its key is an answer key, which everyone is sure to have."""
+    if not protocol.consent:
+        return []
+    key = next((key for key in reversed(protocol.part[0].keys) if key != "space"), "j")
+    pages = reading_pages(context, context.say("consent.title"), protocol.consent, name="consent")
+    return [*pages, agreement(context, key)]
 
 
 def _ask(stage: Stage, context: DisplayContext, question: Question) -> str:
-    typing = not questions.choices_of(context, question)
-    return questions.converse(stage, questions.ask(context, question), typing=typing)
+    prompt = questions.prompt_of(context, question)
+    return questions.converse(stage, questions.ask(context, prompt), typing=not prompt.choices)

@@ -22,6 +22,7 @@ from strooplab.experiments.session.pausing import show_afresh, wait_for_return
 from strooplab.experiments.session.recording import Recording
 from strooplab.experiments.session.responder import Responder, TaskRun
 from strooplab.experiments.session.stage import INTERRUPTIONS, Stage, choose, show, show_at
+from strooplab.experiments.session.steps import run_steps
 from strooplab.experiments.session.trial import Interrupted, run_trial
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.screens import CONTINUE, page
@@ -81,6 +82,7 @@ def run_session(
         )
         if block.place != place:
             place = block.place
+            run_steps(stage, recording, context, place)
             briefed = _introduce(run, responder, opening.brief, opening.notice * first_block)
         if not briefed or block.number > 1:
             choose(
@@ -90,6 +92,7 @@ def run_session(
         _ready(run, block, first_block)
         _run_block(run, block, responder, markers, origin, after_break=after_break)
         first_block = False
+    run_steps(stage, recording, context)
     file.note(finished=True)
 
 

@@ -9,11 +9,12 @@ from strooplab.experiments.design.plan import Plan
 from strooplab.experiments.session.stage import Stage, choose
 from strooplab.stimuli import forms
 from strooplab.stimuli.display_context import DisplayContext
+from strooplab.stimuli.forms import Prompt
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.screens import CONTINUE, page
 from strooplab.store.settings.protocol import QUESTIONS, Question
+from strooplab.store.settings.steps import MOST_DIGITS, Step
 
-MOST_DIGITS = 3
 T = TypeVar("T")
 Dialogue = Generator[Scene, str, T]  # yields each screen, is sent the choice, returns the result
 
@@ -31,22 +32,52 @@ def converse(stage: Stage, dialogue: Dialogue[T], *, typing: bool = False) -> T:
         return result
 
 
-def choices_of(context: DisplayContext, question: Question) -> dict[str, str]:
-    """The question's choices, as stored value: label. With none, it takes a number."""
-    if question.choices:
-        return {choice: choice for choice in question.choices}
-    return {value: context.say(f"choices.{value}") for value in QUESTIONS.get(question.name, ())}
+def prompt_of(context: DisplayContext, question: Question) -> Prompt:
+    """One of the protocol's `questions`. With no choices, it takes a number."""
+    ready = {value: context.say(f"choices.{value}") for value in QUESTIONS.get(question.name, ())}
+    choices = {choice: choice for choice in question.choices} or ready
+    return Prompt(
+        question.name,
+        context.say("questions.title"),
+        question.text or context.say(f"questions.{question.name}"),
+        "choice" if choices else "number",
+        choices,
+        is_rating=_look_like_a_scale(question.choices),
+    )
 
 
-def ask(context: DisplayContext, question: Question) -> Dialogue[str]:
-    """The answer, or nothing if the question was skipped."""
-    text = question.text or context.say(f"questions.{question.name}")
-    if choices := choices_of(context, question):
-        answer = yield forms.question(context, text, list(choices.values()))
-        return "" if answer == CONTINUE else list(choices)[int(answer)]
+def prompts_of(context: DisplayContext, step: Step) -> list[Prompt]:
+    return [
+        Prompt(
+            row.name,
+            step.title or context.say("steps.questions"),
+            row.text,
+            "choice" if row.choices else row.type or "text",
+            {value: value for value in row.values},
+            is_rating=bool(row.scale) or "" in row.choices or _look_like_a_scale(row.choices),
+            required=row.required,
+            digits=MOST_DIGITS,
+            note=f"{number}/{len(step.questions)}" if len(step.questions) > 1 else "",
+        )
+        for number, row in enumerate(step.questions, 1)
+    ]
+
+
+def _look_like_a_scale(choices: Sequence[str]) -> bool:
+    return len(choices) > 4 or (len(choices) > 2 and all(map(forms.is_number, choices)))
+
+
+def ask(context: DisplayContext, prompt: Prompt) -> Dialogue[str]:
+    """A choice or a number, or nothing if the question was skipped."""
+    if prompt.choices:
+        answer = yield forms.question(context, prompt)
+        return "" if answer == CONTINUE else list(prompt.choices)[int(answer)]
     typed = ""
-    while (answer := (yield forms.number_question(context, text, typed))) != CONTINUE:
-        typed = typed[:-1] if answer == forms.ERASE else (typed + answer)[:MOST_DIGITS]
+    while (answer := (yield forms.number_question(context, prompt, typed))) != CONTINUE:
+        if answer == forms.ERASE:
+            typed = typed[:-1]
+        elif answer != "." or typed.isdecimal():
+            typed = (typed + answer)[: prompt.digits]
     return typed
 
 

@@ -44,7 +44,7 @@ class Recording:
 
     def discard(self) -> None:
         """Leave no trace of a session that never began."""
-        if not self.correct and not self.resumed:
+        if not (self.correct or self.resumed or self.file.record.steps):
             self.file.discard()
             release(self.file.path.parent, self.who.participant)
 

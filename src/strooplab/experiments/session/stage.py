@@ -73,6 +73,9 @@ class Stage(Protocol):
     def carry_on(self) -> bool:
         """Take an Escape back, after Stopped. Returns False if the window was closed instead."""
 
+    def typed(self) -> str:
+        """The letters that were typed since the last call, with "\\b" for each Backspace."""
+
     def held(self) -> frozenset[str]:
         """The keys that are down now."""
 

@@ -11,6 +11,7 @@ from strooplab.experiments.design.plan import Plan, make_plan
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.session.recording import plan_record
 from strooplab.experiments.session.rows import Identity, make_row
+from strooplab.experiments.simulation.answers import simulated_steps
 from strooplab.experiments.simulation.people import Person, Population, draw_person, respond
 from strooplab.experiments.simulation.plants import design_cells
 from strooplab.store.record import SessionRecord
@@ -43,7 +44,8 @@ def simulate(
             began = (start + timedelta(weeks=nth - 1)).isoformat(timespec="milliseconds")
             who = Identity(f"sim{number:03}", began, SIMULATED)
             plan = make_plan(study, rng.randrange(10**9), number, allotment)
-            record = plan_record(plan, who).changed(finished=True, simulation=truth)
+            steps = simulated_steps(plan, f"{seed}/{number}", nth)
+            record = plan_record(plan, who).changed(finished=True, simulation=truth, **steps)
             yield SimulatedSession(simulated_rows(plan, who, person, answering, nth=nth), record)
 
 

@@ -88,7 +88,9 @@ def _shares(shares: dict[str, float], _: ResolvedPart) -> str:
 
 def _items_digest(own: ResolvedPart) -> str:
     """Two tables of one name may hold different items."""
-    rows = sorted(row.model_dump_json() for row in own.items)
+    rows = [row.model_dump_json() for row in own.items]
+    if own.part.order != "fixed" and not any(row.chunk for row in own.items):
+        rows.sort()
     return f"#{crc32(''.join(rows).encode()) % 16**6:06x}" if rows else ""
 
 
@@ -129,6 +131,7 @@ _WORDINGS: dict[str, Callable[[Any, ResolvedPart], str | SettingValues]] = {
     "repeats": _unless("matched", NO_STIMULUS_TWICE, text="repeats = {}"),
     "fixation_ms": lambda span, _: f"fixation_ms = {_spelt(span, '–')}",
     "gap_ms": lambda span, _: f"gap_ms = {_spelt(span, '–')}",
+    "order": _unless("shuffled", text="order = {}"),
     "input": _unless("any", text="{} only"),
     "background": _unless(BACKGROUND, text="background {}"),
     "palette": _unless(text="{} palette"),

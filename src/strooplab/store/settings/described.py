@@ -53,8 +53,8 @@ class Setting:
 
 
 def settings_of(model: type[BaseModel], table: str = "") -> Iterator[Setting]:
-    """Each key, followed by those of its table. Parts and items are described on their own."""
+    """Each key, followed by those of its table, except those of parts, items and steps."""
     for name, field in model.model_fields.items():
         yield Setting(table + name, field)
-        if name not in ("part", "item_tables") and (inner := model_in(field.annotation)):
+        if name not in ("part", "item_tables", "steps") and (inner := model_in(field.annotation)):
             yield from settings_of(inner, f"{table}{name}.")

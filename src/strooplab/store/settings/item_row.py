@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 
 from strooplab.rules.base import CONDITIONS
 from strooplab.store.settings.factors import FactorName, Level
-from strooplab.store.settings.toml_file import InvalidValue, TomlTable
+from strooplab.store.settings.toml_file import InvalidValue, TomlTable, unless_it_is
 from strooplab.store.settings.trial_settings import MAX_TRIALS, Count, Exposure, Soa
 from strooplab.text.messages import message
 
@@ -42,4 +42,5 @@ class ItemRow(TomlTable):
     soa_ms: Soa | None = None
     exposure_ms: Exposure | None = None
     marker: Marker | None = None
+    chunk: Annotated[Level, unless_it_is("")] = ""  # rows that share one stay together
     factors: dict[FactorName, Level] = {}

@@ -10,11 +10,13 @@ from strooplab.errors import nearest
 from strooplab.store.settings.described import FREE, REFUSED, SETUP, TASK
 from strooplab.store.settings.factors import MOST_FACTORS, FactorName, Level, PlannedAnalysis
 from strooplab.store.settings.item_row import ItemRow, Marker
-from strooplab.store.settings.toml_file import InvalidValue, TomlTable
+from strooplab.store.settings.steps import Step
+from strooplab.store.settings.toml_file import InvalidValue, TomlTable, unless_it_is
 from strooplab.store.settings.trial_settings import Code, Count, Design, Number
 from strooplab.text.messages import message
 
 BACKGROUND = "#14161b"
+FILE_KEYS = ("items", "practice_items", "questionnaire", "picture")  # of a part
 # The built-in questions and their choices. Age has none, because it is typed in.
 QUESTIONS = {
     "age": (),
@@ -127,6 +129,7 @@ class Protocol(Design):
     voice: Annotated[VoiceSettings | None, SETUP] = None
     part: Annotated[tuple[Part, ...], FREE] = Field(min_length=1, max_length=30)
     item_tables: Annotated[dict[str, tuple[ItemRow, ...]], FREE] = {}
+    steps: Annotated[tuple[Step, ...], FREE, unless_it_is(())] = Field(default=(), max_length=60)
 
     @property
     def colour_words(self) -> dict[str, str]:

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path, PurePath
 from typing import Any, TypeVar, get_args, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
 from strooplab.errors import StrooplabError, failure, nearest
@@ -31,6 +31,14 @@ class TomlTable(BaseModel):
     """A TOML table. An unknown key is an error, never ignored."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+def unless_it_is(default: object) -> Any:
+    """Marks a key that is stored only when it is used.
+
+    A study that was released without it then stays the same study, for its class and its page.
+    """
+    return Field(exclude_if=lambda value: value == default)
 
 
 class InvalidValue(ValueError):

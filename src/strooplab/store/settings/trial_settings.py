@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from strooplab.errors import nearest
 from strooplab.store.settings.described import FREE, HISTORY, REFUSED, SETUP, TASK
-from strooplab.store.settings.toml_file import InvalidValue, TomlTable
+from strooplab.store.settings.toml_file import InvalidValue, TomlTable, unless_it_is
 from strooplab.text.messages import message
 
 MAX_TRIALS = 10_000
@@ -87,6 +87,7 @@ class Design(TomlTable):
     block_size: Annotated[Count, HISTORY] = Field(default=48, ge=4, le=MAX_TRIALS)
     shares: Annotated[dict[str, Annotated[Number, Field(ge=0, le=1e6)]], TASK, REFUSED] = {}
     repeats: Annotated[Literal["matched", "none", "free", "no-stimulus-twice"], SETUP] = "matched"
+    order: Annotated[Literal["shuffled", "fixed"], SETUP, unless_it_is("shuffled")] = "shuffled"
     practice: Annotated[Count, FREE] = Field(default=12, ge=0, le=MAX_PRACTICE)
     practice_criterion: Annotated[Number, FREE] = Field(default=0, ge=0, le=1)
     practice_rounds: Annotated[Count, FREE] = Field(default=3, ge=1, le=20)

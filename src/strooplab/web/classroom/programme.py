@@ -87,6 +87,11 @@ def in_groups(studies: Sequence[Study]) -> Study:
         "groups": groups,
         "part": [p["part"][0] | {"group": g} for p, g in zip(protocols, groups, strict=True)],
         "item_tables": {k: v for p in protocols for k, v in p.get("item_tables", {}).items()},
+        "steps": [
+            step | {"group": group, "after": place + step["after"]}
+            for place, (own, group) in enumerate(zip(protocols, groups, strict=True))
+            for step in own.get("steps", ())
+        ],
         "analysis": _between_groups(apart),
     }
     variants = [design["variants"][0] for design in each]

@@ -18,10 +18,17 @@ from strooplab.web.classroom.closing import ClassNews, closing_pages
 from strooplab.web.classroom.pupil_run import PupilRun, Withdrawn
 from strooplab.web.classroom.room import Room
 from strooplab.web.classroom.roster import NoRoom, Pupil
-from strooplab.web.classroom.uploads import MOST_BYTES, Choices, Joining, UploadedTrials
+from strooplab.web.classroom.uploads import (
+    MOST_BYTES,
+    Choices,
+    Joining,
+    StepAnswers,
+    UploadedTrials,
+)
 from strooplab.web.common.batch_scenes import ScreenKind, browser_context
 from strooplab.web.common.guards import Rate, matches, read_upload
-from strooplab.web.common.scenes import scene_json
+from strooplab.web.common.scenes import SceneBook, scene_json
+from strooplab.web.common.step_scenes import step_json
 
 _AHEAD = 3 * trial_batches.MOST_TRIALS  # how far past its uploads a page may load
 _HEAVY = 10  # what a request that lays out screens counts toward the rate
@@ -46,6 +53,8 @@ class PupilRoutes:
             Route("/{code}/join", self.join, methods=["POST"]),
             Route("/{code}/next", self.next_task, methods=["POST"]),
             Route("/{code}/questions", self.questions, methods=["POST"]),
+            Route("/{code}/step", self.step),
+            Route("/{code}/answers", self.answers, methods=["POST"]),
             Route("/{code}/leg", self.batch),
             Route("/{code}/trials", self.trials, methods=["POST"]),
             Route("/{code}/correction", self.correction),
@@ -64,8 +73,7 @@ class PupilRoutes:
         self._strangers.check()
         shape = _shape(request)
         if shape not in self._consent:
-            text = self._protocol.consent
-            pages = consent_pages(browser_context(self._protocol, shape), text) if text else []
+            pages = consent_pages(browser_context(self._protocol, shape), self._protocol)
             self._consent[shape] = list(map(scene_json, pages))
         return JSONResponse({"consent": self._consent[shape]})
 
@@ -106,6 +114,21 @@ class PupilRoutes:
             if questions.are_due(run.recording):
                 await self._room.write(lambda: run.note(step))
         return JSONResponse({"scene": None})
+
+    async def step(self, request: Request) -> Response:
+        """A screen or a questionnaire, with the names of the answers that are stored already."""
+        run, book = self._run(request, _HEAVY), SceneBook()
+        step = run.step(request.query_params.get("step", ""))
+        made = await self._room.make(lambda: step_json(_context(request, run), step, book))
+        given = dict.fromkeys(run.recording.file.record.answers or (), True)
+        return JSONResponse({**made, "book": book.json(), "given": given})
+
+    async def answers(self, request: Request) -> Response:
+        run = self._run(request)
+        upload = await read_upload(request, StepAnswers, MOST_BYTES)
+        async with run.lock:
+            await self._room.write(lambda: run.answer(upload))
+        return JSONResponse({})
 
     async def batch(self, request: Request) -> Response:
         run = self._run(request, _HEAVY)

@@ -14,13 +14,16 @@ from strooplab.errors import failure
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import Block
 from strooplab.experiments.session.recording import Recording, resume
+from strooplab.experiments.session.steps import due_steps, with_answers, with_step_done
 from strooplab.store.class_files import TokenFile, moved_into_place, read_token_file
 from strooplab.store.devices import device_faults
 from strooplab.store.disk import PATIENCE_S
 from strooplab.store.record import record_if_any
 from strooplab.store.register import Decision, Register
+from strooplab.store.settings.steps import Step
 from strooplab.store.standing import as_found
 from strooplab.web.classroom.lesson import Lesson
+from strooplab.web.classroom.uploads import StepAnswers
 from strooplab.web.common.finished_trials import Refused, UploadedTrial, row_of
 from strooplab.web.common.guards import Rate
 
@@ -153,7 +156,9 @@ class PupilRun:
 
     @property
     def finished(self) -> bool:
-        return self._block is None
+        return self._block is None and not due_steps(
+            self.recording.plan, self.recording.file.record
+        )
 
     @property
     def progress(self) -> float:
@@ -184,6 +189,30 @@ class PupilRun:
     def note(self, keys: Mapping[str, Any]) -> None:
         with self._kept():
             self.recording.file.note(**keys)
+
+    def step(self, number: object) -> Step:
+        plan = self.recording.plan
+        own = (n for place in range(len(plan.tasks) + 1) for n in plan.steps_before(place))
+        for each in (n for n in own if str(n) == str(number)):
+            return plan.study.protocol.steps[each]
+        raise Refused("The pupil has no such step.")
+
+    def answer(self, upload: StepAnswers) -> None:
+        """A page sends again what it is not sure of, which changes nothing."""
+        rows = {row.name: row for row in self.step(upload.step).questions}
+        if not all(
+            name in rows and rows[name].takes(text) for name, text in upload.answers.items()
+        ):
+            raise Refused("That answer was not on offer.")
+        with self._kept():
+            file = self.recording.file
+            if upload.answers:
+                file.note(**with_answers(file.record, upload.answers))
+            if upload.seconds is not None and all(s.step != upload.step for s in file.record.steps):
+                if not rows.keys() <= (file.record.answers or {}).keys():
+                    raise Refused("The questionnaire has not been gone through.")
+                file.note(**with_step_done(file.record, upload.step, upload.seconds))
+            self._close_if_finished()
 
     def _add(self, trials: Sequence[UploadedTrial]) -> None:
         plan = self.recording.plan

@@ -3,7 +3,13 @@
 from collections.abc import Sequence
 
 from strooplab.experiments.design.plan import Plan
-from strooplab.experiments.session.questions import Dialogue, ask, colour_check, colour_notice
+from strooplab.experiments.session.questions import (
+    Dialogue,
+    ask,
+    colour_check,
+    colour_notice,
+    prompt_of,
+)
 from strooplab.experiments.session.recording import Recording
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
@@ -36,7 +42,9 @@ def _screens(plan: Plan, context: DisplayContext) -> Dialogue[JsonTable]:
     protocol = plan.study.protocol
     keys: JsonTable = {}
     for question in protocol.questions:
-        keys.setdefault("answers", {})[question.name] = yield from ask(context, question)
+        keys.setdefault("answers", {})[question.name] = yield from ask(
+            context, prompt_of(context, question)
+        )
     if protocol.colour_check:
         keys["colour_check"] = yield from colour_check(context, plan)
         if not keys["colour_check"]["passed"]:

@@ -245,6 +245,8 @@ def _already_given(plan: Plan, earlier: tuple[PupilRun, ...]) -> dict[str, Any]:
             "colour_check": protocol.colour_check,
         }
         given |= record.model_dump(include={n for n in holds if holds[n]}, exclude_none=True)
+    if "answers" in given:  # a questionnaire belongs to its task, and is asked again
+        given["answers"] = {q.name: given["answers"].get(q.name, "") for q in protocol.questions}
     return given
 
 

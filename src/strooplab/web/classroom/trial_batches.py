@@ -5,6 +5,7 @@ Pages ask for one at the route /leg.
 
 from strooplab.experiments.design.plan import Block
 from strooplab.experiments.session.block_screens import block_screen, feedback_kind
+from strooplab.experiments.session.steps import due_steps
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.lettering import label
 from strooplab.stimuli.scene import Scene
@@ -29,13 +30,15 @@ def batch(run: PupilRun, start: int, screen_kind: ScreenKind, *, fresh: bool, gr
 
     With `greet`, the first batch tells the pupil their code name.
     Its `kind` is "trials", or "over" after the last trial, or "later" while the batch depends on
-    practice trials that have not been uploaded.
+    practice trials that have not been uploaded. Any `steps` come before it.
     """
     if not run.is_certain(start):
         return {"kind": "later"}
     block = run.block_at(start)
+    steps = due_steps(run.recording.plan, run.recording.file.record, block.place if block else None)
+    due = {"steps": steps} if steps else {}
     if block is None:
-        return {"kind": "over"}
+        return {"kind": "over", **due}
     context = block_context(run.recording.plan, block, screen_kind)
     book, done = SceneBook(), start - block.start
     trials = block.trials[done : done + MOST_TRIALS]
@@ -43,6 +46,7 @@ def batch(run: PupilRun, start: int, screen_kind: ScreenKind, *, fresh: bool, gr
     return {
         "kind": "trials",
         "start": start,
+        **due,
         "screens": [book.add(scene) for scene in screens],
         **batch_settings(block, context, book),
         "trials": [trial_json(block, trial, context, book) for trial in trials],

@@ -22,5 +22,11 @@ class Choices(Upload):
     choices: list[Annotated[str, Field(max_length=10)]] = Field(max_length=2000)
 
 
+class StepAnswers(Upload):
+    step: int
+    answers: dict[str, str] = Field(default={}, max_length=10)
+    seconds: float | None = Field(default=None, ge=0)  # that the step took, once it has ended
+
+
 class UploadedTrials(Upload):
     trials: list[UploadedTrial] = Field(min_length=1, max_length=MOST_UPLOADED_TRIALS)

@@ -107,7 +107,12 @@ class Deals:
         ]
         checked = colour_items(plan) if self.study.protocol.colour_check else []
         dealt = {**dealt_keys(plan), "seed": str(plan.seed)}
-        return {"facts": dealt, "blocks": blocks, "colour_check": checked}
+        about: Json = {"facts": dealt, "blocks": blocks, "colour_check": checked}
+        if self.study.protocol.steps:
+            # By the task that they come before, and under "end" those after the last.
+            tasks = [*map(self.task_number, plan.tasks), "end"]
+            about["steps"] = {task: plan.steps_before(place) for place, task in enumerate(tasks)}
+        return about
 
 
 def deal_all(study: Study, seed: int) -> Deals:

@@ -8,8 +8,7 @@ from strooplab.experiments.session import questions
 from strooplab.experiments.session.block_screens import block_screen, feedback_kind
 from strooplab.experiments.session.intake import consent_pages
 from strooplab.stimuli.display_context import DisplayContext
-from strooplab.stimuli.screens import CONTINUE, correction, page
-from strooplab.store.settings.protocol import Question
+from strooplab.stimuli.screens import correction, page
 from strooplab.web.common.batch_scenes import (
     ScreenKind,
     batch_settings,
@@ -19,6 +18,7 @@ from strooplab.web.common.batch_scenes import (
     trial_json,
 )
 from strooplab.web.common.scenes import Json, SceneBook
+from strooplab.web.common.step_scenes import question_json, step_json
 from strooplab.web.published.deals import Deal, Deals, Display
 
 # By the names that page/course.js makes of a view's screenKind().
@@ -35,29 +35,19 @@ def layout(deals: Deals, screen_kind: ScreenKind) -> Json:
     """A scene is given by its place in `book`. `displays` and `deals` are in the deals' order."""
     protocol, scenes = deals.study.protocol, _Scenes(screen_kind)
     context, book = browser_context(protocol, screen_kind), scenes.book
-    consent = consent_pages(context, protocol.consent) if protocol.consent else []
+    prompts = [questions.prompt_of(context, question) for question in protocol.questions]
     title, text = context.say("published.welcome"), context.say("published.welcome_text")
     return {
         "welcome": book.add(page(context, "welcome", title, text)),
         "blank": book.add(context.scene("panel")),
-        "consent": list(map(book.add, consent)),
-        "questions": [_question(context, question, book) for question in protocol.questions],
+        "consent": list(map(book.add, consent_pages(context, protocol))),
+        "questions": [question_json(context, prompt, book) for prompt in prompts],
+        "steps": [step_json(context, step, book) for step in protocol.steps],
         "colour_notice": book.add(questions.colour_notice(context)),
         "deals": [scenes.deal(deal, context) for deal in deals.deals],
         "displays": list(map(scenes.display, deals.displays)),
         "book": book.json(),
     }
-
-
-def _question(context: DisplayContext, question: Question, book: SceneBook) -> Json:
-    dialogue = questions.ask(context, question)
-    about: Json = {"name": question.name, "scene": book.add(next(dialogue))}
-    if choices := questions.choices_of(context, question):
-        return {**about, "values": {CONTINUE: "", **dict(enumerate(choices))}}
-    # The page writes what has been typed into the one shape in which these two differ.
-    one, two = dialogue.send("0"), dialogue.send("0")
-    display = next(i for i, shape in enumerate(one.shapes) if shape != two.shapes[i])
-    return {**about, "typed": book.add(one), "display": display, "digits": questions.MOST_DIGITS}
 
 
 @dataclass

@@ -130,6 +130,12 @@ class Resumption(Upload):
     after_rows: Count
 
 
+class EndedStep(Upload):
+    step: Count
+    at: Dated
+    seconds: float = Field(ge=0)
+
+
 class HandedIn(Upload):
     id: Token  # of this session, drawn by the page
     page: Token
@@ -141,6 +147,7 @@ class HandedIn(Upload):
     device: Device
     consented: Dated | None = None
     answers: dict[Short, Short] | None = None
+    steps: list[EndedStep] = Field(default=[], max_length=100)
     # Each screen's patches, the place of the odd one, and what was chosen.
     colour_check: list[tuple[list[Short], int, Short]] | None = None
     resumes: list[Resumption] = Field(default=[])
@@ -160,7 +167,13 @@ class ScoredResult:
     @property
     def finished(self) -> bool:
         due = self.study.tasks_of(self.handed_in.dealt.group or "")
-        return sum(row.phase == "test" for row in self.rows) >= sum(t.design.trials for t in due)
+        steps = [
+            s for s in self.study.protocol.steps if s.group in (None, self.handed_in.dealt.group)
+        ]
+        tests = sum(row.phase == "test" for row in self.rows)
+        return tests >= sum(t.design.trials for t in due) and len(self.handed_in.steps) >= len(
+            steps
+        )
 
     @property
     def digest(self) -> str:
@@ -178,7 +191,8 @@ class ScoredResult:
             "seed": int(own.dealt.seed),
             **{key: own.study[key] for key in ("study", "protocol", "variants")},
             **own.model_dump(
-                include={"device", "consented", "answers", "resumes"}, exclude_defaults=True
+                include={"device", "consented", "answers", "steps", "resumes"},
+                exclude_defaults=True,
             ),
             "handed_in": {**own.model_dump(include=origin), "trials": self.digest},
         }
@@ -197,6 +211,7 @@ def scored(content: bytes) -> ScoredResult:
         if not isinstance(study.name, str):
             raise TypeError
         who = Identity(checked_name(handed_in.participant), handed_in.session, BROWSER)
+        _check_answers(handed_in, study)
         return ScoredResult(handed_in, study, list(_rows(handed_in, study, who)))
     except ValidationError as error:
         first = error.errors()[0]
@@ -206,6 +221,16 @@ def scored(content: bytes) -> ScoredResult:
         ) from None
     except (LookupError, TypeError, ValueError):
         raise failure("published.other_study") from None
+
+
+def _check_answers(handed_in: HandedIn, study: Study) -> None:
+    rows = [row for step in study.protocol.steps for row in step.questions]
+    for name, answer in (handed_in.answers or {}).items():
+        # Two groups may each have a question of that name.
+        if (own := [row for row in rows if row.name == name]) and not any(
+            r.takes(answer) for r in own
+        ):
+            raise failure("published.impossible_answer", name=Quoted(name))
 
 
 def _rows(handed_in: HandedIn, study: Study, who: Identity) -> Iterator[Row]:

@@ -93,8 +93,10 @@ def code_characters(deals: Deals) -> int:
 
 
 def public_study(study: Study) -> Json:
-    """The study as results store it. A font's folder would tell the world the researcher's name."""
-    protocol = study.protocol.model_copy(update={"font": Path(study.protocol.font).name})
+    """The study as results store it. A file's folder would tell the world the researcher's name."""
+    steps = [s.model_copy(update={"picture": Path(s.picture).name}) for s in study.protocol.steps]
+    files = {"font": Path(study.protocol.font).name, "steps": tuple(steps)}
+    protocol = study.protocol.model_copy(update=files)
     return stored(replace(study, protocol=protocol))
 
 

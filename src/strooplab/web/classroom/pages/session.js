@@ -3,6 +3,7 @@
 import { Fitted, isTurned } from "../web/fitted.js";
 import { Player } from "../web/player.js";
 import { openBook } from "../web/scene.js";
+import { runStep } from "../web/steps.js";
 import { sleep } from "./link.js";
 
 const CORRECTION_WITHIN_MS = 1500;
@@ -11,7 +12,7 @@ const [RESULT_EVERY_MS, NEWS_EVERY_MS] = [700, 1500];
 export class Session {
   /** `view` is the page around the stage: screenKind(), device(), named(), waiting() and so on. */
   constructor(stage, link, outbox, view) {
-    Object.assign(this, { stage, link, outbox, view });
+    Object.assign(this, { stage, link, outbox, view, stepsDone: new Set() });
   }
 
   /** One task. Ends once the pupil has begun the next, and throws if the server refuses something. */
@@ -33,12 +34,14 @@ export class Session {
       // The next batch loads meanwhile. The server says "later" if it depends on how practice goes.
       const ahead = this.load(end, false).catch(() => ({ kind: "later" }));
       const { start, fresh } = batch;
+      await this.steps(batch.steps);
       await player.play(batch, () => this.load(start, fresh, "once"));
       batch = await view.waiting(ahead);
       if (batch.kind !== "trials") await view.waiting(outbox.flush());
       if (outbox.refusal) throw outbox.refusal;
       if (batch.kind === "later") batch = await view.waiting(this.load(end, false));
     }
+    await this.steps(batch.steps);
     await this.result();
     await this.enter("next", true);
   }
@@ -77,6 +80,23 @@ export class Session {
       if (!scene) return;
       const choice = await this.stage.choose(scene, () => isTurned(this.view, query));
       if (choice) choices.push(choice);
+    }
+  }
+
+  /** A batch that was loaded ahead may name a step that has been done since. */
+  async steps(due = []) {
+    const { link, view } = this;
+    for (const step of due.filter((each) => !this.stepsDone.has(each))) {
+      const load = async (screenKind, how = "once") => {
+        const made = await link[how]("step", { query: { step, ...screenKind } });
+        return { ...made, scenes: openBook(made.book) };
+      };
+      const send = (body) => view.waiting(link.ask("answers", { body: { step, ...body } }));
+      const kind = view.screenKind();
+      const fitted = new Fitted(view, kind, await view.waiting(load(kind, "ask")), load);
+      const keep = (name, answer) => send({ answers: { [name]: answer } });
+      await send({ seconds: await runStep(this.stage, fitted, (value) => value, fitted.value.given, keep) });
+      this.stepsDone.add(step);
     }
   }
 

@@ -4,6 +4,7 @@ import { fitting } from "./scene.js";
 
 const FONT = "strooplab";
 const SYNC_PATCH_PX = 60;
+const photos = new Map();
 
 /** Shows those children of the element whose `data-fault` is among the faults. */
 export function showFaults(element, faults) {
@@ -42,6 +43,16 @@ export class Painter {
   /** The scene on show. */
   get scene() {
     return this.front.scene;
+  }
+
+  /** Resolves once the scene's pictures can be painted. */
+  async load(scene) {
+    for (const { source } of scene.shapes) {
+      if (!source || photos.has(source)) continue;
+      const image = Object.assign(new Image(), { src: source });
+      await image.decode();
+      photos.set(source, image);
+    }
   }
 
   draw(scene) {
@@ -126,6 +137,10 @@ const PAINT = {
       if (lines.fill) pen.closePath();
       finish(pen, lines);
     }
+  },
+
+  photo(pen, { source, width, height }) {
+    pen.drawImage(photos.get(source), -width / 2, -height / 2, width, height);
   },
 
   text(pen, text) {

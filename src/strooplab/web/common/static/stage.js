@@ -36,7 +36,7 @@ export class Stage {
 
     addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
-      if (event.target.closest?.("input, button, a")) return;
+      if (event.target.closest?.("input, textarea, button, a")) return;
       if (SWALLOWED.test(event.code)) event.preventDefault();
       const key = keyName(event.code);
       this.held.add(key);
@@ -150,6 +150,7 @@ export class Stage {
 
   /** Shows the scene until a target is chosen, and gives that answer; or "" once `over()`. */
   async choose(scene, over = () => false) {
+    await this.painter.load(scene);
     const shown = await this.show(scene);
     this.painter.describe(scene);
     let answer = "";

@@ -1,8 +1,9 @@
 // One person's session on the stage: consent, questions and trials, stored after every step.
 
-import { Fitted, isTurned } from "../web/fitted.js";
+import { Fitted } from "../web/fitted.js";
 import { newToken } from "../web/memory.js";
 import { Player } from "../web/player.js";
+import { answerTo, choose, runStep } from "../web/steps.js";
 import { Course } from "./course.js";
 
 /** The time on this device's clock, with its time zone, as the trial file spells it. */
@@ -39,6 +40,7 @@ export class SessionRunner {
     const colours = study.deals[session.deal].colour_check;
     if (colours.length && !facts.colour_check) await this.checkColours(colours);
     await this.trials(routine);
+    await this.steps("end");
   }
 
   note(facts) {
@@ -61,57 +63,47 @@ export class SessionRunner {
       correction: (query) => course.correction(query),
     });
     for (let block, task; (block = course.next); task = block.task) {
+      await this.steps(block.task);
       const [own, instructed] = [block, !routine && block.task !== task];
       const load = (screenKind) => course.batch(own, instructed, screenKind);
       await player.play(await load(view.screenKind()), load);
     }
   }
 
-  /** Shows the scenes at the places that `pick(layout)` gives, one after another. */
-  async read(pick) {
+  async fitted() {
     const [kind, load] = [this.view.screenKind(), (screenKind) => this.layouts.load(screenKind)];
-    const fitted = new Fitted(this.view, kind, await load(kind), load);
-    await fitted.read(this.stage, (layout) => pick(layout).map((at) => layout.scenes[at]));
+    return new Fitted(this.view, kind, await load(kind), load);
   }
 
-  /** The choice in the scene that `pick(layout)` gives. */
-  async choose(pick) {
-    for (;;) {
-      const kind = this.view.screenKind();
-      const choice = await this.stage.choose(pick(await this.layouts.load(kind)), () => isTurned(this.view, kind));
-      if (choice) return choice;
-    }
+  /** Shows the scenes at the places that `pick(layout)` gives, one after another. */
+  async read(pick) {
+    await (await this.fitted()).read(this.stage, (layout) => pick(layout).map((at) => layout.scenes[at]));
   }
 
   async answers() {
-    const { questions } = await this.layouts.load(this.view.screenKind());
-    const answers = [];
-    for (const [i, { name, values }] of questions.entries()) {
-      const chosen = values && (await this.choose((layout) => layout.scenes[layout.questions[i].scene]));
-      answers.push([name, values ? values[chosen] : await this.typedNumber(i)]);
+    const [fitted, answers] = [await this.fitted(), []];
+    for (const [i, { name }] of fitted.value.questions.entries()) {
+      answers.push([name, await answerTo(this.stage, fitted, (layout) => layout.questions[i])]);
     }
     return Object.fromEntries(answers);
   }
 
-  async typedNumber(i) {
-    let text = "";
-    const pick = ({ scenes, questions }) => {
-      const { scene, typed, display } = questions[i];
-      if (!text) return scenes[scene];
-      const shapes = scenes[typed].shapes.map((shape, at) => (at === display ? { ...shape, text } : shape));
-      return { ...scenes[typed], shapes };
-    };
-    const { digits } = (await this.layouts.load(this.view.screenKind())).questions[i];
-    for (let choice; (choice = await this.choose(pick)) !== "continue"; ) {
-      text = choice === "erase" ? text.slice(0, -1) : (text + choice).slice(0, digits);
+  /** The screens and questionnaires before this task that are not done. */
+  async steps(task) {
+    const { facts, deal } = this.session;
+    const keep = (name, answer) => this.note({ answers: { ...facts.answers, [name]: answer } });
+    for (const step of this.study.deals[deal].steps?.[task] ?? []) {
+      if (facts.steps?.some((done) => done.step === step)) continue;
+      const seconds = await runStep(this.stage, await this.fitted(), (layout) => layout.steps[step], facts.answers ?? {}, keep);
+      this.note({ steps: [...(facts.steps ?? []), { step, at: localTime(), seconds }] });
     }
-    return text;
   }
 
   async checkColours(items) {
-    const answered = [];
+    const [fitted, answered] = [await this.fitted(), []];
     for (const [i, item] of items.entries()) {
-      answered.push([...item, await this.choose(({ scenes, deals }) => scenes[deals[this.session.deal].colour_check[i]])]);
+      const pick = ({ scenes, deals }) => scenes[deals[this.session.deal].colour_check[i]];
+      answered.push([...item, await choose(this.stage, fitted, pick)]);
     }
     this.note({ colour_check: answered });
     if (answered.some(([, odd, chosen]) => chosen !== String(odd))) await this.read((layout) => [layout.colour_notice]);
