@@ -10,18 +10,21 @@ from strooplab.analysis.presentation import folder
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.app.options.callbacks import ShowProgress, no_progress
 from strooplab.app.options.design_choice import DesignChoice
-from strooplab.app.options.limits import check_some
+from strooplab.app.options.limits import check_choice, check_some
 from strooplab.app.options.reading_choice import ReadingChoice
 from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.data.readers import Reading
+from strooplab.stimuli.language import languages
 from strooplab.store.row import COLUMNS
 from strooplab.text.messages import message
+from strooplab.text.wording import TERMINAL, Edge
 
 
 @dataclass(frozen=True, kw_only=True)
 class AnalyzeRequest:
     paths: Sequence[Path]
     out: Path | None = None  # the report's folder
+    edge: Edge = TERMINAL  # for whom the report is worded, and in which language
     split_half: bool = False  # a report always has it
     trimming: TrimChoice = field(default_factory=TrimChoice)
     reading: ReadingChoice = field(default_factory=ReadingChoice)
@@ -29,6 +32,7 @@ class AnalyzeRequest:
 
     def __post_init__(self) -> None:
         check_some("paths", self.paths)
+        check_choice("language", self.edge.language, languages())
         self.trimming.options()
 
 
@@ -67,4 +71,4 @@ def analyze(request: AnalyzeRequest, *, progress: ShowProgress = no_progress) ->
     from strooplab.analysis.presentation.writing import write_report
 
     with progress(message("steps.report")) as advance:
-        return Analysis(summary, write_report(summary, request.out, advance))
+        return Analysis(summary, write_report(summary, request.out, advance, request.edge))

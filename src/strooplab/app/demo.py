@@ -18,6 +18,7 @@ from strooplab.lab.libraries import naming_the_cause, require_psychopy
 from strooplab.lab.virtual_screen import virtual_screen
 from strooplab.store.row import SIMULATED
 from strooplab.store.writer import writable_folder
+from strooplab.text.wording import Edge
 
 if TYPE_CHECKING:
     from strooplab.app.analyze import Analysis
@@ -86,7 +87,9 @@ def demo(
     # Imported late, so that the first screen need not wait for pandas.
     from strooplab.app.analyze import AnalyzeRequest, analyze
 
-    return DemoOutcome(session, robot, analyze(AnalyzeRequest(paths=[session.path], out=folder)))
+    edge = Edge("terminal", study.protocol.language)
+    analysis = analyze(AnalyzeRequest(paths=[session.path], out=folder, edge=edge))
+    return DemoOutcome(session, robot, analysis)
 
 
 @contextmanager

@@ -13,9 +13,11 @@ from strooplab.app.options.reading_choice import ReadingChoice
 from strooplab.data.readers.dates import DATE_ORDERS
 from strooplab.data.readers.days_sheet import read_days
 from strooplab.errors import failure
+from strooplab.stimuli.language import languages
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.diary.attached import AttachedTable, attached_table
 from strooplab.text.messages import Option, command, message
+from strooplab.text.wording import TERMINAL, Edge
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,11 +26,13 @@ class TrendRequest:
     participant: str | None = None
     out: Path | None = None  # the page, or its folder
     daily_page: bool = True  # with no `paths` and no `out`, write the page beside the daily tests
+    edge: Edge = TERMINAL  # for whom the page is worded, and in which language
     reading: ReadingChoice = field(default_factory=ReadingChoice)
     join: Path | None = None  # a table with a row per date, whose other columns become tags
     date_order: str | None = None  # in that table, if it cannot be told
 
     def __post_init__(self) -> None:
+        check_choice("language", self.edge.language, languages())
         if self.date_order is not None:
             check_choice("date_order", self.date_order, DATE_ORDERS)
             if not self.join:
@@ -60,7 +64,7 @@ def trend(request: TrendRequest, *, progress: ShowProgress = no_progress) -> Tre
     from strooplab.analysis.trend.page import write_page
 
     page = out if out.suffix == ".html" else out / "trend.html"
-    write_page(found, page)
+    write_page(found, page, request.edge)
     return TrendOutcome(found, page)
 
 

@@ -11,7 +11,9 @@ from strooplab.text.messages import message
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON alone")
+    printed = parser.add_mutually_exclusive_group()
+    printed.add_argument("--json", action="store_true", help="print JSON alone")
+    printed.add_argument("--brief", action="store_true", help="print the plain finding alone")
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="write report.html, CSV tables and figures here"
     )
@@ -19,6 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--split-half",
         action="store_true",
         help="also compute split-half reliability, as --out does",
+    )
+    parser.add_argument(
+        "--language",
+        metavar="CODE",
+        help="of the text and the report: en (default), de, fr, es or nl",
     )
     design.add_arguments(parser)
     design.add_further_tests(parser)
@@ -30,7 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     from strooplab.app.analyze import AnalyzeRequest, analyze
 
+    edge = terminal.edge_of(args.language)
     parts = {
+        "edge": edge,
         "trimming": trimming.choice(args),
         "reading": reading.choice(args),
         "design": design.choice(args),
@@ -41,10 +50,12 @@ def main(args: argparse.Namespace) -> int:
 
         print(json.dumps(as_json(done.summary), indent=2, allow_nan=False))
     else:
-        from strooplab.analysis.presentation.terminal import print_summary
+        from strooplab.analysis.presentation.terminal import print_brief, print_summary, worded_for
 
-        print_summary(done.summary)
+        with worded_for(edge):
+            show = print_brief if args.brief else print_summary
+            show(done.summary)
         if done.report:
             print()
-            terminal.say(message("analysis.report.path", path=done.report))
+            terminal.say(message("analysis.report.path", path=done.report), edge)
     return 0

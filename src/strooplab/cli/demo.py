@@ -43,13 +43,16 @@ def main(args: argparse.Namespace) -> int:
 
     import webbrowser
 
-    from strooplab.analysis.presentation.terminal import print_summary
+    from strooplab.analysis.presentation.terminal import print_brief, worded_for
 
-    print_summary(done.analysis.summary)
+    edge = terminal.edge_of(args.language)
+    print()
+    with worded_for(edge):
+        print_brief(done.analysis.summary)
     report = done.analysis.report
     print()
-    terminal.say(message("analysis.demo.trials", path=done.session.path))
-    terminal.say(message("analysis.report.path", path=report))
+    terminal.say(message("analysis.demo.trials", path=done.session.path), edge)
+    terminal.say(message("analysis.report.path", path=report), edge)
     if report and not done.robot and not args.no_open and sys.stdout.isatty():
         webbrowser.open(report.resolve().as_uri())
     return 0

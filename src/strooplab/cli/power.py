@@ -9,6 +9,7 @@ from strooplab.cli import terminal
 from strooplab.cli.flags import reading, trimming
 from strooplab.cli.flags.arguments import filled, number, whole
 from strooplab.errors import failure
+from strooplab.text.messages import message
 from strooplab.text.wording import TERMINAL, worded
 
 if TYPE_CHECKING:
@@ -132,6 +133,7 @@ def _simulate(args: argparse.Namespace) -> int:
 
 def _print_simulation(done: "StudyPower") -> None:
     from strooplab.analysis.presentation.terminal import plain_console, print_line, print_table
+    from strooplab.app.audit.study_power import OMNIBUS
     from strooplab.cli.preview.audit import under_variants
     from strooplab.text.numbers import MISSING
 
@@ -166,5 +168,7 @@ def _print_simulation(done: "StudyPower") -> None:
         f"{q.trial_sd_ms:.4g} ms between trials (--trial-sd), and {q.person_sd_ms:.3g} ms between "
         "people's mean RTs.",
     )
+    if any(each.effect == OMNIBUS for each in done.effects):
+        print_line(console, message("power.pairs"))
     for warning in done.warnings:
         print_line(console, f"Warning: {warning}", "yellow")

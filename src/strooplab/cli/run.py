@@ -31,10 +31,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     study, window = study_options.choice(args), window_options.choice(args)
     if args.dry_run:
+        from strooplab.analysis.presentation.terminal import worded_for
         from strooplab.app.dry_run import DryRunRequest, dry_run
         from strooplab.cli.preview.dry_run import print_dry_run
 
-        print_dry_run(dry_run(filled(DryRunRequest, args, study=study)))
+        with worded_for(terminal.edge_of(args.language)):
+            print_dry_run(dry_run(filled(DryRunRequest, args, study=study)))
         return 0
 
     from strooplab.app.run import RunRequest, run

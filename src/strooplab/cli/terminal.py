@@ -12,7 +12,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from strooplab.text.messages import Message, Option, Text, command, message
-from strooplab.text.wording import TERMINAL, worded
+from strooplab.text.wording import TERMINAL, Edge, worded
 
 if TYPE_CHECKING:
     from strooplab.app.window_runs.session import SessionOutcome
@@ -21,8 +21,13 @@ if TYPE_CHECKING:
 _PATIENCE_S = 2.0
 
 
-def say(text: Text) -> None:
-    print(worded(text, TERMINAL), flush=True)
+def edge_of(language: str | None) -> Edge:
+    """The terminal, in the language of `--language`."""
+    return TERMINAL if language is None else Edge("terminal", language)
+
+
+def say(text: Text, edge: Edge = TERMINAL) -> None:
+    print(worded(text, edge), flush=True)
 
 
 def note(text: Text) -> None:

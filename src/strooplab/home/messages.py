@@ -1,9 +1,12 @@
 """The page's texts, and the start page as an edge, which words messages in its own way."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import PurePath
 from typing import Any, TypeVar
+
+from starlette.requests import HTTPConnection
 
 from strooplab.errors import StrooplabError, is_out_of_memory
 from strooplab.shipped_files import shipped
@@ -20,6 +23,10 @@ CONTROLS = {
     "between": "analyse.between",
     "bots": "game.bots",
     "completion_url": "online.completion",
+    "correlate": "analyse.correlate",
+    "cutoff": "analyse.cutoff",
+    "equivalence": "analyse.equivalence",
+    "exclude": "analyse.exclude",
     "exclude_flagged": "analyse.exclude_flagged",
     "experiment": "daily.experiment",
     "group": "study.group",
@@ -28,6 +35,8 @@ CONTROLS = {
     "hierarchical": "analyse.true_effects",
     "join": "daily.join",
     "language": "online.language",
+    "max_rt": "analyse.max_rt",
+    "min_rt": "analyse.min_rt",
     "note": "online.note",
     "participant": "sessions.person",
     "people": "analyse.people",
@@ -41,6 +50,7 @@ CONTROLS = {
     "table": "game.table",
     "tag": "daily.tags_column",
     "trials": "online.length",
+    "trim": "analyse.trim",
     "windowed": "settings.windowed",
     "within": "analyse.within",
 }
@@ -60,10 +70,17 @@ def in_every_language(write: Callable[[Language], T]) -> dict[str, T]:
     return {code: write(load_language(code)) for code in languages()}
 
 
-def page_edge(code: str, path_name: Callable[[PurePath], str]) -> Edge:
+def page_edge(code: str, path_name: Callable[[PurePath], str] = str) -> Edge:
     code = code if code in languages() else "en"
     texts = page_texts("en") | page_texts(code)
     return Edge("page", code, path_name, {name: texts[key] for name, key in CONTROLS.items()})
+
+
+def plain_reply(request: HTTPConnection, text: Message) -> str:
+    """For a reply that is no JSON: in the page's language or, for a bare link, the browser's."""
+    accepted = re.findall(r"(?:^|,) *([a-z]+)", request.headers.get("accept-language", "")[:200])
+    wanted = (request.query_params.get("language"), *accepted)
+    return worded(text, page_edge(next((code for code in wanted if code in languages()), "en")))
 
 
 def for_page(content: Any, edge: Edge) -> Any:

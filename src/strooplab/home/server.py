@@ -9,17 +9,18 @@ from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
 from strooplab.errors import StrooplabError, failure
 from strooplab.home.access import admitting
 from strooplab.home.actions import Home, PageAction
-from strooplab.home.messages import Json, as_fault, for_page, page_edge
+from strooplab.home.messages import Json, as_fault, for_page, page_edge, plain_reply
 from strooplab.home.panels.every_panel import PANELS
 from strooplab.store.daily_folder import daily_folder
 from strooplab.store.json_files import json_bytes
+from strooplab.text.messages import message
 from strooplab.web.common.files import folder_routes
 from strooplab.web.common.guards import guarded, read_upload
 
@@ -55,6 +56,9 @@ def home_app(home: Home, secret: str, port: int) -> ASGIApp:
     def explain(request: Request, error: Exception) -> Response:
         return _reply(home, request, {"fault": as_fault(error)}, 422)
 
+    def not_found(request: Request, error: Exception) -> Response:
+        return PlainTextResponse(plain_reply(request, message("home.file_gone")), 404)
+
     routes = [
         Route("/", lambda _: FileResponse(_PAGE / "index.html", media_type="text/html")),
         Route("/icon.svg", lambda _: FileResponse(_PAGE / "icon.svg", media_type="image/svg+xml")),
@@ -70,9 +74,10 @@ def home_app(home: Home, secret: str, port: int) -> ASGIApp:
             for name, action in actions.items()
         ),
     ]
+    faults = (StrooplabError, OSError, RecursionError)
     app = Starlette(
         routes=[Mount(f"/{secret}", routes=routes)],
-        exception_handlers=dict.fromkeys((StrooplabError, OSError, RecursionError), explain),
+        exception_handlers={404: not_found, **dict.fromkeys(faults, explain)},
     )
     return guarded(admitting(app, secret, port))
 
@@ -102,7 +107,7 @@ def _file(folder: Path, name: str, *, saving: bool = False) -> Response:
     safe = all(part and part[0] != "." and not set(part) & set("\\:\0") for part in name.split("/"))
     path = folder / name
     if not (safe and path.is_file() and path.resolve().is_relative_to(folder.resolve())):
-        raise HTTPException(404, "This file is gone. It can be made again on the start page.")
+        raise HTTPException(404)
     if path.suffix == ".html" and not saving:
         return FileResponse(path, headers=_OF_REPORTS, media_type="text/html")
     return FileResponse(path, filename=path.name)

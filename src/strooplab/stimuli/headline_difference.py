@@ -3,8 +3,10 @@
 `analysis/results/differences.py` fills it in.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from strooplab.stimuli.language import Language
 from strooplab.text import numbers as f
@@ -78,7 +80,11 @@ class DifferenceWords:
 
     @property
     def figure(self) -> str:
-        return f.signed_ms(self.headline.ms)
+        """The difference of the two whole figures that stand beside it, if it is theirs."""
+        ms = self.headline.ms
+        first, second = (fmean(own.values()) if own else math.nan for own in self.headline.values)
+        theirs = math.isclose(first - second, ms, abs_tol=1e-6)
+        return f.signed_ms(round(first) - round(second) if theirs else ms)
 
     @property
     def interval(self) -> str:

@@ -45,6 +45,13 @@ class Option:
 
 
 @dataclass(frozen=True)
+class InKeywords:
+    """A text whose options are keys of a protocol, and so are spelled alike at every edge."""
+
+    text: Text
+
+
+@dataclass(frozen=True)
 class Command:
     """A command line that the user can paste, without its first word."""
 

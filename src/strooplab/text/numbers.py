@@ -30,6 +30,16 @@ def half_up(value: float, digits: int) -> float:
     return float(Decimal(str(value)).quantize(Decimal(10) ** -digits, ROUND_HALF_UP, _EXACT))
 
 
+def rounded_beside(value: float, other: float, digits: int) -> float:
+    """The value, rounded such that the rounded `other` less it is their rounded difference.
+
+    Rounded each by itself, the three would not subtract in one case of four.
+    """
+    if not math.isfinite(other):
+        return half_up(value, digits)
+    return round(half_up(other, digits) - half_up(other - value, digits), digits)
+
+
 def number(value: float, digits: int = 0) -> Numeral:
     if not math.isfinite(value):
         return Numeral(MISSING)

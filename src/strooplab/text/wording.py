@@ -18,6 +18,7 @@ from strooplab.text.catalogue import text_of, texts_of
 from strooplab.text.locales import plural_form
 from strooplab.text.messages import (
     Command,
+    InKeywords,
     Joined,
     Listed,
     Message,
@@ -116,6 +117,8 @@ class _Writer(Formatter):
         match value:
             case Message():
                 return worded(value, self._edge)
+            case InKeywords(text):
+                return worded(text, replace(self._edge, name="python"))
             case Option():
                 return self._option(value)
             case Command(words):

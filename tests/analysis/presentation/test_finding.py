@@ -3,15 +3,23 @@
 import io
 import re
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
 from rich.console import Console
 
+from strooplab.analysis.core.contrasts import EFFECTS
+from strooplab.analysis.core.design import AnalysisDesign, Asked
+from strooplab.analysis.presentation import views
 from strooplab.analysis.presentation.json_output import as_json
+from strooplab.analysis.presentation.sentences.finding import finding
 from strooplab.analysis.presentation.terminal import print_summary
 from strooplab.analysis.results.summary import summarise
+from strooplab.cli import main
+from strooplab.data.readers import read
+from strooplab.stimuli.headline_result import BASELINES
 from support.report import apa_results, finding_of
 from support.trials import reading_of, simulated, study
 
@@ -78,6 +86,9 @@ class Tables:
     def __init__(self, summary):
         self.effects = summary.headline_rows(summary.flagged_effects).astype({"variant": str})
         self.effects = self.effects.set_index("variant")
+        rts = summary.conditions.set_index(["variant", "condition"])["rt_trials"]
+        pairs = self.effects["effect"].map(BASELINES).items()
+        self.rts = pd.Series({v: rts[v, own] + rts[v, "incongruent"] for v, own in pairs})
         self.slower = set(self.effects.query("ci_low_ms > 0").index)
         self.faster = set(self.effects.query("ci_high_ms < 0").index)
         self.untested = set(self.effects.index[self.effects["p"].isna()])
@@ -90,6 +101,8 @@ class Tables:
     def sizes(self, text, column, scale, precision):
         """Whether "60 ms in v0 and ..." has every variant's value, or else the extremes."""
         truth = self.effects[column] * scale
+        if len(truth) <= 6 and (self.rts >= 30).any():
+            truth = truth[self.rts >= 30]
         said = {}
         for verb, part in re.findall(r"(cost|saved|that is) (.*?)(?=, and saved|$)", text):
             sign = -1 if verb == "saved" else 1
@@ -181,8 +194,9 @@ CHECKS = {
         t.is_list(text, t.untested) if "for" in text else t.untested == set(t.effects.index)
     ),
     r"A conflicting stimulus (.*)": lambda t, text: t.sizes(text, "ms", 1, 0.501),
-    r"In proportion to baseline RT, (that is .*)": lambda t, x: t.sizes(
-        x, "proportion", 100, 0.051
+    r"In (ms|proportion)(?: to baseline time)?, (?:no two variants clearly differ|(\d+) pairs? of "
+    r"variants clearly differs?, out of (\d+))": lambda t, scale, count, pairs: (
+        int(count or 0) == t.signs[scale].abs().sum() and pairs in (None, str(len(t.signs)))
     ),
     r"The slowing is clear in every variant": lambda t: t.slower == set(t.effects.index),
     r"The slowing is clear in (.*), but not in the rest": lambda t, text: (
@@ -196,14 +210,13 @@ CHECKS = {
     r"In (ms|proportion)(?: to baseline time)?, the (?:effect is clearly larger in “(v\d)”|"
     r"difference could be chance) \(p . (\S+)\)": Tables.one_pair,
     r"A slower task leaves room .*": lambda t: t.disagreeing,
-    r"The two scales disagree": lambda t: t.disagreeing == len(t.signs) == 1,
+    r"The two scales disagree": lambda t: t.disagreeing,
     r"The two scales disagree on (\d+) pairs?(?:, and point opposite ways on (\d+))?": (
         lambda t, count, opposite: (
             int(count) == t.disagreeing and int(opposite or 0) == (t.signs.prod(axis=1) < 0).sum()
         )
     ),
     r"The two scales agree on every pair": lambda t: not t.disagreeing,
-    r"An effect in ms tends to grow .*": lambda t: t.disagreeing,
     r"In (v\d), responses (.*)": Tables.apa_effect,
     r"The error rate was (\S+) percentage points (\w+) on incongruent trials(?:, p . (\S+))?": (
         Tables.apa_errors
@@ -232,3 +245,70 @@ def test_every_sentence_is_true_of_the_tables():
             assert ("scales disagree" in text) == bool(tables.disagreeing), seed
             assert "proportion to baseline" in text or tables.signs.empty, seed
     assert [form for form in CHECKS if not met[form]] == []
+
+
+def test_each_variants_times_subtract_to_its_effect():
+    told = 0
+    for seed in range(12):
+        summary = random_study(seed)
+        effects = summary.headline_rows(summary.effects).set_index("variant")
+        for each in finding(summary).variants:
+            text, row = str(each.sentence), effects.loc[each.variant]
+            baseline, conflict, size = map(value, re.findall(r"(\S+) ms", text))
+            assert conflict - baseline == (size if "slower" in text else -size) == round(row["ms"])
+            assert [baseline, conflict] == list(each.rt_ms.values())
+            assert ("more than chance" in text) == (row["p"] < 0.05)
+            told += 1
+    assert told > 12
+
+
+def test_one_person_of_a_planned_study_gets_their_own_result(tmp_path):
+    assert main(["simulate", "list-wide", "--participants", "1", "--out", str(tmp_path)]) == 0
+    summary = summarise(read([tmp_path]))
+    found, (result,) = finding_of(summary), summary.planned
+    first, second = result.cell_means.query("measure == 'rt_ms'")["mean"].to_numpy().reshape(2, -1)
+    assert found.sentence.startswith("This person’s Stroop effect was")
+    assert list(map(value, re.findall(r"(\S+) ms", found.sentence))) == list(
+        (second - first).round()
+    )
+    assert "=" not in found.sentence
+
+
+def test_two_variants_are_subtracted_in_one_direction_everywhere():
+    trials = pd.concat(study(8, 20, 30 * i, variant=name, seed=i) for i, name in enumerate("bca"))
+    design = AnalysisDesign.of(
+        ["condition", "variant"], (), {"condition": ["neutral", "incongruent"]}
+    )
+    summary = summarise(trials, asked=Asked(design))
+    (result,) = summary.factorials
+    pairs = summary.comparisons.query("measure == 'ms'")
+    contrasts = pd.DataFrame(result.contrasts("condition:variant", 2))
+    assert list(contrasts["contrast"].str[-6:-1]) == list(
+        pairs["variant"] + " − " + pairs["versus"]
+    )
+    assert list(contrasts["difference"]) == pytest.approx(list(pairs["difference"]))
+    # The omnibus test is the same interaction.
+    omnibus, term = summary.omnibus.iloc[0], result.term("condition:variant")
+    assert [omnibus["F"], omnibus["p_gg"]] == pytest.approx([term["F"], term["p"]])
+    assert f"= {term['F']:.2f}, p" in " ".join(as_json(summary)["conclusions"])
+
+
+@pytest.mark.parametrize("finer", [0, 1])
+def test_the_means_in_a_table_subtract_to_the_effects_shown(finer):
+    def shown(view, head):
+        (at,) = (at for at, own in enumerate(view.columns) if str(own.title) == head)
+        return {(v, str(row[0])): value(row[at]) for v, rows in view.groups for row in rows}
+
+    trials = pd.concat(study(3, 5, 60, variant=f"v{i}", seed=i) for i in range(30))
+    matching = trials[trials["condition"] == "neutral"].assign(condition="congruent")
+    matching["rt_ms"] -= np.random.default_rng(1).uniform(0, 30, len(matching))
+    summary = summarise(pd.concat([trials[trials["condition"] != "congruent"], matching]))
+    means = shown(views.conditions(summary.conditions, finer=finer), "Mean RT, ms")
+    effects = shown(views.effects(summary, summary.effects, finer=finer), "ms")
+    exact = summary.effects.set_index(["variant", "effect"])["ms"]
+    for variant, effect in product(summary.variants, EFFECTS):
+        level, baseline = (means[variant, name] for name in effect.weights)
+        assert level - baseline == pytest.approx(effects[variant, str(effect.label)], abs=1e-6)
+        assert level - baseline == pytest.approx(
+            exact[variant, effect.name], abs=0.1 ** (1 + finer)
+        )

@@ -7,7 +7,7 @@ from rich.console import Console
 from strooplab.analysis.presentation import page
 from strooplab.analysis.presentation.model import ColumnView, table
 from strooplab.analysis.presentation.sections import report
-from strooplab.analysis.presentation.terminal import print_summary
+from strooplab.analysis.presentation.terminal import print_summary, worded_for
 from strooplab.analysis.results import tables
 from strooplab.analysis.results.summary import summarise
 from strooplab.text.wording import Edge
@@ -37,7 +37,8 @@ def test_both_renderers_give_every_table_the_languages_marks():
     frames = {name: tables.table(summary, name) for name in tables.TABLES}
     html = page.render("report.html", edge=german, report=report(summary, frames), figures={})
     terminal = io.StringIO()
-    print_summary(summary, Console(file=terminal), german)
+    with worded_for(german):
+        print_summary(summary, Console(file=terminal))
     cells = re.findall(r'class="n">([^<]*)</td>', html)
     # A point may only part the thousands.
     rows = [line for line in terminal.getvalue().splitlines() if line.startswith(" ")]

@@ -165,7 +165,7 @@ def test_the_finding_for_several_variants():
         r"A conflicting stimulus cost \d+ ms in a, and saved \d+ ms in b\.", found.sentence
     )
     assert found.detail == (
-        "In proportion to baseline RT, that is 16.8% in a and −8.4% in b. The slowing is clear in "
+        "The slowing is clear in "
         "a, but not in the rest. The saving is clear in b. The interference is compared between "
         "a and b. In ms, the effect is clearly larger in “a” (p < .001). In proportion to baseline "
         "time, the effect is clearly larger in “a” (p < .001)."

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 
 import pandas as pd
@@ -52,13 +53,35 @@ def test_every_trial_comes_with_its_factors_previous_trial_and_status(study, cap
     assert sum(result["variants"]["stroop"]["trial_status"].values()) == len(trials)
 
 
+def has_our_differences(follow_ups, out, printed):
+    """Each named coefficient is the follow-up of that name, and the mixed model's is near it."""
+    ours = follow_ups[(follow_ups["measure"] == "rt_ms") & ~follow_ups["at"].astype(bool)]
+    theirs = pd.read_csv(out / "differences_from_r.csv")
+    assert len(theirs)
+    for row in theirs.itertuples():
+        pairs = [pair.replace(" - ", " − ") for pair in re.findall(r"\[(.*?)\]", row.contrast)]
+        if not row.contrast.isascii() or "<" in row.contrast:  # R spells these by its locale
+            continue
+        name = " × ".join(f"({pair})" for pair in pairs) if pairs[1:] else pairs[0]
+        own = ours[(ours["variant"] == row.variant) & (ours["contrast"] == name)]
+        assert list(own["difference"]) == pytest.approx([row.ms]), row
+        fitted = re.findall(rf"^{re.escape(row.contrast)} +(\S+) +(\S+) +\S+$", printed, re.M)
+        assert pairs[1:] or any(abs(float(ms) - row.ms) < float(se) for ms, se in fitted), row
+
+
 def agrees_with_r(capsys, out, *words):
     run("export", *words, "--to", "r", "--out", out)
     done = subprocess.run(["Rscript", out / "analysis.R"], capture_output=True, errors="replace")
     assert (done.returncode, "Linear mixed model fit by REML" in done.stdout) == (0, True), done
     capsys.readouterr()
     run("analyze", *words, "--json")
-    ours = pd.DataFrame(json.loads(capsys.readouterr().out)["anova"])
+    result = json.loads(capsys.readouterr().out)
+    has_our_differences(
+        pd.DataFrame([r for each in result["analyses"] for r in each["follow_ups"]]),
+        out,
+        done.stdout,
+    )
+    ours = pd.DataFrame(result["anova"])
     theirs, numbers = (
         pd.read_csv(out / "anova_from_r.csv"),
         ["F", "df1", "df2", "p_gg", "ges", "pes"],

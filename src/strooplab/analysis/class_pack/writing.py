@@ -11,12 +11,13 @@ from strooplab.analysis.results.summary import Summary
 from strooplab.data.exports.printed_workbook import write_printed
 from strooplab.stimuli.language import load_language
 from strooplab.text.messages import Message, listed, message
+from strooplab.text.wording import Edge
 
 
 def write_pack(summary: Summary, scores: ClassScores, folder: Path) -> None:
     write_class_workbook(scores, folder / "class.xlsx")
     (folder / "worksheet.html").write_text(worksheet(scores.language.code), "utf-8")
-    write_report(summary, folder / "report")
+    write_report(summary, folder / "report", edge=Edge("terminal", scores.language.code))
 
 
 def write_class_workbook(scores: ClassScores, path: Path) -> None:

@@ -5,6 +5,7 @@ RTs are averaged per session, per participant and over participants, in that ord
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,8 @@ import pandas as pd
 from strooplab.analysis.core.columns import PERSON, SESSION
 from strooplab.analysis.core.stats import one_sample, t_test
 from strooplab.text.messages import Text, message
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,15 @@ EFFECTS = (
     difference("facilitation", message("terms.effect.facilitation"), "neutral", "congruent"),
 )
 IN_MS = {"mean": "ms", "sd": "sd_ms", "ci_low": "ci_low_ms", "ci_high": "ci_high_ms"}
+
+
+def in_turn(factor: str, levels: Iterable[T]) -> tuple[T, ...]:
+    """A factor's levels such that each difference is a later one less an earlier one.
+
+    Two variants are subtracted the other way round, as in `comparisons`, so that no pair is shown
+    in both directions.
+    """
+    return tuple(levels)[:: -1 if factor == "variant" else 1]
 
 
 def session_cells(scored: pd.DataFrame, level: pd.Series) -> pd.DataFrame:

@@ -1,5 +1,36 @@
 """The note that marks results as simulated, in every output."""
 
-from strooplab.text.messages import message
+from collections.abc import Iterable, Mapping
+
+from strooplab.text.catalogue import text_of
+from strooplab.text.messages import Message, Text, joined, message
 
 SIMULATED_NOTE = message("terms.simulated")
+
+
+def level_label(name: str) -> Text:
+    """A condition in the reader's language. A level that a study named itself stays as it is."""
+    return _known(f"terms.level.{name}", name)
+
+
+def factor_label(name: str) -> Text:
+    return _known(f"terms.factor.{name}", name)
+
+
+def effect_label(factors: Iterable[str], between: str = " × ") -> Text:
+    return joined(map(factor_label, factors), between)
+
+
+def cell_label(cell: Mapping[str, str]) -> Message:
+    """The levels of a cell, for a table: "condition = neutral, group = a"."""
+    pairs = (joined([factor_label(name), level_label(own)], " = ") for name, own in cell.items())
+    return joined(pairs, ", ")
+
+
+def stored_label(value: str) -> Text:
+    """A word of the trial file's `source`, `input` or `timestamp`."""
+    return _known(f"terms.stored.{value}", value)
+
+
+def _known(key: str, name: str) -> Text:
+    return message(key) if text_of("en", key) else name

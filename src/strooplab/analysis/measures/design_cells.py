@@ -12,6 +12,11 @@ from numpy.typing import NDArray
 from strooplab.analysis.core.columns import SESSION, Mask
 from strooplab.analysis.core.design import AnalysisDesign
 from strooplab.analysis.core.factor_source import FactorSource
+from strooplab.analysis.core.labels import (
+    cell_label,
+    factor_label,
+    level_label,
+)
 from strooplab.analysis.core.stats import Floats
 from strooplab.data.readers.core.labels import level_key
 from strooplab.errors import failure
@@ -68,7 +73,11 @@ def cell_name(cell: Mapping[str, str]) -> str:
 
 
 def kept_levels(name: str, values: Iterable[str]) -> Message:
-    return message("analysis.cells.kept", name=name, levels=listed(values, MOST_LEVELS, "or"))
+    return message(
+        "analysis.cells.kept",
+        name=factor_label(name),
+        levels=listed(map(level_label, values), MOST_LEVELS, "or"),
+    )
 
 
 def design_cells(trials: pd.DataFrame, design: AnalysisDesign, source: FactorSource) -> DesignCells:
@@ -177,7 +186,7 @@ def _scored(trials: pd.DataFrame, chosen: _Selection, design: AnalysisDesign) ->
     counts = np.bincount(place, minlength=math.prod(shape)).reshape(shape)
     for empty in np.flatnonzero(counts.sum(axis=0) == 0):
         fewer = message("analysis.cells.keep_fewer", option=Option("keep"))
-        raise failure("analysis.cells.empty", fewer, cell=cell_name(cells[empty]))
+        raise failure("analysis.cells.empty", fewer, cell=cell_label(cells[empty]))
     right = np.bincount(place, trials["correct"], math.prod(shape)).reshape(shape)
     rts = pd.DataFrame({"rt_ms": trials["kept_ms"], "log_rt": np.log(trials["kept_ms"])})
     by_session = rts.groupby([place, trials["session"].cat.codes.to_numpy()]).mean()
@@ -187,7 +196,7 @@ def _scored(trials: pd.DataFrame, chosen: _Selection, design: AnalysisDesign) ->
     gaps = np.isnan(scores["rt_ms"])
     whole = gaps.sum(axis=1) == 0
     for row in np.flatnonzero(~whole).tolist():
-        where = cell_name(cells[int(gaps[row].argmax())])
+        where = cell_label(cells[int(gaps[row].argmax())])
         key = "analysis.dropped.no_rt_in" if where else "analysis.dropped.no_rt"
         chosen.dropped[people[row]] = message(key, cell=where)
     groups: dict[str, Codes] = {}

@@ -7,6 +7,7 @@ from itertools import combinations, product
 
 import numpy as np
 
+from strooplab.analysis.core.contrasts import in_turn
 from strooplab.analysis.core.stats import NO_SPREAD, Floats, bayes_factor, holm, t_test
 from strooplab.analysis.models.anova import GroupedScores, kronecker, subsets
 
@@ -30,7 +31,7 @@ class ContrastFamily:
         names = (*self.at, *self.compared)
         choices = [combinations(range(levels[name]), 1 + (name in self.compared)) for name in names]
         for chosen in product(*choices):
-            yield dict(zip(names, chosen, strict=True))
+            yield {name: in_turn(name, own) for name, own in zip(names, chosen, strict=True)}
 
 
 def families(factors: Sequence[str]) -> Iterator[ContrastFamily]:

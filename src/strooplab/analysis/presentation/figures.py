@@ -1,5 +1,6 @@
 """The look of every figure, and how one is saved. `plots.py` draws them."""
 
+import calendar
 import io
 import math
 import re
@@ -11,11 +12,15 @@ from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
+from matplotlib.dates import ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import Formatter, ScalarFormatter
 
 from strooplab.analysis.presentation.folder import GENERATOR
+from strooplab.text.locales import locale_of
 from strooplab.text.messages import Text, message
+from strooplab.text.numbers import Numeral
 from strooplab.text.wording import TERMINAL, Edge, worded
 
 WIDTH_INCHES = 7.2  # two columns of a journal
@@ -140,6 +145,7 @@ def short(text: Text, most: int = 28) -> str:
 
 def saved(figure: Figure, suffix: str) -> bytes:
     """The figure as `svg` or `pdf`. It holds no date, so the same data give the same bytes."""
+    _respell_ticks(figure)
     if engine := figure.get_layout_engine():
         # Left to savefig, the layout would cost a whole extra drawing for each format.
         engine.execute(figure)
@@ -148,6 +154,34 @@ def saved(figure: Figure, suffix: str) -> bytes:
     date = "Date" if suffix == "svg" else "CreationDate"
     figure.savefig(file, format=suffix, metadata={"Creator": GENERATOR, date: None})
     return file.getvalue()
+
+
+def _respell_ticks(figure: Figure) -> None:
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        formatter = axis.get_major_formatter()
+        if isinstance(formatter, ScalarFormatter | ConciseDateFormatter):
+            axis.set_major_formatter(_RespelledTicks(formatter))
+
+
+class _RespelledTicks(Formatter):
+    """Matplotlib's own numbers and dates, with the language's decimal mark and months."""
+
+    def __init__(self, english: Formatter) -> None:
+        self._english = english
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return self._respelled(self._english(x, pos))
+
+    def format_ticks(self, values: list[float]) -> list[str]:
+        return list(map(self._respelled, self._english.format_ticks(values)))
+
+    def get_offset(self) -> str:
+        return self._respelled(self._english.get_offset())
+
+    def _respelled(self, text: str) -> str:
+        own = locale_of(_edge.get().language).months["stand-alone"]["abbreviated"]
+        months = {calendar.month_abbr[number]: name for number, name in own.items()}
+        return re.sub(r"[A-Za-z]+", lambda word: months.get(word[0], word[0]), say(Numeral(text)))
 
 
 def inline(svg: bytes, name: str) -> str:

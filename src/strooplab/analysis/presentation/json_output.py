@@ -60,6 +60,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
         "variants": _variants(summary),
         "setups": _setups(summary),
         "comparisons": comparisons,
+        "omnibus": _rows(summary.omnibus),
         "order_effects": summary.order_effects.to_dict("records"),
         "anova": [row for each in asked or summary.planned for row in _records(each, "anova")],
         "analyses": [_analysis(each) for each in summary.factorials],

@@ -4,6 +4,7 @@ Every text is a `Text` and every number a `Numeral`, so a renderer can give them
 `page.py` renders the model as HTML, and `terminal.py` as plain text.
 """
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -71,9 +72,9 @@ class ColumnView:
 @dataclass(frozen=True)
 class TableView:
     columns: Sequence[ColumnView]
-    groups: Sequence[tuple[str, Sequence[Sequence[Text]]]]  # a heading, if any, and its rows
+    groups: Sequence[tuple[Text, Sequence[Sequence[Text]]]]  # a heading, if any, and its rows
     left_out: int = 0
-    left_out_of: Mapping[str, int] = field(default_factory=dict)  # by heading
+    left_out_of: Mapping[Text, int] = field(default_factory=dict)  # by heading
     file: str = ""  # the table in `results/tables.py` that has all the rows
 
     def __len__(self) -> int:
@@ -127,15 +128,15 @@ def table(
     frame: pd.DataFrame, columns: Sequence[ColumnView], file: str = "", by: str | None = "variant"
 ) -> TableView:
     """The first rows of each value of `by`, under it as a heading, without the empty columns."""
-    kept, cut = frame.head(MAX_ROWS), {}
+    kept, cut = frame.head(MAX_ROWS), dict[Text, int]()
     if by and len(frame) > MAX_ROWS:
         grouped = frame.groupby(by, observed=True, sort=False)
         most = max(MAX_ROWS // grouped.ngroups, LEAST_ROWS)
         kept = grouped.head(most)
-        cut = {str(name): size - most for name, size in grouped.size().items() if size > most}
+        cut = {name: size - most for name, size in Counter(frame[by]).items() if size > most}
     records = kept.to_dict("records")
     shown = [own for own in columns if any(own.cell(r) not in ("", f.MISSING) for r in records)]
-    groups: dict[str, list[list[Text]]] = {}
+    groups: dict[Text, list[list[Text]]] = {}
     for row in records:
         groups.setdefault(row[by] if by else "", []).append([column.cell(row) for column in shown])
     return TableView(shown, list(groups.items()), len(frame) - len(records), cut, file)

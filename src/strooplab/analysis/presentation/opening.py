@@ -6,8 +6,12 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from strooplab.analysis.core.contrasts import EFFECTS
-from strooplab.analysis.core.labels import SIMULATED_NOTE
+from strooplab.analysis.core.labels import (
+    SIMULATED_NOTE,
+    level_label,
+)
 from strooplab.analysis.presentation.model import (
+    Bullets,
     Drawing,
     Heading,
     Notices,
@@ -36,9 +40,12 @@ def opening(summary: Summary, cut_intervals: bool) -> Iterator[ReportBlock]:
         message("report.opening.trials", n=len(summary.scored)),
     ]
     yield Paragraph(joined(scope, " · "), "scope")
-    if summary.planned:
+    if summary.planned and not summary.leading[0].problem:
         yield Paragraph(message("report.opening.planned"), "scope")
-    yield from (Heading(found.sentence, top=True), Paragraph(found.detail, "lead"))
+    yield Heading(found.sentence, top=True)
+    if len(found.variants) > 1:
+        yield Bullets([Paragraph(each.sentence) for each in found.variants])
+    yield Paragraph(found.detail, "lead")
     yield Notices(message("report.opening.unlike"), caveats.unlike(summary))
     if summary.leading:
         yield interaction_figure(summary, planned=bool(summary.planned))
@@ -51,6 +58,16 @@ def opening(summary: Summary, cut_intervals: bool) -> Iterator[ReportBlock]:
 
 def is_group(summary: Summary) -> bool:
     return bool((summary.effects["participants"] > 1).any())
+
+
+def means_subtract(summary: Summary) -> bool:
+    """They do unless someone has RTs in one of the three conditions and not in another."""
+    cells = summary.person_cells.dropna(subset="mean_rt_ms")
+    cells = cells[cells["level"].isin(list(_USUAL))]
+    return all(
+        own["level"].nunique() * own["participant"].nunique() == len(own)
+        for _, own in cells.groupby("variant", observed=True)
+    )
 
 
 def effects_figure(summary: Summary, cut_intervals: bool) -> Drawing:
@@ -79,7 +96,7 @@ def _glossary(summary: Summary) -> Iterator[Message]:
     present = set(summary.conditions["condition"]) & set(meanings)
     for place, name in enumerate(name for name in _USUAL if name in present):
         key = "report.words.next_condition" if place else "report.words.condition"
-        yield message(key, name=name, meaning=meanings[name])
+        yield message(key, name=level_label(name), meaning=meanings[name])
     every = summary.leading or len(summary.headline) < 2
     shown = summary.effects if every else summary.headline_rows(summary.effects)
     yield from effect_meanings(summary, shown)
@@ -92,8 +109,8 @@ def effect_meanings(summary: Summary, rows: pd.DataFrame) -> list[Message]:
         message(
             "report.words.effect",
             name=summary.label(variant, effect.name),
-            level=level,
-            baseline=baseline,
+            level=level_label(level),
+            baseline=level_label(baseline),
         )
         for effect in EFFECTS
         for level, baseline in [list(effect.weights)]

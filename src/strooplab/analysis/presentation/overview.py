@@ -70,7 +70,7 @@ def _factorial(result: Factorial, summary: Summary) -> _Blocks:
     yield Heading(named(title, anova_findings.described(result)))
     yield Paragraph(joined(anova_findings.conclusion(result)))
     if len(result.cell_means) <= MOST_ROWS * len(MEASURES):
-        yield views.cell_means(result)
+        yield views.cell_means(result, finer=1)
     yield from (views.anova(result, measure, finer=1) for measure in MEASURES)
     # Only those of the headline effect, and of each clear one. The JSON and the report have all.
     families = (
@@ -99,7 +99,7 @@ def _variant(summary: Summary, variant: str, *remarks: Text) -> _Blocks:
     # The two kinds are compared with each other only where there is no baseline for either.
     has_baseline = "neutral" in set(conditions["condition"])
     minor = (*MINOR_SCORES, "kind_difference") if has_baseline else MINOR_SCORES
-    yield views.conditions(conditions)
+    yield views.conditions(conditions, finer=1)
     yield views.effects(summary, effects[~effects["effect"].isin(minor)], finer=1)
     yield views.rates(rates)
 

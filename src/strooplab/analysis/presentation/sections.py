@@ -6,7 +6,10 @@ from itertools import starmap
 import pandas as pd
 
 from strooplab.analysis.core.contrasts import EFFECTS
-from strooplab.analysis.core.labels import SIMULATED_NOTE
+from strooplab.analysis.core.labels import (
+    SIMULATED_NOTE,
+    level_label,
+)
 from strooplab.analysis.measures import (
     comparison,
     distributions,
@@ -194,7 +197,10 @@ class _Sections:
         for meanings, variants in (every := opening.condition_meanings(summary)).items():
             if len(every) > 1:
                 blocks.append(Paragraph(joined([listed(variants, 12)]), "strong"))
-            lines = (message("report.effects.condition", name=n, meaning=m) for n, m in meanings)
+            lines = (
+                message("report.effects.condition", name=level_label(n), meaning=m)
+                for n, m in meanings
+            )
             blocks.append(Bullets([explanation(line, style="note") for line in lines]))
         yield Folded(message("report.effects.conditions"), blocks)
         yield views.effects(summary, rows)
@@ -207,6 +213,8 @@ class _Sections:
         )
         yield Drawing("conditions", message(key))
         yield folded(views.conditions(summary.conditions), message("report.effects.by_condition"))
+        if not opening.means_subtract(summary):
+            yield Paragraph(message("report.effects.other_people"), "note")
 
     def _compared(self) -> _Blocks:
         summary, pairs = self._summary, comparison.side_by_side(self._summary.comparisons)

@@ -1,20 +1,37 @@
 """Renders sentences and tables as text in the terminal."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from rich import box, text
 from rich.console import Console
 from rich.table import Table
 
+from strooplab.analysis.core.labels import SIMULATED_NOTE
 from strooplab.analysis.presentation.model import Heading, TableView
 from strooplab.analysis.presentation.overview import overview
+from strooplab.analysis.presentation.sentences import caveats
+from strooplab.analysis.presentation.sentences.finding import finding
 from strooplab.analysis.results.summary import Summary
 from strooplab.text import numbers as f
-from strooplab.text.messages import Text
+from strooplab.text.messages import Text, joined, message
 from strooplab.text.wording import TERMINAL, Edge, worded
 
 _STYLES = {"note": "dim", "warning": "yellow", "simulated": "bold magenta"}
-_IN_ASCII = str.maketrans("−–×“”’ε₁₀²", '--x""\'e102') | str.maketrans({"η": "eta", "α": "alpha"})
+_IN_ASCII = str.maketrans("−–×“”’ε₁₀²█", '--x""\'e102#') | str.maketrans({"η": "eta", "α": "alpha"})
+_BAR_LETTERS = 44
+_edge: ContextVar[Edge] = ContextVar("edge", default=TERMINAL)
+
+
+@contextmanager
+def worded_for(edge: Edge) -> Iterator[None]:
+    """Whatever this module prints inside this is in the edge's language."""
+    earlier = _edge.set(edge)
+    try:
+        yield
+    finally:
+        _edge.reset(earlier)
 
 
 def plain_console() -> Console:
@@ -22,24 +39,57 @@ def plain_console() -> Console:
     return Console(markup=False, highlight=False, emoji=False)
 
 
-def print_summary(summary: Summary, console: Console | None = None, edge: Edge = TERMINAL) -> None:
+def print_summary(summary: Summary, console: Console | None = None) -> None:
     console, after_table = console or plain_console(), False
     for block in overview(summary):
         if isinstance(block, TableView):
-            print_view(console, block, edge)
+            print_view(console, block)
             after_table |= bool(block)
             continue
         if after_table or isinstance(block, Heading):
             console.print()
         style = "bold" if isinstance(block, Heading) else _STYLES.get(block.style, "")
-        print_line(console, worded(block.text, edge), style)
+        print_line(console, block.text, style)
         after_table = False
 
 
-def print_view(console: Console, view: TableView, edge: Edge = TERMINAL) -> None:
+def print_brief(summary: Summary, console: Console | None = None) -> None:
+    """The plain finding, with two bars for each variant."""
+    console, found = console or plain_console(), finding(summary)
+    if summary.simulated:
+        print_line(console, SIMULATED_NOTE, _STYLES["simulated"])
+    for warning in caveats.unlike(summary):
+        print_line(console, message("common.warning", text=warning), _STYLES["warning"])
+    print_line(console, found.sentence, "bold")
+    longest = max((ms for each in found.variants for ms in each.rt_ms.values()), default=1)
+    for each in found.variants:
+        console.print()
+        if len(found.variants) > 1:
+            print_line(console, each.sentence)
+        _print_bars(console, each.rt_ms, longest)
+    if len(found.variants) < 2 or len(summary.sessions["participant"].unique()) > 1:
+        console.print()
+        print_line(console, found.detail)
+    if doubts := caveats.doubts(summary):
+        print_line(console, message("report.brief.warnings", n=len(doubts)), _STYLES["warning"])
+
+
+def _print_bars(console: Console, rt_ms: Mapping[str, int], longest: int) -> None:
+    bars = Table.grid(padding=(0, 0, 0, 2), pad_edge=True)
+    for condition, ms in rt_ms.items():
+        bar = "█" * round(_BAR_LETTERS * ms / max(longest, 1))
+        colour = "red" if condition == "incongruent" else "green"
+        bars.add_row(
+            _printable(message(f"report.brief.{condition}"), console),
+            _printable(joined([bar, f.number(ms), "ms"]), console, colour),
+        )
+    console.print(bars)
+
+
+def print_view(console: Console, view: TableView) -> None:
     shown = {at: column for at, column in enumerate(view.columns) if column.in_terminal}
-    rows = [[worded(row[at], edge) for at in shown] for _, rows in view.groups for row in rows]
-    header = [worded(column.title, edge) for column in shown.values()]
+    rows = [[row[at] for at in shown] for _, rows in view.groups for row in rows]
+    header = [column.title for column in shown.values()]
     print_table(
         console, header, rows, [at for at, own in enumerate(shown.values()) if not own.numeric]
     )
@@ -77,7 +127,7 @@ def print_table(
 
 def _printable(line: Text, console: Console, style: str = "") -> text.Text:
     """Without control characters, and within what the terminal can encode."""
-    plain = "".join(c if c.isprintable() or c == "\n" else " " for c in worded(line, TERMINAL))
+    plain = "".join(c if c.isprintable() or c == "\n" else " " for c in worded(line, _edge.get()))
     if not console.encoding.startswith("utf"):
         plain = plain.translate(_IN_ASCII)
     return text.Text(plain.encode(console.encoding, "replace").decode(console.encoding), style)

@@ -3,6 +3,7 @@
 `finer` is a number of further decimals, which the terminal shows for checking against other tools.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,13 @@ import pandas as pd
 
 from strooplab.analysis.core import trimming
 from strooplab.analysis.core.columns import PERSON
-from strooplab.analysis.core.stats import Record
+from strooplab.analysis.core.contrasts import EFFECTS
+from strooplab.analysis.core.labels import (
+    factor_label,
+    level_label,
+    stored_label,
+)
+from strooplab.analysis.core.stats import NO_SPREAD, Record
 from strooplab.analysis.core.trimming import STATUSES
 from strooplab.analysis.measures import comparison, sequence_effects, session_quality
 from strooplab.analysis.measures.order_effects import TERMS
@@ -89,7 +96,7 @@ def _test(finer: int = 0) -> list[ColumnView]:
 
 
 _PEOPLE, _TRIALS = _figure("n", key="participants"), _figure("trials")
-_CONDITION = _names("condition")
+_CONDITION = _names("condition", lambda row: level_label(row["condition"]))
 _DF, _P, _BAYES = _figure("df", f.degrees), _figure("p", f.p_value), _figure("bf10", f.bayes)
 _HOLM, _ACCURACY = _figure("p_holm", f.p_value), _figure("accuracy", f.percent)
 _TWO_DF = _column("df", two_df)
@@ -105,11 +112,36 @@ def effects(
         "error_cost": _figure("error_cost", f.percent),
     }
     columns = [_effect(summary), *_on_page(_PEOPLE), *_test(finer)]
+    rows = _adding_up(rows, 1 + finer)
     return table(rows, [*columns, *(last[name] for name in last if name in rows)], file)
 
 
-def conditions(rows: pd.DataFrame, file: str = "conditions") -> TableView:
-    speed = [*_on_page(_figure("rt_trials")), _fixed("mean_rt_ms", 1), *_on_page(_interval())]
+def _adding_up(effects: pd.DataFrame, digits: int) -> pd.DataFrame:
+    """Facilitation as what the other two effects leave, so that all three fit the means shown."""
+    ms = dict(
+        zip(zip(effects["variant"], effects["effect"], strict=True), effects["ms"], strict=True)
+    )
+    for variant in effects["variant"].unique():
+        part, whole, rest = (ms.get((variant, effect.name), math.nan) for effect in EFFECTS)
+        if abs(whole - part - rest) < NO_SPREAD:
+            ms[variant, "facilitation"] = f.half_up(whole, digits) - f.half_up(part, digits)
+    return effects.assign(ms=list(ms.values()))
+
+
+def _subtracting(means: pd.Series, others: pd.Series, digits: int) -> list[float]:
+    return [f.rounded_beside(*pair, digits) for pair in zip(means, others, strict=True)]
+
+
+def conditions(rows: pd.DataFrame, file: str = "conditions", finer: int = 0) -> TableView:
+    means = rows["mean_rt_ms"]
+    conflict = means.where(rows["condition"] == "incongruent")
+    conflict = conflict.groupby(rows["variant"], observed=True).transform("max")
+    rows = rows.assign(mean_rt_ms=_subtracting(means, conflict, 1 + finer))
+    speed = [
+        *_on_page(_figure("rt_trials")),
+        _fixed("mean_rt_ms", 1 + finer),
+        *_on_page(_interval()),
+    ]
     return table(rows, [_CONDITION, _TRIALS, _ACCURACY, *speed], file)
 
 
@@ -153,19 +185,30 @@ def follow_ups(result: Factorial, rows: pd.DataFrame, finer: int = 0) -> TableVi
         *(*_on_page(_fixed("d", 2)), _BAYES),
     ]
     labels = [anova_findings.label(result, effect) for effect in rows["effect"]]
-    return table(rows.assign(effect=labels), columns, "follow_ups", by="effect")
+    return table(
+        rows.assign(effect=pd.Series(labels, rows.index)), columns, "follow_ups", by="effect"
+    )
 
 
-def cell_means(result: Factorial) -> TableView:
+def cell_means(result: Factorial, finer: int = 0) -> TableView:
+    def levels(factor: str) -> ColumnView:
+        column = result.column_of(factor)
+        return ColumnView(factor_label(factor), lambda row: level_label(row[column]), False)
+
     means = result.cell_means
     wrong = means.loc[means["measure"] == "error", "mean"].to_numpy()
     columns = [
-        *(ColumnView(n, itemgetter(result.column_of(n)), False) for n in result.design.factors),
-        *(_PEOPLE, *_on_page(_TRIALS), _fixed("mean_rt_ms", 1, "mean")),
+        *map(levels, result.design.factors),
+        *(_PEOPLE, *_on_page(_TRIALS), _fixed("mean_rt_ms", 1 + finer, "mean")),
         *_on_page(_interval(ends="ci_{}"), _fixed("sd", 1)),
         _figure("errors", f.percent, "_errors"),
     ]
     rows = means[means["measure"] == "rt_ms"].assign(_errors=wrong)
+    if len(rows):
+        # The follow-ups begin with the differences in the first factor.
+        others = [rows[result.column_of(name)] for name in result.design.factors[1:]]
+        last = rows["mean"].groupby(others or rows["measure"]).transform("last")
+        rows = rows.assign(mean=_subtracting(rows["mean"], last, 1 + finer))
     return table(rows, columns, "cell_means", by=None)
 
 
@@ -288,10 +331,13 @@ def sessions(rows: pd.DataFrame) -> TableView:
         mean, most = f.tenths(row["onset_delay_mean_ms"]), f.tenths(row["onset_delay_max_ms"])
         return mean if mean == f.MISSING else Numeral(f"{mean} / {most}")
 
-    how = itemgetter("source", "input", "timestamp")
+    def timed_by(row: Record) -> Text:
+        how = ", ".join(filter(None, itemgetter("source", "input", "timestamp")(row)))
+        return how and joined(map(stored_label, how.split(", ")), ", ")
+
     columns = [
         *(_names("participant"), _names("session", session)),
-        _names("timed_by", lambda row: ", ".join(filter(None, how(row)))),
+        _names("timed_by", timed_by),
         *(_TRIALS, _column("delay", delay)),
         *map(_figure, ("late_onsets", "early_onsets", "dropped_frames")),
         _names("remarks", _remarks),

@@ -12,6 +12,11 @@ import pandas as pd
 from strooplab.analysis.core import columns
 from strooplab.analysis.core.design import AnalysisDesign
 from strooplab.analysis.core.factor_source import FactorSource
+from strooplab.analysis.core.labels import (
+    cell_label,
+    factor_label,
+    level_label,
+)
 from strooplab.analysis.core.stats import ALPHA, Floats, Record
 from strooplab.analysis.measures.design_cells import (
     MEASURES,
@@ -25,10 +30,11 @@ from strooplab.analysis.models.anova import GroupedScores, anova, effect_name, s
 from strooplab.analysis.models.follow_ups import MOST_CONTRASTS, WELCH, ContrastFamily
 from strooplab.errors import StrooplabError
 from strooplab.store.row import ORDER, spare_name
-from strooplab.text.messages import Text, message
+from strooplab.text.messages import Message, Text, joined, message
 
 ALL_VARIANTS = "all"  # in place of the variant's name, where the variant is a factor
 PAIRS = "_pairs"  # for wording a follow-up: each factor that it compares, from and to which level
+AT = "_at"  # and the level of each other factor at which it was taken
 _WHICH = ["study", "planned", "variant"]
 _TESTED = ["effect", "measure"]
 COLUMNS = {
@@ -110,7 +116,7 @@ class Factorial:
                 for family, names in named.items()
             ]
         table = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
-        return table.reindex(columns=[*COLUMNS["follow_ups"], PAIRS])
+        return table.reindex(columns=[*COLUMNS["follow_ups"], PAIRS, AT])
 
     def follow_up_scores(self) -> Iterator[list[Floats]]:
         """People's own values for the rows of `follow_ups` in ms, in their order."""
@@ -124,12 +130,13 @@ class Factorial:
             compared.append([(n, *(levels[n][i] for i in member[n])) for n in family.compared])
             pairs = [f"{level} − {baseline}" for _, baseline, level in compared[-1]]
             contrasts.append(" × ".join(f"({pair})" for pair in pairs) if pairs[1:] else pairs[0])
-            places.append(cell_name({name: levels[name][member[name][0]] for name in family.at}))
+            places.append({name: levels[name][member[name][0]] for name in family.at})
         return {
             "effect": effect_name((*family.compared, *family.at)),
             "compared": effect_name(family.compared),
             "contrast": contrasts,
-            "at": places,
+            "at": list(map(cell_name, places)),
+            AT: places,
             PAIRS: compared,
         }
 
@@ -230,16 +237,22 @@ class Factorial:
         own: pd.DataFrame = getattr(self, name)
         which: dict[str, Any] = {"study": self.design.study, "planned": self.design.planned}
         which |= {} if "variant" in own else {"variant": self.variant}
-        rest = [column for column in own.columns if column not in (*_WHICH, PAIRS)]
+        rest = [column for column in own.columns if column not in (*_WHICH, PAIRS, AT)]
         return own.assign(**which, simulated=self.simulated)[[*_WHICH, *rest, "simulated"]]
 
 
 def contrast_name(row: Record) -> Text:
     """What a row of the follow-ups compares, and at which levels of the other factors."""
-    contrast: Text = row["contrast"]
-    if not row["at"]:
-        return contrast
-    return message("terms.contrast_at", contrast=contrast, cell=row["at"])
+    if not row[AT]:
+        return compared_levels(row)
+    return message("terms.contrast_at", contrast=compared_levels(row), cell=cell_label(row[AT]))
+
+
+def compared_levels(row: Record) -> Message:
+    pairs = [joined(map(level_label, (level, base)), " − ") for _, base, level in row[PAIRS]]
+    if len(pairs) == 1:
+        return pairs[0]
+    return joined((joined(["(", pair, ")"], "") for pair in pairs), " × ")
 
 
 def stacked(results: Sequence[Factorial], name: str) -> pd.DataFrame:
@@ -308,11 +321,15 @@ def _too_few(result: Factorial) -> Text:
         return message("analysis.untestable.people", n=people)
     for name in result.design.between:
         if len(result.levels[name]) < 2:
-            return message("analysis.untestable.one_group", name=name, level=result.levels[name][0])
+            return message(
+                "analysis.untestable.one_group",
+                name=factor_label(name),
+                level=result.levels[name][0],
+            )
     groups = list(result.groups())
     for group, members in groups:
         if not members.any():
-            return message("analysis.untestable.empty_group", group=cell_name(group))
+            return message("analysis.untestable.empty_group", group=cell_label(group))
     if people == len(groups):
         return message("analysis.untestable.lone_people")
     return ""

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from strooplab.analysis.core import columns, derived_factors, factors
+from strooplab.analysis.core.contrasts import in_turn
 from strooplab.analysis.core.design import AnalysisDesign
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.summary import Summary
@@ -17,7 +18,7 @@ from strooplab.errors import StrooplabError
 from strooplab.store.row import ORDER
 
 _OF_PREVIOUS = ("condition", "correct", "rt_ms", "response", "shown", "colour")
-_DESIGN = ["analysis", "study", "planned", "variant", "role", "factor", "column"]
+_DESIGN = ["analysis", "study", "planned", "variant", "role", "factor", "column", "place"]
 
 
 def model_tables(summary: Summary) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -32,13 +33,20 @@ def model_tables(summary: Summary) -> tuple[pd.DataFrame, pd.DataFrame]:
         for name in design.factors:
             column = _column_for(trials, name, levels[name], number)
             role = "within" if name in design.within else "between"
-            rows.append((number, design.study, design.planned, result.variant, role, name, column))
+            # Where each trial's level comes in strooplab's order, which gives contrasts their sign.
+            places = {
+                level: place for place, level in enumerate(in_turn(name, result.levels[name]), 1)
+            }
+            place = f"{name}_place_in_{number}"
+            trials[place] = levels[name].astype("str").map(places).astype("Int64")
+            which = (number, design.study, design.planned, result.variant)
+            rows.append((*which, role, name, column, place))
     names: dict[str, str] = {}
     for name in map(str, trials.columns):
         names[name] = _plain_name(name, names.values())
     table = pd.DataFrame(rows, columns=_DESIGN)
     return trials.apply(_signed).rename(columns=names), table.assign(
-        column=table["column"].map(names)
+        column=table["column"].map(names), place=table["place"].map(names)
     )
 
 

@@ -25,6 +25,7 @@ from strooplab.analysis.measures import (
 from strooplab.analysis.models import hierarchical
 from strooplab.analysis.results import factorial
 from strooplab.analysis.results.factorial import Factorial
+from strooplab.analysis.results.omnibus import omnibus_tests
 from strooplab.analysis.results.true_effects import fitted
 from strooplab.data.readers import Reading, normalise
 from strooplab.rules.description import Description
@@ -205,6 +206,10 @@ class Summary:
     @cached_property
     def comparisons(self) -> pd.DataFrame:
         return comparison.compare(self.person_effects)
+
+    @cached_property
+    def omnibus(self) -> pd.DataFrame:
+        return omnibus_tests(self.person_effects)
 
     @cached_property
     def orders(self) -> dict[str, order_effects.Orders]:

@@ -72,6 +72,7 @@ TABLES: dict[str, Callable[[Summary], pd.DataFrame]] = {
     "conditions": lambda s: s.conditions,
     "effects": lambda s: s.flagged_effects,
     "comparisons": lambda s: s.comparisons,
+    "omnibus": lambda s: s.omnibus,
     "order_effects": lambda s: s.order_effects,
     "participants": participants.by_variant,
     "participant_conditions": _participant_conditions,

@@ -139,7 +139,9 @@ def remarks(session: Session, *, tags: bool = True) -> Text:
         names = (message(f"history.setup.{name.replace(' ', '_')}") for name in session["changed"])
         parts.append(message("history.other_setup", names=listed(names)))
     if tags:
-        parts += [name if x is True else f"{name}={x:g}" for name, x in session["tags"].items()]
+        parts += [
+            name if x is True else joined([name, x], "=") for name, x in session["tags"].items()
+        ]
     return joined(parts, ", ") if parts else ""
 
 

@@ -12,6 +12,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from strooplab.analysis.core.labels import (
+    cell_label,
+    level_label,
+)
 from strooplab.analysis.core.stats import NO_SPREAD
 from strooplab.analysis.measures import repetitions
 from strooplab.analysis.measures.design_cells import DesignCells
@@ -21,7 +25,7 @@ from strooplab.app.audit.dealt_study import DealtStudy
 from strooplab.app.audit.planned_effects import CellContrasts, Pairs, PlannedTest
 from strooplab.errors import StrooplabError
 from strooplab.store.row import GROUP
-from strooplab.text.messages import Message, Text
+from strooplab.text.messages import Message, Text, joined
 
 # The largest difference that passes. Frequencies are compared as logarithms.
 TOLERATED = {
@@ -41,7 +45,7 @@ class Imbalance:
 
     verdict: Literal["even", "built in", "confounded"]
     amount: float = 0  # a difference of shares, or for frequency a ratio of 1 or more
-    cells: tuple[tuple[str, float], ...] = ()  # those compared, each with its share or its count
+    cells: tuple[tuple[Text, float], ...] = ()  # those compared, each with its share or its count
     remark: Text = ""  # why it is built in, or what to do about a confound
 
 
@@ -51,6 +55,7 @@ class EffectAudit:
     effect: str
     # By the keys of TOLERATED, and with items "ink". A game's score has the first only.
     measures: Mapping[str, Imbalance]
+    label: Text  # the effect, as a reader is told it
 
     @property
     def confounded(self) -> bool:
@@ -71,7 +76,7 @@ def audited(dealt: DealtStudy, tests: list[PlannedTest]) -> Iterator[EffectAudit
             found = {m: _imbalance(dealt, test, effect, m, own) for m, own in cells.items() if own}
             if by_ink := [_imbalance(dealt, test, effect, "ink", own) for own in inks if own]:
                 found["ink"] = max(by_ink, key=lambda each: each.amount)
-            yield EffectAudit(test.variant, name, found)
+            yield EffectAudit(test.variant, name, found, test.label(name))
 
 
 def _inks(dealt: DealtStudy, test: PlannedTest) -> Iterator["pd.Series[float]"]:
@@ -129,8 +134,9 @@ def _of_contrasts(
         yield Imbalance("built in" if reason else "confounded", size, corners, advice)
 
 
-def _named(cell: Mapping[str, str]) -> str:
-    return ", ".join(v if name == "condition" else f"{name} = {v}" for name, v in cell.items())
+def _named(cell: Mapping[str, str]) -> Text:
+    parts = (level_label(v) if n == "condition" else cell_label({n: v}) for n, v in cell.items())
+    return joined(parts, ", ")
 
 
 def _by_chance(dealt: DealtStudy, contrasts: CellContrasts) -> np.ndarray:

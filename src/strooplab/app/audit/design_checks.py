@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from itertools import combinations, groupby
 
 from strooplab.analysis.core.contrasts import EFFECTS
+from strooplab.analysis.core.labels import (
+    level_label,
+)
 from strooplab.analysis.core.stats import t_test
 from strooplab.analysis.measures.games import CONFOUNDED_BY_DESIGN
 from strooplab.analysis.power.sample_size import GROUP, TRIAL_SD, TRUE_SD, USABLE, Noise
@@ -16,7 +19,7 @@ from strooplab.app.audit.dealt_study import MOST_IN_CYCLE, DealtStudy, deal
 from strooplab.app.audit.planned_effects import planned_tests
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
-from strooplab.text.messages import Message, message
+from strooplab.text.messages import Message, Text, joined, message
 
 _LONG_RUN = 6  # of one key. Shuffled chunks come this far by chance
 _FORETOLD, _FEWEST_GUESSES = 0.9, 12
@@ -34,7 +37,7 @@ class RepetitionRates:
 class Precision:
     """Half the width of the 95% interval to expect."""
 
-    effect: str
+    effect: Text
     person_ms: float
     group_ms: float
 
@@ -88,7 +91,8 @@ def _game_scores(dealt: DealtStudy) -> Iterator[EffectAudit]:
             found = Imbalance("confounded", size, (), advice(dealt.study, variant, "repetition"))
         else:
             continue
-        yield EffectAudit(variant, str(summary.label(variant, score)), {"repetition": found})
+        label = summary.label(variant, score)
+        yield EffectAudit(variant, str(label), {"repetition": found}, label)
 
 
 def _check(dealt: DealtStudy, task: Task) -> VariantCheck:
@@ -106,7 +110,11 @@ def _check(dealt: DealtStudy, task: Task) -> VariantCheck:
         rare = [r.condition for r in rates if r.key_repeats < r.by_chance / 2]
         if rare := [condition for condition in rare if condition != "action"]:
             remedy = advice(study, name, "repetition")
-            warnings.append(message("audit.rare_repeats", remedy, conditions=", ".join(rare)))
+            warnings.append(
+                message(
+                    "audit.rare_repeats", remedy, conditions=joined(map(level_label, rare), ", ")
+                )
+            )
     precision = None if study.protocol.analysis else _precision(dealt.summary, task)
     return VariantCheck(rates, precision, tuple(warnings))
 
@@ -141,4 +149,4 @@ def _precision(summary: Summary, task: Task) -> Precision | None:
     person_se = Noise(0, TRIAL_SD * typical_ms).effect_sd(trials)
     group_se = Noise(TRUE_SD * typical_ms, TRIAL_SD * typical_ms).effect_sd(trials) / GROUP**0.5
     margins = t_test([0, 0], [person_se, group_se], [max(2 * trials - 2, 1), GROUP - 1])["ci_high"]
-    return Precision(str(summary.label(name, candidates[0])), *map(float, margins))
+    return Precision(summary.label(name, candidates[0]), *map(float, margins))

@@ -14,17 +14,22 @@ from strooplab.analysis.core import columns, factors
 from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.core.design import AnalysisDesign
 from strooplab.analysis.core.factor_source import FactorSource
+from strooplab.analysis.core.labels import (
+    effect_label,
+)
 from strooplab.analysis.core.stats import Floats
 from strooplab.analysis.measures.design_cells import NOT_KEPT, DesignCells, design_cells
 from strooplab.analysis.models.anova import effect_name, kronecker, subsets
 from strooplab.analysis.results.factorial import ALL_VARIANTS, Factorial, analyse
+from strooplab.analysis.results.summary import Summary
 from strooplab.app.audit.dealt_study import DealtStudy
 from strooplab.errors import StrooplabError, failure
 from strooplab.experiments.design.task import MOST_LEVELS
 from strooplab.rules.base import CONDITIONS
 from strooplab.store.row import ORDER
-from strooplab.text.messages import Text, message
+from strooplab.text.messages import InKeywords, Text, joined, message
 
+COMPARISON = "comparison"  # the name of the effect that the variants differ in theirs
 _MOST_CONTRASTS = 1000  # of one effect. Beyond it, each level is compared with the first alone
 Pairs = Mapping[str, tuple[str, str]]  # a contrast: for each factor, a level and its baseline
 
@@ -38,6 +43,10 @@ class PlannedTest:
     effects: Mapping[str, tuple[str, ...]]  # those of interest, each by name with its factors
     cells: DesignCells
     source: FactorSource
+    title: Text = ""  # of its one effect, if that is not called after its factors
+
+    def label(self, effect: str) -> Text:
+        return self.title or effect_label(effect.split(":"), ":")
 
     def means_of(self, values: "pd.Series[float]") -> DesignCells:
         """The cells, with the means of these values, which are by dealt row, in place of RTs."""
@@ -84,11 +93,15 @@ class CellContrasts:
         return group
 
     @cached_property
+    def weights(self) -> Floats:
+        """The cells of all groups × contrasts."""
+        return kronecker([self._weights(name) for name in self._order])
+
+    @cached_property
     def shares(self) -> Floats:
         """People × contrasts. A column's sum is the contrast, in which each group weighs alike."""
         scores = self.cells.scores["rt_ms"]
-        weights = kronecker([self._weights(name) for name in self._order])
-        weights = weights.reshape(-1, scores.shape[1], weights.shape[1])
+        weights = self.weights.reshape(-1, scores.shape[1], self.weights.shape[1])
         shares = np.zeros((len(scores), weights.shape[2]))
         for number, own in enumerate(weights):
             members = self.group == number
@@ -137,9 +150,9 @@ def planned_tests(dealt: DealtStudy) -> tuple[list[PlannedTest], list[Text]]:
     return tests, problems
 
 
-def _in_keys(text: Text) -> str:
+def _in_keys(text: Text) -> Text:
     """The protocol's keys are named like Python's keywords, and not like flags."""
-    return str(text)
+    return text and joined([InKeywords(text)])
 
 
 def _gaps(result: Factorial) -> Text:
@@ -170,21 +183,31 @@ def _usual_tests(dealt: DealtStudy) -> Iterator[PlannedTest]:
         for effect in (effect for effect in EFFECTS if conditions >= effect.weights.keys()):
             design = AnalysisDesign.of("condition", (), {"condition": list(effect.weights)})
             with suppress(StrooplabError):  # a session may be too short to hold both conditions
-                yield _test(
-                    variant,
-                    design,
-                    {str(summary.label(variant, effect.name)): ("condition",)},
-                    trials,
-                )
+                title = summary.label(variant, effect.name)
+                test = _test(variant, design, {str(title): ("condition",)}, trials)
+                yield replace(test, title=title)
         names = [name for name in factors.own_factors(trials) if name not in counterbalanced]
         own_conditions = conditions - set(CONDITIONS) if variant in with_items else set()
         for name in ["condition", *names] if own_conditions else names:
             yield from _factor_test(variant, name, trials)
-    if len(compared := [name for name, found in summary.candidates.items() if found]) > 1:
-        # The report compares the variants' effects, and not their speeds.
-        for test in _factor_test(ALL_VARIANTS, "variant", _of(summary.scored, *compared)):
-            if "condition" in test.design.factors:
-                yield replace(test, effects={"comparison": test.design.factors})
+    yield from _comparison(summary)
+
+
+def _comparison(summary: Summary) -> Iterator[PlannedTest]:
+    """The report compares variants in the one effect that most of them have, and not in speed."""
+    having = {
+        effect.name: [v for v, own in summary.candidates.items() if effect.name in own]
+        for effect in EFFECTS
+    }
+    effect = max(EFFECTS, key=lambda each: len(having[each.name]))
+    if len(having[effect.name]) < 2:
+        return
+    trials = _of(summary.scored, *having[effect.name])
+    trials = trials[columns.equals(trials, "condition", *effect.weights)]
+    for test in _factor_test(ALL_VARIANTS, "variant", trials):
+        if "condition" in test.design.factors:
+            title = message("audit.comparison")
+            yield replace(test, effects={COMPARISON: test.design.factors}, title=title)
 
 
 def _factor_test(variant: str, name: str, trials: pd.DataFrame) -> Iterator[PlannedTest]:

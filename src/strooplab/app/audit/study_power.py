@@ -1,19 +1,27 @@
 """The power of a protocol's planned effects, for the effects that are planted in it."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import count
 
 import numpy as np
 import pandas as pd
 
+from strooplab.analysis.core.contrasts import in_turn
 from strooplab.analysis.models.anova import effect_name
+from strooplab.analysis.power.holm_pairs import PairModel
 from strooplab.analysis.power.planning import PowerQuestion
-from strooplab.analysis.power.sample_size import GROUP, PERSON_SD, TRIAL_SD, TRUE_SD, USABLE
+from strooplab.analysis.power.sample_size import GROUP, PERSON_SD, TRIAL_SD, TRUE_SD, USABLE, fewest
 from strooplab.analysis.power.simulated_studies import CellModel, SimulatedRate, simulated_power
 from strooplab.app.audit.dealt_study import MOST_IN_CYCLE, DealtStudy, deal
-from strooplab.app.audit.planned_effects import CellContrasts, PlannedTest, planned_tests
+from strooplab.app.audit.planned_effects import (
+    COMPARISON,
+    CellContrasts,
+    PlannedTest,
+    planned_tests,
+)
 from strooplab.app.options.callbacks import ShowProgress
 from strooplab.errors import failure
 from strooplab.experiments.design.plan import balanced_after
@@ -22,6 +30,7 @@ from strooplab.experiments.simulation.plants import Plant, check_plants
 from strooplab.store.row import named_cells
 from strooplab.text.messages import Message, Option, message
 
+OMNIBUS = "omnibus"  # the name of the one test of whether several variants differ at all
 MOST_SCORES = 100_000  # participants times cells, in one simulated study
 
 
@@ -88,11 +97,12 @@ def study_power(
         seed=seed,
     )
     planted, patterns = _by_trial(dealt, plants)
-    effects, rng, done = [], np.random.default_rng(seed), count(1)
+    effects, rng, done = list[EffectPower](), np.random.default_rng(seed), count(1)
     with progress(message("steps.simulating")) as advance:
         for test in tests:
+            model = _model(test, dealt, planted, patterns, assumed)
             found = simulated_power(
-                _model(test, dealt, planted, patterns, assumed),
+                model,
                 studies=simulations,
                 alpha=assumed.alpha,
                 goal=assumed.power,
@@ -110,15 +120,49 @@ def study_power(
                     everyone = own.participants_needed * dealt.people / len(test.cells.people)
                     needed = _in_cycles(everyone, cycle)
                 power = own.power if ms else None
-                effects.append(
-                    EffectPower(test.variant, name, ms, power, own.false_positives, needed)
-                )
+                effect = EffectPower(test.variant, name, ms, power, own.false_positives, needed)
+                # With two variants, the one pair's test is the ANOVA's.
+                if name == COMPARISON and sizes.size > 1 and not test.design.between:
+                    effects += _of_pairs(test, model, assumed, cycle)
+                    effect = replace(effect, effect=OMNIBUS)
+                effects.append(effect)
     warnings = list(study.warnings)
     if assumed.participants % cycle:
         warnings.append(message("audit.power.unbalanced", cycle=cycle))
+    if any(COMPARISON in test.effects and test.design.between for test in tests):
+        warnings.append(message("audit.power.not_compared"))
     if not any(effect.power for effect in effects):
         warnings.append(message("audit.power.nothing_planted"))
     return StudyPower(study.name, assumed, tuple(effects), tuple(warnings))
+
+
+def _of_pairs(
+    test: PlannedTest, model: CellModel, assumed: PowerAssumptions, cycle: int
+) -> Iterator[EffectPower]:
+    """The report's comparison of variants: that it finds any planted pair, and then each one."""
+    contrasts = CellContrasts(test.design, test.cells, test.effects[COMPARISON])
+    pairs, studies = PairModel.of(model, contrasts.weights), assumed.simulations
+    clear = cache(partial(pairs.clear, studies=studies, alpha=assumed.alpha, seed=assumed.seed))
+    null = replace(pairs, planted_ms=0 * pairs.planted_ms)
+    by_chance = null.clear(assumed.participants, studies, assumed.alpha, assumed.seed)
+
+    def power_of(name: str, which: Sequence[int]) -> EffectPower:
+        real = [place for place in which if pairs.is_planted[place]]
+
+        def rate(people: int) -> SimulatedRate:
+            return SimulatedRate.of(int(clear(people)[:, real].any(axis=1).sum()), studies)
+
+        false = SimulatedRate.of(int(by_chance[:, which].any(axis=1).sum()), studies)
+        if not real:
+            return EffectPower(test.variant, name, 0, None, false, None)
+        needed = fewest(lambda people: rate(people).share >= assumed.power, 2)
+        ms = round(float(np.abs(pairs.planted_ms[real]).max()), 6)
+        whole = _in_cycles(needed, cycle) if needed else None
+        return EffectPower(test.variant, name, ms, rate(assumed.participants), false, whole)
+
+    yield power_of(COMPARISON, range(len(contrasts.pairs)))
+    for place in np.flatnonzero(pairs.is_planted):
+        yield power_of(" − ".join(in_turn("variant", contrasts.pairs[place]["variant"])), [place])
 
 
 def _in_cycles(people: float, cycle: int) -> int:

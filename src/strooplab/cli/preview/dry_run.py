@@ -7,6 +7,10 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 
 from strooplab.analysis.core.columns import level_order
+from strooplab.analysis.core.labels import (
+    factor_label,
+    level_label,
+)
 from strooplab.analysis.power.sample_size import GROUP, TRIAL_SD, TRUE_SD
 from strooplab.analysis.presentation.terminal import plain_console, print_line, print_table
 from strooplab.app.audit.design_checks import DesignChecks, VariantCheck
@@ -14,6 +18,7 @@ from strooplab.app.dry_run import DryRun, TaskPreview, described_step
 from strooplab.cli.preview.audit import print_audit, say, warn
 from strooplab.store.settings.steps import Step
 from strooplab.text.messages import Message, Option, Text, command, joined, listed, message
+from strooplab.text.numbers import Numeral, percent
 
 
 def print_dry_run(found: DryRun) -> None:
@@ -52,7 +57,7 @@ def _overview(found: DryRun) -> Iterator[Message]:
     yield message("preview.participant", number=plan.number, seed=plan.seed, **style)
     if plan.group:
         yield message("preview.groups", groups=listed(protocol.groups), group=plan.group)
-    what: list[Text] = [*protocol.counterbalance]
+    what = list(map(factor_label, protocol.counterbalance))
     if any(preview.item_set for preview in found.tasks):
         what.append(message("preview.item_sets"))
     nothing, orders = message("preview.nothing"), len(plan.orders)
@@ -72,15 +77,14 @@ def _precision_note(difference_ms: float | None) -> Iterator[Message]:
 
 
 def _print_check(console: Console, check: VariantCheck, checks: DesignChecks) -> None:
-    corner = str(message("preview.over", sequences=checks.sequences))
+    shares = ("key_repeats", "by_chance", "stimulus_repeats")
+    header = [message("preview.over", sequences=checks.sequences)]
+    header += [message(f"preview.head.{name}") for name in shares]
     rows = [
-        [
-            r.condition,
-            *(f"{share:.1%}" for share in (r.key_repeats, r.by_chance, r.stimulus_repeats)),
-        ]
-        for r in check.rates
+        [level_label(rates.condition), *(percent(getattr(rates, name)) for name in shares)]
+        for rates in check.rates
     ]
-    print_table(console, (corner, "right key repeats", "by chance", "same stimulus twice"), rows)
+    print_table(console, header, rows)
     if precision := check.precision:
         say(console, message("preview.precision", people=GROUP, **vars(precision)), after_gap=True)
 
@@ -103,25 +107,26 @@ def _design(preview: TaskPreview) -> Iterator[Message]:
         yield message("preview.soa", times=listed(soas))
     if exposures := sorted({ms for _, ms in times if ms}):
         yield message("preview.exposure", times=listed(exposures))
-    keys = ", ".join(f"{key.upper()} {answer}".strip() for key, answer in preview.keys)
-    yield message("preview.keys" if keys else "preview.no_keys", keys=keys)
+    keys = joined((joined([key.upper(), _named(answer)]) for key, answer in preview.keys), ", ")
+    yield message("preview.keys" if preview.keys else "preview.no_keys", keys=keys)
 
 
-def _span(span: tuple[float, float]) -> str:
-    return "–".join(f"{ms:g}" for ms in dict.fromkeys(span))
+def _span(span: tuple[float, float]) -> Numeral:
+    return Numeral("–".join(f"{ms:g}" for ms in dict.fromkeys(span)))
 
 
 def _print_sequence(console: Console, preview: TaskPreview) -> None:
     """The counts in this participant's own sequence. An item table already shows most of them."""
     found = preview.audit
-    _print_counts(console, "counts per cell", found.cells)
+    _print_counts(console, message("preview.head.cells"), found.cells)
     if preview.task.rows:
         return
     lines = []
     if found.best_guess is not None:
-        _print_counts(console, "ignored feature", found.contingency)
+        _print_counts(console, message("preview.head.ignored"), found.contingency)
         lines.append(message("preview.contingency", guess=found.best_guess, chance=found.chance))
-    repeats = ", ".join(f"{name} {count}" for name, count in found.repeats.items())
+    counts = (message(f"preview.repeated.{name}", n=n) for name, n in found.repeats.items())
+    repeats = joined(counts, ", ")
     lines.append(message("preview.repetitions", steps=found.steps, repeats=repeats))
     lines.append(message("preview.longest_run", count=found.longest_run))
     if (switches := found.switches) is not None:
@@ -129,11 +134,18 @@ def _print_sequence(console: Console, preview: TaskPreview) -> None:
     say(console, *lines, after_gap=True)
 
 
-def _print_counts(console: Console, corner: str, counts: Counter[tuple[str, str]]) -> None:
+def _print_counts(console: Console, corner: Text, counts: Counter[tuple[str, str]]) -> None:
     names = sorted(
         {name for name, _ in counts}, key=lambda n: list(map(level_order, re.split(", | = ", n)))
     )
     columns = sorted({column for _, column in counts})
     numbers = {name: [counts[name, column] for column in columns] for name in names}
-    rows = [[name, *map(str, (*own, sum(own)))] for name, own in numbers.items()]
-    print_table(console, (corner, *columns, "all"), rows)
+    rows: list[list[Text]] = [
+        [_named(name), *map(str, (*own, sum(own)))] for name, own in numbers.items()
+    ]
+    print_table(console, (corner, *map(_named, columns), message("preview.head.all")), rows)
+
+
+def _named(cell: str) -> Message:
+    """A cell or an answer, with the words that the games share in the reader's language."""
+    return joined((level_label(part) for part in cell.split(", ")), ", ")

@@ -52,12 +52,30 @@ anova_of <- function(own, rows, measure) {
              p_gg = corrected$`Pr(>F)`, ges = corrected$ges, pes = plain$pes)
 }
 
-mixed_models <- function(own, rows) {
-  for (column in rows$column) {
-    own[[column]] <- factor(own[[column]])
-    # With halves, a factor of two levels has the difference between them as its coefficient.
-    contrasts(own[[column]]) <- -contr.sum(nlevels(own[[column]])) / 2
+# Each coefficient is the difference that its name says: a level less the one before it, averaged
+# over the other factors. An interaction's is the difference of such differences.
+with_contrasts <- function(own, rows) {
+  for (i in seq_len(nrow(rows))) {
+    values <- own[[rows$column[i]]]
+    levels <- unique(values[order(own[[rows$place[i]]])])
+    n <- length(levels)
+    coding <- solve(rbind(1 / n, diff(diag(n))))[, -1, drop = FALSE]
+    colnames(coding) <- paste0("[", levels[-1], " - ", levels[-n], "]")
+    own[[rows$column[i]]] <- `contrasts<-`(factor(values, levels), value = coding)
   }
+  own
+}
+
+# From people's cell means, so these are the differences of strooplab's follow-ups. The mixed model
+# has the same contrasts but weighs trials, so its estimates are close to them and not equal.
+differences_of <- function(own, rows) {
+  coding <- lapply(own[rows$column], contrasts)
+  formula <- as.formula(paste("rt_ms ~", paste(rows$column, collapse = " * ")))
+  ms <- coef(lm(formula, cell_means(own, rows$column, "rt_ms"), contrasts = coding))[-1]
+  data.frame(analysis = rows$analysis[1], variant = rows$variant[1], contrast = names(ms), ms = ms)
+}
+
+mixed_models <- function(own, rows) {
   fixed <- paste(rows$column, collapse = " * ")
   slope <- paste(c("1", head(rows$column[rows$role == "within"], 1)), collapse = " + ")
   # A handful of colour words is no sample of items.
@@ -72,7 +90,7 @@ mixed_models <- function(own, rows) {
   )
 }
 
-anovas <- NULL
+anovas <- differences <- NULL
 models <- list()
 for (rows in split(design, as.integer(design$analysis))) {
   own <- trials[trials[[paste0("in_analysis_", rows$analysis[1])]] == 1, ]
@@ -81,6 +99,11 @@ for (rows in split(design, as.integer(design$analysis))) {
   shown <- c("effect", "measure", "F", "df1", "df2", "p_gg", "ges", "pes")
   print(data.frame(lapply(table[shown], function(x) if (is.numeric(x)) round(x, 4) else x)), row.names = FALSE)
   anovas <- rbind(anovas, table)
+  own <- with_contrasts(own, rows)
+  found <- differences_of(own, rows)
+  cat("\n")
+  print(found[c("contrast", "ms")], row.names = FALSE)
+  differences <- rbind(differences, found)
   models[[rows$analysis[1]]] <- fitted <- mixed_models(own, rows)
   for (model in Filter(Negate(is.null), fitted)) {
     cat("\n")
@@ -93,4 +116,5 @@ if (is.null(anovas)) {
   # The last column tells strooplab that this table holds no trials.
   marks <- list(simulated = any(trials$simulated == 1), strooplab_table = 1)
   write.csv(cbind(anovas, marks), file.path(folder, "anova_from_r.csv"), row.names = FALSE)
+  write.csv(cbind(differences, marks), file.path(folder, "differences_from_r.csv"), row.names = FALSE)
 }

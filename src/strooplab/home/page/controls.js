@@ -85,10 +85,13 @@ export const tickAmong = (label, state, name, value, hint = "") =>
     redraw();
   });
 
-export function fold(key, ...children) {
+export const fold = (key, ...children) => titledFold(key, t(key), children);
+
+// For one of several folds with the same title.
+export function titledFold(key, title, ...children) {
   // The toggle event would come too late for a drawing that follows at once.
   const onclick = () => (unfolded.has(key) ? unfolded.delete(key) : unfolded.add(key));
-  return el("details", { open: unfolded.has(key) }, el("summary", { key, onclick }, t(key)), stack(children));
+  return el("details", { open: unfolded.has(key) }, el("summary", { key, onclick }, title), stack(children));
 }
 
 // On a narrow screen, a table of the `kind` "stacks" has each cell on a line of its own.

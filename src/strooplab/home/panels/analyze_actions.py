@@ -21,7 +21,8 @@ class ExportForm(Upload):
 
 def sources(home: Home, form: EmptyForm) -> Json:
     found = [source.listing() for source in saved_sources(home.folder)]
-    return {"sources": sorted(found, key=lambda source: source["changed"], reverse=True)}
+    found.sort(key=lambda source: source["changed"], reverse=True)
+    return {"sources": found, "reports": report_folders.earlier_reports(home.folder)}
 
 
 def start(home: Home, form: AnalysisForm) -> Json:

@@ -26,5 +26,13 @@ class AnalysisForm(Upload):
     between: list[ShortText] = Field(default_factory=list, max_length=30)
     people: ShortText | None = None  # the drop that has the participants' sheet
     true_effects: bool = False
+    correlate: list[ShortText] = Field(default_factory=list, max_length=30)
+    equivalence: float | None = None
+    trim: ShortText = "fixed"
+    min_rt: float | None = None
+    max_rt: float | None = None
+    cutoff: float | None = None
+    exclude: list[ShortText] = Field(default_factory=list, max_length=2000)
     exclude_flagged: bool = False
+    language: ShortText = "en"  # of the report
     into: Destination | None = None

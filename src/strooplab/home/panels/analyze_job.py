@@ -1,24 +1,27 @@
 """The work behind Analyse, which is done in a job's process."""
 
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from strooplab.analysis.core import columns, factors
+from strooplab.analysis.core import columns
 from strooplab.analysis.presentation.sentences import caveats
 from strooplab.analysis.presentation.sentences.finding import finding
 from strooplab.analysis.results.differences import headline_differences
 from strooplab.analysis.results.headlines import headlines
-from strooplab.analysis.results.summary import Summary
+from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.app.analyze import AnalyzeRequest, analyze
 from strooplab.app.export import ExportRequest, export
 from strooplab.app.options.design_choice import DesignChoice
 from strooplab.app.options.reading_choice import ReadingChoice
 from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.data.readers import Reading, Refusal
+from strooplab.errors import StrooplabError
 from strooplab.home import report_folders
-from strooplab.home.messages import Json, in_every_language
+from strooplab.home.messages import Json, in_every_language, page_edge
 from strooplab.home.panels.analyze_form import AnalysisForm
+from strooplab.home.panels.offered_columns import offered_columns
 from strooplab.home.panels.questions import header_question, question, read_options
 from strooplab.home.panels.sources import TrialSource
 from strooplab.home.worker import JobLine
@@ -27,9 +30,9 @@ from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
 from strooplab.stimuli.language import Language
 from strooplab.stimuli.task_titles import labels_of, task_titles
 from strooplab.store.reports import note_holdings
-from strooplab.store.row import factor_name
 
 _EXPORT_NAMES = {"xlsx": "trials.xlsx", "wide": "participants.csv"}  # the others are folders
+_MOST_OTHER_COLUMNS = 100
 _Titles = dict[str, dict[str, str]]  # by language and variant
 
 
@@ -49,9 +52,10 @@ class AnalysisJob:
         request = AnalyzeRequest(
             paths=self.source.paths,
             out=self.out,
-            trimming=TrimChoice(exclude_flagged=self.form.exclude_flagged),
+            edge=page_edge(self.form.language),
+            trimming=self._trimming(),
             reading=self._reading(asking=True),
-            design=replace(self._design(), hierarchical=self.form.true_effects),
+            design=self._design(),
         )
         try:
             done = analyze(request, progress=self.line.progress)
@@ -66,15 +70,22 @@ class AnalysisJob:
         return {
             "link": report_folders.link(self.out, done.report or self.out),
             **_digest(done.summary),
+            "factors": offered_columns(self._with_other_columns(done.summary)),
         }
 
     def exported(self, to: str) -> Json:
+        reading = self._reading(asking=False)
+        if to == "bids" and self.form.exclude:
+            # A data set has no column that marks people as left out, so they must not be in it.
+            drop = dict(reading.given.drop)
+            drop["participant"] = (*drop.get("participant", ()), *self.form.exclude)
+            reading = replace(reading, given=replace(reading.given, drop=drop))
         request = ExportRequest(
             paths=self.source.paths,
             to=to,
             out=self.out / _EXPORT_NAMES.get(to, to),
-            trimming=TrimChoice(exclude_flagged=self.form.exclude_flagged and to != "bids"),
-            reading=self._reading(asking=False),
+            trimming=TrimChoice() if to == "bids" else self._trimming(),
+            reading=reading,
             design=DesignChoice() if to in ("bids", "class") else self._design(),
         )
         path = export(request, progress=self.line.progress).path
@@ -83,7 +94,23 @@ class AnalysisJob:
         return {"link": report_folders.link(self.out, path), "name": path.name}
 
     def _design(self) -> DesignChoice:
-        return DesignChoice(within=self.form.within, between=self.form.between, people=self.sheet)
+        chosen = self.form.model_dump(include={"within", "between", "correlate", "equivalence"})
+        return DesignChoice(people=self.sheet, hierarchical=self.form.true_effects, **chosen)
+
+    def _trimming(self) -> TrimChoice:
+        names = {"trim", "min_rt", "max_rt", "cutoff", "exclude", "exclude_flagged"}
+        return TrimChoice(**self.form.model_dump(include=names))
+
+    def _with_other_columns(self, summary: Summary) -> Summary:
+        """Another tool's further columns are read only when named, so this reads them to see."""
+        if not (others := summary.reading.other_columns[:_MOST_OTHER_COLUMNS]):
+            return summary
+        reading = self._design().reading(self._reading(asking=False))
+        with suppress(StrooplabError):  # the columns that are known can still be offered
+            wider = replace(reading, factors=(*reading.factors, *others))
+            found = wider.read(self.source.paths, self.line.progress)
+            return summarise(found, summary.options, asked=summary.asked)
+        return summary
 
     def _reading(self, *, asking: bool) -> ReadingChoice:
         def on_reading(reading: Reading) -> None:
@@ -118,14 +145,14 @@ def _digest(summary: Summary) -> Json:
         "cards": [
             _headline(headline, titles)
             for headline in headlines(summary).values()
-            if not summary.planned
+            if all(each.problem for each in summary.planned)
         ],
         "differences": [_difference(headline, titles) for headline in differences],
         "unlike": caveats.unlike(summary),
         "warnings": caveats.doubts(summary),
         "flagged": bool(columns.filled(summary.marked, "doubt").any()),
         "notes": summary.reading.notes,
-        "factors": _factors(summary),
+        "codes": sorted(map(str, trials["participant"].unique())),
     }
 
 
@@ -152,17 +179,3 @@ def _difference(headline: HeadlineDifference, titles: _Titles) -> Json:
         return {"name": words.basis, "details": [" ".join(words.verdicts)], **parts}
 
     return {"words": in_every_language(worded)}
-
-
-def _factors(summary: Summary) -> Json:
-    """The columns that could be compared. Of another tool's, it is unknown which kind they are."""
-    scored, sheet = summary.scored, summary.people.table
-    between, within = factors.by_kind(scored)
-    people = scored.groupby("participant", observed=True)
-    usual = [n for n in ("condition", "variant", "session") if (people[n].nunique() > 1).any()]
-    if "variant" not in usual and len(summary.variants) > 1:
-        between.append("variant")
-    between += [str(name) for name in sheet.columns if 1 < sheet[name].nunique() < len(sheet)]
-    known = {*usual, *within, *between}
-    others = [name for name in summary.reading.other_columns if factor_name(name) not in known]
-    return {"within": [*usual, *within], "between": [*dict.fromkeys(between)], "others": others}

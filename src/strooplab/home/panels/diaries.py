@@ -18,6 +18,7 @@ from strooplab.store.diary.attached import AttachedTable, attach
 from strooplab.store.reports import note_holdings
 from strooplab.store.row import SIMULATED
 from strooplab.store.sessions import Store
+from strooplab.text.wording import Edge
 
 
 def every_diary() -> dict[str, Json]:
@@ -57,7 +58,12 @@ def _experiment(state: ExperimentState) -> Json:
 
 
 def written_history(
-    line: JobLine, name: str, sheet: Path | None, date_order: str | None, out: Path | None
+    line: JobLine,
+    name: str,
+    sheet: Path | None,
+    date_order: str | None,
+    out: Path | None,
+    edge: Edge,
 ) -> Json:
     """The page or, with `out`, the table of days. Or else the orders that the dates may have."""
     folder = daily_folder()
@@ -82,7 +88,7 @@ def written_history(
                 ],
             )
         else:
-            asked = TrendRequest(participant=name, join=sheet, date_order=date_order)
+            asked = TrendRequest(edge=edge, participant=name, join=sheet, date_order=date_order)
             for warning in trend(asked, progress=line.progress).trend.warnings:
                 line.warn(warning)
             made = {"link": "history"}

@@ -26,7 +26,7 @@ from strooplab.store.json_files import read_json
 from strooplab.store.sessions import Store
 from strooplab.store.settings.toml_file import read_toml
 from strooplab.store.standing import StoredSession
-from strooplab.text.messages import Text, message
+from strooplab.text.messages import Text, about, message
 from strooplab.web.common.guards import Upload
 
 
@@ -144,9 +144,9 @@ def _audit(line: JobLine, protocol: Path, folder: Path) -> Json:
     checks, study = found.checks, found.plan.study
     effects = [
         {
-            "name": f"{each.variant}: {each.effect}" if len(checks.variants) > 1 else each.effect,
+            "name": about(each.variant, each.label) if len(checks.variants) > 1 else each.label,
             "confounds": [
-                {"with": measure, "advice": own.remark}
+                {"with": message(f"preview.head.{measure}"), "advice": own.remark}
                 for measure, own in each.measures.items()
                 if own.verdict == "confounded"
             ],

@@ -10,7 +10,7 @@ from strooplab.errors import StrooplabError, failure
 from strooplab.experiments.design import daily
 from strooplab.home import report_folders
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
-from strooplab.home.messages import Json, as_fault
+from strooplab.home.messages import Json, as_fault, page_edge
 from strooplab.home.panels.protocols import conflict_tasks
 from strooplab.home.worker import JobLine
 from strooplab.rules.simple import VIGILANCE
@@ -44,6 +44,7 @@ class HistoryForm(Upload):
     table: bool = False  # a row per day, in place of the page
     join: ShortText | None = None  # the drop that has a wearable's table
     date_order: ShortText | None = None
+    language: ShortText = "en"
 
 
 def overview(home: Home, form: EmptyForm) -> Json:
@@ -119,7 +120,7 @@ def history(home: Home, form: HistoryForm) -> Json:
 def _history(line: JobLine, form: HistoryForm, sheet: Path | None, out: Path | None) -> Json:
     from strooplab.home.panels.diaries import written_history
 
-    return written_history(line, form.name, sheet, form.date_order, out)
+    return written_history(line, form.name, sheet, form.date_order, out, page_edge(form.language))
 
 
 ACTIONS: dict[str, PageAction] = {

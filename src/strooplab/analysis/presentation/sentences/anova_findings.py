@@ -1,16 +1,22 @@
 """What an ANOVA shows in plain words, and what may be wrong with it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, starmap
 
 import pandas as pd
 
-from strooplab.analysis.core.contrasts import EFFECTS
+from strooplab.analysis.core.contrasts import EFFECTS, in_turn
+from strooplab.analysis.core.labels import (
+    cell_label,
+    effect_label,
+    factor_label,
+    level_label,
+)
 from strooplab.analysis.core.options import DEFAULTS
 from strooplab.analysis.core.people import MOST_NAMED
 from strooplab.analysis.core.stats import ALPHA, Record
-from strooplab.analysis.measures.design_cells import cell_name, kept_levels
+from strooplab.analysis.measures.design_cells import crossing, kept_levels
 from strooplab.analysis.models.follow_ups import MOST_CONTRASTS
 from strooplab.analysis.presentation.sentences.phrases import (
     clauses,
@@ -21,7 +27,13 @@ from strooplab.analysis.presentation.sentences.phrases import (
     remarked,
     statistics,
 )
-from strooplab.analysis.results.factorial import ALL_VARIANTS, PAIRS, Factorial, contrast_name
+from strooplab.analysis.results.factorial import (
+    ALL_VARIANTS,
+    AT,
+    PAIRS,
+    Factorial,
+    compared_levels,
+)
 from strooplab.analysis.results.summary import Summary
 from strooplab.text import numbers as f
 from strooplab.text.messages import Message, Option, Text, joined, listed, message
@@ -41,15 +53,15 @@ def title(result: Factorial, others: Sequence[Factorial]) -> Message:
     return in_variant(text, result.variant) if several else text
 
 
-def label(result: Factorial, effect: str) -> str:
-    return " × ".join(result.effects[effect])
+def label(result: Factorial, effect: str) -> Text:
+    return effect_label(result.effects[effect])
 
 
 def described(result: Factorial) -> Message:
     """The design in a line."""
     design = result.design
     factors = clauses(
-        message(f"findings.design.{kind}", factors=listed(names))
+        message(f"findings.design.{kind}", factors=listed(map(factor_label, names)))
         for kind, names in (("within", design.within), ("between", design.between))
         if names
     )
@@ -64,7 +76,11 @@ def pooling(summary: Summary) -> Text:
     """What the figures of a whole variant pool, where the leading analyses keep it apart."""
     names = [n for each in summary.leading for n in (*each.design.factors, *each.design.keep)]
     pooled = [name for name in dict.fromkeys(names) if name not in ("condition", "variant")]
-    return message("findings.design.pooled", factors=listed(pooled)) if pooled else ""
+    return (
+        message("findings.design.pooled", factors=listed(map(factor_label, pooled)))
+        if pooled
+        else ""
+    )
 
 
 def warnings(summary: Summary) -> _Lines:
@@ -106,8 +122,8 @@ def _left_out(result: Factorial) -> _Lines:
 
 
 def _doubts(result: Factorial) -> _Lines:
-    if lone := [cell_name(group) for group, who in result.groups() if who.sum() == 1]:
-        yield message("caveats.anova.lone", groups="; ".join(lone[:6]))
+    if lone := [cell_label(group) for group, who in result.groups() if who.sum() == 1]:
+        yield message("caveats.anova.lone", groups=joined(lone[:6], "; "))
     cases = []
     for effect in result.effects:
         if kind := result.scale_conflict(effect):
@@ -135,7 +151,7 @@ def notes(result: Factorial) -> _Lines:
     for variant, why in result.passed_over.items():
         yield message("caveats.anova.passed_over", variant=variant, why=why)
     large = (family for family, small in result.families.items() if not small)
-    if names := dict.fromkeys(" × ".join((*each.compared, *each.at)) for each in large):
+    if names := dict.fromkeys(effect_label((*each.compared, *each.at)) for each in large):
         yield message("caveats.anova.many_contrasts", most=MOST_CONTRASTS, effects=listed(names))
     if len(untested := result.anova.loc[result.anova["F"].isna(), "measure"].unique()):
         yield message("caveats.anova.no_spread", measures=listed(map(measure_name, untested)))
@@ -144,19 +160,36 @@ def notes(result: Factorial) -> _Lines:
 def subject(row: Record) -> Message:
     """What a contrast measures, to begin a sentence."""
     (_, baseline, level), *rest = row[PAIRS]
-    name = _usual_name([baseline, level]) or message(
-        "findings.contrast.difference", a=level, b=baseline
-    )
+    name = _difference_name(baseline, level)
     if len(rest) == 1:
         factor, start, end = rest[0]
-        return message("findings.contrast.change", name=name, factor=factor, start=start, end=end)
+        ends = {"start": level_label(start), "end": level_label(end)}
+        return message("findings.contrast.change", name=name, factor=factor_label(factor), **ends)
     key = "findings.contrast.higher" if rest else "findings.contrast.simple"
-    return message(key, name=name, contrast=row["contrast"])
+    return message(key, name=name, contrast=compared_levels(row))
 
 
 def at_its_cell(text: Text, row: Record) -> Text:
     """The text, with the levels of the other factors at which the contrast was taken."""
-    return contrast_name({**row, "contrast": text})
+    return (
+        message("terms.contrast_at", contrast=text, cell=cell_label(row[AT])) if row[AT] else text
+    )
+
+
+def _placed(text: Text, cell: Mapping[str, str]) -> Message:
+    """The same in plain words."""
+    return joined([text, *starmap(_where, cell.items())])
+
+
+def _where(factor: str, level: str) -> Message:
+    """A level as one says it: "in session 2", or "in the group “fed”"."""
+    kind = factor if factor in ("condition", "variant", "session", "group") else "other"
+    return message(f"findings.where.{kind}", factor=factor_label(factor), level=level_label(level))
+
+
+def _difference_name(baseline: str, level: str) -> Text:
+    own = message("findings.contrast.difference", a=level_label(level), b=level_label(baseline))
+    return _usual_name([baseline, level]) or own
 
 
 def _usual_name(levels: Sequence[str]) -> Text:
@@ -172,9 +205,26 @@ def _sizes(rows: Sequence[Record]) -> _Lines:
         low, high = f.ungrouped(row["ci_low"]), f.ungrouped(row["ci_high"])
         key = "findings.contrast.ms" if low == f.MISSING else "findings.contrast.ms_within"
         size = message(key, ms=f.number(row["difference"]), low=low, high=high)
-        sizes[subject(row)].append(at_its_cell(size, row))
+        sizes[subject(row)].append(_placed(size, row[AT]))
     for name, own in sizes.items():
         yield message("findings.contrast.size", subject=name, sizes=clauses(own))
+
+
+def own_result(result: Factorial) -> Message | None:
+    """The difference that the design is about, where one person took it and so there is no test."""
+    if not (result.cells and result.participants == 1 and result.design.within):
+        return None
+    first, *rest = result.design.within
+    places = list(crossing({name: result.levels[name] for name in rest}))
+    if len(result.levels[first]) != 2 or len(places) > _MOST_SIZES:
+        return None
+    baseline, level = in_turn(first, result.cells.scores["rt_ms"].reshape(2, -1))
+    sizes = (
+        _placed(message("findings.contrast.ms", ms=f.number(ms)), place)
+        for ms, place in zip(level - baseline, places, strict=True)
+    )
+    name = _difference_name(*in_turn(first, result.levels[first]))
+    return message("findings.own.size", name=name, sizes=clauses(sizes))
 
 
 def conclusion(result: Factorial) -> tuple[Text, Text]:
@@ -199,13 +249,16 @@ def conclusion(result: Factorial) -> tuple[Text, Text]:
 
 def _claim(result: Factorial, effect: str, clear: bool) -> Message:
     first, *rest = result.effects[effect]
+    factor, *others = map(factor_label, (first, *rest))
     levels, verdict = result.levels[first], "clear" if clear else "unclear"
     if rest:
-        name = _usual_name(levels) or message("findings.anova.effect_of", factor=first)
-        on = message("findings.anova.combination", factors=listed(rest)) if rest[1:] else rest[0]
+        name = _usual_name(levels) or message("findings.anova.effect_of", factor=factor)
+        on = (
+            message("findings.anova.combination", factors=listed(others)) if rest[1:] else others[0]
+        )
         return message(f"findings.{verdict}.interaction", name=name, on=on)
     if not (row := result.single(effect)):
-        return message(f"findings.{verdict}.main", factor=first)
+        return message(f"findings.{verdict}.main", factor=factor)
     key = f"findings.{verdict}.slower" if row["difference"] >= 0 else f"findings.{verdict}.faster"
-    ms = f.number(abs(row["difference"]))
-    return message(key, ms=ms, factor=first, level=levels[1], baseline=levels[0])
+    ms, ((_, baseline, level),) = f.number(abs(row["difference"])), row[PAIRS]
+    return message(key, ms=ms, level=_where(first, level), baseline=_where(first, baseline))

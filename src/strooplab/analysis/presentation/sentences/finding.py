@@ -1,46 +1,99 @@
 """The report's opening: the result in a plain sentence, and the figures behind it."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from strooplab.analysis.presentation.sentences import anova_findings, caveats, variant_pairs
 from strooplab.analysis.presentation.sentences.phrases import clauses, in_variant, named
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.headlines import headlines
 from strooplab.analysis.results.summary import Summary
-from strooplab.stimuli.headline_result import HeadlineResult
+from strooplab.stimuli.headline_result import BASELINES, HeadlineResult
 from strooplab.text import numbers as f
 from strooplab.text.messages import Message, Text, joined, listed, message
 from strooplab.text.numbers import Numeral
 
 _MOST_NAMED = 3  # variants in one sentence
+_MOST_TOLD = 6  # variants that get a sentence each
+_FEW_RTS = 30  # in both conditions together
 
 
 @dataclass(frozen=True)
 class Finding:
     sentence: Text
     detail: Text
+    variants: Sequence["VariantFinding"] = ()  # where there are few, and no design leads
+
+
+@dataclass(frozen=True)
+class VariantFinding:
+    variant: str
+    sentence: Text
+    rt_ms: Mapping[str, int]  # of the two conditions, which subtract to the effect in the sentence
 
 
 def finding(summary: Summary) -> Finding:
     """From the same headline results that the screens show."""
-    if summary.leading:
+    if not summary.leading:
+        return _of_variants(summary)
+    first = summary.leading[0]
+    if not first.problem:
         return _of_design(summary.leading)
+    # A design that cannot be tested yet must not hide what the data do show.
+    pooled = _of_variants(summary)
+    if summary.sessions["participant"].nunique() > 1:
+        return replace(pooled, detail=joined([pooled.detail, *anova_findings.conclusion(first)]))
+    if own := anova_findings.own_result(first):
+        return Finding(own, message("findings.own.alone"))
+    return replace(pooled, detail=joined([pooled.detail, message("findings.own.alone")]))
+
+
+def _of_variants(summary: Summary) -> Finding:
     every = list(headlines(summary).values())
     effects = [headline for headline in every if headline.is_difference and headline.ms is not None]
     if not every:
         return Finding(message("findings.nothing.to_score"), message("findings.nothing.why"))
     if not effects:
         return _without_effect(summary, every)
+    # The better measured come first.
+    effects.sort(key=lambda each: _has_few_rts(each, summary))
+    each = [_of_variant(e, summary) for e in effects] if len(effects) <= _MOST_TOLD else []
     if len(effects) == 1:
         (only,) = effects
         name = summary.label(only.variant, only.measure)
-        return _one_variant(only, in_variant(name, only.variant) if len(every) > 1 else name)
+        found = _one_variant(only, in_variant(name, only.variant) if len(every) > 1 else name)
+        return replace(found, variants=each)
     effects.sort(key=_ms, reverse=True)
-    detail = [_shares(effects, summary), *_certainty(effects), *variant_pairs.conclusions(summary)]
-    return Finding(
-        message("findings.several.costs", costs=clauses(_costs(effects))), joined(detail)
-    )
+    detail = [*_certainty(effects), *variant_pairs.in_plain_words(summary)]
+    # A handful of trials gives any figure, so it makes no headline if it has its own sentence.
+    measured = [e for e in effects if not (each and _has_few_rts(e, summary))]
+    sentence = message("findings.several.costs", costs=clauses(_costs(measured or effects)))
+    return Finding(sentence, joined(detail), each)
+
+
+def _of_variant(headline: HeadlineResult, summary: Summary) -> VariantFinding:
+    times = {n: headline.whole_rt_ms[n] for n in (BASELINES[headline.measure], "incongruent")}
+    baseline, conflict = times.values()
+    way = "slower" if conflict >= baseline else "faster"
+    figures = {"baseline": baseline, "conflict": conflict, "ms": abs(conflict - baseline)}
+    key = f"findings.variant.{way}_{headline.measure}"
+    low, high = headline.ci95_ms or (0, 0)
+    verdict = "clear" if low > 0 or high < 0 else "chance"
+    if verdict == "chance" and _has_few_rts(headline, summary):
+        verdict = "few"
+    elif verdict == "chance" and headline.participants == 1 and conflict > baseline:
+        verdict = "usual"
+    said = [
+        message(key, variant=headline.variant, **figures),
+        message(f"findings.variant.{verdict}"),
+    ]
+    return VariantFinding(headline.variant, joined(said), times)
+
+
+def _has_few_rts(headline: HeadlineResult, summary: Summary) -> bool:
+    cells = summary.conditions.set_index(["variant", "condition"])["rt_trials"]
+    conditions = (BASELINES[headline.measure], "incongruent")
+    return bool(sum(cells[headline.variant, name] for name in conditions) < _FEW_RTS)
 
 
 def _of_design(results: Sequence[Factorial]) -> Finding:
@@ -78,7 +131,7 @@ def _ms(headline: HeadlineResult) -> float:
 
 def _one_variant(headline: HeadlineResult, name: Text) -> Finding:
     way = "slower" if _ms(headline) >= 0 else "faster"
-    claim = message(f"findings.one.{way}_{headline.measure}", ms=f.number(abs(_ms(headline))))
+    claim = message(f"findings.one.{way}_{headline.measure}", ms=abs(round(_ms(headline))))
     sentence = message("findings.one.clear", claim=claim)
     if headline.ci95_ms is None:
         return Finding(sentence, message("findings.one.untested", effect=name))
@@ -97,18 +150,8 @@ def _costs(effects: Sequence[HeadlineResult]) -> Iterator[Message]:
         ("findings.several.cost", [each for each in effects if _ms(each) >= 0]),
         ("findings.several.saved", [each for each in reversed(effects) if _ms(each) < 0]),
     ):
-        if sizes := [in_variant(Numeral(f"{f.number(abs(_ms(e)))} ms"), e.variant) for e in group]:
+        if sizes := [in_variant(Numeral(f"{abs(round(_ms(e))):,} ms"), e.variant) for e in group]:
             yield message(key, sizes=_all_or_ends(sizes, sizes[-1], sizes[0]))
-
-
-def _shares(effects: Sequence[HeadlineResult], summary: Summary) -> Message:
-    """The same effects on the other scale, where they may rank differently."""
-    rows = summary.headline_rows(summary.effects)
-    share = dict(zip(rows["variant"], rows["proportion"], strict=True))
-    sizes = {e.variant: in_variant(f.percent(share[e.variant]), e.variant) for e in effects}
-    least, *_, most = sorted(sizes, key=share.__getitem__)
-    told = _all_or_ends(sizes.values(), sizes[least], sizes[most])
-    return message("findings.several.shares", sizes=told)
 
 
 def _all_or_ends(sizes: Collection[Message], least: Message, most: Message) -> object:

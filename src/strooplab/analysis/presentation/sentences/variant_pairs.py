@@ -13,9 +13,15 @@ from strooplab.analysis.core.stats import ALPHA
 from strooplab.analysis.measures import comparison
 from strooplab.analysis.measures.games import LABELS
 from strooplab.analysis.measures.order_effects import TERMS
-from strooplab.analysis.presentation.sentences.phrases import remarked, scale_name
+from strooplab.analysis.presentation.sentences.phrases import (
+    f_test,
+    remarked,
+    scale_name,
+    statistics,
+)
 from strooplab.analysis.results.differences import scale_verdict
 from strooplab.analysis.results.summary import Summary
+from strooplab.text import numbers as f
 from strooplab.text.messages import Message, joined, listed, message
 
 FACTORS = {"ms": 1, "proportion": 100}  # a proportion is shown in percentage points
@@ -31,7 +37,7 @@ def conclusions(summary: Summary) -> list[Message]:
     pairs = tested_pairs(summary)
     if len(pairs) != 1:
         why = [message("findings.pairs.say_which_scale")] if pairs["scales_disagree"].any() else []
-        return [*counts(pairs), *why]
+        return [*omnibus(summary), *counts(pairs), *why]
     (pair,) = pairs.to_dict("records")
     names, effect = (pair["variant"], pair["versus"]), pair["effect"]
     verdicts = [scale_verdict(s, pair[f"difference_{s}"], pair[f"p_holm_{s}"]) for s in FACTORS]
@@ -40,6 +46,34 @@ def conclusions(summary: Summary) -> list[Message]:
         *(verdict.sentence(names, effect) for verdict in verdicts),
         *([message("difference.disagree")] if pair["scales_disagree"] else []),
     ]
+
+
+def in_plain_words(summary: Summary) -> list[Message]:
+    """The conclusions without their statistics, for the report's opening."""
+    pairs = tested_pairs(summary)
+    if len(pairs) < 2:
+        return conclusions(summary) if len(pairs) else []
+    said = []
+    for scale in FACTORS:
+        signs = pairs[f"sign_{scale}"].dropna()
+        key = "findings.pairs.plain_some" if signs.any() else "findings.pairs.plain_none"
+        values = {"n": int(signs.abs().sum()), "of": len(signs)}
+        said.append(message(key, scale=message(f"difference.in_{scale}"), **values))
+    return [*said, message("difference.disagree")] if pairs["scales_disagree"].any() else said
+
+
+def omnibus(summary: Summary) -> Iterator[Message]:
+    """Whether three or more variants differ at all, on each scale."""
+    for row in summary.omnibus.dropna(subset="F").to_dict("records"):
+        corrected = {df: row[df] * row["epsilon"] for df in ("df1", "df2")}
+        verdict = "clear" if row["p_gg"] < ALPHA else "unclear"
+        yield message(
+            f"findings.pairs.omnibus_{verdict}",
+            variants=row["variants"],
+            effect=LABELS[row["effect"]],
+            scale=scale_name(row["measure"]),
+            test=statistics(f_test(row | corrected), f.p_is(row["p_gg"])),
+        )
 
 
 def counts(pairs: pd.DataFrame) -> Iterator[Message]:

@@ -2,13 +2,14 @@
 
 import {
   button, card, download, detail, fold, form, group, heading, link, note, para, row, rowButton,
-  submit, table, textField, tick, tickAmong, warnings,
+  submit, table, textField, tick, titledFold, warnings,
 } from "../controls.js";
 import { el, focusNext } from "../drawing.js";
-import { dropZone, fileButton, upload } from "../dropping.js";
+import { dropZone, upload } from "../dropping.js";
 import { begin, forget, isRunning, job, jobBox, startJob } from "../jobs.js";
 import { ask, attempt, faultAt, home } from "../server.js";
 import { language, t, when } from "../texts.js";
+import { choices, choicesForm, NO_CHOICES } from "./analysis_choices.js";
 import { diaryLinks, tally, whereTo, whose } from "./collecting.js";
 import { questionView } from "./question.js";
 import { sessionsLink } from "./sessions.js";
@@ -17,15 +18,16 @@ import { taskTitle } from "./teach.js";
 
 const EXPORTS = ["xlsx", "wide", "r", "bids"];
 let sources = [];
+let reports = [];
 const pasted = { codes: "" };
-let design = { job: null }; // the boxes under "Compare", until they are sent
+let offered = {}; // by the latest analysis that succeeded, so that a refused choice can be mended
 
 export async function load() {
-  ({ sources } = await ask("analyse/sources"));
+  ({ sources, reports } = await ask("analyse/sources"));
 }
 
-// Results that were collected have a folder now.
-export const ended = (lane, { collected }) => collected && load();
+// There is a new report, and results that were collected have a folder now.
+export const ended = (lane) => lane === "analyse" && load();
 
 // What the latest analysis was asked for. The server keeps it, so it outlasts a reload.
 function asked() {
@@ -36,17 +38,17 @@ function asked() {
 
 function start(form) {
   focusNext("job:analyse");
-  return startJob("analyse/start", form);
+  return startJob("analyse/start", { ...form, language: language() });
 }
 
 function again(changes) {
   focusNext("job:analyse");
-  begin("analyse", "analyse/start", { ...asked(), ...changes });
+  begin("analyse", "analyse/start", { ...asked(), ...choices(), language: language(), ...changes });
 }
 
 export async function analyseSource(source) {
   focusNext("job:analyse");
-  await begin("analyse", "analyse/start", { source });
+  await begin("analyse", "analyse/start", { source, language: language() });
   location.hash = "#analyse";
 }
 
@@ -76,28 +78,9 @@ function resultCard({ variant, words }) {
   return el("div", { class: "pick" }, el("b", {}, title ?? taskTitle(variant)), el("small", {}, name), el("p", { class: "figure" }, figure), para(interval), note(details.join(" · ")));
 }
 
-function compare({ within, between, others }) {
-  const sent = asked();
-  if (design.job !== job("analyse").id) {
-    design = { job: job("analyse").id, within: sent.within, between: sent.between, true_effects: sent.true_effects };
-  }
-  const boxes = (kind, names) => {
-    const all = [...new Set([...names, ...sent[kind], ...others])];
-    return all.length > 0 && group(t(`analyse.${kind}`), row(all.map((name) => tickAmong(name, design, kind, name))));
-  };
-  const takeSheet = async (files) => start({ ...sent, people: await upload("people", files) });
-  return fold(
-    "analyse.compare",
-    form(
-      () => again({ within: design.within, between: design.between, true_effects: design.true_effects }),
-      boxes("within", within),
-      boxes("between", between),
-      tick(t("analyse.true_effects"), design, "true_effects"),
-      row(submit("analyse.again"), fileButton("people", "analyse.people", takeSheet)),
-      note(t("analyse.people_text")),
-      faultAt("people"),
-    ),
-  );
+function choosing() {
+  const takeSheet = async (files) => start({ ...asked(), ...choices(), people: await upload("people", files) });
+  return choicesForm(offered, () => again({}), takeSheet);
 }
 
 function leaveOutFlagged() {
@@ -107,7 +90,7 @@ function leaveOutFlagged() {
 
 function exports() {
   const kinds = [...(/^(class|collected):/.test(asked().source) ? ["class"] : []), ...EXPORTS];
-  const make = (to) => begin("export", "analyse/export", { analysis: asked(), to });
+  const make = (to) => begin("export", "analyse/export", { analysis: { ...asked(), ...choices() }, to });
   return [
     group(t("analyse.exports"), row(kinds.map((to) => button(`export.${to}`, () => make(to))))),
     jobBox("export", (made) => row(download(made.link, made.name))),
@@ -120,34 +103,36 @@ function analysed(found, { id }) {
   if (found.whose) return whose(found.whose, id, collectInto);
   if (found.diaries) return diaryLinks(found.diaries);
   if (found.question) return questioned(found.question);
+  offered = { source: asked().source, factors: found.factors, codes: found.codes };
   return [
     found.simulated && el("p", { class: "simulated" }, t("page.simulated")),
     para(`${t("study.people", { count: found.participants })} · ${t("analyse.trials", { count: found.trials })}`),
     warnings(found.unlike),
-    found.finding && el("div", { lang: "en" }, el("h3", {}, found.finding[0]), para(found.finding[1])),
+    found.finding && el("div", {}, el("h3", {}, found.finding[0]), para(found.finding[1])),
     [found.cards, found.differences].map((cards) => cards.length > 0 && el("div", { class: "picks" }, cards.map(resultCard))),
     warnings(found.warnings),
     found.flagged && leaveOutFlagged(),
     row(link("analyse.report", found.link), !asked().source.startsWith("drop:") && sessionsLink(asked().source)),
     found.notes.length > 0 && fold("analyse.notes", found.notes.map(detail)),
-    compare(found.factors),
+    choosing(),
     exports(),
   ];
 }
 
 function current() {
-  const { source, label, within, between, people, true_effects } = asked();
+  const sent = asked();
+  const { source, label } = sent;
   const [, kind, name] = source.match(/^(\w+):(.*)/);
   const { status, collected } = job("analyse");
-  const hasDesign = within.length + between.length > 0 || people || true_effects;
-  const plainly = () => again({ within: [], between: [], people: null, true_effects: false });
+  const hasDesign = sent.people || Object.entries(NO_CHOICES).some(([name, usual]) => String(sent[name]) !== String(usual));
+  const plainly = () => again({ ...NO_CHOICES, people: null });
   return el(
     "section",
     { class: "card" },
     el("h2", {}, kind === "drop" ? label : sourceName({ kind, name })),
     collected && tally(collected),
     jobBox("analyse", analysed),
-    status === "failed" && hasDesign && row(button("analyse.plainly", plainly)),
+    status === "failed" && hasDesign && [offered.source === source && choosing(), row(button("analyse.plainly", plainly))],
     status === "cancelled" && row(button("analyse.again", () => again({}))),
     !isRunning("analyse") && [answersSoFar(), row(button("analyse.close", () => forget("analyse"), { class: "quiet" }))],
   );
@@ -173,9 +158,20 @@ function saved() {
   return card("analyse.saved", table([t("page.name"), t("analyse.kind"), t("page.last_used"), ""], sources.map(line), "stacks"));
 }
 
+function earlier() {
+  const save = ({ name, link: href }) => el("a", { href: `${href}?save`, download: name, key: href }, name);
+  const line = ({ name, made, link: href, files }) => [
+    el("a", { href, target: "_blank", key: href }, name),
+    when(made),
+    titledFold(`files:${href}`, t("analyse.report_files"), row(files.map(save))),
+  ];
+  return card("analyse.earlier", table([t("page.name"), t("page.last_used"), ""], reports.map(line), "stacks reports"));
+}
+
 export const view = () => [
   heading(t("analyse.title"), t("analyse.lead")),
   job("analyse") ? current() : faultAt("analyse"),
   card("analyse.new", dropZone("trials", t("analyse.drop"), take), note(t("analyse.limits", home.limits)), paste()),
   sources.length > 0 && saved(),
+  reports.length > 0 && earlier(),
 ];

@@ -7,7 +7,7 @@ import { el, focusNext, redraw } from "../drawing.js";
 import { fileButton, upload } from "../dropping.js";
 import { begin, jobBox, lookAtJobs, startJob } from "../jobs.js";
 import { ask, attempt, faultAt } from "../server.js";
-import { number, t, when } from "../texts.js";
+import { language, number, t, when } from "../texts.js";
 import { sessionsLink } from "./sessions.js";
 import { taskTitle } from "./teach.js";
 
@@ -64,9 +64,9 @@ function dayRow(day, reload) {
 function history({ name, table: joined }, reload) {
   const make = (asked) => {
     focusNext("job:history");
-    begin("history", "track/history", { name, ...asked });
+    begin("history", "track/history", { name, language: language(), ...asked });
   };
-  const take = async (files) => startJob("track/history", { name, join: await upload("wearable", files) });
+  const take = async (files) => startJob("track/history", { name, language: language(), join: await upload("wearable", files) });
   const remove = () =>
     attempt("wearable", async () => {
       await ask("track/remove-table", { name });

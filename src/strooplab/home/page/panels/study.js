@@ -74,11 +74,14 @@ function audited({ passed, minutes, trials, effects, warnings: texts }) {
     confounds.map((each) => [el("span", { class: "poor" }, t("study.confounded", { what: each.with })), detail(each.advice)]),
     built_in.map(detail),
   ];
+  const findings = (some) => table([t("study.effect"), t("study.finding")], some.map((each) => [each.name, verdict(each)]));
+  const confounded = effects.filter((each) => each.confounds.length > 0);
   return [
     el("p", { class: passed ? "good" : "poor" }, el("b", {}, t(passed ? "study.passed" : "study.not_passed"))),
-    para(t("study.length", { trials, minutes })),
-    effects.length > 0 && fold("study.details", table([t("study.effect"), t("study.finding")], effects.map((each) => [each.name, verdict(each)]))),
+    confounded.length > 0 && findings(confounded),
     warnings(texts),
+    para(t("study.length", { trials, minutes })),
+    effects.length > 0 && fold("study.details", findings(effects)),
   ];
 }
 
@@ -126,10 +129,14 @@ function sat({ ending, trials, failed_colour_check }, { began }) {
 function newcomer() {
   const chosen = { language: next.language ?? language() };
   const groups = [[null, "–"], ...study.groups.map((name) => [name, name])];
+  const start = () => {
+    run({ language: chosen.language, group: next.group });
+    next.group = null; // or the next person would get this one's group by an oversight
+  };
   const underWay = (lane) => [job(lane).began && el("b", {}, job(lane).began.participant), progress(lane)];
   return [
     form(
-      () => run({ language: chosen.language, group: next.group }),
+      start,
       row(
         !study.language && select(t("study.language"), chosen, "language", languageOptions(), () => (next.language = chosen.language)),
         study.names_group && select(t("study.group"), next, "group", groups),
