@@ -44,7 +44,7 @@ def test_choices_outlast_a_sheet_and_count_for_exports_and_reports(devices, tmp_
         for fold in ("Compare conditions", "Correlations and", "Trim response", "Leave people out"):
             page.get_by_text(fold).click()
         within = page.get_by_role("group", name="within each person")
-        assert within.locator("label").all_inner_texts() == ["condition", "side"]
+        assert within.locator("label").all_inner_texts() == ["Condition", "side"]
         within.get_by_label("condition").check()
         page.get_by_label(first, exact=True).check()
         choose(page, "Add a participants' sheet", tmp_path / "people.csv")
@@ -86,3 +86,21 @@ def test_plain_replies_are_in_the_readers_language(tmp_path):
         assert (gone.status_code, gone.text[:18]) == (404, "Ce fichier n'exist")
         refused = home.http.get("../wrong/jobs", params={"language": "de"})
         assert (refused.status_code, refused.text[:13]) == (403, "Das ist nicht")
+
+
+@pytest.mark.journeys
+def test_a_failed_audit_says_why_and_no_group_stays_selected(devices, screen, tmp_path):
+    protocol = tmp_path / "free.toml"
+    protocol.write_text(
+        'format = 1\ngroups = ["fed", "fasting"]\nassign = "named"\n[[part]]\nvariant = "stroop"\n'
+        'trials = 48\n[[part]]\nvariant = "confusion"\ntrials = 48\n'
+    )
+    with start_page(tmp_path, screen) as home:
+        page = devices.laptop(f"{home.url}#study")
+        choose(page, "Choose files", protocol)
+        button(page, "audit").click()
+        expect(page.get_by_text("Confounded").first).to_be_visible(timeout=60_000)
+        group = page.get_by_role("combobox", name="Group")
+        group.select_option("fed")
+        button(page, "P001").click()
+        expect(group.locator("option:checked")).to_have_text("–")

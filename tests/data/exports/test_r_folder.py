@@ -65,7 +65,7 @@ def has_our_differences(follow_ups, out, printed):
         name = " × ".join(f"({pair})" for pair in pairs) if pairs[1:] else pairs[0]
         own = ours[(ours["variant"] == row.variant) & (ours["contrast"] == name)]
         assert list(own["difference"]) == pytest.approx([row.ms]), row
-        fitted = re.findall(rf"^{re.escape(row.contrast)} +(\S+) +(\S+) +\S+$", printed, re.M)
+        fitted = re.findall(rf"^{re.escape(row.contrast)} +(\S+) +(\S+)", printed, re.M)
         assert pairs[1:] or any(abs(float(ms) - row.ms) < float(se) for ms, se in fitted), row
 
 

@@ -6,6 +6,7 @@ suppressMessages({
   library(afex)
   library(lme4)
 })
+options(width = 200)  # the contrasts have long names
 
 script <- c(sys.frames()[1][[1]]$ofile, sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
 folder <- if (length(script)) dirname(gsub("~+~", " ", script[1], fixed = TRUE)) else "."

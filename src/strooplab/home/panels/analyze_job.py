@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from strooplab.analysis.core import columns
+from strooplab.analysis.core.labels import factor_label
 from strooplab.analysis.presentation.sentences import caveats
 from strooplab.analysis.presentation.sentences.finding import finding
 from strooplab.analysis.results.differences import headline_differences
@@ -137,7 +138,7 @@ def _digest(summary: Summary) -> Json:
         worth_showing(headline_differences(summary), [*titles["en"]]) if titles["en"] else []
     )
     return {
-        "participants": int(trials["participant"].nunique()),
+        "participants": int(summary.scored["participant"].nunique()),
         "trials": len(summary.scored),
         "simulated": summary.simulated,
         # A study with factors is about them, and not about its trials pooled.
@@ -152,7 +153,10 @@ def _digest(summary: Summary) -> Json:
         "warnings": caveats.doubts(summary),
         "flagged": bool(columns.filled(summary.marked, "doubt").any()),
         "notes": summary.reading.notes,
-        "codes": sorted(map(str, trials["participant"].unique())),
+        "codes": sorted(map(str, trials["participant"].unique()), key=columns.level_order),
+        "labels": {
+            name: factor_label(name) for name in ("condition", "variant", "session", "group")
+        },
     }
 
 

@@ -16,7 +16,8 @@ MOST_NUMBERED_GROUPS = 5  # beyond this, people's numbers are a measure such as 
 def offered_columns(summary: Summary) -> dict[str, list[str]]:
     scored, sheet = summary.scored, summary.people.table
     within, of_people = [], {str(name): sheet[name] for name in sheet.columns}
-    for name in ("condition", "variant", "session", *factors.own_factors(scored)):
+    further = [name for name in factors.own_factors(scored) if not _is_read_already(scored, name)]
+    for name in ("condition", "variant", "session", *further):
         levels = factors.levels_of(scored[name])
         people = levels.groupby(scored["participant"], observed=True)
         # A session is known by its time, so its levels are each person's first, second and so on.
@@ -31,6 +32,16 @@ def offered_columns(summary: Summary) -> dict[str, list[str]]:
         "between": [name for name, own in values.items() if _has_groups(own)],
         "correlate": [n for n, own in values.items() if own.nunique() > 2 and _has_numbers(own)],
     }
+
+
+def _is_read_already(trials: pd.DataFrame, name: str) -> bool:
+    """Whether the column only spells the conditions, or right and wrong, in its tool's own way."""
+    return any(
+        len(trials[[name, known]].drop_duplicates())
+        == trials[name].nunique()
+        == trials[known].nunique()
+        for known in ("condition", "correct")
+    )
 
 
 def _has_groups(people: pd.Series) -> bool:

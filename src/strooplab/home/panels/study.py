@@ -144,13 +144,19 @@ def _audit(line: JobLine, protocol: Path, folder: Path) -> Json:
     checks, study = found.checks, found.plan.study
     effects = [
         {
-            "name": about(each.variant, each.label) if len(checks.variants) > 1 else each.label,
+            "name": about(each.variant, each.label)
+            if len(checks.variants) > 1 and each.variant in checks.variants
+            else each.label,
             "confounds": [
                 {"with": message(f"preview.head.{measure}"), "advice": own.remark}
                 for measure, own in each.measures.items()
                 if own.verdict == "confounded"
             ],
-            "built_in": [own.remark for own in each.measures.values() if own.verdict == "built in"],
+            "built_in": list(
+                dict.fromkeys(
+                    own.remark for own in each.measures.values() if own.verdict == "built in"
+                )
+            ),
         }
         for each in checks.effects
     ]

@@ -103,7 +103,7 @@ function analysed(found, { id }) {
   if (found.whose) return whose(found.whose, id, collectInto);
   if (found.diaries) return diaryLinks(found.diaries);
   if (found.question) return questioned(found.question);
-  offered = { source: asked().source, factors: found.factors, codes: found.codes };
+  offered = { source: asked().source, factors: found.factors, codes: found.codes, labels: found.labels };
   return [
     found.simulated && el("p", { class: "simulated" }, t("page.simulated")),
     para(`${t("study.people", { count: found.participants })} · ${t("analyse.trials", { count: found.trials })}`),
@@ -165,7 +165,7 @@ function earlier() {
     when(made),
     titledFold(`files:${href}`, t("analyse.report_files"), row(files.map(save))),
   ];
-  return card("analyse.earlier", table([t("page.name"), t("page.last_used"), ""], reports.map(line), "stacks reports"));
+  return card("analyse.earlier", table([t("page.name"), t("analyse.made"), ""], reports.map(line), "stacks reports"));
 }
 
 export const view = () => [

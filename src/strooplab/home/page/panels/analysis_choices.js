@@ -29,10 +29,11 @@ export function choices() {
   return Object.fromEntries(Object.entries(NO_CHOICES).map(([name, usual]) => [name, usual === null ? number(name) : chosen[name]]));
 }
 
-// `factors` and `codes` are what the data offer.
-export function choicesForm({ factors, codes }, send, takeSheet) {
+// `factors` and `codes` are what the data offer, and `labels` word the columns that any study has.
+export function choicesForm({ factors, codes, labels }, send, takeSheet) {
   const chosen = boxes();
-  const ticks = (kind, names) => row([...new Set([...names, ...chosen[kind]])].map((name) => tickAmong(name, chosen, kind, name)));
+  const label = (kind, name) => (kind !== "exclude" && Object.hasOwn(labels, name) ? labels[name] : name);
+  const ticks = (kind, names) => row([...new Set([...names, ...chosen[kind]])].map((name) => tickAmong(label(kind, name), chosen, kind, name)));
   const columns = (kind) => factors[kind].length + chosen[kind].length > 0 && group(t(`analyse.${kind}`), ticks(kind, factors[kind]));
   const number = (name) => textField(t(`analyse.${name}`), chosen, name, { type: "number", min: 0, step: "any", inputMode: "decimal" });
   const rules = Object.keys(LIMITS).map((rule) => [rule, t(`analyse.trim_${rule}`)]);

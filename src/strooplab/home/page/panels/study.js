@@ -75,7 +75,7 @@ function audited({ passed, minutes, trials, effects, warnings: texts }) {
     built_in.map(detail),
   ];
   const findings = (some) => table([t("study.effect"), t("study.finding")], some.map((each) => [each.name, verdict(each)]));
-  const confounded = effects.filter((each) => each.confounds.length > 0);
+  const confounded = effects.filter((each) => each.confounds.length > 0).map((each) => ({ ...each, built_in: [] }));
   return [
     el("p", { class: passed ? "good" : "poor" }, el("b", {}, t(passed ? "study.passed" : "study.not_passed"))),
     confounded.length > 0 && findings(confounded),
