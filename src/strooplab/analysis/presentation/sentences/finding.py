@@ -64,10 +64,12 @@ def _of_variants(summary: Summary) -> Finding:
         found = _one_variant(only, in_variant(name, only.variant) if len(every) > 1 else name)
         return replace(found, variants=each)
     effects.sort(key=_ms, reverse=True)
-    detail = [*_certainty(effects), *variant_pairs.in_plain_words(summary)]
     # A handful of trials gives any figure, so it makes no headline if it has its own sentence.
     measured = [e for e in effects if not (each and _has_few_rts(e, summary))]
     sentence = message("findings.several.costs", costs=clauses(_costs(measured or effects)))
+    if len(measured) < 2 and all(e.participants == 1 for e in effects):
+        return Finding(sentence, message("findings.several.noisy"), each)
+    detail = [*_certainty(effects), *variant_pairs.in_plain_words(summary)]
     return Finding(sentence, joined(detail), each)
 
 
