@@ -9,12 +9,13 @@ from strooplab.errors import failure
 from strooplab.rules.base import Cell, Game, Mistake, Stimulus, congruency, features
 from strooplab.rules.description import Description, Score
 from strooplab.text.messages import joined, listed
+from strooplab.text.messages import message
 
 ACTIONS = ("clap", "drum", "psst", "wow")
 # The two kinds of incongruent trial may pull opposite ways, so each is shown beside their mean.
 KINDS = (
-    Score("false_match", "false-match trials", "false-match", "neutral"),
-    Score("answer_shown", "answer-shown trials", "answer-shown", "neutral"),
+    Score("false_match", message("tasks.score.false_match"), "false-match", "neutral"),
+    Score("answer_shown", message("tasks.score.answer_shown"), "answer-shown", "neutral"),
 )
 
 
@@ -25,27 +26,25 @@ class Confusion(Game):
         *KINDS,
         Score(
             "kind_difference",
-            "false-match against answer-shown",
+            message("tasks.score.kind_difference"),
             "false-match",
             "answer-shown",
-            "On a false-match trial the ignored feature repeats the colour die; on an "
-            "answer-shown trial it is the answer.",
+            message("tasks.meaning.kind_difference"),
         ),
         Score(
             "action_cost",
-            "action against card",
+            message("tasks.score.action_cost"),
             "action",
             "neutral",
-            "Action against card is action trials minus neutral card trials.",
-            confound="actions have other keys than cards, and those repeat less often.",
+            message("tasks.meaning.action_cost"),
+            confound=message("tasks.confound.action_cost"),
         ),
         Score(
             "action_interference",
-            "interference in actions",
+            message("tasks.score.action_interference"),
             "printed action",
             "plain action",
-            "Interference in actions is action trials with a printed face minus those with a "
-            "neutral one.",
+            message("tasks.meaning.action_interference"),
         ),
     )
     colours: tuple[str, ...] = ("red", "blue", "yellow")
@@ -61,23 +60,23 @@ class Confusion(Game):
             raise failure("game.long_action")
 
     def describe(self) -> Description:
-        circle = " With a circle on the colour die, the background took the place of the word."
-        names = joined([listed(self.actions)])
-        named = f" The symbols stood for actions of the players’ own: {names}."
-        blank = ", or XXXX where the background counts" if self.professional else ""
-        counts = "the side of the word die that counts" if self.professional else "the word"
+        neutral, action = ("neutral_pro", "action_pro") if self.professional else ("neutral", "action")
+        own = message("tasks.confusion.own_actions", actions=listed(self.actions))
         return Description(
-            shown="Each trial showed three dice: a colour, a colour word on a coloured background, "
-            "and a symbol. Where colour and word differed, the right answer was the card of the "
-            "third colour; where they agreed, it was the symbol’s action."
-            + circle * self.professional
-            + (named if self.actions else ""),
-            keys="shown in a legend of three cards, as {legend}, and four action symbols",
+            shown=(
+                message("tasks.confusion.dice"),
+                message("tasks.confusion.answer"),
+                message("tasks.confusion.circle") if self.professional else "",
+                own if self.actions else "",
+            ),
+            keys=message("tasks.confusion.keys"),
+            legend=True,
+            fillers=self.professional,
             conditions={
-                "congruent": "a card is due, and the word stands on its own colour",
-                "neutral": f"a card is due, and the word die has a grey background{blank}",
-                "incongruent": "a card is due, and the word stands on another colour",
-                "action": f"the colour die agrees with {counts}",
+                "congruent": message("tasks.confusion.condition.congruent"),
+                "neutral": message(f"tasks.confusion.condition.{neutral}"),
+                "incongruent": message("tasks.confusion.condition.incongruent"),
+                "action": message(f"tasks.confusion.condition.{action}"),
             },
         )
 

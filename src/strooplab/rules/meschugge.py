@@ -7,6 +7,8 @@ from typing import ClassVar, Literal
 
 from strooplab.rules.base import Card, Cell, Game, Mistake, Stimulus
 from strooplab.rules.description import Description, Score
+from collections.abc import Iterator
+from strooplab.text.messages import Message, message
 
 SMALL_HAND = 4
 # These speak of a word that clashes with its colour. In the junior game every command does that.
@@ -33,10 +35,10 @@ class Meschugge(Game):
     scores: ClassVar[tuple[Score, ...]] = (
         Score(
             "contra_cost",
-            "contra card in hand",
+            message("tasks.score.contra_cost"),
             "contra",
             "incongruent",
-            "Contra card in hand is contra trials minus other incongruent ones.",
+            message("tasks.meaning.contra_cost"),
         ),
     )
     edition: Literal[1988, 2009] = 2009
@@ -62,57 +64,44 @@ class Meschugge(Game):
 
     def describe(self) -> Description:
         small = self.hand != "full"
-        shown = (
-            f"Each trial showed a hand of {'four' if small else '12'} cards and then a command "
-            "card. A card is a colour word printed in an ink. "
-        ) + (
-            "The hand was sorted, so each colour kept its place. " if self.hand == "sorted" else ""
+        hand = (
+            message("tasks.meschugge.small_hand" if small else "tasks.meschugge.full_hand"),
+            message("tasks.meschugge.card"),
+            message("tasks.meschugge.sorted") if self.hand == "sorted" else "",
         )
         answers = Description(
-            keys="one for each place in the hand",
-            pointer="" if small else "Cards were clicked or tapped.",
+            keys=message("tasks.meschugge.keys"),
+            pointer="" if small else message("tasks.meschugge.pointer"),
             spoken=False,
         )
         if self.junior:
             return replace(
                 answers,
-                shown=f"{shown}The right card was the command with word and ink swapped.",
+                shown=(*hand, message("tasks.meschugge.junior")),
                 conditions={
-                    "neutral": "the hand holds no copy of the command",
-                    "incongruent": "the hand holds a copy of the command, as a lure",
+                    "neutral": message("tasks.meschugge.condition.no_lure"),
+                    "incongruent": message("tasks.meschugge.condition.lure"),
                 },
                 texts={name: f"junior.{name.partition('.')[2]}" for name in _JUNIOR_TEXTS},
             )
-        plain = {"colour": "a word in grey", "word": "XXXX in colour"}
+        names = ("incongruent", "nogo", "contra")
         return replace(
             answers,
-            shown=shown + self._rules_in_words(),
+            shown=(*hand, *self._rules_in_words()),
+            fillers="word" in self.rules,
             conditions={
-                "neutral": f"the command is {' or '.join(plain[rule] for rule in self.rules)}",
-                "incongruent": "the command’s word and ink differ",
-                "nogo": "the command’s word and ink agree",
-                "contra": "the hand holds the command with word and ink swapped",
+                "neutral": message(f"tasks.meschugge.condition.neutral_{self.die}"),
+                **{name: message(f"tasks.meschugge.condition.{name}") for name in names},
             },
         )
 
-    def _rules_in_words(self) -> str:
-        right = {
-            "colour": "was printed in the colour that the command named",
-            "word": "named the command’s ink",
-        }
-        sentences = [
-            f"A die showed the rule. Under “colour”, the right card {right['colour']}; under "
-            f"“word”, it {right['word']}."
-            if self.die == "thrown"
-            else f"The right card {right[self.die]}.",
-            "If the command’s word and ink agreed, no card was to be played." if self.nogo else "",
-        ]
+    def _rules_in_words(self) -> Iterator[Message]:
+        yield message(f"tasks.meschugge.rule.{self.die}")
+        if self.nogo:
+            yield message("tasks.meschugge.nogo")
         if self.hand != "sorted":
-            sentences.append(
-                "The contra card, which is the command with word and ink swapped, was "
-                + ("right." if self.edition == 1988 else "forbidden.")
-            )
-        return " ".join(filter(None, sentences))
+            verdict = "right" if self.edition == 1988 else "forbidden"
+            yield message(f"tasks.meschugge.contra_{verdict}")
 
     def cards(self) -> tuple[Card, ...]:
         """The full hand of 12."""

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from strooplab.rules.base import Cell, Game, Mistake, Stimulus
 from strooplab.rules.description import Description
+from strooplab.text.messages import message
 
 GO = "go"
 # The vigilance test is the variant of this name, scored within these limits.
@@ -19,8 +20,8 @@ class SimpleReaction(Game):
 
     def describe(self) -> Description:
         return Description(
-            shown="A cross turned into a disc, and the task was to respond at once.",
-            conditions={"simple": "there is one signal and one response"},
+            shown=message("tasks.simple.shown"),
+            conditions={"simple": message("tasks.simple.condition.simple")},
         )
 
     def offered(self, stimulus: Stimulus) -> tuple[str, ...]:

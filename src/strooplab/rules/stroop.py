@@ -6,6 +6,7 @@ from typing import ClassVar, Literal
 from strooplab.errors import failure
 from strooplab.rules.base import Cell, Game, Mistake, Stimulus, congruency, features
 from strooplab.rules.description import Description
+from strooplab.text.messages import message
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,18 +28,17 @@ class Stroop(Game):
 
     def describe(self) -> Description:
         by_ink = self.rule == "colour"
-        answer = "its ink, whatever it said" if by_ink else "the colour it named, whatever its ink"
+        neutral = "no_colour_word" if by_ink else "grey"
         return Description(
-            shown=f"Each trial showed one word, and the right answer was {answer}.",
-            keys="shown in a legend of {legend}",
+            shown=message("tasks.stroop.by_ink" if by_ink else "tasks.stroop.by_word"),
+            legend=True,
+            fillers=by_ink,
             conditions={
-                "congruent": "word and ink agree",
-                "neutral": "the text is no colour word, by default XXXX"
-                if by_ink
-                else "the word is grey",
-                "incongruent": "word and ink differ",
+                "congruent": message("tasks.stroop.condition.congruent"),
+                "neutral": message(f"tasks.stroop.condition.{neutral}"),
+                "incongruent": message("tasks.stroop.condition.incongruent"),
             },
-            effect_names={} if by_ink else {"stroop_effect": "reverse Stroop effect"},
+            effect_names={} if by_ink else {"stroop_effect": message("tasks.stroop.reverse_effect")},
             texts={"projector.why": "projector.why_reading"} if by_ink else {},
         )
 

@@ -61,7 +61,7 @@ class HeadlineWords:
     @property
     def name(self) -> str:
         headline = self.headline
-        if own := headline.description.effect_names.get(headline.measure):
+        if own := str(headline.description.effect_names.get(headline.measure, "")):
             text = f"effects.{own.lower().replace(' ', '-')}"
             return self.language.texts.get(text, own[0].upper() + own[1:])
         return self.say(

@@ -8,8 +8,13 @@ from strooplab.store.settings.comparing import SettingValues, setting_values
 from strooplab.store.settings.described import SETUP
 from strooplab.store.settings.protocol import colour_words_in
 from strooplab.store.settings.stored import ResolvedPart
+from strooplab.text.messages import known_name
+from strooplab.text.messages import Text, joined, message
+from strooplab.store.settings.comparing import for_colour
 
-LANGUAGES = {"en": "English", "de": "German", "fr": "French", "es": "Spanish", "nl": "Dutch"}
+
+def language_name(code: str) -> Text:
+    return known_name(f"setups.language.{code}", code)
 
 
 def stored_settings(parts: Sequence[ResolvedPart]) -> SettingValues:
@@ -21,16 +26,16 @@ def stored_settings(parts: Sequence[ResolvedPart]) -> SettingValues:
     for own in parts:
         cell = repr((own.part.group, sorted(own.part.factors.items())))
         cells.setdefault(cell, []).append(setting_values(own, SETUP))
-    found = {}
+    found: SettingValues = {}
     for key in dict.fromkeys(key for cell in cells.values() for each in cell for key in each):
         # Cell by cell, so that two sessions in which the cells swap their values differ.
         values = [
             value
             for _, cell in sorted(cells.items())
-            for value in sorted({each[key] for each in cell if key in each})
+            for value in sorted({each[key] for each in cell if key in each}, key=str)
         ]
         found[key] = (
-            " / ".join(v or "as usual" for v in values) if len({*values}) > 1 else values[0]
+            joined((v or message("setups.as_usual") for v in values), " / ") if len({*values}) > 1 else values[0]
         )
     return found
 
@@ -42,7 +47,7 @@ def word_settings(code: str, own: ResolvedPart | None, shown: Mapping[str, str])
         if own and not own.at_table:
             stored = _words().get(code, {}) | own.protocol.colour_words
             words = {colour: stored.get(colour, "") for colour in own.game.colours} | words
-        language = {"language": LANGUAGES.get(code, code)}
+        language = {"language": language_name(code)}
         return language | _each_word(words, replaced_words(code, words))
     if not shown:
         return {}
@@ -50,13 +55,13 @@ def word_settings(code: str, own: ResolvedPart | None, shown: Mapping[str, str])
     ready = {c: w for c, w in shown.items() if any(own.get(c) == w for own in _words().values())}
     fitting = [code for code, own in _words().items() if ready.items() <= own.items()]
     replaced = {c: word for c, word in shown.items() if c not in ready or not fitting}
-    language = {"language": LANGUAGES.get(fitting[0], fitting[0])} if len(fitting) == 1 else {}
+    language = {"language": language_name(fitting[0])} if len(fitting) == 1 else {}
     return language | _each_word(shown, replaced)
 
 
 def _each_word(colours: Iterable[str], replaced: Mapping[str, str]) -> SettingValues:
     return {
-        f"words.{c}": f"{replaced[c]} for {c}" if c in replaced else "" for c in sorted(colours)
+        f"words.{c}": for_colour(replaced[c], c) if c in replaced else "" for c in sorted(colours)
     }
 
 

@@ -14,9 +14,9 @@ from strooplab.rules.description import Description
 from strooplab.store.record import SessionRecord
 from strooplab.store.settings.comparing import BY_HAND, SPOKEN, SettingValues, pooled_parts
 from strooplab.store.settings.stored import stored_parts
-from strooplab.text.messages import Message
+from strooplab.text.messages import Message, Text, joined, message
+from strooplab.text.messages import known_name
 
-_SOURCES = {"window": "in the window", "browser": "in a browser", "imported": "from another tool"}
 _LONGEST = 120  # letters of a description
 
 
@@ -25,17 +25,22 @@ class VariantSetup:
     variant: str
     number: int  # within the variant, from 1, by its first session
     differs_in: tuple[str, ...]  # the protocol keys that tell the variant's setups apart
-    description: str  # its own values of those
+    description: Text  # its own values of those
     game: Description
     sessions: tuple[tuple[str, str], ...]  # participant and session
 
     @property
     def name(self) -> str:
-        return f"{self.short_name} ({self.description})"
+        """In English, as it stands in place of a variant's name in tables."""
+        return str(self.label)
 
     @property
-    def short_name(self) -> str:
-        return f"{self.variant} setup {self.number}"
+    def label(self) -> Message:
+        return message("terms.remarked", text=self.short_name, remark=self.description)
+
+    @property
+    def short_name(self) -> Message:
+        return message("setups.name", variant=self.variant, number=self.number)
 
 
 @dataclass(frozen=True)
@@ -57,8 +62,8 @@ def unlike_setups(scored: pd.DataFrame, records: Mapping[str, SessionRecord]) ->
         telling = [k for k in keys if len({own[k] for own, _ in groups if k in own}) > 1]
         names = tuple(dict.fromkeys(key.partition(".")[0] for key in telling))
         for number, (known, members) in enumerate(groups, 1):
-            text = ", ".join(_described(known, name, telling) for name in names)
-            text = text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"
+            text: Text = joined((_described(known, name, telling) for name in names), ", ")
+            text = text if len(str(text)) <= _LONGEST else f"{str(text)[: _LONGEST - 1]}…"
             who = tuple((session.participant, session.name) for session in members)
             found.append(VariantSetup(variant, number, names, text, members[0].game, who))
     return found
@@ -75,9 +80,11 @@ def about_pooled_parts(scored: pd.DataFrame, records: Mapping[str, SessionRecord
     return list(dict.fromkeys(told))
 
 
-def _described(known: SettingValues, name: str, telling: Sequence[str]) -> str:
+def _described(known: SettingValues, name: str, telling: Sequence[str]) -> Message:
     values = [known[key] for key in telling if key.partition(".")[0] == name and key in known]
-    return ", ".join(filter(None, values)) or (f"the usual {name}" if values else f"{name} unknown")
+    if any(values):
+        return joined(values, ", ")
+    return message("setups.usual" if values else "setups.unknown", key=name)
 
 
 def _alike(sessions: Sequence[_Session]) -> list[tuple[SettingValues, list[_Session]]]:
@@ -86,7 +93,7 @@ def _alike(sessions: Sequence[_Session]) -> list[tuple[SettingValues, list[_Sess
     A session of which less is known joins the group that it fits. If it fits several, it stays
     apart from them all.
     """
-    places: dict[tuple[tuple[str, str], ...], list[int]] = defaultdict(list)
+    places: dict[tuple[tuple[str, Text], ...], list[int]] = defaultdict(list)
     for place, session in enumerate(sessions):
         places[tuple(session.setup_settings.items())].append(place)
     clear: list[tuple[SettingValues, list[int]]] = []
@@ -124,9 +131,9 @@ def _sessions(
         # Where a design chooses the words, they differ between its groups, lists and orders.
         shown = {} if i in designed or any(each.chooses_words for each in parts) else words[i]
         in_words = setup_settings.word_settings(record.language, next(iter(parts), None), shown)
-        own = in_words | {"play": "at the game table" if starter else "as an experiment"}
+        own = in_words | {"play": message("setups.at_table" if starter else "setups.as_experiment")}
         if source:
-            own["source"] = _SOURCES.get(source, str(source))
+            own["source"] = known_name(f"setups.source.{source}", str(source))
         if i in answered:
             own["voice"] = SPOKEN if i in spoken else BY_HAND
         own |= setup_settings.stored_settings(parts) | in_words
@@ -152,7 +159,7 @@ def membership(setups: Sequence[VariantSetup]) -> pd.DataFrame:
     def rows() -> Iterator[tuple[object, ...]]:
         for setup in setups:
             for participant, session in setup.sessions:
-                yield setup.variant, participant, session, setup.number, setup.description
+                yield setup.variant, participant, session, setup.number, str(setup.description)
 
     return pd.DataFrame(rows(), columns=[*SESSION, "setup", "description"])
 

@@ -53,7 +53,7 @@ def _under_each_rule(summary: Summary) -> pd.DataFrame:
 
 def _by_setup(summary: Summary, make: Callable[[Summary], pd.DataFrame]) -> pd.DataFrame:
     """A table of the setups apart, with the columns that say which setup a row is of."""
-    rows = [(s.name, s.variant, s.number, s.description) for s in summary.setups]
+    rows = [(s.name, s.variant, s.number, str(s.description)) for s in summary.setups]
     names = pd.DataFrame(rows, columns=["name", "variant", "setup", "description"])
     table = make(summary.apart) if rows else make(summary).iloc[:0]
     table = table.astype({"variant": "str"}).rename(columns={"variant": "name"})

@@ -14,13 +14,14 @@ from strooplab.store.settings.protocol import BACKGROUND, Part, Protocol
 from strooplab.store.settings.stored import ResolvedPart
 from strooplab.store.settings.toml_file import model_in
 from strooplab.store.settings.trial_settings import NO_STIMULUS_TWICE
-from strooplab.text.messages import Message, listed, message
+from strooplab.text.messages import Message, Text, listed, message
+from strooplab.text.messages import known_name
 
 # Each value in words, by its key or by "key.entry". An empty text stands for the usual value. What
 # is not known, or of no use in the task, is absent.
-SettingValues = dict[str, str]
+SettingValues = dict[str, Text]
 
-SPOKEN, BY_HAND = "spoken", "not spoken"
+SPOKEN, BY_HAND = message("setups.spoken"), message("setups.by_hand")
 _TASK_TEXTS = ("instructions", "spoken_instructions", "junior", "fillers", "actions", "die")
 
 
@@ -94,20 +95,34 @@ def _items_digest(own: ResolvedPart) -> str:
     return f"#{crc32(''.join(rows).encode()) % 16**6:06x}" if rows else ""
 
 
+def for_colour(value: str, colour: str) -> Message:
+    return message("setups.for_colour", value=value, colour=known_name(f"terms.level.{colour}", colour))
+
+
 def _each_colour(key: str, values: dict[str, str], own: ResolvedPart) -> SettingValues:
-    return {f"{key}.{c}": f"{values[c]} for {c}" if c in values else "" for c in own.game.colours}
+    return {f"{key}.{c}": for_colour(values[c], c) if c in values else "" for c in own.game.colours}
 
 
 def _texts(texts: dict[str, str], _: ResolvedPart) -> str:
     return "; ".join(f"{k} = “{v}”" for k, v in sorted(texts.items()) if k.startswith(_TASK_TEXTS))
 
 
-def _voice(voice: object, own: ResolvedPart) -> str:
+def _voice(voice: object, own: ResolvedPart) -> Text:
     return SPOKEN if voice and (own.game.describe().spoken or own.game.takes_calls) else BY_HAND
 
 
-def _unless(*usual: str, text: str) -> Callable[[str, ResolvedPart], str]:
-    return lambda value, _: "" if value in usual else text.format(value)
+def _unless(*usual: str, key: str) -> Callable[[str, ResolvedPart], Text]:
+    return lambda value, _: "" if value in usual else message(key, value=value)
+
+
+def _repeats(value: str, _: ResolvedPart) -> str:
+    """A study under way may have mixed the default and its forerunner."""
+    return "" if value in ("matched", NO_STIMULUS_TWICE) else _equation("repeats", value)
+
+
+def _items(file: str, own: ResolvedPart) -> Text:
+    name = PureWindowsPath(file).name
+    return file and message("setups.items", name=name, digest=_items_digest(own))
 
 
 # The settings that only some tasks have a use for.
@@ -123,31 +138,28 @@ _APPLIES: dict[str, Callable[[ResolvedPart], object]] = {
     "voice.silent": _speaks_confusion,
 }
 # The settings that are not simply compared, and named, as "key = value".
-_WORDINGS: dict[str, Callable[[Any, ResolvedPart], str | SettingValues]] = {
+_WORDINGS: dict[str, Callable[[Any, ResolvedPart], Text | SettingValues]] = {
     "variant": lambda _, own: type(own.game).__name__,
     "settings": _game_settings,
     "shares": _shares,
-    # A study under way may have mixed the default and its forerunner.
-    "repeats": _unless("matched", NO_STIMULUS_TWICE, text="repeats = {}"),
+    "repeats": _repeats,
     "fixation_ms": lambda span, _: f"fixation_ms = {_spelt(span, '–')}",
     "gap_ms": lambda span, _: f"gap_ms = {_spelt(span, '–')}",
-    "order": _unless("shuffled", text="order = {}"),
-    "input": _unless("any", text="{} only"),
-    "background": _unless(BACKGROUND, text="background {}"),
-    "palette": _unless(text="{} palette"),
+    "order": lambda order, _: "" if order == "shuffled" else _equation("order", order),
+    "input": _unless("any", key="setups.only"),
+    "background": _unless(BACKGROUND, key="setups.background"),
+    "palette": _unless(key="setups.palette"),
     # A path differs between computers. This class takes both kinds of slash.
-    "font": lambda path, _: path and f"font {PureWindowsPath(path).name}",
-    "items": lambda file, own: (
-        file and f"the items {PureWindowsPath(file).name} {_items_digest(own)}"
-    ),
+    "font": lambda path, _: path and message("setups.font", name=PureWindowsPath(path).name),
+    "items": _items,
     "factors": lambda levels, _: ", ".join(_equation(*pair) for pair in sorted(levels.items())),
     "colours": lambda inks, own: _each_colour("colours", inks, own),
     "words": lambda _, own: _each_colour("words", own.protocol.colour_words, own),
     "unrelated_words": lambda words, _: "/".join(sorted(words)),
     "texts": _texts,
-    "screen.letter_height_deg": lambda degrees, _: f"letters of {degrees:g}°" if degrees else "",
+    "screen.letter_height_deg": lambda degrees, _: message("setups.letters", degrees=degrees) if degrees else "",
     "voice": _voice,
-    "voice.card_and_call": lambda is_on, _: "with the card’s key" if is_on else "",
+    "voice.card_and_call": lambda is_on, _: message("setups.with_key") if is_on else "",
     "voice.silent": lambda actions, _: _equation("silent", sorted(actions)),
 }
 # A task is what is shown, whatever its file is called and whichever key chose the language.

@@ -19,7 +19,7 @@ class Flanker(Game):
     def describe(self) -> Description:
         return Description(
             shown="A disc stood between two words, and the right answer was its colour.",
-            keys="shown as three discs",
+            keys="Three discs showed the keys.",
             conditions={"alone": "the disc has no words beside it"},
             effect_names={"interference": "flanker effect"},
         )
