@@ -1,6 +1,7 @@
 """What the report says of a summary, as a Python program's user reads it."""
 
 from strooplab.analysis.presentation.sentences import apa, caveats, finding, methods
+from strooplab.analysis.results.evidence_table import evidence_table
 
 
 def warnings_of(summary):
@@ -12,7 +13,7 @@ def methods_of(summary):
 
 
 def apa_results(summary):
-    return list(map(str, apa.of_effects(summary)))
+    return list(map(str, apa.results(summary, evidence_table(summary))))
 
 
 def finding_of(summary):

@@ -14,9 +14,10 @@ from strooplab.app.options.limits import check_choice, check_some
 from strooplab.app.options.reading_choice import ReadingChoice
 from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.data.readers import Reading
+from strooplab.errors import failure
 from strooplab.stimuli.language import languages
 from strooplab.store.row import COLUMNS
-from strooplab.text.messages import message
+from strooplab.text.messages import Option, Quoted, message
 from strooplab.text.wording import TERMINAL, Edge
 
 
@@ -25,6 +26,7 @@ class AnalyzeRequest:
     paths: Sequence[Path]
     out: Path | None = None  # the report's folder
     edge: Edge = TERMINAL  # for whom the report is worded, and in which language
+    label: Sequence[str] = ()  # NAME=TEXT, for the report's figures
     split_half: bool = False  # a report always has it
     trimming: TrimChoice = field(default_factory=TrimChoice)
     reading: ReadingChoice = field(default_factory=ReadingChoice)
@@ -34,6 +36,20 @@ class AnalyzeRequest:
         check_some("paths", self.paths)
         check_choice("language", self.edge.language, languages())
         self.trimming.options()
+        if self.labels() and self.out is None:
+            raise failure(
+                "analysis.report.label_needs_out", option=Option("label"), out=Option("out")
+            )
+
+    def labels(self) -> dict[str, str]:
+        for text in self.label:
+            if "=" not in text:
+                raise failure(
+                    "analysis.report.label_form", option=Option("label"), text=Quoted(text)
+                )
+        return {
+            name.strip(): text.strip() for name, text in (own.split("=", 1) for own in self.label)
+        }
 
 
 @dataclass(frozen=True)
@@ -71,4 +87,6 @@ def analyze(request: AnalyzeRequest, *, progress: ShowProgress = no_progress) ->
     from strooplab.analysis.presentation.writing import write_report
 
     with progress(message("steps.report")) as advance:
-        return Analysis(summary, write_report(summary, request.out, advance, request.edge))
+        return Analysis(
+            summary, write_report(summary, request.out, advance, request.edge, request.labels())
+        )

@@ -9,6 +9,7 @@ import pandas as pd
 from strooplab import __version__
 from strooplab.analysis.core.options import Options
 from strooplab.analysis.core.questionnaires import answers_of
+from strooplab.analysis.core.people import about_colour_check
 from strooplab.analysis.results.model_trials import model_tables
 from strooplab.analysis.results.participants import wide
 from strooplab.analysis.results.summary import Summary, summarise
@@ -24,6 +25,7 @@ from strooplab.data.tables import write_csv
 from strooplab.errors import StrooplabError, failure
 from strooplab.stimuli.language import languages
 from strooplab.store import drafts
+from strooplab.store.record import colour_checks
 from strooplab.store.row import SIMULATED
 from strooplab.text.messages import Message, Option, Text, message
 from strooplab.text.wording import TERMINAL, worded
@@ -89,7 +91,7 @@ def export(
     found = request.design.reading(request.reading).read(request.paths, progress)
     for text in found.notes:
         note(text)
-    for text in found.warnings:
+    for text in (*found.warnings, *about_colour_check(colour_checks(found.records.values()))):
         warn(text)
     if request.to == "bids":
         with progress(message("steps.participants")) as advance:
@@ -179,9 +181,10 @@ def _write_tables(
     # The workbook's names and columns are English, and so are these remarks on them.
     about: list[tuple[str, Text]] = [
         ("made by", f"strooplab {__version__}"),
-        ("trimming", message("analysis.export.trimming", rule=summary.trimming_rule)),
+        ("trimming", summary.trimming_rule),
         *(("note", note) for note in found.notes),
         *(("warning", warning) for warning in found.warnings),
+        *(("warning", text) for text in about_colour_check(summary.colour_checks)),
     ]
     if people["simulated"].any():
         about.insert(0, ("SIMULATED", message("analysis.export.simulated_rows")))

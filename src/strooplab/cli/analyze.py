@@ -15,7 +15,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     printed.add_argument("--json", action="store_true", help="print JSON alone")
     printed.add_argument("--brief", action="store_true", help="print the plain finding alone")
     parser.add_argument(
-        "--out", type=Path, metavar="DIR", help="write report.html, CSV tables and figures here"
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="write report.html, paper.docx, CSV tables and figures here",
     )
     parser.add_argument(
         "--split-half",
@@ -26,6 +29,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--language",
         metavar="CODE",
         help="of the text and the report: en (default), de, fr, es or nl",
+    )
+    parser.add_argument(
+        "--label",
+        action="append",
+        default=[],
+        metavar="NAME=TEXT",
+        help="in figures, show TEXT for a variant, factor, level, effect or axis; repeatable",
     )
     design.add_arguments(parser)
     design.add_further_tests(parser)

@@ -8,8 +8,7 @@ from typing import ClassVar
 from strooplab.errors import failure
 from strooplab.rules.base import Cell, Game, Mistake, Stimulus, congruency, features
 from strooplab.rules.description import Description, Score
-from strooplab.text.messages import joined, listed
-from strooplab.text.messages import message
+from strooplab.text.messages import listed, message
 
 ACTIONS = ("clap", "drum", "psst", "wow")
 # The two kinds of incongruent trial may pull opposite ways, so each is shown beside their mean.
@@ -60,7 +59,9 @@ class Confusion(Game):
             raise failure("game.long_action")
 
     def describe(self) -> Description:
-        neutral, action = ("neutral_pro", "action_pro") if self.professional else ("neutral", "action")
+        neutral, action = (
+            ("neutral_pro", "action_pro") if self.professional else ("neutral", "action")
+        )
         own = message("tasks.confusion.own_actions", actions=listed(self.actions))
         return Description(
             shown=(

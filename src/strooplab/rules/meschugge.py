@@ -1,5 +1,6 @@
 """Meschugge: a die and a command card say which card of the hand to play."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import permutations, product
 from random import Random
@@ -7,7 +8,6 @@ from typing import ClassVar, Literal
 
 from strooplab.rules.base import Card, Cell, Game, Mistake, Stimulus
 from strooplab.rules.description import Description, Score
-from collections.abc import Iterator
 from strooplab.text.messages import Message, message
 
 SMALL_HAND = 4

@@ -38,7 +38,9 @@ class Stroop(Game):
                 "neutral": message(f"tasks.stroop.condition.{neutral}"),
                 "incongruent": message("tasks.stroop.condition.incongruent"),
             },
-            effect_names={} if by_ink else {"stroop_effect": message("tasks.stroop.reverse_effect")},
+            effect_names={}
+            if by_ink
+            else {"stroop_effect": message("tasks.stroop.reverse_effect")},
             texts={"projector.why": "projector.why_reading"} if by_ink else {},
         )
 

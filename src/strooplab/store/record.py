@@ -1,6 +1,6 @@
 """The session record: the JSON file beside a session's trials. data/README.md has each key."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,6 +14,7 @@ from strooplab.store.row import FORMAT
 
 JsonTable = dict[str, Any]
 DAILY = "daily"  # the study of the daily test
+PASSED, FAILED = "passed", "failed"  # the colour check, as tables have it
 
 
 class _Table(BaseModel):
@@ -205,6 +206,15 @@ class SessionRecord(_Table):
             moment = datetime.fromisoformat(self.session)
             return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
         return 0.0
+
+
+def colour_checks(records: Iterable[SessionRecord]) -> dict[str, str]:
+    """For each participant who took the check, PASSED or, if they ever failed it, FAILED."""
+    found: dict[str, str] = {}
+    for record in records:
+        if (check := record.colour_check) and found.get(record.participant) != FAILED:
+            found[record.participant] = PASSED if check.passed else FAILED
+    return found
 
 
 def read_record(session_file: Path) -> SessionRecord:

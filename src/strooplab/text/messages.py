@@ -7,7 +7,6 @@ are in stimuli/languages/CODE/messages/, in the file that the key's first word n
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
-from strooplab.text.catalogue import text_of
 
 # None names the option alone, and True switches it on. A mapping is for options such as `columns`.
 OptionValue = str | float | bool | Sequence[str] | Mapping[str, str | Sequence[str]] | None
@@ -101,8 +100,3 @@ def joined(items: Iterable[object], between: str = " ") -> Message:
 def about(subject: object, text: object) -> Message:
     """A remark after the file or the thing that it is about: "a.csv: it is empty."."""
     return message("common.about", subject=subject, text=text)
-
-
-def known_name(key: str, name: str) -> Text:
-    """The catalogue's word for one of our own names. Any other name stays as it is."""
-    return message(key) if text_of("en", key) else name

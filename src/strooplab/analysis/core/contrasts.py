@@ -144,4 +144,6 @@ def group_effects(effects: pd.DataFrame) -> pd.DataFrame:
         error_cost_ci_low=errors["ci_low"],
         error_cost_ci_high=errors["ci_high"],
         error_cost_p=errors["p"],
+        error_cost_t=errors["t"],
+        error_cost_df=errors["df"],
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from strooplab.text.catalogue import text_of
+from strooplab.text.known_names import known_name
 from strooplab.text.messages import Message, Text, joined, message
 
 SIMULATED_NOTE = message("terms.simulated")
@@ -10,11 +10,11 @@ SIMULATED_NOTE = message("terms.simulated")
 
 def level_label(name: str) -> Text:
     """A condition in the reader's language. A level that a study named itself stays as it is."""
-    return _known(f"terms.level.{name}", name)
+    return known_name(f"terms.level.{name}", name)
 
 
 def factor_label(name: str) -> Text:
-    return _known(f"terms.factor.{name}", name)
+    return known_name(f"terms.factor.{name}", name)
 
 
 def effect_label(factors: Iterable[str], between: str = " × ") -> Text:
@@ -29,8 +29,4 @@ def cell_label(cell: Mapping[str, str]) -> Message:
 
 def stored_label(value: str) -> Text:
     """A word of the trial file's `source`, `input` or `timestamp`."""
-    return _known(f"terms.stored.{value}", value)
-
-
-def _known(key: str, name: str) -> Text:
-    return message(key) if text_of("en", key) else name
+    return known_name(f"terms.stored.{value}", value)

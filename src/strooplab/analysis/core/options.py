@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from strooplab.errors import StrooplabError, nearest
-from strooplab.text.messages import Message, Option, Text, listed, message
+from strooplab.text.messages import Message, Option, Text, joined, listed, message
 
 TRIM_RULES = ("none", "fixed", "sd", "mad")
 MIN_RT_MS, MAX_RT_MS = 200.0, 5000.0
@@ -87,14 +87,18 @@ class Options:
         return replace(self, trim=rule, min_rt=low, max_rt=high, cutoff=None)
 
     def describe(self, conditions: Collection[str] = ()) -> Message:
-        """The trimming rule for trials of these conditions, to follow "RTs were"."""
+        """The trimming rule for trials of these conditions, in sentences."""
         low = self.simple_low_ms if set(conditions) == {"simple"} else self.low_ms
         simple: Text = ""
         if "simple" in conditions and self.simple_low_ms != low:
             simple = message("terms.trim.simple", low=self.simple_low_ms)
-        rule = f"{self.trim}_limited" if self.spreads and self.max_rt is not None else self.trim
-        values = {"low": low, "high": self.high_ms, "spreads": self.spreads, "simple": simple}
-        return message(f"terms.trim.{rule}", **values)
+        limits = self.trim if self.trim in ("none", "mad") else "from"
+        if self.trim != "none" and math.isfinite(self.high_ms):
+            limits += "_to"
+        outliers = message(f"terms.trim.beyond_{self.trim}", n=self.spreads) if self.spreads else ""
+        return joined(
+            [message(f"terms.trim.{limits}", low=low, high=self.high_ms), simple, outliers]
+        )
 
 
 DEFAULTS = Options()

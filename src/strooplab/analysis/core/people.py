@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -10,8 +10,8 @@ import pandas as pd
 from strooplab.analysis.core.questionnaires import FAILED_CHECKS, Answers, answers_of
 from strooplab.data.readers.people_sheet import PeopleSheet
 from strooplab.errors import failure
-from strooplab.store.record import SessionRecord
-from strooplab.text.messages import Message, Text, listed, message
+from strooplab.store.record import FAILED, SessionRecord
+from strooplab.text.messages import Message, Option, Text, listed, message
 
 MOST_NAMED = 20
 
@@ -81,3 +81,11 @@ def _loose(code: str) -> str:
     if number := re.fullmatch(r"0*([0-9]+)([.,]0+)?", re.sub(r"[,.'’\s](?=\d{3}\b)", "", code)):
         return number[1]
     return code
+
+
+def about_colour_check(checks: Mapping[str, str]) -> Iterator[Message]:
+    """A warning, if any of these participants failed."""
+    if failed := sorted(code for code, outcome in checks.items() if outcome == FAILED):
+        exclude = message("caveats.people.exclude_named", option=Option("exclude", failed[:1]))
+        names = listed(failed, MOST_NAMED)
+        yield message("caveats.people.colour_check", exclude, n=len(failed), names=names)

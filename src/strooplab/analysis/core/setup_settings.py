@@ -4,13 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from strooplab.stimuli.language import languages, load_language
-from strooplab.store.settings.comparing import SettingValues, setting_values
+from strooplab.store.settings.comparing import SettingValues, for_colour, setting_values
 from strooplab.store.settings.described import SETUP
 from strooplab.store.settings.protocol import colour_words_in
 from strooplab.store.settings.stored import ResolvedPart
-from strooplab.text.messages import known_name
+from strooplab.text.known_names import known_name
 from strooplab.text.messages import Text, joined, message
-from strooplab.store.settings.comparing import for_colour
 
 
 def language_name(code: str) -> Text:
@@ -35,7 +34,9 @@ def stored_settings(parts: Sequence[ResolvedPart]) -> SettingValues:
             for value in sorted({each[key] for each in cell if key in each}, key=str)
         ]
         found[key] = (
-            joined((v or message("setups.as_usual") for v in values), " / ") if len({*values}) > 1 else values[0]
+            joined((v or message("setups.as_usual") for v in values), " / ")
+            if len({*values}) > 1
+            else values[0]
         )
     return found
 

@@ -14,8 +14,8 @@ from strooplab.rules.description import Description
 from strooplab.store.record import SessionRecord
 from strooplab.store.settings.comparing import BY_HAND, SPOKEN, SettingValues, pooled_parts
 from strooplab.store.settings.stored import stored_parts
+from strooplab.text.known_names import known_name
 from strooplab.text.messages import Message, Text, joined, message
-from strooplab.text.messages import known_name
 
 _LONGEST = 120  # letters of a description
 
@@ -32,11 +32,12 @@ class VariantSetup:
     @property
     def name(self) -> str:
         """In English, as it stands in place of a variant's name in tables."""
-        return str(self.label)
+        return str(self.label(self.variant))
 
-    @property
-    def label(self) -> Message:
-        return message("terms.remarked", text=self.short_name, remark=self.description)
+    def label(self, title: Text) -> Message:
+        """`title` is its variant's."""
+        name = message("setups.name", variant=title, number=self.number)
+        return message("terms.remarked", text=name, remark=self.description)
 
     @property
     def short_name(self) -> Message:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from strooplab.analysis.core.options import DEFAULTS, Options
 from strooplab.analysis.core.short_runs import SHORT_RUN
 from strooplab.analysis.core.stats import MAD_TO_SD, NO_SPREAD
 from strooplab.errors import failure, nearest
-from strooplab.text.messages import Message, joined, message
+from strooplab.text.messages import Message, Text, joined, message
 
 # In the order of the steps. The first that applies is a trial's status.
 STATUSES = (
@@ -29,19 +30,38 @@ UNUSUAL_SPEED_SDS = 4.0
 UNUSUAL_SPEED_FACTOR = 1.5  # at the least, since a small group can have a tiny MAD by chance
 
 
+@dataclass(frozen=True)
+class Reason:
+    """Why trials are left out. messages/flow.toml words it by its name."""
+
+    name: str
+    detail: Text = ""
+    are_trials: bool = True  # rows that a filter took from another tool's file may be none
+
+
 def mark(trials: pd.DataFrame, options: Options = DEFAULTS) -> pd.DataFrame:
     """A reader's trials, every one, with the columns `status` and `doubt`.
 
     `doubt` says why the participant is flagged in this variant, and is mostly empty.
     """
     trials = columns.in_order(trials)
-    unwanted = _named(trials, options.exclude)
-    trials = trials.assign(status=status(trials, options, unwanted))
-    doubt = _doubts(trials, options)
-    if options.exclude_flagged:
-        unwanted = unwanted | columns.where(doubt, bool)
+    named = _named(trials, options.exclude)
+    trials = trials.assign(status=status(trials, options, named))
+    trials = trials.assign(doubt=_doubts(trials, options))
+    unwanted = np.logical_or.reduce(list(exclusions(trials, options).values()))
+    if (unwanted != named).any():
         trials = trials.assign(status=status(trials, options, unwanted))
-    return trials.assign(doubt=doubt)
+    return trials
+
+
+def exclusions(marked: pd.DataFrame, options: Options) -> dict[Reason, Mask]:
+    """The trials that get the status `excluded`. They count for the first reason that has them."""
+    found = {Reason("named"): _named(marked, options.exclude)}
+    for doubt in filter(None, marked["doubt"].cat.categories if options.exclude_flagged else ()):
+        found[Reason("flagged", reasons_in(doubt, options))] = columns.equals(
+            marked, "doubt", doubt
+        )
+    return found
 
 
 def scored(marked: pd.DataFrame) -> pd.DataFrame:

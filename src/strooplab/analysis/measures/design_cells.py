@@ -38,6 +38,7 @@ class DesignCells:
     scores: Mapping[str, Floats]  # by measure
     trials: Floats
     dropped: Mapping[str, Message]  # each person with the reason
+    offered: Mapping[str, int]  # each person's trials before any were left out for the design
     notes: tuple[Message, ...]
     of_trials: Mapping[str, pd.Series]  # each factor's level in the trials that went into the cells
 
@@ -210,6 +211,7 @@ def _scored(trials: pd.DataFrame, chosen: _Selection, design: AnalysisDesign) ->
         scores={name: values[whole] for name, values in scores.items()},
         trials=counts[whole].astype(float),
         dropped=chosen.dropped,
+        offered={str(who): n for who, n in chosen.frame["_who"].value_counts().items() if n},
         notes=tuple(chosen.notes),
         of_trials={name: own[name] for name in design.factors},
     )

@@ -14,7 +14,7 @@ from strooplab.store.devices import (
     SLOW_HZ,
     device_faults,
 )
-from strooplab.store.record import SessionRecord
+from strooplab.store.record import SessionRecord, colour_checks
 from strooplab.store.row import BODY
 from strooplab.text.messages import message
 
@@ -96,7 +96,10 @@ def quality(scored: pd.DataFrame, records: Mapping[str, SessionRecord]) -> pd.Da
     # Timing cannot be doubtful where nothing was timed.
     pairs = zip(faults, table["input"] != BODY, strict=True)
     problems = ["; ".join(words[list(own)]) if timed else "" for own, timed in pairs]
-    return table.assign(problems=pd.array(problems, dtype="str"))
+    checks = [next(iter(colour_checks(note).values()), "") for note in notes]
+    return table.assign(
+        problems=pd.array(problems, dtype="str"), colour_check=pd.array(checks, dtype="str")
+    )
 
 
 def _tally(session: np.ndarray, column: pd.Series, sessions: int) -> list[dict[str, int]]:

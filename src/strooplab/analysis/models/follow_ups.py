@@ -49,7 +49,7 @@ def contrast_tests(data: GroupedScores, family: ContrastFamily) -> dict[str, Flo
     """
     members = list(family.members({**data.within, **data.between}))
     over_cells, over_groups = (
-        np.array([_weights(levels, member) for member in members])
+        np.array([cell_weights(levels, member) for member in members])
         for levels in (data.within, data.between)
     )
     estimate = np.einsum("kg,gk->k", over_groups, data.means @ over_cells.T)
@@ -87,13 +87,13 @@ def contrast_scores(data: GroupedScores, family: ContrastFamily) -> Iterator[lis
     compared = sum(name in data.between for name in family.compared)
     for member in family.members({**data.within, **data.between}):
         own, side = (
-            scores @ _weights(data.within, member),
-            _weights(data.between, member)[data.group],
+            scores @ cell_weights(data.within, member),
+            cell_weights(data.between, member)[data.group],
         )
         yield [own[rows] for rows in (side > 0, side < 0) if rows.any() and compared < 2]
 
 
-def _weights(levels: Mapping[str, int], member: Mapping[str, tuple[int, ...]]) -> Floats:
+def cell_weights(levels: Mapping[str, int], member: Mapping[str, tuple[int, ...]]) -> Floats:
     parts = []
     for name, count in levels.items():
         part = np.full(count, 1 / count)

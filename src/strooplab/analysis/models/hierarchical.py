@@ -1,7 +1,8 @@
 """People's true effects: how much they differ, each one's own, and what they correlate with."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
@@ -68,6 +69,64 @@ class _Cells:
         return NoisyScores(np.diff(self.moments.means)[:, 0], pooled * share, own * share)
 
 
+@dataclass(frozen=True, eq=False)
+class ScoredEffect:
+    """An effect of more than two cells, known by each person's score and its sampling variance."""
+
+    variant: str
+    effect: str
+    people: tuple[str, ...]
+    groups: np.ndarray  # each person's, as a number
+    scores: Mapping[str, NoisyScores]  # by measure
+    trial_sd_ms: float
+
+    @cached_property
+    def centres(self) -> Floats:
+        """Each group's mean, in ms."""
+        values = self.scores["rt_ms"].values
+        return np.asarray(np.bincount(self.groups, values) / np.bincount(self.groups), float)
+
+    @cached_property
+    def within_groups(self) -> NoisyScores:
+        """The distances from those means, scaled up for the df that the further groups cost."""
+        scores, n = self.scores["rt_ms"], len(self.people)
+        scale = np.sqrt((n - 1) / (n - len(self.centres)))
+        return replace(scores, values=scale * (scores.values - self.centres[self.groups]))
+
+    @property
+    def reliability(self) -> float:
+        """The share of the scores' variance within groups that is no trial noise."""
+        own = self.within_groups
+        return max(1 - float(own.noise.mean() / max(own.values.var(ddof=1), NO_SPREAD)), 0)
+
+
+def of_scores(effect: ScoredEffect, traits: pd.DataFrame) -> TrueEffects:
+    """The model of a meta-analysis with random effects, in which each person is one study."""
+    scores, own, sizes = effect.scores["rt_ms"], effect.within_groups, np.bincount(effect.groups)
+    sd, mean = true_scores.true_sd(own), effect.centres.mean()
+    df = len(effect.people) - len(sizes)
+    se = float(np.sqrt(own.values.var(ddof=1) * (1 / sizes).sum())) / len(sizes)
+    ends = (float(t_test(mean, se, df)[end]) for end in _INTERVAL)
+    which = (effect.variant, effect.effect)
+    fit = (*which, "all", len(effect.people), mean, se, *ends, *astuple(sd), effect.trial_sd_ms)
+    centre = effect.centres[effect.groups]
+    shrunken = centre + (scores.values - centre) * sd.value**2 / (sd.value**2 + scores.noise)
+    low, high = (centre + bound for bound in true_scores.true_values(own))
+    bounds = np.minimum(low, shrunken), np.maximum(high, shrunken)
+    people = [
+        (*which, *row) for row in zip(effect.people, scores.values, shrunken, *bounds, strict=True)
+    ]
+    theirs, everyone = traits.reindex(list(effect.people)), np.ones(len(effect.people), bool)
+    correlations = [
+        {**row, "measure": measure}
+        for measure in MEASURES
+        for row in _with_traits(which, effect.scores[measure], everyone, theirs)
+    ]
+    found: list[Any] = [[fit], people, correlations]
+    tables = zip(found, _COLUMNS.values(), strict=True)
+    return TrueEffects(*(pd.DataFrame(rows, columns=list(names)) for rows, names in tables))
+
+
 def true_effects(
     scored: pd.DataFrame,
     headline: Mapping[str, str],
@@ -79,6 +138,7 @@ def true_effects(
     An effect that fewer than MIN_PEOPLE have gets no rows.
     """
     names = scored["participant"].cat.categories
+    theirs = (pd.DataFrame() if traits is None else traits).reindex(names)
     rows: dict[str, list[Record]] = {name: [] for name in _COLUMNS}
     for measure in MEASURES if len(scored) else ():
         sums = _session_sums(scored, measure)
@@ -93,8 +153,9 @@ def true_effects(
             found.append({"between": "sessions", **_correlation(pair[0], pair[1], fit)})
             if measure == "rt_ms":
                 rows["effects"] += [_effect_row(pair[i], fit, i, str(i + 1)) for i in (0, 1)]
-        if traits is not None:
-            found += _with_traits(whole, traits.reindex(names))
+        for cells in whole:
+            which = (cells.variant, cells.effect)
+            found += _with_traits(which, cells.scores(), cells.complete, theirs)
         rows["correlations"] += [{**row, "measure": measure} for row in found]
     return TrueEffects(*(pd.DataFrame(rows[k], columns=list(v)) for k, v in _COLUMNS.items()))
 
@@ -204,35 +265,37 @@ def _correlation(one: _Cells, other: _Cells, fit: MixedFit) -> Record:
     varies = (sds > _NO_TRUE_SD * fit.trial_sds).all()
     r = float(np.clip(fit.covariance[0, 1] / sds.prod(), -1, 1)) if varies else np.nan
     found = _around(r, true_scores.true_correlation(*scores))
-    return _correlation_row(one, (other.variant, other.effect), found, *scores)
+    return _correlation_row(
+        (one.variant, one.effect), (other.variant, other.effect), found, *scores
+    )
 
 
-def _with_traits(whole: list[_Cells], traits: pd.DataFrame) -> Iterator[Record]:
+def _with_traits(
+    which: tuple[str, str], scores: NoisyScores, complete: np.ndarray, traits: pd.DataFrame
+) -> Iterator[Record]:
     """A trait is taken as measured without error, so only the effect's noise is taken out."""
-    for cells in whole:
-        for name in traits:
-            values: Floats = traits[name].to_numpy(float)
-            both = cells.complete & np.isfinite(values)
-            if both.sum() < MIN_PEOPLE or values[both].std() <= NO_SPREAD:
-                continue
-            own, trait = (
-                cells.scores().of(both),
-                NoisyScores(values, *np.zeros((2, len(both)))).of(both),
-            )
-            found = true_scores.true_correlation(own, trait)
-            if true_scores.true_sd(own).value == 0:
-                found = Interval(np.nan, found.low, found.high)
-            yield {
-                "between": "column",
-                **_correlation_row(cells, (str(name), ""), found, own, trait),
-            }
+    for name in traits:
+        values: Floats = traits[name].to_numpy(float)
+        both = complete & np.isfinite(values)
+        if both.sum() < MIN_PEOPLE or values[both].std() <= NO_SPREAD:
+            continue
+        own, trait = scores.of(both), NoisyScores(values, *np.zeros((2, len(both)))).of(both)
+        found = true_scores.true_correlation(own, trait)
+        if true_scores.true_sd(own).value == 0:
+            found = Interval(np.nan, found.low, found.high)
+        yield {"between": "column", **_correlation_row(which, (str(name), ""), found, own, trait)}
 
 
 def _correlation_row(
-    cells: _Cells, versus: tuple[str, str], found: Interval, one: NoisyScores, other: NoisyScores
+    which: tuple[str, str],
+    versus: tuple[str, str],
+    found: Interval,
+    one: NoisyScores,
+    other: NoisyScores,
 ) -> Record:
+    """`which` and `versus` are each a variant and its effect."""
     flat = min(one.values.std(), other.values.std()) <= NO_SPREAD
     raw = np.nan if flat else np.corrcoef(one.values, other.values)[0, 1]
-    cells_of_row = (cells.variant, cells.effect, *versus, len(one.values), raw, *astuple(found))
+    cells_of_row = (*which, *versus, len(one.values), raw, *astuple(found))
     names = [name for name in _COLUMNS["correlations"] if name not in ("between", "measure")]
     return dict(zip(names, cells_of_row, strict=True))

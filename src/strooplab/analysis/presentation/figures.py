@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from textwrap import wrap
 from typing import Any
 
 import matplotlib
@@ -26,6 +27,8 @@ from strooplab.text.wording import TERMINAL, Edge, worded
 WIDTH_INCHES = 7.2  # two columns of a journal
 NARROW_INCHES = 3.6  # on a phone, this makes the letters as large as the page's notes
 _STAMP_INCHES = 0.2
+LONGEST_LABEL = 80  # letters
+_PNG_DPI = 200
 INK, MUTED, FAINT = "#1c2330", "#667085", "#e4e7ec"
 # Okabe and Ito's colours, which the common colour deficiencies keep apart.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE = "#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7"
@@ -61,10 +64,13 @@ _STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,
 }
 _edge: ContextVar[Edge] = ContextVar("edge", default=TERMINAL)
+_labels: ContextVar[Mapping[str, str] | None] = ContextVar("labels", default=None)
 
 
 @contextmanager
-def styled(*, narrow: bool = False, edge: Edge = TERMINAL) -> Iterator[None]:
+def styled(
+    *, narrow: bool = False, edge: Edge = TERMINAL, labels: Mapping[str, str] | None = None
+) -> Iterator[None]:
     """Draw and save inside this. It overrides the user's own matplotlibrc."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
@@ -73,16 +79,27 @@ def styled(*, narrow: bool = False, edge: Edge = TERMINAL) -> Iterator[None]:
         # The browser has the letters that our font lacks.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         warnings.filterwarnings("ignore", "Matplotlib currently does not support")
-        earlier = _edge.set(edge)
+        earlier = _edge.set(edge), _labels.set(labels)
         try:
             yield
         finally:
-            _edge.reset(earlier)
+            _edge.reset(earlier[0])
+            _labels.reset(earlier[1])
 
 
 def say(text: Text) -> str:
     """In the language of the figure that is being drawn."""
     return worded(text, _edge.get())
+
+
+def label(name: str, usual: Text, most: int = 28) -> str:
+    """What the user wants in place of a name, or else its usual text, shortened."""
+    own = (_labels.get() or {}).get(name)
+    return short(usual, most) if own is None else short(own, LONGEST_LABEL)
+
+
+def axis_label(name: str) -> str:
+    return name and label(name, message(f"report.axis.{name}"), LONGEST_LABEL)
 
 
 def is_narrow() -> bool:
@@ -110,24 +127,33 @@ def new_figure(height: float, *, simulated: bool) -> Figure:
 
 
 def panels(
-    titles: Sequence[str], *, simulated: bool, height: float = 2.2, share_y: bool = False
+    titles: Sequence[str], *, simulated: bool, height: float = 2.2, share_x: bool = False
 ) -> tuple[Figure, list[Axes]]:
-    """A titled panel for each name, up to three in a row."""
+    """A titled panel for each name, up to three in a row. All have one y axis."""
     across = panels_across(len(titles))
     height *= 0.8 if is_narrow() else 1
     down = math.ceil(len(titles) / across)
     figure = new_figure(down * height + 0.5, simulated=simulated)
-    grid = list(figure.subplots(down, across, squeeze=False, sharey=share_y).flat)
+    grid = list(figure.subplots(down, across, squeeze=False, sharey=True, sharex=share_x).flat)
     for axes in grid[len(titles) :]:
         axes.remove()
     for axes, title in zip(grid, titles, strict=False):
-        axes.set_title(short(title))
+        axes.set_title(wrapped(title, len(titles)))
+        axes.tick_params(labelbottom=True)  # also above a place that no panel fills
     return figure, grid[: len(titles)]
+
+
+def wrapped(text: str, panels: int) -> str:
+    """In lines that fit above one of so many panels."""
+    room = letters_across() // panels_across(panels)
+    return "\n".join(
+        part for line in text.split("\n") for part in wrap(line, room, break_on_hyphens=False)
+    )
 
 
 def legend(figure: Figure, entries: Mapping[Any, Line2D]) -> None:
     """Add a strip for the legend, above the panels and below the stamp on simulated data."""
-    labels = [short(name) for name in entries]
+    labels = [short(name, LONGEST_LABEL) for name in entries]
     columns = min(len(labels), max((letters_across() + 12) // (max(map(len, labels)) + 5), 1))
     spacing: dict[str, Any] = {"borderaxespad": 0, "handlelength": 1.4, "columnspacing": 1.2}
     key = figure.legend(entries.values(), labels, loc="upper center", ncols=columns, **spacing)
@@ -144,7 +170,7 @@ def short(text: Text, most: int = 28) -> str:
 
 
 def saved(figure: Figure, suffix: str) -> bytes:
-    """The figure as `svg` or `pdf`. It holds no date, so the same data give the same bytes."""
+    """As `svg`, `pdf` or `png`. It holds no date, so the same data give the same bytes."""
     _respell_ticks(figure)
     if engine := figure.get_layout_engine():
         # Left to savefig, the layout would cost a whole extra drawing for each format.
@@ -152,7 +178,12 @@ def saved(figure: Figure, suffix: str) -> bytes:
         figure.set_layout_engine(None)
     file = io.BytesIO()
     date = "Date" if suffix == "svg" else "CreationDate"
-    figure.savefig(file, format=suffix, metadata={"Creator": GENERATOR, date: None})
+    figure.savefig(
+        file,
+        format=suffix,
+        dpi=_PNG_DPI if suffix == "png" else "figure",
+        metadata={"Creator": GENERATOR, date: None},
+    )
     return file.getvalue()
 
 

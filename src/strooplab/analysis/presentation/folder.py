@@ -1,7 +1,9 @@
 """The output folder. We replace what we wrote before, and nothing else."""
 
 import tempfile
+from contextlib import suppress
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 from strooplab.analysis.results.tables import TABLES
 from strooplab.data.tables import is_our_table
@@ -22,6 +24,10 @@ def report_path(folder: Path) -> Path:
     return folder / "report.html"
 
 
+def paper_path(folder: Path) -> Path:
+    return folder / "paper.docx"
+
+
 def table_path(folder: Path, name: str) -> Path:
     return folder / f"{name}.csv"
 
@@ -34,6 +40,7 @@ def outputs(folder: Path) -> list[Path]:
     """Every file that a report may consist of."""
     return [
         report_path(folder),
+        paper_path(folder),
         *(table_path(folder, name) for name in TABLES),
         *(figure_path(folder, name, suffix) for name in FIGURES for suffix in FIGURE_FORMATS),
     ]
@@ -59,6 +66,11 @@ def check(folder: Path) -> None:
 def is_ours(path: Path) -> bool:
     if path.suffix == ".csv" or not path.is_file():
         return is_our_table(path)
+    if path.suffix == ".docx":
+        # Whoever has edited it since has left their own name there.
+        with suppress(BadZipFile, KeyError), ZipFile(path) as parts:
+            return f"lastModifiedBy>{GENERATOR}<".encode() in parts.read("docProps/core.xml")
+        return False
     with path.open("rb") as file:
         head = file.read(_SEARCHED_BYTES)
         # A PDF has its metadata near the end.

@@ -16,7 +16,7 @@ from strooplab.analysis.presentation.sentences import (
     true_effects,
     variant_pairs,
 )
-from strooplab.analysis.results import factorial
+from strooplab.analysis.results import factorial, flow
 from strooplab.analysis.results.evidence_table import evidence_table
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.summary import Summary
@@ -57,6 +57,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
             "cutoff": options.spreads,
             **({"min_simple_rt_ms": options.simple_low_ms} if simple else {}),
         },
+        "flow": _rows(flow.as_table(summary.flow)),
         "variants": _variants(summary),
         "setups": _setups(summary),
         "comparisons": comparisons,

@@ -13,7 +13,7 @@ from strooplab.analysis.presentation.model import Heading, Paragraph, TableView
 from strooplab.analysis.presentation.sentences import (
     anova_findings,
     caveats,
-    methods,
+    flow,
     true_effects,
     variant_pairs,
 )
@@ -56,7 +56,7 @@ def overview(summary: Summary) -> _Blocks:
     if summary.asked.equivalence or summary.asked.ranks:
         yield from _evidence(summary)
     if summary.variants:
-        yield Paragraph(methods.trimmed(summary), "note")
+        yield Paragraph(flow.trimmed(summary), "note")
     yield from (Paragraph(gap, "note") for gap in caveats.gaps(summary))
     yield from map(_warning, caveats.doubts(summary))
 
@@ -123,8 +123,9 @@ def _comparisons(summary: Summary) -> _Blocks:
 
 
 def _true_effects(summary: Summary) -> _Blocks:
-    title = message("report.overview.true_effects")
-    yield Heading(joined([title, anova_findings.pooling(summary)], ", "))
+    yield Heading(message("report.overview.true_effects"))
+    if pooled := anova_findings.pooling(summary):
+        yield Paragraph(message("report.true-effects.pooled", pooled=pooled), "note")
     yield from map(Paragraph, true_effects.conclusions(summary))
     yield from (*views.true_effect_tables(summary), *views.true_correlations(summary))
     if len(summary.true_effects.correlations):

@@ -35,7 +35,7 @@ def render(template: str, package: str = __package__, edge: Edge = TERMINAL, **c
         "worded": say,
         "kind": lambda block: type(block).__name__,
         "marked": lambda text: _marked(say(text)),
-        "typeset": lambda text: _typeset(say(text)),
+        "typeset": lambda text: typeset(say(text)),
     }
     page = environment.get_template(template)
     return page.render(generator=GENERATOR, version=__version__, edge=edge, **context)
@@ -46,7 +46,7 @@ def _marked(text: str) -> Markup:
     return Markup(re.sub("`(.+?)`", r"<code>\1</code>", bold))
 
 
-def _typeset(text: str) -> Markup:
+def typeset(text: str) -> Markup:
     """Statistical symbols in italics, as APA style has them."""
     symbols = r"\b(M|SD|p|dz|r|U|V)(?= (?:=|&lt;|&gt;))|\b[tF](?=\(\d| test)"
     marked = re.sub(symbols, r"<i>\g<0></i>", str(escape(text)))

@@ -1,6 +1,6 @@
 """The report's figures. Each function gives None if the data have nothing to draw."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,16 +11,21 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from strooplab.analysis.core.contrasts import EFFECTS
+from strooplab.analysis.core.labels import level_label
 from strooplab.analysis.measures import games, reliability
 from strooplab.analysis.measures.games import LABELS
 from strooplab.analysis.measures.session_quality import LATE_MS
+from strooplab.analysis.models.follow_ups import mean_with_interval
 from strooplab.analysis.presentation import figures
 from strooplab.analysis.presentation.figures import BLUE, CONDITIONS, FAINT, INK, MUTED, VERMILION
 from strooplab.analysis.presentation.interaction_plot import interaction_plot
-from strooplab.analysis.presentation.sentences.phrases import named
+from strooplab.analysis.presentation.sentences.phrases import named, range_of, remarked
+from strooplab.analysis.presentation.sentences.true_effects import drawn
 from strooplab.analysis.results.summary import Summary
+from strooplab.errors import failure, nearest
 from strooplab.text import numbers as f
-from strooplab.text.messages import Message, message
+from strooplab.text.catalogue import text_of
+from strooplab.text.messages import Message, Option, message
 from strooplab.text.numbers import Numeral
 
 Tables = Mapping[str, pd.DataFrame]
@@ -34,12 +39,28 @@ CUT_INTERVAL = "interval-goes-on"  # in the id of an arrow
 ROUND = [1, 2, 5, 10]  # steps between ticks
 
 
+def check_labels(summary: Summary, labels: Collection[str]) -> None:
+    """A misspelt name would leave the figure as it was, without a word."""
+    names = {*summary.variants, *summary.conditions["condition"], *summary.effects["effect"]}
+    for result in summary.factorials:
+        names.update(result.levels, *result.levels.values())
+    for name in labels:
+        if name not in names and not text_of("en", f"report.axis.{name}"):
+            hint = nearest(name, sorted(names))
+            raise failure("analysis.report.unknown_label", hint, name=name, option=Option("label"))
+
+
+def _size(counts: Iterable[int]) -> Message:
+    return message("report.figure.size", n=range_of(counts))
+
+
 def planned(summary: Summary, tables: Tables) -> Figure | None:
-    return interaction_plot(summary.planned)
+    return interaction_plot(summary.planned, summary.titles)
 
 
 def asked(summary: Summary, tables: Tables) -> Figure | None:
-    return interaction_plot([each for each in summary.factorials if not each.design.planned])
+    results = [each for each in summary.factorials if not each.design.planned]
+    return interaction_plot(results, summary.titles)
 
 
 def effects(summary: Summary, tables: Tables) -> Figure | None:
@@ -81,7 +102,9 @@ def effects(summary: Summary, tables: Tables) -> Figure | None:
     axes.axvline(0, color=MUTED, lw=0.8, zorder=1)
     _intervals(axes, rows)
     limits = (len(rows) - 0.7, -0.75) if narrow else (len(rows) - 0.5, -0.5)
-    axes.set(ylim=limits, yticks=[], xlabel=figures.say(_effect_axis(summary)))
+    size = _size(row["participants"] for _, row, main in rows if main)
+    name = figures.label("effect", _effect_axis(summary), figures.LONGEST_LABEL)
+    axes.set(ylim=limits, yticks=[], xlabel=figures.say(remarked(name, size)))
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
     return figure
@@ -105,10 +128,6 @@ def _intervals(axes: Axes, rows: list[tuple[str, Mapping[Any, Any], bool]]) -> N
                 axes.plot(end, y, arrow, color=colour, ms=5, gid=f"{CUT_INTERVAL}-{y}-{end:.0f}")
 
 
-def _axis(name: str) -> str:
-    return figures.say(message(f"report.axis.{name}")) if name else ""
-
-
 def _effect_axis(summary: Summary) -> Message:
     shown = set(summary.headline.values())
     shared = len(shown) == 1 and len(summary.headline) > 1
@@ -127,8 +146,8 @@ def _effect_rows(
     several, mixed = len(summary.headline) > 1, len(set(summary.headline.values())) > 1
     rows: list[tuple[str, Mapping[Any, Any], bool]] = []
     for variant, chosen in list(summary.headline.items())[: 2 * MAX_PANELS]:
-        name = figures.say(summary.label(variant, chosen))
-        label = figures.short(variant) + (f" ({name})" if mixed else "")
+        name = figures.label(chosen, summary.label(variant, chosen), 48)
+        label = figures.label(variant, summary.title(variant)) + (f" ({name})" if mixed else "")
         rows.append((label if several else name, found[variant, chosen], True))
         own = [setup for setup in summary.setups if setup.variant == variant][:MAX_SETUPS]
         rows += [
@@ -142,7 +161,11 @@ def _effect_rows(
         ]
         beside = [*games.KINDS, *([] if several else EFFECTS)]
         rows += [
-            (figures.say(summary.label(variant, other.name)), found[variant, other.name], False)
+            (
+                figures.label(other.name, summary.label(variant, other.name), 48),
+                found[variant, other.name],
+                False,
+            )
             for other in beside
             if other.name != chosen and (variant, other.name) in found
         ]
@@ -160,13 +183,17 @@ def _by_variant(
     draw: Callable[[Axes, pd.DataFrame], None],
     labels: tuple[str, str],
     *,
-    share_y: bool = False,
+    share_x: bool = False,
 ) -> Figure | None:
     groups = list(table.groupby("variant", observed=True, sort=False))[:MAX_PANELS]
     if not groups:
         return None
-    titles = [str(variant) for variant, _ in groups]
-    figure, panels = figures.panels(titles, simulated=summary.simulated, share_y=share_y)
+    titles = []
+    for variant, rows in groups:
+        counts = rows["participants"] if "participants" in rows else [rows["participant"].nunique()]
+        name = figures.label(str(variant), summary.title(str(variant)))
+        titles.append(figures.say(remarked(name, _size(counts))))
+    figure, panels = figures.panels(titles, simulated=summary.simulated, share_x=share_x)
     for axes, (_, rows) in zip(panels, groups, strict=True):
         axes.xaxis.set_major_locator(
             MaxNLocator(4 if len(groups) > 2 or figures.is_narrow() else 8, steps=ROUND)
@@ -174,8 +201,8 @@ def _by_variant(
         axes.yaxis.set_major_locator(MaxNLocator(6, steps=ROUND))
         axes.grid(axis="y")
         draw(axes, rows)
-    figure.supxlabel(_axis(labels[0]), size=8.5)
-    figure.supylabel(_axis(labels[1]), size=8.5)
+    figure.supxlabel(figures.axis_label(labels[0]), size=8.5)
+    figure.supylabel(figures.axis_label(labels[1]), size=8.5)
     return figure
 
 
@@ -185,13 +212,29 @@ def conditions(summary: Summary, tables: Tables) -> Figure | None:
             colour, marker = CONDITIONS.get(row["condition"], (BLUE, "D"))
             axes.plot([x, x], [row["ci_low_ms"], row["ci_high_ms"]], color=colour)
             axes.plot(x, row["mean_rt_ms"], marker, color=colour, ms=6)
-        names = [figures.short(name, 14) for name in rows["condition"]]
+        names = [figures.label(name, level_label(name), 14) for name in rows["condition"]]
         slant: dict[str, Any] = {"rotation": 25, "ha": "right", "rotation_mode": "anchor"}
         axes.set_xticks(range(len(rows)), names, **(slant if len(summary.variants) > 1 else {}))
         axes.set_xlim(-0.6, len(rows) - 0.4)
 
-    timed = tables["conditions"].dropna(subset="mean_rt_ms")
-    return _by_variant(summary, timed, draw, ("", "mean_rt"))
+    timed = tables["conditions"].dropna(subset="mean_rt_ms").groupby("variant", sort=False)
+    means = [_within_people(summary, rows) for _, rows in timed]
+    return _by_variant(summary, pd.concat(means), draw, ("", "mean_rt")) if means else None
+
+
+def _within_people(summary: Summary, rows: pd.DataFrame) -> pd.DataFrame:
+    """One variant's conditions with within-person intervals, if two people have them all."""
+    cells = summary.person_cells[summary.person_cells["variant"] == rows["variant"].iloc[0]]
+    scores = cells.pivot(index="participant", columns="level", values="mean_rt_ms")
+    scores = scores[list(rows["condition"])].dropna()
+    if len(scores) < 2:
+        is_alone = rows["participants"] == 1
+        return rows.assign(
+            **{end: rows[end].where(is_alone) for end in ("ci_low_ms", "ci_high_ms")}
+        )
+    own = mean_with_interval(scores.to_numpy())
+    ends = {"ci_low_ms": own["ci_low"], "ci_high_ms": own["ci_high"]}
+    return rows.assign(participants=len(scores), mean_rt_ms=own["mean"], **ends)
 
 
 def participants(summary: Summary, tables: Tables) -> Figure | None:
@@ -232,7 +275,7 @@ def true_effects(summary: Summary, tables: Tables) -> Figure | None:
 
     if tables["shrunken_effects"].empty:
         return None
-    own = summary.headline_rows(tables["shrunken_effects"])
+    own = drawn(summary)
     figure = _by_variant(summary, own, draw, ("by_raw_effect", "effect"))
     if figure:
         figures.legend(figure, marks)
@@ -249,7 +292,7 @@ def retest(summary: Summary, tables: Tables) -> Figure | None:
     cells = summary.of_one_setup(summary.session_cells)
     pairs = summary.headline_rows(reliability.session_pairs(cells))
     pairs = pairs[pairs.groupby("variant", observed=True)["ms_x"].transform("size") > 2]
-    return _by_variant(summary, pairs, draw, ("first_session", "second_session"))
+    return _by_variant(summary, pairs, draw, ("first_session", "second_session"), share_x=True)
 
 
 def delta_plot(summary: Summary, tables: Tables) -> Figure | None:
@@ -259,7 +302,7 @@ def delta_plot(summary: Summary, tables: Tables) -> Figure | None:
         axes.plot(rows["rt_ms"], rows["ms"], "o-", color=BLUE)
         axes.axhline(0, color=MUTED, lw=0.8)
 
-    return _by_variant(summary, tables["delta_plot"], draw, ("rt", "effect"), share_y=True)
+    return _by_variant(summary, tables["delta_plot"], draw, ("rt", "effect"), share_x=True)
 
 
 def conditional_accuracy(summary: Summary, tables: Tables) -> Figure | None:
@@ -268,13 +311,13 @@ def conditional_accuracy(summary: Summary, tables: Tables) -> Figure | None:
     def draw(axes: Axes, rows: pd.DataFrame) -> None:
         for name, bins in rows.groupby("condition", sort=False):
             colour, marker = CONDITIONS[str(name)]
-            (lines[str(name)],) = axes.plot(
+            (lines[figures.label(str(name), level_label(str(name)))],) = axes.plot(
                 bins["rt_ms"], bins["accuracy"], marker=marker, color=colour
             )
         axes.yaxis.set_major_formatter(lambda share, _: figures.say(Numeral(f"{share * 100:g}%")))
 
     table = tables["conditional_accuracy"]
-    figure = _by_variant(summary, table, draw, ("rt", "accuracy"), share_y=True)
+    figure = _by_variant(summary, table, draw, ("rt", "accuracy"), share_x=True)
     if figure:
         figures.legend(figure, lines)
     return figure
@@ -293,7 +336,9 @@ def timing(summary: Summary, tables: Tables) -> Figure | None:
     axes.axvspan(LATE_MS, edges[-1], color=FAINT, lw=0)
     axes.stairs(counts, edges, fill=True, color=BLUE)
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
-    axes.set(xlabel=_axis("delay"), ylabel=_axis("trials"), xlim=edges[[0, -1]])
+    axes.set(
+        xlabel=figures.axis_label("delay"), ylabel=figures.axis_label("trials"), xlim=edges[[0, -1]]
+    )
     return figure
 
 

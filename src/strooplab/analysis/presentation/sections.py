@@ -7,7 +7,6 @@ import pandas as pd
 
 from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.core.labels import (
-    SIMULATED_NOTE,
     level_label,
 )
 from strooplab.analysis.measures import (
@@ -19,14 +18,13 @@ from strooplab.analysis.measures import (
 )
 from strooplab.analysis.measures.design_cells import MEASURES
 from strooplab.analysis.measures.games import LABELS
-from strooplab.analysis.presentation import opening, views
+from strooplab.analysis.presentation import opening, paper, views
 from strooplab.analysis.presentation.model import (
     Bullets,
     Drawing,
     Folded,
     Heading,
     Paragraph,
-    Quotation,
     Report,
     ReportBlock,
     Section,
@@ -35,16 +33,16 @@ from strooplab.analysis.presentation.model import (
 )
 from strooplab.analysis.presentation.sentences import (
     anova_findings,
-    apa,
     caveats,
     equivalence,
-    methods,
+    flow,
     true_effects,
     variant_pairs,
 )
 from strooplab.analysis.presentation.sentences.phrases import measure_name, scale_name
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.summary import Summary
+from strooplab.store.record import FAILED
 from strooplab.text.messages import Text, joined, listed, message
 
 FEW_TRIALS = 60  # per variant; with fewer, the finer tables are mostly noise and start folded
@@ -160,6 +158,7 @@ class _Sections:
         apart = self._summary.apart
         effects = views.effects(apart, apart.flagged_effects, "setup_effects")
         cells = views.conditions(apart.conditions, "setup_conditions")
+        effects, cells = (views.titled(apart, own) for own in (effects, cells))
         yield explanation(message("report.setups.about"))
         yield folded(effects, message("report.setups.effects"), 40)
         yield folded(cells, message("report.setups.conditions"), 0 if effects else 40)
@@ -172,7 +171,9 @@ class _Sections:
         yield explanation(message("report.true-effects.about"))
         if pooled := anova_findings.pooling(self._summary):
             yield Paragraph(message("report.true-effects.pooled", pooled=pooled))
-        yield Drawing("true_effects", message("report.caption.true_effects", effect=self._headline))
+        own = true_effects.drawn(self._summary)[["variant", "effect"]].drop_duplicates().to_numpy()
+        names = listed(dict.fromkeys(starmap(self._summary.label, own)), last_joint="or")
+        yield Drawing("true_effects", message("report.caption.true_effects", effect=names))
         yield from views.true_effect_tables(self._summary)
         if correlations := list(views.true_correlations(self._summary)):
             yield Heading(message("report.true-effects.correlations"))
@@ -206,12 +207,7 @@ class _Sections:
         yield views.effects(summary, rows)
         yield from self._bayes_note()
         yield _notes(caveats.gaps(summary))
-        key = (
-            "report.caption.group_conditions"
-            if opening.is_group(summary)
-            else "report.caption.conditions"
-        )
-        yield Drawing("conditions", message(key))
+        yield paper.conditions_figure(summary)
         yield folded(views.conditions(summary.conditions), message("report.effects.by_condition"))
         if not opening.means_subtract(summary):
             yield Paragraph(message("report.effects.other_people"), "note")
@@ -279,7 +275,9 @@ class _Sections:
             yield Drawing("retest", message("report.caption.retest", effect=self._headline))
 
     def _trimming(self) -> _Blocks:
-        yield explanation(methods.trimmed(self._summary), message("report.trimming.steps"))
+        yield Paragraph(joined(flow.of_sample(self._summary)))
+        yield flow.view(self._summary)
+        yield explanation(flow.trimmed(self._summary), message("report.trimming.steps"))
         yield views.statuses(self._tables["trial_status"])
         if view := views.trimming_rules(self._tables["trimming_rules"]):
             yield Heading(message("report.trimming.matter"))
@@ -320,7 +318,7 @@ class _Sections:
         rows = self._tables["sessions"]
         problems = [own for own in map(session_quality.problems_in, rows["problems"]) if own]
         remarkable = (rows["problems"] != "") | rows["resumed"].astype(bool)
-        remarkable |= rows["finished"].eq(False).fillna(False)
+        remarkable |= rows["finished"].eq(False).fillna(False) | (rows["colour_check"] == FAILED)
         gist: Text = ""
         about = [message("report.sessions.untimed")]
         if rows["onset_delay_mean_ms"].notna().any():
@@ -343,9 +341,5 @@ class _Sections:
     def _paper(self) -> _Blocks:
         summary = self._summary
         settle = message("report.paper.warnings") if caveats.doubts(summary) else ""
-        yield explanation(message("report.paper.about"), settle)
-        yield from (Heading(message("report.paper.methods")), Quotation(methods.methods(summary)))
-        if results := apa.results(summary, self._tests):
-            mark = SIMULATED_NOTE if summary.simulated else ""
-            yield Heading(message("report.paper.results"))
-            yield Quotation([joined([mark, paragraph]) for paragraph in results])
+        yield explanation(message("report.paper.about"), message("report.paper.word"), settle)
+        yield from paper.text(summary, self._tests)

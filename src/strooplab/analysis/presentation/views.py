@@ -40,6 +40,7 @@ from strooplab.analysis.presentation.sentences.phrases import (
 )
 from strooplab.analysis.results.factorial import Factorial, contrast_name
 from strooplab.analysis.results.summary import Summary
+from strooplab.store.record import FAILED
 from strooplab.text import numbers as f
 from strooplab.text.catalogue import text_of
 from strooplab.text.messages import Message, Text, joined, listed, message
@@ -101,6 +102,13 @@ _DF, _P, _BAYES = _figure("df", f.degrees), _figure("p", f.p_value), _figure("bf
 _HOLM, _ACCURACY = _figure("p_holm", f.p_value), _figure("accuracy", f.percent)
 _TWO_DF = _column("df", two_df)
 _CORRECTED_P = _figure("p", f.p_value, "p_gg")
+
+
+def titled(summary: Summary, view: TableView) -> TableView:
+    """A table by variant, with their titles in place of their names."""
+    groups = [(summary.title(str(name)), rows) for name, rows in view.groups]
+    cut = {summary.title(str(name)): n for name, n in view.left_out_of.items()}
+    return replace(view, groups=groups, left_out_of=cut)
 
 
 def effects(
@@ -267,8 +275,9 @@ def participants(summary: Summary, people: pd.DataFrame, own_effects: pd.DataFra
         return remarked(name, message("report.cell.simulated")) if row["simulated_x"] else name
 
     def flags(row: Record) -> Text:
-        doubt: str = row["flags"]
-        return doubt and joined(["⚠", trimming.reasons_in(doubt, summary.options)])
+        doubts = [trimming.reasons_in(row["flags"], summary.options)] if row["flags"] else []
+        doubts += [message("report.cell.colour_check")] if row["colour_check"] == FAILED else []
+        return joined(["⚠", joined(doubts, "; ")]) if doubts else ""
 
     columns = [_names("participant", who), _TRIALS, _ACCURACY, _figure("mean_rt_ms")]
     columns += [_figure("effect_ms", key="ms"), _interval(digits=0), _names("flags", flags)]
@@ -347,6 +356,8 @@ def sessions(rows: pd.DataFrame) -> TableView:
 
 def _remarks(row: Record) -> Text:
     problems = [session_quality.PROBLEMS[k] for k in session_quality.problems_in(row["problems"])]
+    if row["colour_check"] == FAILED:
+        problems.append(message("report.cell.colour_check"))
     course = [message("report.cell.resumed")] if row["resumed"] else []
     if pd.notna(row["finished"]):
         course.append(

@@ -1,12 +1,12 @@
 """Writes the report's folder: the page, its tables and its figures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import pandas as pd
 from markupsafe import Markup
 
-from strooplab.analysis.presentation import figures, folder, page, plots, sections
+from strooplab.analysis.presentation import figures, folder, page, paper, plots, sections, word_file
 from strooplab.analysis.results import tables
 from strooplab.analysis.results.summary import Summary
 from strooplab.data.tables import write_csv
@@ -17,10 +17,18 @@ Progress = Callable[[int, int], None]  # steps done, and how many there are
 
 
 def write_report(
-    summary: Summary, out: Path, progress: Progress | None = None, edge: Edge = TERMINAL
+    summary: Summary,
+    out: Path,
+    progress: Progress | None = None,
+    edge: Edge = TERMINAL,
+    labels: Mapping[str, str] | None = None,
 ) -> Path:
-    """Write the page, the tables and the figures, and return the page's path."""
+    """Write the page, the tables and the figures, and return the page's path.
+
+    `labels` has what the figures are to show in place of a name.
+    """
     folder.check(out)
+    plots.check_labels(summary, labels := labels or {})
     summary, tell = summary.resampled(), progress or (lambda *_: None)
     steps, frames = len(tables.TABLES) + len(plots.PLOTS), {}
     for done, (name, make) in enumerate(tables.TABLES.items()):
@@ -28,21 +36,29 @@ def write_report(
         frames[name] = summary.published(make(summary))
     files: dict[Path, bytes] = {}
     inline: dict[str, Markup] = {}
+    pictures: dict[str, bytes] = {}
+    in_paper = {drawing.name for drawing in paper.figures(summary, cut_intervals=False)}
     for done, plot in enumerate(plots.PLOTS, len(frames)):
         tell(done, steps)
         name = plot.__name__
-        with figures.styled(edge=edge):
+        with figures.styled(edge=edge, labels=labels):
             if not (figure := plot(summary, frames)):
                 continue
             drawn = {kind: figures.saved(figure, kind) for kind in folder.FIGURE_FORMATS}
+            if name in in_paper:
+                pictures[name] = figures.saved(figure, "png")
         files |= {folder.figure_path(out, name, kind): drawn[kind] for kind in drawn}
         inline[name] = Markup(figures.inline(drawn["svg"], name))
         # Shrunk to a phone, the wide drawing would have letters of 6 px.
-        with figures.styled(narrow=True, edge=edge):
+        with figures.styled(narrow=True, edge=edge, labels=labels):
             if figure := plot(summary, frames):
                 narrow = figures.saved(figure, "svg")
                 inline[name] += Markup(figures.inline(narrow, f"{name}-narrow"))
-    report = sections.report(summary, frames, plots.CUT_INTERVAL in inline.get("effects", ""))
+    is_cut = plots.CUT_INTERVAL in inline.get("effects", "")
+    if summary.variants:
+        document = word_file.rendered(summary, frames["evidence"], pictures, is_cut, edge)
+        files[folder.paper_path(out)] = document
+    report = sections.report(summary, frames, is_cut)
     html = page.render("report.html", edge=edge, report=report, figures=inline)
     _replace_report(out, frames, files | {folder.report_path(out): html.encode()})
     return folder.report_path(out)

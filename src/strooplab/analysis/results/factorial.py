@@ -175,9 +175,9 @@ class Factorial:
         own = (table["effect"] == effect) & (table["compared"] == compared)
         return table[own & (table["measure"] == measure)].to_dict("records")
 
-    def explaining(self, effect: str) -> Sequence[Record]:
+    def explaining(self, effect: str, measure: str = "rt_ms") -> Sequence[Record]:
         """The contrasts that say what an effect consists of: for an interaction, one level down."""
-        return self.contrasts(effect, max(len(self.effects[effect]) - 1, 1))
+        return self.contrasts(effect, max(len(self.effects[effect]) - 1, 1), measure)
 
     def single(self, effect: str, measure: str = "rt_ms") -> Record | None:
         """The contrast that is the whole effect, if each of its factors has two levels."""
@@ -231,6 +231,20 @@ class Factorial:
             if members.any()
         ]
         return pd.concat(tables, ignore_index=True)
+
+    def marginal_means(
+        self, effect: str, measure: str
+    ) -> list[tuple[dict[str, str], float, float]]:
+        """Each cell of the effect's factors, its mean, and its SD if it pools no other factor.
+
+        Every cell of the design weighs the same, as in the tests.
+        """
+        factors, rows = self.effects[effect], self.cell_means
+        rows, found = rows[rows["measure"] == measure], []
+        for cell in crossing({name: self.levels[name] for name in factors}):
+            own = rows[np.all([rows[self.column_of(n)] == v for n, v in cell.items()], axis=0)]
+            found.append((cell, own["mean"].mean(), own["sd"].iloc[0] if len(own) == 1 else np.nan))
+        return found
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the three, with the columns that tell it from another analysis's."""

@@ -15,6 +15,7 @@ from strooplab.analysis.core.design import AnalysisDesign
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.summary import Summary
 from strooplab.errors import StrooplabError
+from strooplab.store.record import colour_checks
 from strooplab.store.row import ORDER
 
 _OF_PREVIOUS = ("condition", "correct", "rt_ms", "response", "shown", "colour")
@@ -76,6 +77,8 @@ def _described(summary: Summary) -> pd.DataFrame:
     more["key_repeats"] = pd.Series(np.where(found.known, found.key, np.nan), scored.index)
     for column, values in summary.people.table.items():
         more[str(column)] = trials["participant"].astype("str").map(values)
+    if checks := colour_checks(records.values()):
+        more["colour_check"] = trials["participant"].astype("str").map(checks)
     more["simulated"] = pd.Series(columns.simulated(trials).astype(int), trials.index)
     # A file's own column keeps its name, even if one of these has it too.
     return trials.assign(**{f"{n}_2" if n in trials else n: cells for n, cells in more.items()})

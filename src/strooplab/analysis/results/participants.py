@@ -31,7 +31,9 @@ def by_variant(summary: Summary) -> pd.DataFrame:
         doubts.rename("flags"),
     ]
     table = pd.concat([part.reindex(overall.index) for part in parts], axis=1)
-    return _index_first(table)
+    codes = overall.index.get_level_values("participant")
+    checks = pd.Series([summary.colour_checks.get(code, "") for code in codes], table.index, "str")
+    return _index_first(pd.concat([table, checks.rename("colour_check")], axis=1))
 
 
 def _index_first(table: pd.DataFrame) -> pd.DataFrame:
@@ -106,8 +108,10 @@ def wide(summary: Summary) -> pd.DataFrame:
     table = pd.concat(
         [factors.of_people(summary.scored, constant).reindex(table.index), table], axis=1
     )
+    if summary.colour_checks:
+        table = table.join(pd.Series(summary.colour_checks, name="colour_check"), rsuffix="_2")
     for variant, rows in long.groupby("variant", sort=False):
-        own = rows.set_index("participant").drop(columns="variant")
+        own = rows.set_index("participant").drop(columns=["variant", "colour_check"])
         trials = summary.scored[columns.equals(summary.scored, "variant", str(variant))]
         own = pd.concat([own, _cell_columns(trials, varying)], axis=1)
         table = pd.concat([table, own.dropna(axis=1, how="all").add_prefix(f"{variant}_")], axis=1)

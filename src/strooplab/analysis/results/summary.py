@@ -1,5 +1,6 @@
 """The numbers of a study: its conditions, effects, tests and sessions."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -23,14 +24,17 @@ from strooplab.analysis.measures import (
     session_quality,
 )
 from strooplab.analysis.models import hierarchical
-from strooplab.analysis.results import factorial
-from strooplab.analysis.results.factorial import Factorial
+from strooplab.analysis.results import factorial, flow
+from strooplab.analysis.results.design_scores import DesignScore, design_scores
+from strooplab.analysis.results.factorial import ALL_VARIANTS, Factorial
+from strooplab.analysis.results.flow import FlowStep
 from strooplab.analysis.results.omnibus import omnibus_tests
 from strooplab.analysis.results.true_effects import fitted
 from strooplab.data.readers import Reading, normalise
 from strooplab.rules.description import Description
+from strooplab.store.record import colour_checks
 from strooplab.store.row import COLUMNS, OWN_TIMES, Row
-from strooplab.text.messages import Message, Text
+from strooplab.text.messages import Message, Text, message
 
 Trials = Reading | pd.DataFrame | Iterable[Row]
 
@@ -117,12 +121,20 @@ class Summary:
 
     def label(self, variant: str, effect: str) -> Text:
         """What the effect is called in the variant's game."""
-        own = self.descriptions[variant].effect_names
-        return own.get(effect) or games.LABELS.get(effect, effect)
+        own = self.descriptions.get(variant, Description()).effect_names
+        return own.get(effect) or games.LABELS.get(effect) or self.design_labels.get(effect, effect)
+
+    @cached_property
+    def titles(self) -> dict[str, Text]:
+        return stored_tasks.titles(self.variants, self.reading.records.values())
+
+    def title(self, variant: str) -> Text:
+        """What a paper calls the variant."""
+        is_all = variant == ALL_VARIANTS
+        return self.titles.get(variant, message("terms.all_variants") if is_all else variant)
 
     @property
     def trimming_rule(self) -> Message:
-        """To follow "RTs were"."""
         return self.options.describe(set(self.conditions["condition"]))
 
     @cached_property
@@ -185,8 +197,43 @@ class Summary:
     @cached_property
     def true_effects(self) -> hierarchical.TrueEffects:
         """Its tables have no rows unless it was asked for."""
-        trials = self.scored if self.asked.true_effects else self.scored.iloc[:0]
-        return fitted(trials, self.headline, self.traits, self.leading)
+        if not self.asked.true_effects:
+            return fitted(self.scored.iloc[:0], self.headline, self.traits, (), {})
+        return fitted(self.scored, self.headline, self.traits, self.leading, self.design_scores)
+
+    @cached_property
+    def design_scores(self) -> dict[Factorial, list[DesignScore]]:
+        """Of the leading analyses that have any."""
+        found = {each: list(design_scores(each, self.scored)) for each in self.leading}
+        return {result: scores for result, scores in found.items() if scores}
+
+    @cached_property
+    def design_labels(self) -> dict[str, Text]:
+        """What those scores are called, by their names in the tables."""
+        return {
+            each.effect.effect: each.label for own in self.design_scores.values() for each in own
+        }
+
+    @cached_property
+    def trial_counts(self) -> pd.DataFrame:
+        return flow.trial_counts(self.reading, self.marked, self.options)
+
+    @cached_property
+    def flow(self) -> list[FlowStep]:
+        people = Counter(self.person_overall["variant"])
+        return [
+            *flow.of_sample(self.trial_counts, self.reading.withdrawn),
+            *flow.of_rts(self.steps),
+            *(step for own in enumerate(self.factorials, 1) for step in flow.of_analysis(*own)),
+            *flow.of_effects(self.headline_rows(self.effects), people),
+        ]
+
+    @cached_property
+    def colour_checks(self) -> dict[str, str]:
+        """Of the participants who count, and took one."""
+        counting = set(self.person_overall["participant"])
+        found = colour_checks(self.reading.records.values())
+        return {code: outcome for code, outcome in found.items() if code in counting}
 
     @cached_property
     def traits(self) -> pd.DataFrame:
@@ -318,6 +365,10 @@ class SetupsApart(Summary):
     @cached_property
     def descriptions(self) -> dict[str, Description]:
         return {setup.name: setup.game for setup in self.whole.setups}
+
+    @cached_property
+    def titles(self) -> dict[str, Text]:
+        return {s.name: s.label(self.whole.title(s.variant)) for s in self.whole.setups}
 
 
 def summarise(

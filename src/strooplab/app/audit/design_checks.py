@@ -86,7 +86,7 @@ def _game_scores(dealt: DealtStudy) -> Iterator[EffectAudit]:
     for row in summary.confounds.to_dict("records"):
         variant, score, size = row["variant"], row["effect"], abs(row["repetition_excess"])
         if reason := CONFOUNDED_BY_DESIGN.get(score):
-            found = Imbalance("built in", size, (), reason[0].upper() + reason[1:])
+            found = Imbalance("built in", size, (), reason)
         elif row["confounded"] and score not in usual:
             found = Imbalance("confounded", size, (), advice(dealt.study, variant, "repetition"))
         else:

@@ -14,8 +14,8 @@ from strooplab.store.settings.protocol import BACKGROUND, Part, Protocol
 from strooplab.store.settings.stored import ResolvedPart
 from strooplab.store.settings.toml_file import model_in
 from strooplab.store.settings.trial_settings import NO_STIMULUS_TWICE
+from strooplab.text.known_names import known_name
 from strooplab.text.messages import Message, Text, listed, message
-from strooplab.text.messages import known_name
 
 # Each value in words, by its key or by "key.entry". An empty text stands for the usual value. What
 # is not known, or of no use in the task, is absent.
@@ -96,7 +96,9 @@ def _items_digest(own: ResolvedPart) -> str:
 
 
 def for_colour(value: str, colour: str) -> Message:
-    return message("setups.for_colour", value=value, colour=known_name(f"terms.level.{colour}", colour))
+    return message(
+        "setups.for_colour", value=value, colour=known_name(f"terms.level.{colour}", colour)
+    )
 
 
 def _each_colour(key: str, values: dict[str, str], own: ResolvedPart) -> SettingValues:
@@ -157,7 +159,9 @@ _WORDINGS: dict[str, Callable[[Any, ResolvedPart], Text | SettingValues]] = {
     "words": lambda _, own: _each_colour("words", own.protocol.colour_words, own),
     "unrelated_words": lambda words, _: "/".join(sorted(words)),
     "texts": _texts,
-    "screen.letter_height_deg": lambda degrees, _: message("setups.letters", degrees=degrees) if degrees else "",
+    "screen.letter_height_deg": lambda degrees, _: (
+        message("setups.letters", degrees=degrees) if degrees else ""
+    ),
     "voice": _voice,
     "voice.card_and_call": lambda is_on, _: message("setups.with_key") if is_on else "",
     "voice.silent": lambda actions, _: _equation("silent", sorted(actions)),

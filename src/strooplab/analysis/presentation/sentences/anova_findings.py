@@ -42,7 +42,9 @@ _MOST_SIZES = 4  # contrasts whose size a conclusion gives
 _Lines = Iterator[Message]
 
 
-def title(result: Factorial, others: Sequence[Factorial]) -> Message:
+def title(
+    result: Factorial, others: Sequence[Factorial], titles: Mapping[str, Text] | None = None
+) -> Message:
     """The analysis by name, with its study and variant as far as these tell it from the others."""
     studies = {each.design.study for each in others if each.design.planned}
     key = "findings.anova.afterwards" if studies else "findings.anova.factorial"
@@ -50,7 +52,7 @@ def title(result: Factorial, others: Sequence[Factorial]) -> Message:
         key = "findings.anova.planned_of" if len(studies) > 1 else "findings.anova.planned"
     text = message(key, study=result.design.study)
     several = len({each.variant for each in others if each.design is result.design}) > 1
-    return in_variant(text, result.variant) if several else text
+    return in_variant(text, (titles or {}).get(result.variant, result.variant)) if several else text
 
 
 def label(result: Factorial, effect: str) -> Text:

@@ -9,6 +9,7 @@ import pandas as pd
 from strooplab.analysis.core import columns, trimming
 from strooplab.analysis.core.columns import PERSON
 from strooplab.analysis.core.contrasts import EFFECTS
+from strooplab.analysis.core.people import about_colour_check
 from strooplab.analysis.core.setups import VariantSetup, about_pooled_parts
 from strooplab.analysis.core.short_runs import SHORT_RUN
 from strooplab.analysis.core.trimming import TRIMMED
@@ -64,6 +65,7 @@ def doubts(summary: Summary) -> list[Text]:
         *true_effects.far_values(summary.traits),
         *_about_trials(summary.marked, summary.steps),
         *_about_people(summary),
+        *about_colour_check(summary.colour_checks),
         *about_sessions(summary.sessions, summary.scored),
         *_about_missing_people(summary),
         *(line for line, mattered in variant_pairs.about_order(summary) if mattered),

@@ -36,9 +36,12 @@ def for_a_paper(summary: Summary, tests: pd.DataFrame) -> Iterator[list[Message]
     """A paragraph for each kind of test that was asked for."""
     told = _main_tests(summary, tests)
     if (margin := summary.asked.equivalence) and len(tests):
-        yield [counted(tests, margin), *(_within(r) for r in told if verdict(r) != "untested")]
+        yield [
+            counted(tests, margin),
+            *(_within(summary, r) for r in told if verdict(r) != "untested"),
+        ]
     if summary.asked.ranks:
-        yield [line for row in told for line in _by_rank(row)]
+        yield [line for row in told for line in _by_rank(summary, row)]
 
 
 def _main_tests(summary: Summary, tests: pd.DataFrame) -> Sequence[Record]:
@@ -52,19 +55,23 @@ def _main_tests(summary: Summary, tests: pd.DataFrame) -> Sequence[Record]:
     return more if len(more) <= _MOST_TOLD else main
 
 
-def _subject(row: Record) -> Message:
-    key = "paper.tested.effect" if row["test"] == "effect" else "paper.tested.difference"
-    return message(key, variant=row["variant"], name=row["name"])
+def _subject(summary: Summary, row: Record) -> Message:
+    kind = "effect" if row["test"] == "effect" else "difference"
+    if row["variant"] not in summary.variants:
+        return message("paper.tested.over_variants", name=row["name"])
+    return message(f"paper.tested.{kind}", variant=summary.title(row["variant"]), name=row["name"])
 
 
-def _within(row: Record) -> Message:
+def _within(summary: Summary, row: Record) -> Message:
     ms, p = f.tenths(row["ms"]), f.p_is(row["p_equivalence"])
     ends = f.interval(row["ci90_low"], row["ci90_high"])
-    return message(f"paper.margin.{verdict(row)}", subject=_subject(row), ms=ms, ends=ends, p=p)
+    return message(
+        f"paper.margin.{verdict(row)}", subject=_subject(summary, row), ms=ms, ends=ends, p=p
+    )
 
 
-def _by_rank(row: Record) -> Iterator[Message]:
-    shared = {"subject": _subject(row), "median": f.tenths(row["median_ms"])}
+def _by_rank(summary: Summary, row: Record) -> Iterator[Message]:
+    shared = {"subject": _subject(summary, row), "median": f.tenths(row["median_ms"])}
     if pd.notna(row["p_mann_whitney"]):
         u, p = f.degrees(row["mann_whitney_u"]), f.p_is(row["p_mann_whitney"])
         other = f.tenths(row["versus_median_ms"])

@@ -24,6 +24,12 @@ def span(low: object, high: object) -> Message:
     return message("terms.span", low=low, high=high)
 
 
+def range_of(counts: Iterable[int]) -> object:
+    """The number that all share, or else the least and the most."""
+    least, *others = sorted(set(counts))
+    return span(least, others[-1]) if others else least
+
+
 def clauses(items: Iterable[object]) -> Message:
     """Two or more clauses of one sentence: "a, and b"."""
     first, *rest = items

@@ -7,7 +7,6 @@ import pandas as pd
 from strooplab.analysis.core.stats import MAD_TO_SD, NO_SPREAD, Record
 from strooplab.analysis.models.hierarchical import MIN_PEOPLE
 from strooplab.analysis.presentation.sentences.phrases import (
-    clauses,
     in_variant,
     interval_of,
     scale_name,
@@ -15,7 +14,7 @@ from strooplab.analysis.presentation.sentences.phrases import (
 )
 from strooplab.analysis.results.summary import Summary
 from strooplab.text import numbers as f
-from strooplab.text.messages import Message, message
+from strooplab.text.messages import Message, Text, joined, message
 from strooplab.text.numbers import Numeral
 
 SCALES = ("rt_ms", "log_rt")
@@ -48,14 +47,14 @@ def far_values(traits: pd.DataFrame) -> Iterator[Message]:
 
 
 def conclusions(summary: Summary) -> Iterator[Message]:
-    """About each variant's headline effect, or all of its design's if it has none."""
+    """About the designs' own effects, and then each variant's headline effect."""
     effects = summary.true_effects.effects
     for row in effects[effects["session"] == "all"].to_dict("records"):
         variant, low = row["variant"], row["true_sd_ci_low_ms"]
-        if summary.headline.get(variant, row["effect"]) == row["effect"]:
+        if is_main(summary, variant, row["effect"]):
             yield message(
                 "findings.true.differ" if low > 0 else "findings.true.noise",
-                variant=variant,
+                variant=summary.title(variant),
                 effect=summary.label(variant, row["effect"]),
                 sd=f.tenths(row["true_sd_ms"]),
                 interval=interval_of(low, row["true_sd_ci_high_ms"]),
@@ -65,23 +64,34 @@ def conclusions(summary: Summary) -> Iterator[Message]:
         yield _correlated(rows.to_dict("records"), summary)
 
 
+def is_main(summary: Summary, variant: str, effect: str) -> bool:
+    return effect in summary.design_labels or summary.headline.get(variant, effect) == effect
+
+
+def drawn(summary: Summary) -> pd.DataFrame:
+    """People's scores on each variant's first main effect, which is its design's if it has one."""
+    own = summary.true_effects.people
+    own = own.loc[[is_main(summary, *pair) for pair in own[["variant", "effect"]].to_numpy()]]
+    return own[own["effect"] == own.groupby("variant")["effect"].transform("first")]
+
+
 def main_pairs(summary: Summary) -> pd.DataFrame:
     """The correlations between variants, and the other ones of the headline effects."""
     table = summary.true_effects.correlations
     main = [
-        between == "variants" or summary.headline.get(variant, effect) == effect
+        between == "variants" or is_main(summary, variant, effect)
         for between, variant, effect in table[_PAIR[:3]].to_numpy()
     ]
     return table.loc[main]
 
 
 def pair_name(summary: Summary, row: Record) -> Message:
-    own = in_variant(summary.label(row["variant"], row["effect"]), row["variant"])
-    other = row["versus"]
+    own = in_variant(summary.label(row["variant"], row["effect"]), summary.title(row["variant"]))
+    other: Text = row["versus"] if row["between"] == "column" else summary.title(row["versus"])
     if row["between"] == "sessions":
         return message("findings.true.of_sessions", first=own)
     if row["between"] != "column" and row["effect"] != row["versus_effect"]:
-        other = in_variant(summary.label(other, row["versus_effect"]), other)
+        other = in_variant(summary.label(row["versus"], row["versus_effect"]), other)
     return message("findings.true.pair", first=own, second=other)
 
 
@@ -95,16 +105,15 @@ def _sign(row: Record) -> str:
 
 
 def _correlated(rows: Sequence[Record], summary: Summary) -> Message:
+    pair = pair_name(summary, rows[0])
+
     def verdict(row: Record) -> Message:
         r: str = Numeral(f"r = {f.coefficient(row['r'])}") if pd.notna(row["r"]) else ""
         ends = message("terms.interval", ends=f.coefficients(row["ci_low"], row["ci_high"]))
         kind, scale = "open" if is_open(row) else _sign(row), scale_name(row["measure"])
-        return message(f"findings.r.{kind}", scale=scale, figures=statistics(r, ends))
+        return message(f"findings.r.{kind}", pair=pair, scale=scale, figures=statistics(r, ends))
 
-    pair = pair_name(summary, rows[0])
     if all(map(is_open, rows)):
         return message("findings.true.cannot_tell", pair=pair)
-    key = (
-        "findings.true.disagree" if len(set(map(_sign, rows))) > 1 else "findings.true.correlation"
-    )
-    return message(key, pair=pair, verdicts=clauses(map(verdict, rows)))
+    disagree = message("findings.true.disagree") if len(set(map(_sign, rows))) > 1 else ""
+    return joined([*map(verdict, rows), disagree])
