@@ -1,7 +1,10 @@
 """What the report says of a summary, as a Python program's user reads it."""
 
 from strooplab.analysis.presentation.sentences import apa, caveats, finding, methods
+from strooplab.analysis.presentation.sentences.allotment import Taken
+from strooplab.analysis.presentation.sentences.procedure import procedure
 from strooplab.analysis.results.evidence_table import evidence_table
+from strooplab.store.record import SessionRecord
 
 
 def warnings_of(summary):
@@ -10,6 +13,11 @@ def warnings_of(summary):
 
 def methods_of(summary):
     return list(map(str, methods.methods(summary)))
+
+
+def procedure_of(contents):
+    """For sessions with these records."""
+    return " ".join(map(str, procedure(Taken(SessionRecord.of(each)) for each in contents)))
 
 
 def apa_results(summary):

@@ -8,8 +8,8 @@ import pandas as pd
 
 from strooplab import __version__
 from strooplab.analysis.core.options import Options
-from strooplab.analysis.core.questionnaires import answers_of
 from strooplab.analysis.core.people import about_colour_check
+from strooplab.analysis.core.questionnaires import answers_of
 from strooplab.analysis.results.model_trials import model_tables
 from strooplab.analysis.results.participants import wide
 from strooplab.analysis.results.summary import Summary, summarise

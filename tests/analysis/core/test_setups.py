@@ -24,7 +24,7 @@ def stroop(people=1, settings=None, **keys):
 
 
 def described(sessions):
-    return sorted(setup.description for setup in summarise(reading_of(sessions)).setups)
+    return sorted(str(setup.description) for setup in summarise(reading_of(sessions)).setups)
 
 
 def with_rows(sessions, **cells):

@@ -17,14 +17,15 @@ from support.studies import ITEM_PART, simulate_in
 N = r"([−\d.,]*\d)"
 P = r"p [=<>] (\.\d+)"
 EFFECT = re.compile(
-    r"For (RT|log RT|the error rate), the (?:main effect of (\w+)|(.+) interaction) was (not )?"
-    rf"significant, F\({N}, {N}\) = {N}, {P}, ηG² = {N}, ηp² = {N}(, .*scale)?\."
+    r"For (RT|log RT|error rate), the (?:main effect of (\w+)|(.+) interaction) was (not )?"
+    rf"significant, F\({N}, {N}\) = {N}, {P}, ηG² = {N}, ηp² = {N}\."
 )
 CONTRAST = re.compile(
-    rf"The .*?(?: with (.*))? was {N} ms( and not significant)?, 95% CI \[{N}, {N}\], "
+    rf"The .*?(?: with (.*))? was {N} (?:ms|percentage points of errors)"
+    rf"( and not significant)?, 95% CI \[{N}, {N}\], "
     rf"t\({N}\) = {N}, (?:Holm-corrected )?{P}, BF10 [=>] {N}\."
 )
-MEASURES = {"RT": "rt_ms", "log RT": "log_rt", "the error rate": "error"}
+MEASURES = {"RT": "rt_ms", "log RT": "log_rt", "error rate": "error"}
 SHAPES = [(1, 0), (0, 1), (1, 1), (2, 0), (2, 1), (1, 2), (3, 0), (2, 2)]
 
 
@@ -49,9 +50,9 @@ def test_every_sentence_agrees_with_the_tables(seed):
     clear = table["p_welch"] < 0.05
     disagreeing = set(clear["rt_ms"].index[clear["rt_ms"] != clear["log_rt"]])
     told = {measure: set() for measure in MEASURES.values()}
-    for sentence in map(str, apa.of_anova(result)):
+    for sentence in map(str, apa.of_anova(result, {})):
         if found := EFFECT.fullmatch(sentence):
-            measure, main, crossed, negated, *numbers, _ = found.groups()
+            measure, main, crossed, negated, *numbers = found.groups()
             effect = main or ":".join(sorted(crossed.split(" × ")))
             row = table.loc[MEASURES[measure], effect]
             names = ["df1_welch", "df2_welch", "F_welch", "p_welch", "ges", "pes"]
@@ -60,7 +61,8 @@ def test_every_sentence_agrees_with_the_tables(seed):
             told[MEASURES[measure]].add(effect)
         elif found := CONTRAST.fullmatch(sentence):
             at, size, negated, *numbers, bayes = found.groups()
-            rows = result.follow_ups.query("measure == 'rt_ms'")
+            rows = result.follow_ups[result.follow_ups["measure"] == MEASURES[measure]].copy()
+            rows[["difference", "ci_low_welch", "ci_high_welch"]] *= 1 if measure == "RT" else 100
             rows = rows[(rows["effect"] == effect) & (rows["at"] == (at or ""))]
             names = [
                 "difference",
@@ -72,13 +74,18 @@ def test_every_sentence_agrees_with_the_tables(seed):
             assert all(level in sentence for level in re.findall(r"\w+", row["contrast"]))
         elif sentence.startswith("Log RT gave the same conclusions"):
             assert ("otherwise" in sentence) == bool(disagreeing)
+        elif sentence.startswith("The mean "):
+            cells = result.cell_means[result.cell_means["measure"] == MEASURES[measure]]
+            due = cells.groupby(list(result.effects[effect]))["mean"].mean()
+            assert says(re.findall(f"M = {N}", sentence), due * (1 if measure == "RT" else 100))
+        elif "depends on the scale" in sentence:
+            assert result.scale_conflict(effect)
         else:
-            other = "other " * bool(clear["error"].any())
-            assert sentence == f"No {other}effect on the error rate was significant."
+            assert sentence == "No other effect on the error rate was significant."
     assert told == {
         "rt_ms": set(result.effects),
         "log_rt": disagreeing,
-        "error": set(clear["error"].index[clear["error"]]),
+        "error": set(clear["error"].index[clear["error"]]) | {result.headline},
     }
     top, (claim, detail) = result.headline, map(str, anova_findings.conclusion(result))
     assert bool(re.search("did not clearly|could be chance", claim)) != clear["rt_ms", top]
@@ -92,8 +99,10 @@ def test_every_sentence_agrees_with_the_tables(seed):
 def test_the_plot_has_each_cell_with_its_interval():
     result = result_of(4)
     means = result.cell_means.query("measure == 'rt_ms'").sort_values(["b0", "w0", "w1"])
-    panels = interaction_plot([result]).axes
-    assert [axes.get_title("left") for axes in panels] == [f"b0 = {b}" for b in result.levels["b0"]]
+    panels = interaction_plot([result], {}).axes
+    assert [axes.get_title("left") for axes in panels] == [
+        f"b0 = {group['b0']}, n = {who.sum()}" for group, who in result.groups()
+    ]
     drawn = [y for axes in panels for line in axes.lines for y in line.get_ydata()]
     assert drawn == pytest.approx(list(means["mean"]))
     bars = [s[:, 1] for axes in panels for lines in axes.collections for s in lines.get_segments()]
@@ -105,10 +114,10 @@ def test_the_methods_tell_of_a_studys_own_design(tmp_path):
     text = f'groups = ["a", "b"]\nlegend = "none"\n{ITEM_PART}factors = {{ load = "high" }}\n'
     written = " ".join(methods_of(summarise(read(simulate_in(tmp_path, text, items, 2)))))
     for part in (
-        "Instructions were in English. Participants were assigned to the groups a and b at random",
-        "played stroop (load = high) in",
-        "2 texts from a table: sky and red.",
+        "Participants were assigned to the groups a and b at random",
+        "performed the Stroop (load = high) task",
+        "The other item was red.",
         "The SOAs from the word to its colour were −200 and 0 ms",
-        "with no legend.",
+        "There was no legend",
     ):
         assert part in written

@@ -34,10 +34,10 @@ def test_the_sentences_on_equivalence_and_ranks():
     methods, results = text_of(people(50, 60, 70), equivalence=100, ranks=True)
     assert "within ±100 ms" in methods and "Wilcoxon" in methods and "Mann" not in methods
     assert results == (
-        "Of 1 difference tested for equivalence within ±100 ms, 1 was within the margin. In "
-        "stroop, the Stroop effect was within the margin, 60.0 ms, 90% CI [43.1, 76.9], "
-        "equivalence "
-        "p = .010. In stroop, the Stroop effect had a median of 60.0 ms, and was above zero in 3 "
+        "Of 1 difference tested for equivalence within ±100 ms, 1 was within the margin. "
+        "The Stroop effect in the Stroop task was within the margin, 60.0 ms, 90% CI [43.1, 76.9], "
+        "equivalence p = .010. The Stroop effect in the Stroop task had a median of 60.0 ms, "
+        "and was above zero in 3 "
         "of 3 participants, sign test p = .250, Wilcoxon V = 6, p = .250."
     )
 

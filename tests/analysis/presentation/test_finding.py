@@ -136,15 +136,13 @@ class Tables:
         said = [0 if count == "none" else int(count) for count in counts]
         return int(pairs) == len(self.signs) and said == list(self.signs.abs().sum())
 
-    def apa_pair(self, ms, proportion, disagree):
-        pair = tuple(re.findall(r"v\d", ms))
-        for measure, text, scale in (("ms", ms, 1), ("proportion", proportion, 100)):
-            row = self.rows.loc[(measure, *pair)]
-            found = re.search(r"of (\S+) .*\[(\S+), (\S+)\], t\(.*\) = (\S+),", text).groups()
-            truth = [*(scale * row[["difference", "ci_low", "ci_high"]]), row["t"]]
-            assert list(map(value, found)) == pytest.approx(truth, abs=0.051)
-            assert self.claims(text, measure)
-        return bool(disagree) == (self.signs.loc[pair].nunique() > 1)
+    def apa_pair(self, measure, text):
+        row = self.rows.loc[(measure, *re.findall(r"v\d", text))]
+        found = re.search(r"of (\S+) .*\[(\S+), (\S+)\], t\(.*\) = (\S+),", text).groups()
+        scale = 1 if measure == "ms" else 100
+        truth = [*(scale * row[["difference", "ci_low", "ci_high"]]), row["t"]]
+        assert list(map(value, found)) == pytest.approx(truth, abs=0.051)
+        return self.claims(text, measure)
 
     def apa_effect(self, variant, text):
         row = self.last = self.effects.loc[variant]
@@ -158,11 +156,10 @@ class Tables:
             and abs(value(re.search(r"difference of (\S+) ms", text)[1]) - row["ms"]) < 0.051
         )
 
-    def apa_errors(self, size, way, p):
+    def apa_errors(self, size, p):
         """This sentence belongs to the effect before it."""
-        cost = value(size) * (1 if way == "higher" else -1)
         assert p is None or value(p) == pytest.approx(self.last["error_cost_p"], abs=0.001)
-        return cost == pytest.approx(100 * self.last["error_cost"], abs=0.051)
+        return value(size) == pytest.approx(100 * self.last["error_cost"], abs=0.051)
 
     def alone(self, size, way, baseline, chance):
         ((variant, row),) = self.effects.iterrows()
@@ -217,13 +214,15 @@ CHECKS = {
         )
     ),
     r"The two scales agree on every pair": lambda t: not t.disagreeing,
-    r"In (v\d), responses (.*)": Tables.apa_effect,
-    r"The error rate was (\S+) percentage points (\w+) on incongruent trials(?:, p . (\S+))?": (
-        Tables.apa_errors
+    r"In the (v\d) task, responses (.*)": Tables.apa_effect,
+    r"The error rate was .* of (\S+) percentage points(?:, .*, p . (\S+))?": Tables.apa_errors,
+    r"Over all \d variants, .* (did not differ|differed) significantly, .* p . (\S+)": (
+        lambda t, verdict, p: (verdict == "differed") == (value(p) < 0.05) or p == ".050"
     ),
     rf"Of (\d+) pairs .*, (\w+) differed .* in ms .*, and (\w+) {PROPORTION}": Tables.counts,
-    rf"In ms, the [\w ]+? ((?:was|did) .*); {PROPORTION}, it (.*?)(, so .* disagree)?": (
-        Tables.apa_pair
+    r"In (ms|proportion)(?: to baseline RT)?, the [\w ]+? ((?:was|did) .*)": Tables.apa_pair,
+    r"So the two scales disagree on (v\d) and (v\d)": lambda t, *pair: (
+        t.signs.loc[pair].nunique() > 1
     ),
 }
 

@@ -1,11 +1,11 @@
 """The methods paragraph for replaced words, each dealing, and games at the table."""
 
+import re
 from dataclasses import replace
 from random import Random
 
 import pytest
 
-from strooplab.analysis.presentation.sentences.procedure import Taken, procedure
 from strooplab.analysis.results.summary import summarise
 from strooplab.data.readers import read
 from strooplab.experiments.design.dealing.repetitions import MAX_RUN
@@ -20,18 +20,15 @@ from strooplab.stimuli.table.player import Player
 from strooplab.store.record import SessionRecord
 from strooplab.web.phones.seat import PhoneSeat
 from support.command import ROOT
-from support.report import methods_of
+from support.report import methods_of, procedure_of
+from support.studies import ITEM_PART, study_in
 from support.trials import reading_of, simulated
 
 DISPLAY = {"width_px": 1920, "height_px": 1080, "full_screen": True, "vblank": True}
 
 
-def procedure_of(contents):
-    return procedure(Taken(SessionRecord.of(each)) for each in contents)
-
-
 def text_of(variant="stroop", settings=None, **keys):
-    return " ".join(procedure_of([stored(load_study(variant, keys, settings))]))
+    return procedure_of([stored(load_study(variant, keys, settings))])
 
 
 def test_replaced_words_and_inks_are_named():
@@ -43,7 +40,7 @@ def test_replaced_words_and_inks_are_named():
     )
     assert "used “SKY” for blue and “LEMON” for yellow. The other colours had their English" in text
     assert "#40a0ff for blue" in text
-    assert "Unrelated words (CUP and DOG)" in text
+    assert "unrelated words (CUP and DOG)" in text
     assert "Words and instructions were" not in text
 
 
@@ -75,7 +72,8 @@ def test_nothing_is_claimed_for_a_session_without_its_json_file():
     paragraphs = methods_of(
         summarise(reading_of([known, replace(unknown, record=SessionRecord())]))
     )
-    assert "In 1 of 2 sessions, words and instructions were in English." in paragraphs[1]
+    assert paragraphs[1].startswith("The following applied to 1 of 2 sessions.")
+    assert "Words and instructions were in English." in paragraphs[1]
 
 
 def game(folder, variant, people, **keys):
@@ -92,7 +90,7 @@ def game(folder, variant, people, **keys):
             table.deal()
             right = [task.game.expected(seat.trial.stimulus) for seat in seats]
             table.score_round(file, [Response(r[0], 900) if r else Response() for r in right])
-    return methods_of(summarise(read([folder])))[1]
+    return " ".join(methods_of(summarise(read([folder])))[1:-1])
 
 
 def test_a_game_on_phones(tmp_path):
@@ -102,7 +100,7 @@ def test_a_game_on_phones(tmp_path):
         "the browser of the player’s own phone showed the stimuli and timed the answers",
         "Instructions were in German, and the stimuli used “ROSE” for red.",
         "a hand of 12 cards",
-        "by tapping their own phone, at a table of 3, 1 bot among them",
+        "by tapping their own phone. The table had 3 seats, with 1 bot among the players",
     ):
         assert said in text
     assert [word for word in ("PsychoPy", "pixels", "keys", " of 2 sessions") if word in text] == []
@@ -111,10 +109,10 @@ def test_a_game_on_phones(tmp_path):
 def test_a_game_on_a_phone_and_a_keyboard(tmp_path):
     people = [Player("Fox", "touch", full_hand=True), Player("Ada", "keyboard", tuple("asdf"))]
     text = game(tmp_path, "meschugge-2009", people)
-    assert "In 1 of 2 sessions, stimuli were shown full screen at 1920 × 1080" in text
+    assert re.search(r"to 1 of 2 sessions\. .*Stimuli were shown full screen at 1920", text)
     assert text.count("a hand of 12 cards") == text.count("a hand of four cards") == 1
     found = summarise(read([tmp_path])).setups
-    assert {setup.description for setup in found} == {
+    assert {str(setup.description) for setup in found} == {
         "in a browser, hand = full",
         "in the window, hand = four",
     }
@@ -125,21 +123,27 @@ def test_a_game_on_a_phone_and_a_keyboard(tmp_path):
     [
         ("stroop", {"background": "#808080"}, "window", "The background was #808080.", "SOA"),
         ("stroop", {"input": "pointer"}, "window", "clicked or tapped on the screen", "keys were"),
-        ("meschugge-1988", {"input": "pointer"}, "window", "card, with its button", "space bar"),
+        ("meschugge-1988", {"input": "pointer"}, "window", "made with its button.", "space bar"),
         ("stroop", {"input": "keyboard"}, "browser", "Only the keyboard could answer", "tapped"),
-        ("stroop", {"legend": "none"}, "window", "K, with no legend.", "background"),
-        ("stroop", {"legend": "none"}, "browser", "a touch screen kept the legend", "patches"),
+        ("stroop", {"legend": "none"}, "window", "There was no legend", "background"),
+        ("stroop", {"legend": "none"}, "browser", "A touch screen kept the legend", "patches"),
         ("stroop", {"legend": "practice", "practice": 0}, "window", "no legend", "practice"),
         ("stroop", {"soa_ms": 200}, "window", "to its colour was 200 ms. The onset", "negative"),
-        ("stroop", {"exposure_ms": 150}, "window", "for 150 ms from its onset.", "some trials"),
+        (
+            "stroop",
+            {"exposure_ms": 150},
+            "window",
+            "for at most 150 ms from its onset.",
+            "some trials",
+        ),
         ("confusion-action", {}, "window", "own: stand-up, pull-a-face, whistle and wave.", "SOA"),
         ("soa", {}, "window", "100 and 200 ms, where a negative one means", "stayed"),
-        ("list-wide", {}, "window", "% congruent and", "(pc = high) and stroop"),
+        ("list-wide", {}, "window", "% congruent and", "counterbalanced the"),
         ("before-after", {}, "window", "treatment and control at random", "order of"),
     ],
 )
 def test_the_procedure_is_true_of_each_design(target, keys, source, said, unsaid):
-    text = " ".join(procedure_of([{**stored(load_study(target, keys)), "source": source}]))
+    text = procedure_of([{**stored(load_study(target, keys)), "source": source}])
     assert said in text
     assert unsaid not in text
 
@@ -149,5 +153,47 @@ def test_parts_of_different_groups_have_no_order(tmp_path):
     path = tmp_path / "study.toml"
     path.write_text(f'groups = ["a", "b"]\ncounterbalance = ["order"]\n{parts}')
     text = text_of(str(path))
-    assert "stroop (group = a) and stroop (group = b)" in text
+    assert "Stroop (group = a) and Stroop (group = b)" in text
     assert "counterbalanced" not in text
+
+
+def test_an_item_specific_study_states_its_manipulation():
+    text = text_of("item-specific")
+    for said in (
+        "The items with role = inducer were RED, BLUE, YELLOW and GREEN.",
+        "33% of the trials had role = inducer, pc = high, and these were 94% congruent and 6% inc",
+        "Item set b: Items with pc = low came in red and blue.",
+    ):
+        assert said in text
+
+
+@pytest.mark.parametrize(
+    ("link", "said", "unsaid"),
+    [
+        ([], "group among treatment and control was drawn at random", "counterbalanced"),
+        (["number"], "in turn, by the number in their link", "drawn at random"),
+        (["group"], "assignment of keys was drawn at random", "balanced blocks"),
+    ],
+)
+def test_a_published_page_balances_only_by_the_number_in_its_link(link, said, unsaid):
+    record = stored(load_study("before-after")) | {"handed_in": {"id": "a", "from_address": link}}
+    assert said in procedure_of([record])
+    assert unsaid not in procedure_of([record])
+
+
+def test_a_fixed_seed_is_named():
+    record = stored(load_study("stroop", {"seed": 1234})) | {"seed": 1234}
+    assert "seed was fixed at 1234" in procedure_of([record])
+    assert "seed" not in procedure_of([stored(load_study("stroop")) | {"seed": 1234}])
+
+
+def test_items_in_a_fixed_order_are_not_called_shuffled(tmp_path):
+    text = procedure_of(
+        [
+            stored(
+                study_in(tmp_path, f'{ITEM_PART}order = "fixed"\n', "text,ink\nRED,red\nRED,blue\n")
+            )
+        ]
+    )
+    assert "in the order of their table" in text
+    assert "shuffled" not in text

@@ -2,20 +2,21 @@ import re
 import shutil
 from xml.etree import ElementTree
 
+import docx
+import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from strooplab.analysis import StrooplabError
 from strooplab.analysis.core.design import AnalysisDesign, Asked
-from strooplab.analysis.presentation import folder
-from strooplab.analysis.presentation.sentences.procedure import Taken, procedure
+from strooplab.analysis.presentation import figures, folder, plots
 from strooplab.analysis.presentation.writing import write_report
 from strooplab.analysis.results.summary import summarise
 from strooplab.experiments.design.study import load_study, stored
-from strooplab.store.record import SessionRecord
 from strooplab.text.numbers import bayes
 from support.browser import LAPTOP, PHONE, open_chromium
-from support.report import apa_results, finding_of, methods_of
+from support.report import apa_results, finding_of, methods_of, procedure_of
 from support.trials import GAMES, frame_of, played, study, written
 
 MARKUP = '=<b id="x">$\\x$ 日本</b>'
@@ -115,17 +116,54 @@ def test_a_new_report_leaves_nothing_of_the_old_and_all_else(report, tmp_path):
     (out / "mine.csv").write_text("mine")
     write_report(summarise(played(1, 2, phase="practice")), out)
     left = {path.name for path in out.rglob("*") if path.is_file()}
-    assert left == {"report.html", "trial_status.csv", "mine.csv"}
+    assert left == {"report.html", "trial_status.csv", "flow.csv", "mine.csv"}
     assert "There is nothing to score" in (out / "report.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", ["report.html", "conditions.csv", "figures/effects.pdf"])
+@pytest.mark.parametrize(
+    "name", ["report.html", "conditions.csv", "figures/effects.pdf", "paper.docx"]
+)
 def test_a_users_file_is_never_replaced(name, tmp_path):
     (tmp_path / "figures").mkdir()
     (tmp_path / name).write_text("mine")
     with pytest.raises(StrooplabError, match="strooplab did not write"):
         write_report(summarise(study(2, 5)), tmp_path)
     assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == ["mine"]
+
+
+def test_the_word_file_has_the_text_the_tables_and_the_figures(report):
+    paper = docx.Document(report / "paper.docx")
+    text = " ".join(each.text for each in paper.paragraphs)
+    assert text.startswith("Methods Simulated data")
+    assert MARKUP in text
+    assert "F" in {run.text for each in paper.paragraphs for run in each.runs if run.italic}
+    assert len(paper.inline_shapes) == text.count("Figure ") == 3
+    ms = pd.read_csv(report / "effects.csv")["ms"][0]
+    assert any(f"{ms:.1f}" == c.text for t in paper.tables for r in t.rows for c in r.cells)
+
+
+def test_a_word_file_that_someone_has_edited_is_not_replaced(report, tmp_path):
+    paper = docx.Document(report / "paper.docx")
+    paper.core_properties.last_modified_by = "the author"
+    paper.save(tmp_path / "paper.docx")
+    with pytest.raises(StrooplabError, match=r"paper\.docx"):
+        folder.check(tmp_path)
+
+
+def test_figures_share_their_axes_and_have_their_n_and_the_users_labels():
+    summary = summarise(pd.concat([study(4, variant="a"), study(6, variant="b")]))
+    with figures.styled(labels={"a": "First task", "mean_rt": "Latency"}):
+        figure = plots.conditions(summary, {"conditions": summary.conditions})
+    first, second = figure.axes
+    assert [own.get_title("left") for own in figure.axes] == ["First task (N = 4)", "b (N = 6)"]
+    assert (first.get_ylim(), figure.get_supylabel()) == (second.get_ylim(), "Latency")
+    cells = summary.person_cells.query("variant == 'a'")
+    scores = cells.pivot(index="participant", columns="level", values="mean_rt_ms")
+    own = scores.sub(scores.mean(axis=1), axis=0).iloc[:, 0]
+    width = 2 * stats.t.ppf(0.975, 3) * own.sem() * (3 / 2) ** 0.5
+    assert np.ptp(first.lines[0].get_ydata()) == pytest.approx(width)
+    with pytest.raises(StrooplabError, match="has the name 'c'"):
+        plots.check_labels(summary, ["a", "c"])
 
 
 def people(*costs):
@@ -174,9 +212,11 @@ def test_the_finding_for_several_variants():
 
 def test_the_apa_sentence():
     assert apa_results(summarise(people(50, 60, 70))) == [
-        "In stroop, responses were slower on incongruent trials (M = 570.0 ms, SD = 20.0) than on "
+        "In the Stroop task, responses were slower on incongruent trials (M = 570.0 ms, SD = 20.0) "
+        "than on "
         "congruent trials (M = 510.0 ms, SD = 10.0), a difference of 60.0 ms, 95% CI [35.2, 84.8], "
-        "t(2) = 10.39, p = .009, dz = 6.00, BF10 = 6.70."
+        "t(2) = 10.39, p = .009, dz = 6.00, BF10 = 6.70. The error rate was 0.0% on incongruent "
+        "trials and 0.0% on congruent trials, a difference of 0.0 percentage points."
     ]
 
 
@@ -184,26 +224,20 @@ def test_the_methods_count_what_was_removed():
     trials = study(4, 10, sessions=2).assign(correct=1)
     trials.loc[:5, "rt_ms"] = 100
     sample, analysis = methods_of(summarise(trials))
-    assert "4 participants, with 2 sessions each. A session of stroop had 30 test trials" in sample
-    assert "from 200 to 5,000 ms, which removed 6 (2.5%)" in analysis
-
-
-def procedure_of(contents):
-    return procedure(Taken(SessionRecord.of(each)) for each in contents)
+    assert "had 2 sessions. As recorded, a session had 30 test trials of the Stroop task" in sample
+    assert "from 200 to 5,000 ms. That removed 6 RTs (2.5%)" in analysis
 
 
 def test_the_procedure_comes_from_the_protocols():
     def sidecar(**overrides):
         return stored(load_study("stroop", overrides))
 
-    text = " ".join(
-        procedure_of([sidecar(language="de", deadline_ms=1500), sidecar(deadline_ms=1500)])
-    )
-    assert "In 1 of 2 sessions, words and instructions were in German." in text
-    assert "Participants played stroop in blocks of 48 trials, after 12 practice trials" in text
-    assert "deadline was 1,500 ms, and the gap between trials 400–600 ms" in text
-    assert "The keys were D, F, J and K, shown in a legend of colour patches." in text
-    assert procedure_of([{"protocol": {"part": [7], "language": []}, "display": "big"}, {}]) == []
+    text = procedure_of([sidecar(language="de", deadline_ms=1500), sidecar(deadline_ms=1500)])
+    assert "applied to 1 of 2 sessions. Words and instructions were in German." in text
+    assert "followed 12 practice trials with feedback. " in text
+    assert "400–600 ms. The deadline for an answer was 1,500 ms." in text
+    assert "The keys were D, F, J and K. A legend showed the keys’ colours as patches." in text
+    assert procedure_of([{"protocol": {"part": [7], "language": []}, "display": "big"}, {}]) == ""
 
 
 @pytest.mark.parametrize(
@@ -215,8 +249,8 @@ def test_the_procedure_comes_from_the_protocols():
             {},
             "window",
             [
-                "D, F, J and K, one for each place in the hand",
-                "“Contra” was to be called with the contra card, with the space bar",
+                "D, F, J and K. There was one key for each place in the hand",
+                "The call was made with the space bar",
                 "500 ms after",
             ],
             ["legend", "forbidden"],
@@ -247,7 +281,7 @@ def test_the_procedure_comes_from_the_protocols():
             {},
             {"voice": {}},
             "window",
-            ["The keys were D", "aloud or with the space bar"],
+            ["The keys were D", "could also be made aloud"],
             ["were spoken"],
         ),
         (
@@ -255,7 +289,7 @@ def test_the_procedure_comes_from_the_protocols():
             {},
             {"legend": "words"},
             "window",
-            ["three dice", "With a circle", "three cards, as words, and four action symbols"],
+            ["three dice", "With a circle", "colours in words"],
             ["patches"],
         ),
         (
@@ -278,8 +312,6 @@ def test_the_procedure_comes_from_the_protocols():
     ],
 )
 def test_the_procedure_is_true_of_each_game(variant, settings, keys, source, said, unsaid):
-    text = " ".join(
-        procedure_of([{**stored(load_study(variant, keys, settings)), "source": source}])
-    )
+    text = procedure_of([{**stored(load_study(variant, keys, settings)), "source": source}])
     assert [part for part in said if part not in text] == []
     assert [part for part in unsaid if part in text] == []

@@ -47,7 +47,7 @@ def rendered(
     drawn = (own for own in paper.figures(summary, cut_intervals) if own.name in pictures)
     for n, drawing in enumerate(drawn, 1):
         file.caption(message("paper.figure_number", n=n), drawing.caption)
-        file.document.add_picture(io.BytesIO(pictures[drawing.name]), width=_WIDTH)
+        file.document.add_picture(io.BytesIO(pictures[drawing.name]), width=Cm(16))
     return file.saved()
 
 
@@ -113,6 +113,7 @@ class _WordFile:
 
     def _row(self, table: Any, view: TableView, texts: Any) -> Any:
         row = table.add_row()
+        row._tr.get_or_add_trPr().append(_element("cantSplit"))
         for cell, column, text in zip(row.cells, view.columns, texts, strict=True):
             own = self._cell(cell, text)
             own.alignment = WD_ALIGN_PARAGRAPH.RIGHT if column.numeric else None

@@ -16,7 +16,7 @@ from strooplab import __version__
 from strooplab.data.exports import bids_columns
 from strooplab.data.tables import inert
 from strooplab.store.drafts import filled_whole
-from strooplab.store.record import SessionRecord
+from strooplab.store.record import SessionRecord, colour_checks
 from strooplab.store.row import SIMULATED, is_own_column
 
 BIDS_VERSION = "1.10.0"
@@ -36,7 +36,10 @@ def write_bids(
     missing = {(each.participant, each.session): each.sessions_missing for each in records.values()}
     with filled_whole(folder) as draft:
         _write(trials, draft, missing, progress)
-        _describe_people(trials, draft, pd.DataFrame() if answers is None else answers)
+        people = pd.DataFrame() if answers is None else answers
+        if checks := colour_checks(records.values()):
+            people = people.join(pd.Series(checks, name="colour_check"), how="outer")
+        _describe_people(trials, draft, people)
 
 
 def labels(names: Iterable[str]) -> dict[str, str]:
@@ -92,6 +95,8 @@ def _describe_people(trials: pd.DataFrame, root: Path, answers: pd.DataFrame) ->
         "simulated": "1 if the trials are simulated, and of no real person.",
         **dict.fromkeys(answers.columns, "An answer, or a score from the study's questionnaires."),
     }
+    if "colour_check" in about:
+        about["colour_check"] = "Whether the participant passed or failed the colour check."
     _write_json(root / "participants.json", {k: {"Description": text} for k, text in about.items()})
 
 

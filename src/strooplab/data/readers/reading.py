@@ -27,7 +27,7 @@ from strooplab.data.readers.core.problems import (
     advised,
     first_few,
 )
-from strooplab.data.readers.core.removals import Removal
+from strooplab.data.readers.core.removals import Removal, renamed
 from strooplab.data.readers.correcting import may_have_corrections
 from strooplab.data.readers.failed_files import FileSet, judge_failures
 from strooplab.data.readers.formats.loading import load
@@ -204,12 +204,15 @@ def _joined(
         for key, each in sessions.items()
         if len(key) == 1 and key[0] in remaining
     }
+    codes = trials[["file", "participant"]].copy() if removed else None
     notes += people.separate_simulations(trials, records)
     cautions: list[Caution] = []
     if foreign.any():
         others = trials if foreign.all() else trials[foreign]
         cautions += splits.check_splits(others, clues, counter, origins)
     cautions += people.separate_namesakes(trials, files.by_label, origins, native, options)
+    if codes is not None:
+        removed = renamed(removed, codes.assign(new=trials["participant"]))
     cautions = [replace(c, remedies=tuple(files.tried(c.example, c.remedies))) for c in cautions]
     warnings += [advised(c.text, c.remedies) for c in cautions]
     warnings += folded(([file], text) for file, text in neighbours.odd_files(trials, origins))

@@ -7,7 +7,7 @@ import pandas as pd
 from strooplab.analysis.core.trimming import TRIMMED
 from strooplab.analysis.presentation.model import ColumnView, TableView, table
 from strooplab.analysis.presentation.sentences import anova_findings
-from strooplab.analysis.results.flow import END, START, FlowStep, stage_of
+from strooplab.analysis.results.flow import START, FlowStep, stage_of
 from strooplab.analysis.results.summary import Summary
 from strooplab.text import numbers as f
 from strooplab.text.messages import Message, Text, joined, message
@@ -94,8 +94,9 @@ def view(summary: Summary) -> TableView:
     def name(step: FlowStep) -> Text:
         if step.step == START:
             return message("flow.step.tested" if step.stage == "sample" else "flow.step.start")
-        topic = "terms.status" if step.stage == "rts" and step.step != END else "flow.step"
-        return message(f"{topic}.{step.step}", detail=step.detail)
+        if step.stage == "rts" and step.is_loss:
+            return message(f"terms.status.{step.step}")
+        return message(f"flow.step.{step.step}", detail=step.detail)
 
     def count(key: str) -> ColumnView:
         def cell(step: FlowStep) -> Text:

@@ -85,6 +85,9 @@ def _setting(taken: Taken, named: _Titles) -> Iterator[Text]:
     yield from _screen(first.protocol)
     if first.protocol.colour_check and taken.record.colour_check is not None:
         yield message("procedure.colour_check")
+    asked = [len(step.questions) for step in first.protocol.steps if step.questions]
+    if asked:
+        yield message("procedure.questionnaires", n=len(asked), questions=sum(asked))
     if first.at_table:
         yield from _game(first, taken.seat, named[first.part.variant])
         yield from _seat(taken)
@@ -157,7 +160,7 @@ def _parts(parts: Sequence[ResolvedPart], in_browser: bool, named: _Titles) -> I
     for name, own in zip(names, parts, strict=True):
         said = (
             *(*_stimuli(own), *_own_design(own), *_trial(own), *_answers(own, in_browser)),
-            *(*_practice(own.part), _blocks(own.part, is_alone), _dealing(own)),
+            *(*_practice(own.part), _blocks(own, is_alone), _dealing(own)),
         )
         for text in said:
             holders[text][name] = None
@@ -171,9 +174,12 @@ def _part_name(part: Part, named: _Titles) -> Text:
     return remarked(named[part.variant], cell_label(own)) if own else named[part.variant]
 
 
-def _blocks(part: Part, is_alone: bool) -> Message:
+def _blocks(own: ResolvedPart, is_alone: bool) -> Message:
+    part = own.part
     full, rest = divmod(part.trials, part.block_size)
     kind = "one" if part.trials <= part.block_size else "uneven" if rest else "even"
+    if kind != "one" and any(row.chunk for row in own.items):
+        kind = "chunks"
     key = f"procedure.blocks.{kind}" if is_alone else f"procedure.blocks_of_part.{kind}"
     return message(key, trials=part.trials, n=full, size=part.block_size, rest=rest)
 
@@ -295,6 +301,10 @@ def _legend(part: Part, taps: bool) -> Iterator[Message]:
 
 def _dealing(own: ResolvedPart) -> Text:
     """The limits on the random order. A task with one stimulus has no order to speak of."""
+    if own.part.order == "fixed":
+        return message("procedure.fixed_order")
+    if any(row.chunk for row in own.items):
+        return message("procedure.chunks")
     limits = "switching" if own.game.always_switches else own.part.repeats
     return message(f"procedure.shuffled.{limits}") if own.game.colours else ""
 

@@ -1,7 +1,7 @@
 """Counts of the rows that a reading leaves out, so that a report can say who is missing."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -44,3 +44,11 @@ def _texts(column: Column | pd.Series, rows: Mask) -> Any:
     if isinstance(column, Column):
         return np.array(list(column.values), object)[column.codes[rows]]
     return column[rows].to_numpy()
+
+
+def renamed(removed: Iterable[Removal], codes: pd.DataFrame) -> list[Removal]:
+    """Where namesakes were told apart. `codes` has each row's file, its code, and its new one."""
+    new = {(file, old): code for file, old, code in codes.drop_duplicates().to_numpy()}
+    return [
+        replace(r, participant=new.get((r.file, r.participant), r.participant)) for r in removed
+    ]
