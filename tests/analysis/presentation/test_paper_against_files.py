@@ -219,9 +219,9 @@ def recorded(files, count, titles, mix):
         own = files.tests[(files.tests["variant"] == variant) & files.tests["file"].isin(counting)]
         said = {name: share for share, name in re.findall(r"(\d+)% (\w+)", mix)}
         shares = 100 * own["condition"].value_counts(normalize=True)
-        if not (spans(count, own.groupby("file").size()) and says(
-            map(said.get, shares.index), shares
-        )):
+        if not (
+            spans(count, own.groupby("file").size()) and says(map(said.get, shares.index), shares)
+        ):
             return False
     return True
 

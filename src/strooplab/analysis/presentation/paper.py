@@ -33,7 +33,7 @@ def tables(summary: Summary) -> Iterator[tuple[Text, TableView]]:
     """Each with its title."""
     yield message("paper.table.flow"), flow.view(summary)
     for result in summary.factorials:
-        own = [(message("report.analysis.cells"), views.cell_means(result))]
+        own = [(message("report.analysis.cells"), views.cell_means(result, exact=True))]
         if not result.problem:
             own += [
                 (message("report.analysis.anova", measure=measure_name(m)), views.anova(result, m))
@@ -47,7 +47,7 @@ def tables(summary: Summary) -> Iterator[tuple[Text, TableView]]:
         effects = views.effects(summary, summary.flagged_effects)
         yield (
             message("paper.table.conditions"),
-            views.titled(summary, views.conditions(summary.conditions)),
+            views.titled(summary, views.conditions(summary.conditions, exact=True)),
         )
         yield message("paper.table.effects"), views.titled(summary, effects)
         yield message("paper.table.reliability"), views.titled(summary, views.reliability(summary))

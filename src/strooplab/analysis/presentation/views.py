@@ -140,11 +140,15 @@ def _subtracting(means: pd.Series, others: pd.Series, digits: int) -> list[float
     return [f.rounded_beside(*pair, digits) for pair in zip(means, others, strict=True)]
 
 
-def conditions(rows: pd.DataFrame, file: str = "conditions", finer: int = 0) -> TableView:
+def conditions(
+    rows: pd.DataFrame, file: str = "conditions", finer: int = 0, *, exact: bool = False
+) -> TableView:
+    """`exact` means are rounded each for itself, as a paper's text has them."""
     means = rows["mean_rt_ms"]
     conflict = means.where(rows["condition"] == "incongruent")
     conflict = conflict.groupby(rows["variant"], observed=True).transform("max")
-    rows = rows.assign(mean_rt_ms=_subtracting(means, conflict, 1 + finer))
+    if not exact:
+        rows = rows.assign(mean_rt_ms=_subtracting(means, conflict, 1 + finer))
     speed = [
         *_on_page(_figure("rt_trials")),
         _fixed("mean_rt_ms", 1 + finer),
@@ -198,7 +202,7 @@ def follow_ups(result: Factorial, rows: pd.DataFrame, finer: int = 0) -> TableVi
     )
 
 
-def cell_means(result: Factorial, finer: int = 0) -> TableView:
+def cell_means(result: Factorial, finer: int = 0, *, exact: bool = False) -> TableView:
     def levels(factor: str) -> ColumnView:
         column = result.column_of(factor)
         return ColumnView(factor_label(factor), lambda row: level_label(row[column]), False)
@@ -212,7 +216,7 @@ def cell_means(result: Factorial, finer: int = 0) -> TableView:
         _figure("errors", f.percent, "_errors"),
     ]
     rows = means[means["measure"] == "rt_ms"].assign(_errors=wrong)
-    if len(rows):
+    if len(rows) and not exact:
         # The follow-ups begin with the differences in the first factor.
         others = [rows[result.column_of(name)] for name in result.design.factors[1:]]
         last = rows["mean"].groupby(others or rows["measure"]).transform("last")
