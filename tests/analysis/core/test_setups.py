@@ -76,7 +76,7 @@ def test_the_design_itself_sets_nothing_apart():
 def test_the_rows_alone_tell_language_and_words():
     sessions = stroop() + stroop(language="fr") + stroop(words=SKY) + stroop(seed=2, trials=2)
     found = summarise(reading_of(sessions).trials).setups
-    assert {setup.description for setup in found} >= {"French, the usual words"}
+    assert {str(setup.description) for setup in found} >= {"French, the usual words"}
     assert sum("SKY for blue" in setup.description for setup in found) == 1
 
 

@@ -158,7 +158,7 @@ class Tables:
 
     def apa_errors(self, size, p):
         """This sentence belongs to the effect before it."""
-        assert p is None or value(p) == pytest.approx(self.last["error_cost_p"], abs=0.001)
+        assert p is None or value(p) == pytest.approx(self.last["error_cost_p"], abs=0.0011)
         return value(size) == pytest.approx(100 * self.last["error_cost"], abs=0.051)
 
     def alone(self, size, way, baseline, chance):

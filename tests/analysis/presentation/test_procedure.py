@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from strooplab.analysis.results.summary import summarise
+from strooplab.analysis.results.tables import table
 from strooplab.data.readers import read
 from strooplab.experiments.design.dealing.repetitions import MAX_RUN
 from strooplab.experiments.design.display_contexts import base_context, task_context
@@ -18,9 +19,10 @@ from strooplab.experiments.table.keys import LocalSeat
 from strooplab.experiments.table.table import GameTable, scoring_of
 from strooplab.stimuli.table.player import Player
 from strooplab.store.record import SessionRecord
+from strooplab.text.numbers import tenths
 from strooplab.web.phones.seat import PhoneSeat
 from support.command import ROOT
-from support.report import methods_of, procedure_of
+from support.report import apa_results, methods_of, procedure_of
 from support.studies import ITEM_PART, study_in
 from support.trials import reading_of, simulated
 
@@ -197,3 +199,9 @@ def test_items_in_a_fixed_order_are_not_called_shuffled(tmp_path):
     )
     assert "in the order of their table" in text
     assert "shuffled" not in text
+
+
+def test_a_study_of_sequence_effects_reports_its_effect():
+    summary = summarise(reading_of(simulated("sequence-effects", 3, trials=192, practice=0)))
+    (ms,) = table(summary, "sequence").query("effect == 'congruency_sequence'")["ms"]
+    assert f"after an incongruent one, was {tenths(ms)} ms" in " ".join(apa_results(summary))

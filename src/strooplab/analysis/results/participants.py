@@ -109,7 +109,8 @@ def wide(summary: Summary) -> pd.DataFrame:
         [factors.of_people(summary.scored, constant).reindex(table.index), table], axis=1
     )
     if summary.colour_checks:
-        table = table.join(pd.Series(summary.colour_checks, name="colour_check"), rsuffix="_2")
+        checks = pd.Series(summary.colour_checks, name="colour_check").reindex(table.index)
+        table = pd.concat([table, checks], axis=1)
     for variant, rows in long.groupby("variant", sort=False):
         own = rows.set_index("participant").drop(columns=["variant", "colour_check"])
         trials = summary.scored[columns.equals(summary.scored, "variant", str(variant))]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from strooplab.analysis.core.labels import cell_label, level_label
 from strooplab.analysis.core.stats import ALPHA, Record
-from strooplab.analysis.measures import comparison
+from strooplab.analysis.measures import comparison, sequence_effects
 from strooplab.analysis.measures.games import LABELS
 from strooplab.analysis.measures.order_effects import TERMS
 from strooplab.analysis.presentation.sentences import (
@@ -25,12 +25,14 @@ from strooplab.analysis.presentation.sentences.phrases import (
     measure_name,
     remarked,
     scale_name,
+    span,
     statistics,
     t_test,
 )
 from strooplab.analysis.results.factorial import AT, PAIRS, Factorial
 from strooplab.analysis.results.summary import Summary
 from strooplab.stimuli.headline_result import BASELINES
+from strooplab.store.settings.stored import stored_parts
 from strooplab.text import numbers as f
 from strooplab.text.messages import Message, Text, joined, message
 from strooplab.text.numbers import Numeral
@@ -55,14 +57,16 @@ def results(summary: Summary, tests: pd.DataFrame) -> list[Message]:
         for each in summary.factorials
         if not each.problem
     ]
-    paragraphs += [*([own] for own in _effects(summary)), list(_pairs(summary))]
+    paragraphs += [*([own] for own in _effects(summary)), list(_sequence(summary))]
+    paragraphs.append(list(_pairs(summary)))
     paragraphs += [list(_order(summary.order_effects)), list(_true_effects(summary))]
     return [joined(own) for own in (*paragraphs, *equivalence.for_a_paper(summary, tests)) if own]
 
 
 def _true_effects(summary: Summary) -> _Lines:
     yield from true_effects.conclusions(summary)
-    if len(summary.true_effects.effects) and (pooled := anova_findings.pooling(summary)):
+    is_usual = summary.true_effects.effects["effect"].isin(list(LABELS))
+    if is_usual.any() and (pooled := anova_findings.pooling(summary)):
         yield message("report.true-effects.pooled", pooled=pooled)
 
 
@@ -79,6 +83,22 @@ def _effects(summary: Summary) -> _Lines:
         for row in each.headline_rows(rows).to_dict("records"):
             yield joined([_effect(each, row), *_qualifications(each, row), *_reliabilities(row)])
         yield from (_speed(each, name) for name in each.variants if name not in each.headline)
+
+
+def _sequence(summary: Summary) -> _Lines:
+    """The congruency sequence effect, of the variants that were dealt so as to measure it."""
+    parts = {own for record in summary.reading.records.values() for own in stored_parts(record)}
+    if not (names := {own.part.variant for own in parts if own.game.always_switches}):
+        return
+    table = sequence_effects.effects(summary.scored, summary.repetitions).dropna(subset="p")
+    rows = table[table["variant"].isin(names) & (table["effect"] == "congruency_sequence")]
+    for row in rows.to_dict("records"):
+        ends = interval_of(row["ci_low_ms"], row["ci_high_ms"])
+        test = statistics(ends, t_test(row), f.p_is(row["p"]), _size(row), bayes_factor(row))
+        variant = summary.title(row["variant"])
+        yield message("paper.effect.sequence", variant=variant, ms=f.tenths(row["ms"]), test=test)
+        if row["confounded"]:
+            yield message("paper.effect.confounded")
 
 
 def _speed(summary: Summary, variant: str) -> Message:
@@ -160,7 +180,8 @@ def _contrast_reliabilities(summary: Summary, result: Factorial) -> _Lines:
     if values := [each.effect.reliability for each in scores]:
         key = "paper.reliable.contrasts" if values[1:] else "paper.reliable.contrast"
         low, high = f.coefficient(min(values)), f.coefficient(max(values))
-        yield message(key, name=next(iter(scores)).label, n=len(values), low=low, high=high)
+        r = low if low == high else span(low, high)
+        yield message(key, name=next(iter(scores)).label, n=len(values), r=r)
 
 
 def _pairs(summary: Summary) -> _Lines:
