@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 # Given more to choose from, no detector is reliable on short tables.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 class Decoded(NamedTuple):

@@ -1,27 +1,11 @@
 """Reading many files together gives what reading each alone gives."""
 
-from random import Random
-
 import pandas as pd
 import pytest
 
-from strooplab.data.readers import ReadOptions, other_batches, reading
+from strooplab.data.readers import ReadOptions, reading
 from support.reading import read
-from support.trial_files import many, own_rows, own_text, save, table
-
-LAYOUTS = {
-    "plain": {"block": lambda n: "BA"[n // 20], "trial": lambda n: n % 20},
-    "nameless": {"subject": None},
-    "named once": {"subject": lambda n: "" if n else "WHO"},
-    "jsPsych": {"subject": None, "trial_index": lambda n: n % 20, "time_elapsed": lambda n: n},
-}
-ODDITIES = {
-    "none": lambda rows: rows,
-    "seconds": lambda rows: [row | {"RT": round(row["RT"] / 1000, 5)} for row in rows],
-    "a date": lambda rows: [rows[0] | {"RT": "1-Feb"}, *rows[1:]],
-    "other codes": lambda rows: [row | {"condition": row["condition"][0]} for row in rows],
-    "never right": lambda rows: [row | {"acc": 0} for row in rows],
-}
+from support.trial_files import many, own_rows, own_text, save
 
 
 def both_ways(folder, options, monkeypatch):
@@ -36,16 +20,16 @@ def both_ways(folder, options, monkeypatch):
     return count
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.parametrize("oddity", ODDITIES)
-def test_other_tools_files(tmp_path, monkeypatch, layout, oddity):
-    count = other_batches.FEWEST_FILES + 2
-    odd = Random(layout + oddity).randrange(1, count - 1)
-    for number in range(count):
-        rows = many(40, number, **{"subject": "WHO"} | LAYOUTS[layout])
-        text = table(ODDITIES[oddity](rows) if number == odd else rows)
-        save(tmp_path / f"{number}.csv", text.replace("WHO", f"p{number}"))
-    assert (both_ways(tmp_path, ReadOptions(), monkeypatch) == 0) == (oddity == "none")
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("866.000", "1-Feb"), (",test,", ',"te\nst",'), ("p2,", ","), ("866.000", "866000")],
+)
+def test_an_odd_file_alone_is_read_alone(tmp_path, monkeypatch, old, new):
+    for number in range(-2, 4):
+        text = own_text(own_rows(f"p{number + 2}", slower=number))
+        assert number or old in text
+        save(tmp_path / f"{number + 2}.csv", text if number else text.replace(old, new, 1))
+    assert both_ways(tmp_path, ReadOptions(), monkeypatch) == 1
 
 
 @pytest.mark.parametrize(
@@ -53,7 +37,6 @@ def test_other_tools_files(tmp_path, monkeypatch, layout, oddity):
     [
         {"drop": {"participant": "p1"}},
         {"keep": {"Trial": ["1", "2"], "phase": "test"}, "drop": {"colour": "nothing"}},
-        {"name_pattern": "{participant}_*", "drop": {"participant": "2"}},
         {"unit": "s", "levels": {"congruent": "0"}},
     ],
 )

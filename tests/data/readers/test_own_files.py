@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from strooplab.data.readers import ReadOptions, own_batches
+from strooplab.data.readers import ReadOptions, reading
 from strooplab.errors import StrooplabError
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import COLUMNS
@@ -134,10 +134,8 @@ def test_a_broken_sidecar_costs_no_trial(read_file, tmp_path):
 def test_sound_files_are_parsed_together(tmp_path, monkeypatch):
     for number in range(20):
         save(tmp_path / f"{number}.csv", own_text(own_rows(f"p{number}")))
-    sizes, real = [], own_batches.read_batch
-    monkeypatch.setattr(own_batches, "read_batch", lambda *a: sizes.append(len(r := real(*a))) or r)
+    monkeypatch.setattr(reading, "read_table", None)
     assert len(read([tmp_path]).trials) == 200
-    assert sizes == [1]
 
 
 @settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -36,7 +36,7 @@ def test_each_tools_file_gives_its_answer(reference_data, name, options, listed)
         assert found[2] == pytest.approx(rt, abs=0.01, nan_ok=True)
     assert reading.trials.groupby(["participant", "session"]).ngroups == 1
     # One file does pool a naming and a reading block, and one many runs under the same subject.
-    assert len(reading.warnings) == (name in ("opensesame.csv", "inquisit.iqdat"))
+    assert len(reading.warnings) == {"opensesame.csv": 1, "inquisit.iqdat": 2}.get(name, 0)
 
 
 @pytest.mark.parametrize("name", ["vonbastian2016.csv", "prepdat-trials.csv"])

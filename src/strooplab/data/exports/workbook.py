@@ -12,7 +12,7 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
-from strooplab.data.readers.formats.excel import EXPORT_MARK
+from strooplab.data.readers.formats.workbooks import EXPORT_MARK
 from strooplab.errors import failure
 from strooplab.store.drafts import replacing
 from strooplab.text.messages import Option, message

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from strooplab.data.readers.across import neighbours
-from strooplab.data.readers.across.copies import CopyRank
 from strooplab.data.readers.core.discovery import FoundFile, printable
 from strooplab.data.readers.core.file_trials import FileTrials
 from strooplab.data.readers.core.options import ReadOptions
@@ -31,15 +30,13 @@ class FileSet:
     """The files of one reading, and the options with which they are read."""
 
     by_label: Mapping[str, FoundFile]
-    ranks: Mapping[str, CopyRank]
+    ranks: Mapping[str, tuple[bool, bool, bool]]  # the signs that each is a copy
     options: ReadOptions
 
     def tried(self, label: str, remedies: Sequence[Remedy], cause: Text = "") -> list[Remedy]:
-        return (
-            OptionTester(self.by_label[label], self.options).working(remedies, cause)
-            if remedies
-            else []
-        )
+        if not remedies:
+            return []
+        return OptionTester(self.by_label[label], self.options).working(remedies, cause)
 
 
 def judge_failures(
@@ -91,12 +88,8 @@ def _failures(files: FileSet, log: ReadLog, neighbour: FoundFile | None) -> Iter
             found = tester.working(refusal.remedies, refusal.why)
             tried[kind] = found, "" if found else tester.obstacle
         remedies, obstacle = tried.get(kind, ([], ""))
-        own = type(refusal)(
-            joined([refusal.why, obstacle]),
-            *remedies,
-            file=file.label,
-            first_rows=refusal.first_rows,
-        )
+        why, rows = joined([refusal.why, obstacle]), refusal.first_rows
+        own = type(refusal)(why, *remedies, file=file.label, first_rows=rows)
         # A question that no option can answer without spoiling the other files is not asked.
         if (doubt and remedies) or file.named or files.options.strict:
             raise own
@@ -122,8 +115,5 @@ def _nothing_read(
     if not reasons:
         return failure("reading.file.none", where=where)
     rows = next((each.first_rows for each in failures if each.first_rows), ())
-    return Refusal(
-        joined([message("reading.file.none_readable", where=where), *reasons], "\n"),
-        *remedies,
-        first_rows=rows,
-    )
+    said = joined([message("reading.file.none_readable", where=where), *reasons], "\n")
+    return Refusal(said, *remedies, first_rows=rows)

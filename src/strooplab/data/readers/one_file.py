@@ -17,7 +17,7 @@ def read_table(
     file: FoundFile, table: CellTable, options: ReadOptions, columns: Collection[str] | None
 ) -> FileTrials:
     """The trials in a file's table, which is left as it is."""
-    state = FileState(table.copy(), options, [file], [len(table)])
+    state = FileState.of(table, options, file)
     if not is_ours(table, options):
         return read_other_tool(state, columns)
     reviewed = apply_corrections(state, file.home)

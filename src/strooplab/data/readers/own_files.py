@@ -3,9 +3,10 @@
 import re
 from collections.abc import Collection
 
+from strooplab.data.readers.across.trial_groups import IDENTITY
 from strooplab.data.readers.core import labels, names
 from strooplab.data.readers.core.cells import CellTable, Column, Numbers
-from strooplab.data.readers.core.file_state import FileState
+from strooplab.data.readers.core.file_state import FileState, origin_in
 from strooplab.data.readers.core.file_trials import (
     NEEDED,
     NUMBERS,
@@ -14,20 +15,21 @@ from strooplab.data.readers.core.file_trials import (
     as_numbers,
     as_ordinals,
     is_wanted,
-    take,
 )
 from strooplab.data.readers.core.options import ReadOptions
-from strooplab.data.readers.core.problems import first_few, missing_columns
-from strooplab.data.readers.core.times import UNIT_NAMES, read_times
+from strooplab.data.readers.core.problems import missing_columns
+from strooplab.data.readers.core.times import read_times, unit_name
+from strooplab.data.readers.formats.delimited import layout_of
 from strooplab.data.readers.roles import dialects
 from strooplab.data.readers.roles.conditions import Conditions, by_levels, leave_out_unknown
 from strooplab.data.readers.roles.factors import own_columns
-from strooplab.data.readers.roles.identity import add_name_parts, in_name, refuse_nameless
-from strooplab.data.readers.roles.scores import Correctness, refuse_unknown_scores, scoring
+from strooplab.data.readers.roles.identity import add_name_parts, in_name, leave_out_nameless
+from strooplab.data.readers.roles.places import check_places
+from strooplab.data.readers.roles.scores import Correctness, leave_out_odd_scores, scoring
 from strooplab.data.tables import inert
 from strooplab.errors import StrooplabError, failure
 from strooplab.store.row import COLUMNS, FORMAT, OWN_TIMES, SIMULATED, spare_name
-from strooplab.text.messages import Text, message
+from strooplab.text.messages import joined, listed, message
 
 # What `export --to bids` calls the columns that BIDS names, or that are in seconds there.
 BIDS_NAMES = {
@@ -64,7 +66,7 @@ def _is_bids(table: CellTable) -> bool:
 
 
 def read_own(state: FileState, wanted: Collection[str] | None) -> FileTrials:
-    table, options, (file,) = state.table, state.options, state.files
+    table, options, file = state.table, state.options, state.file
     bids, named = _is_bids(table), in_name(file.plain_path, options)
     own = _own_columns(table, bids, wanted)
     if bids or (options.name_pattern and (named or not table.find("format"))):
@@ -84,36 +86,30 @@ def read_own(state: FileState, wanted: Collection[str] | None) -> FileTrials:
         state.warn(message("reading.own.no_trials"))
     state.apply_filters(cells, are_trials=True)
     unit = dialects.BIDS.unit if bids else "ms"
-    columns = _measures(state, cells, spelt["rt_ms"], unit)
-    refuse_nameless(state, cells["participant"])
+    columns, unit = _measures(state, cells, spelt["rt_ms"], unit)
+    leave_out_nameless(state, cells["participant"])
     for name, column in cells.items():
         if name not in columns and (name in own or is_wanted(name, wanted)):
             in_seconds = bids and name.endswith("_ms") and name not in own
             columns[name] = (
                 as_numbers(column) * 1000 if in_seconds else _convert(state, name, column)
             )
-    columns["file"] = state.per_file([file.label])
-    return FileTrials(
-        take(columns, state.rows),
-        [file.label],
-        describe_own(table.layout, state.origins["RT"], named if options.name_pattern else {}),
-        state.left_out,
-        table.warnings,
-        ours=True,
-        remedies=state.remedies,
-        filtered=state.filtered,
+    how = [joined(table.layout, ", "), message("reading.own.unit", unit=unit_name(unit))]
+    how += (
+        [message("reading.own.from_name", roles=listed(named))]
+        if options.name_pattern and named
+        else []
     )
-
-
-def describe_own(layout: str, unit: str, from_name: Collection[str]) -> Text:
-    """How the file was read; empty if it is as we wrote it."""
-    how = f"{layout}; RT in {unit}"
-    if from_name:
-        how += f"; {' and '.join(from_name)} from the file's name"
-    return (
-        ""
-        if how == "commas between cells; RT in milliseconds"
-        else message("reading.own.read_as", how=how)
+    as_written = table.layout == [layout_of(",")] and unit == "ms" and len(how) == 2
+    description = "" if as_written else message("reading.own.read_as", how=joined(how, "; "))
+    # A table that only borrows our column names gets the checks of other tools' tables.
+    clues = {}
+    if "source" not in cells:
+        identity = [cells[name] for name in IDENTITY if name in cells]
+        check_places(state, identity, cells["condition"], as_numbers(cells["rt_ms"]))
+        clues = {"block": cells["block"].take(state.rows)} if "block" in cells else {}
+    return FileTrials.of(
+        state, columns, description, ours=True, native="source" in cells, clues=clues
     )
 
 
@@ -143,10 +139,7 @@ def _check_format(state: FileState, cells: Column) -> None:
         raise failure("reading.own.newer", version=versions[newer][0], format=FORMAT)
     torn = state.rows & ~known
     if torn.any():
-        lines = first_few(map(str, state.table.lines[torn]))
-        state.warn(
-            message("reading.own.torn", count=int(torn.sum()), place=state.table.place, lines=lines)
-        )
+        state.warn(message("reading.own.torn", count=int(torn.sum()), lines=state.table.at(torn)))
         state.rows = state.rows & known
 
 
@@ -155,7 +148,9 @@ def names_its_conditions(columns: Collection[str]) -> bool:
     return "format" in columns or all(name in columns for name in ("variant", "phase", "source"))
 
 
-def _measures(state: FileState, cells: dict[str, Column], rt: str, unit: str | None) -> Columns:
+def _measures(
+    state: FileState, cells: dict[str, Column], rt: str, unit: str | None
+) -> tuple[Columns, str]:
     recode = by_levels(state) if "format" not in cells else None
 
     def condition_of(text: str) -> str:
@@ -168,17 +163,19 @@ def _measures(state: FileState, cells: dict[str, Column], rt: str, unit: str | N
     condition = cells["condition"].recode(condition_of)
     blank = state.rows & ~cells["condition"].where(bool)
     if blank.any():
-        lines = first_few(map(str, state.table.lines[blank]))
-        state.warn(message("reading.own.no_condition", place=state.table.place, lines=lines))
-    leave_out_unknown(state, Conditions(condition, cells["condition"], "'condition'"))
+        state.warn(message("reading.own.no_condition", lines=state.table.at(blank)))
+    leave_out_unknown(
+        state, Conditions(condition, cells["condition"], origin_in("condition", "condition"))
+    )
     score = labels.score_of if "format" in cells else scoring(state)
-    correct = Correctness(cells["correct"].numbers(score), cells["correct"], "'correct'")
-    refuse_unknown_scores(state, correct, state.rows)
+    correct = Correctness(
+        cells["correct"].numbers(score), cells["correct"], origin_in("correct", "correct")
+    )
+    leave_out_odd_scores(state, correct, state.rows)
     certain = unit if "source" in cells and "phase" in cells else None
     times = cells["rt_ms"] if state.options.decimal == "," else cells["rt_ms"].outline
     rt_ms, unit = read_times(state, times, rt, certain=certain, stated=unit, usual=unit)
-    state.origins["RT"] = UNIT_NAMES[unit]
-    return {"condition": condition, "correct": correct.correct, "rt_ms": rt_ms}
+    return {"condition": condition, "correct": correct.correct, "rt_ms": rt_ms}, unit
 
 
 def _convert(state: FileState, name: str, column: Column) -> Column | Numbers:

@@ -13,25 +13,17 @@ from strooplab.text.messages import Message, Text, about, joined, message
 
 @dataclass
 class ReadLog:
-    """The warnings of one reading, and the files that failed, held no trials or were copies."""
+    """The warnings of one reading, and the files that failed or held no trials."""
 
     warnings: list[Text]
     failed: list[tuple[FoundFile, StrooplabError]] = field(default_factory=list)
     passed_over: dict[str, Text] = field(default_factory=dict)  # file -> why
-    copies: dict[str, str] = field(default_factory=dict)  # file -> its original
 
     def fail(self, file: FoundFile, error: StrooplabError) -> None:
         if isinstance(error, NotData):
             self.passed_over[file.label] = error.message
         else:
             self.failed.append((file, error.with_traceback(None)))
-
-    def copy_warnings(self) -> list[Message]:
-        return folded(
-            ([file], message("reading.file.copy", original=original))
-            for file, original in self.copies.items()
-            if original not in self.passed_over
-        )
 
     def notes(self, chunks: Sequence[FileTrials]) -> tuple[list[Message], list[Message]]:
         """The notes, and warnings of filters that changed nothing."""

@@ -11,13 +11,12 @@ import pandas as pd
 
 from strooplab.data.readers import registered
 from strooplab.data.readers.across import levels, neighbours, people, splits
-from strooplab.data.readers.across.copies import Copies, copy_rank
-from strooplab.data.readers.across.duplicates import find_repeats
+from strooplab.data.readers.across.duplicates import copy_rank, find_repeats
 from strooplab.data.readers.across.trial_groups import IDENTITY
-from strooplab.data.readers.batching import in_batches
+from strooplab.data.readers.batching import Loaded, in_batches
 from strooplab.data.readers.core.archives import Scratch
 from strooplab.data.readers.core.cells import Column
-from strooplab.data.readers.core.discovery import FoundFile, find, printable
+from strooplab.data.readers.core.discovery import SECOND_CHOICES, FoundFile, find, printable
 from strooplab.data.readers.core.file_trials import FileTrials, assemble, assemble_clues
 from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.core.problems import (
@@ -28,18 +27,16 @@ from strooplab.data.readers.core.problems import (
     first_few,
 )
 from strooplab.data.readers.core.removals import Removal, renamed
-from strooplab.data.readers.correcting import may_have_corrections
 from strooplab.data.readers.failed_files import FileSet, judge_failures
 from strooplab.data.readers.formats.loading import load
 from strooplab.data.readers.one_file import read_table
-from strooplab.data.readers.own_batches import Loaded
 from strooplab.data.readers.read_log import ReadLog, folded
 from strooplab.errors import StrooplabError, failure
 from strooplab.store.diary.edits import Edits, read_edits
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import GROUP
 from strooplab.store.standing import StoredSession
-from strooplab.text.messages import Text, joined, message
+from strooplab.text.messages import Text, about, joined, message
 
 Progress = Callable[[int, int], None]
 _NO_OPTIONS = ReadOptions()
@@ -86,7 +83,7 @@ def read(
             found = [replace(file, base=base) for file in found]
         # Originals come first, so that it is their copies that are left out.
         ranks = {file.label: copy_rank(file) for file in found}
-        found.sort(key=lambda file: ranks[file.label])
+        found.sort(key=lambda file: (_is_second_choice(file), ranks[file.label]))
         files = FileSet({file.label: file for file in found}, ranks, options)
         log = ReadLog(warnings)
         chunks = list(_chunks(files, columns, log, progress))
@@ -100,27 +97,19 @@ def read(
             raise Ambiguous(error.why, *remedies) from None
 
 
+def _is_second_choice(file: FoundFile) -> bool:
+    return not file.named and file.plain_path.suffix.lower() in SECOND_CHOICES
+
+
 def _loaded(files: FileSet, log: ReadLog, progress: Progress | None) -> Iterator[Loaded]:
-    copies = Copies(files.options)
     other_tasks = neighbours.of_other_tasks(list(files.by_label.values()))
     for done, file in enumerate(files.by_label.values(), 1):
         try:
             if file.label in other_tasks:
                 raise failure("reading.file.other_task")
-            data = file.read()
-            # Sessions stopped before their first trial have equal files, but are not copies.
-            has_rows = data.find(b"\n") < len(data) - 1
-            original = copies.original(file, data) if has_rows else None
-            # Another folder may have other corrections, which only reading both files shows.
-            elsewhere = original and original.home.parent != file.home.parent
-            original = None if elsewhere and may_have_corrections(file.home, data) else original
+            yield file, file.read()
         except StrooplabError as error:
             log.fail(file, error)
-        else:
-            if original:
-                log.copies[file.label] = original.label
-            else:
-                yield file, data
         if progress:
             progress(done, len(files.by_label))
 
@@ -128,13 +117,19 @@ def _loaded(files: FileSet, log: ReadLog, progress: Progress | None) -> Iterator
 def _chunks(
     files: FileSet, columns: Collection[str] | None, log: ReadLog, progress: Progress | None
 ) -> Iterator[FileTrials]:
+    has_first_choice = False
     for item in in_batches(_loaded(files, log, progress), files.options, columns):
         if isinstance(item, FileTrials):
+            has_first_choice = True
             yield item
             continue
         file, data = item
         try:
+            if has_first_choice and _is_second_choice(file):
+                log.warnings.append(about(file.label, message("reading.file.second_choice")))
+                continue
             yield read_table(file, load(file, data, files.options), files.options, columns)
+            has_first_choice |= not _is_second_choice(file)
         except StrooplabError as error:
             log.fail(file, error)
 
@@ -148,32 +143,27 @@ def _joined(
 ) -> Reading:
     """Join the files' trials, count each once, and check what only shows across files."""
     options, (notes, idle) = files.options, log.notes(chunks)
-    warnings: list[Text] = [*log.warnings, *log.copy_warnings(), *idle]
+    warnings: list[Text] = [*log.warnings, *idle]
     filtered = [each for chunk in chunks for each in chunk.filtered]
     chunks = [chunk for chunk in chunks if len(chunk)]
-    native = {label for chunk in chunks if chunk.native for label in chunk.files}
-    ours = {label for chunk in chunks if chunk.ours for label in chunk.files}
-    reviewed = {label for chunk in chunks if chunk.reviewed for label in chunk.files}
-    nameless = {label for chunk in chunks if chunk.nameless for label in chunk.files}
-    origins = {label: chunk.origins for chunk in chunks if not chunk.ours for label in chunk.files}
+    by_file = {label: chunk for chunk in chunks for label in chunk.files}
+    native = {label for label, chunk in by_file.items() if chunk.native}
+    origins = {label: chunk.origins for label, chunk in by_file.items() if not chunk.ours}
     if options.variant:
         for chunk in chunks:
             chunk.columns.setdefault("variant", Column.constant(options.variant, len(chunk)))
     foreign = np.repeat([not chunk.native for chunk in chunks], list(map(len, chunks)))
-    clues, counter = assemble_clues([chunk for chunk in chunks if not chunk.native])
+    clues = assemble_clues([chunk for chunk in chunks if not chunk.native])
     trials = assemble(chunks)
-    ranks = {
-        label: replace(own, unreviewed=label not in reviewed) for label, own in files.ranks.items()
-    }
     notes += levels.unify_levels(trials)
-    repeats = find_repeats(trials, ranks, native, nameless)
+    repeats = find_repeats(trials, files.ranks, by_file)
     warnings += folded(([file], text) for file, text in repeats.warnings)
     keep = repeats.keep
-    remaining = (
-        set(trials["file"][keep].unique()) if not keep.all() else set(trials["file"].cat.categories)
-    )
+    every = set(trials["file"].cat.categories)
+    remaining = every if keep.all() else set(trials["file"][keep].unique())
+    filtered = [each for each in filtered if each.file in remaining or each.file not in every]
     described = [
-        file for label, file in files.by_label.items() if label in ours and label in remaining
+        f for label, f in files.by_label.items() if label in remaining and by_file[label].ours
     ]
     register = registered.register_of(described)
     sessions = registered.stored_sessions(
@@ -193,7 +183,7 @@ def _joined(
         raise failure("sessions.nothing_counts", why=joined(left_out))
     if not keep.all():
         kept, foreign = keep[foreign], foreign[keep]
-        clues, counter = {name: clue.take(kept) for name, clue in clues.items()}, counter[kept]
+        clues = {name: clue.take(kept) for name, clue in clues.items()}
         trials = trials[keep].reset_index(drop=True)
         for name in trials.columns.intersection(["file", *IDENTITY, GROUP]):
             trials[name] = trials[name].cat.remove_unused_categories()
@@ -207,9 +197,8 @@ def _joined(
     codes = trials[["file", "participant"]].copy() if removed else None
     notes += people.separate_simulations(trials, records)
     cautions: list[Caution] = []
-    if foreign.any():
-        others = trials if foreign.all() else trials[foreign]
-        cautions += splits.check_splits(others, clues, counter, origins)
+    if clues and foreign.any():
+        cautions += splits.check_splits(trials if foreign.all() else trials[foreign], clues)
     cautions += people.separate_namesakes(trials, files.by_label, origins, native, options)
     if codes is not None:
         removed = renamed(removed, codes.assign(new=trials["participant"]))

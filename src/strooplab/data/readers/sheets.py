@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from strooplab.data.readers.core.cells import clean
-from strooplab.data.readers.formats.excel import is_workbook, sheet_rows
+from strooplab.data.readers.core.cells import clean, located
 from strooplab.data.readers.formats.grids import HEADER_WITHIN
 from strooplab.data.readers.formats.separators import find_separator, numbered_rows
+from strooplab.data.readers.formats.workbooks import is_workbook, sheet_rows
 from strooplab.errors import StrooplabError, failure
 from strooplab.store.row import factor_name
 from strooplab.text.decoding import decode
@@ -54,7 +54,7 @@ def workbook_rows(data: bytes) -> dict[str, Rows]:
 
 
 def row_place(index: int) -> Message:
-    return message("reading.place.row", numbers=str(index + 1), count=1)
+    return located("row", [index + 1])
 
 
 def _cleaned(rows: Iterable[list[str]]) -> Rows:

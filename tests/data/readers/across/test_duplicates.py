@@ -115,12 +115,39 @@ def test_the_reviewed_file_wins_over_a_copy_elsewhere(tmp_path, separator):
     assert list(read([tmp_path]).trials["rt_ms"]) == [300] * 10
 
 
-def test_the_same_times_under_another_name_count_and_are_pointed_out(tmp_path):
-    for name in ("ann", "ben"):
-        save(tmp_path / f"{name}.csv", table(many(30, subject=name)))
+@pytest.mark.parametrize("seed", range(6))
+def test_a_merged_sheet_under_other_codes_adds_nothing_to_its_parts(tmp_path, seed):
+    rng, merged = Random(seed), []
+    numbered = {"trial": lambda n: n} if seed % 2 else {}
+    for number, name in enumerate(("ann", "ben", "cy")):
+        rows = many(60, f"{seed}{name}", subject=name, **numbered)
+        save(tmp_path / f"{name}.csv", table(rows))
+        merged += [r | {"subject": number} for r in rows if seed < 3 or rng.random() > 0.05]
+    if seed < 3:
+        rng.shuffle(merged)
+    save(tmp_path / "all.csv", table(merged))
     reading = read([tmp_path])
-    assert len(reading.trials) == 60
-    assert "'ben' has the very same times as 'ann'" in reading.warnings[0]
+    assert (len(reading.trials), reading.trials["participant"].nunique()) == (180, 3)
+    assert "counted once" in reading.warnings[0]
+
+
+def test_a_slow_keyboards_few_times_make_nobody_a_copy(tmp_path):
+    for number in range(40):
+        rows = many((30, 600)[number % 2], number, subject=number)
+        save(tmp_path / f"{number}.csv", table([r | {"RT": r["RT"] // 16 * 16} for r in rows]))
+    assert len(read([tmp_path]).trials) == 20 * 630
+
+
+def test_sessions_that_were_recorded_apart_both_count(tmp_path):
+    for day in "12":
+        save(tmp_path / f"{day}.csv", own_text([
+            replace(row, block=block)
+            for block in range(4)
+            for row in own_rows(session=f"2026-03-0{day}T09:00:00+01:00", slower=block)
+        ]))  # fmt: skip
+    reading = read([tmp_path])
+    assert len(reading.trials) == 80
+    assert "very same times" in reading.warnings[0]
 
 
 def test_two_simulations_are_different_people_and_one_twice_is_not(tmp_path):

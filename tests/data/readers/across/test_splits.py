@@ -83,7 +83,7 @@ def test_a_count_that_restarts_with_an_unknown_column_needs_a_choice(read_file):
 
 
 @pytest.mark.parametrize(
-    ("columns", "said"), [({}, "1 time within a session"), ({"date": 0}, "'date'")]
+    ("columns", "said"), [({}, "20 numbers occur once more"), ({"date": 0}, "'date'")]
 )
 def test_a_count_that_restarts_under_one_participant(read_file, columns, said):
     rows = [r for n in (1, 2) for r in many(20, n, trial=counting, **dict.fromkeys(columns, n))]

@@ -73,7 +73,7 @@ def test_a_member_stays_within_the_scratch_folder(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv.gz", gzip.compress(own_text().encode())[:-30], "damaged gzip"),
+        ("a.csv.gz", gzip.compress(own_text().encode())[:-30], "packed, and damaged"),
         ("a.zip", b"PK\x03\x04 and nothing more", "cannot be unpacked"),
         ("a.tar.gz", gzip.compress(b"x" * 600), "Unpack it first"),
     ],

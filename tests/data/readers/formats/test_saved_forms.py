@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from strooplab.data.readers.formats import excel
+from strooplab.data.readers.formats import workbooks
 from strooplab.errors import StrooplabError
 from support.trial_files import ANSWER, TRIALS, answer, many, plain, table
 
@@ -64,10 +64,10 @@ def test_saved_forms(read_file, form):
         (b"PK\x03\x04 and nothing more", "workbook"),
         ('[{"rt": 1}, {"rt"', "no valid JSON"),
         ("[" * 100_000, "nested"),
-        (TEXT.replace("0.611", "0,611"), "line 4 has 5 cells"),
-        (TEXT.replace(",1,0.611", ",maybe,0.611"), "'maybe' in line 4"),
+        (TEXT.replace(".", ","), "line 2 has 5 cells"),
+        (TEXT.replace(",1,0.", ",7,0.", 2), "'7' in line 2"),
         (TEXT.replace("0.611", '"0.611'), "quote"),
-        (TEXT.replace("Zoë", "Al", 2).replace("Zoë", "", 1), "line 4 has no participant"),
+        (TEXT.replace("Zoë", "Al", 2).replace("Zoë", "", 2), "no participant: lines 4, 5"),
     ],
     ids=lambda value: value if len(value) < 30 else "",
 )
@@ -115,7 +115,7 @@ def test_the_limits_of_a_workbook(read_file, monkeypatch):
     stray = workbook(lambda sheet: sheet.cell(900_000, 16_384, "x"), raw=plain())
     with pytest.raises(StrooplabError, match="column XFD and row 900,000"):
         read_file(stray, "data.xlsx")
-    monkeypatch.setattr(excel, "MOST_CELLS", 30)
+    monkeypatch.setattr(workbooks, "MOST_CELLS", 30)
     with pytest.raises(StrooplabError, match="more than 30 cells"):
         read_file(workbook(raw=plain()), "data.xlsx")
 

@@ -5,9 +5,10 @@ participant and session. So copies are found by their times. Each group is compa
 those that share a run of times with it, which keeps the work in proportion to the trials.
 """
 
+import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
@@ -16,10 +17,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from strooplab.data.readers.across.copies import CopyRank
 from strooplab.data.readers.across.trial_groups import Rows, TrialGroup, relabel, trial_groups
 from strooplab.data.readers.core.cells import Mask
-from strooplab.text.messages import Message, Quoted, Text, message
+from strooplab.data.readers.core.discovery import FoundFile
+from strooplab.data.readers.core.file_trials import FileTrials
+from strooplab.text.messages import Text, message
 
 Hashes = NDArray[np.uint64]
 _MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -27,6 +29,15 @@ _RUN = 4  # this many times in a row are not equal by chance
 # How many different times it takes to be sure: with the trials' numbers to go by, and without.
 _SOME, _MANY = 6, 20
 _MOST_COMPARED = 3  # groups under one key, of which there are more only if many share a code
+
+
+_COPY = re.compile(r"\b(copy|copie|kopie|copia|kopia|backup|conflicted)\b|\(\d+\)$|副本", re.I)
+
+
+def copy_rank(file: FoundFile) -> tuple[bool, bool, bool]:
+    """Signs that a file is a copy: it has no JSON file, is named like one, or is packed."""
+    named_so = bool(_COPY.search(file.plain_path.stem.replace("_", " ")))
+    return not os.access(file.beside(".json"), os.F_OK), named_so, file.home != file.path
 
 
 @dataclass
@@ -63,16 +74,15 @@ class _Marks:
 
 def find_repeats(
     trials: pd.DataFrame,
-    ranks: Mapping[str, CopyRank],
-    native: Collection[str],
-    nameless: Collection[str],
+    ranks: Mapping[str, tuple[bool, bool, bool]],
+    chunks: Mapping[str, FileTrials],
 ) -> Repeats:
     """Which trials to keep. What is left of a copy gets its original's participant and session."""
     marks, repeats = _Marks.of(trials), Repeats(np.ones(len(trials), bool))
     found = []
     within: Counter[str] = Counter()
     for group in trial_groups(trials):
-        again = _within(marks, group.rows, group.file in native)
+        again = _within(marks, group.rows, chunks[group.file].native)
         if again is not None:
             repeats.keep[group.rows[again]] = False
             within[group.file] += int(again.sum())
@@ -82,12 +92,10 @@ def find_repeats(
         (file, message("reading.across.repeats_own", count=count)) for file, count in within.items()
     ]
 
-    def rank(group: TrialGroup) -> tuple[bool, bool, int, CopyRank]:
-        own = ranks[group.file]
-        return own.unreviewed, own.undescribed, -len(group.rows), own
-
-    reviewed = {file for file, own in ranks.items() if not own.unreviewed}
-    leftovers = _between(marks, sorted(found, key=rank), repeats, nameless, reviewed)
+    found.sort(
+        key=lambda g: (not chunks[g.file].reviewed, ranks[g.file][0], -len(g.rows), ranks[g.file])
+    )
+    leftovers = _between(marks, found, repeats, chunks)
     relabel(trials, "participant", [(rows, whole.participant) for rows, whole in leftovers])
     relabel(trials, "session", [(rows, whole.session) for rows, whole in leftovers])
     return repeats
@@ -108,66 +116,54 @@ def _within(marks: _Marks, rows: Rows, native: bool) -> Mask | None:
     runs = _runs(marks.rounded[rows])
     for period in np.flatnonzero(runs == runs[:1])[1:4]:
         later, earlier = rows[period:], rows[:-period]
-        if _in_step(marks, later, earlier) and marks.variety(later) >= _MANY:
+        same_blocks = (marks.places[later] == marks.places[earlier]).all()
+        if same_blocks and _in_step(marks, later, earlier) and marks.variety(later) >= _SOME:
             return np.arange(len(rows)) >= int(period)
     return None
 
 
 def _between(
-    marks: _Marks,
-    ranked: list[TrialGroup],
-    repeats: Repeats,
-    nameless: Collection[str],
-    reviewed: Collection[str],
+    marks: _Marks, ranked: list[TrialGroup], repeats: Repeats, chunks: Mapping[str, FileTrials]
 ) -> list[tuple[Rows, TrialGroup]]:
     """Drop what each group repeats of a better one. Returns the rest of each, with that one."""
-    probes, held = _shared_runs(marks, ranked)
     index: dict[Hashable, list[TrialGroup]] = defaultdict(list)
-    by_sum: dict[int, TrialGroup] = {}
     counts: Counter[tuple[str, str]] = Counter()
     leftovers = []
-    for group, own_probes, own_runs in zip(ranked, probes, held, strict=True):
-        person = None if group.file in nameless else _as_a_spreadsheet_has_it(group.participant)
+    for group, probes, runs in zip(ranked, *_shared_runs(marks, ranked), strict=True):
+        own = chunks[group.file]
+        person = None if own.nameless else _as_a_spreadsheet_has_it(group.participant)
         # The sum of the times finds a copy that was sorted.
         total = int((marks.rounded[group.rows] ** np.uint64(3)).sum())
-        keys: list[Hashable] = [group.identity, (person, group.variant, "reviewed")]
-        keys += [(person, group.variant, run) for run in (total, *own_probes)]
-        others = {id(other): other for key in keys for other in index[key][:_MOST_COMPARED]}
-        for whole in others.values():
-            again = _repeated(marks, whole, group, whole.file in reviewed)
-            if again is not None:
-                repeats.keep[group.rows[again]] = False
-                counts[group.file, whole.file] += int(again.sum())
-                if not again.all():
-                    leftovers.append((group.rows[~again], whole))
-                break
-        else:
-            kept_under = [total, *own_runs, *(["reviewed"] if group.file in reviewed else [])]
-            for key in (
-                group.identity,
-                *((person, group.variant, run) for run in kept_under),
+        homes = [(person, group.variant), group.variant]
+        keys: list[Hashable] = [group.identity, (homes[0], "reviewed")]
+        keys += [(home, run) for home in homes for run in (total, *probes)]
+        for whole in {id(w): w for key in keys for w in index[key][:_MOST_COMPARED]}.values():
+            again = _repeated(marks, whole, group, chunks)
+            if again is None:
+                continue
+            if (
+                own.native
+                and chunks[whole.file].native
+                and not _may_be_one(whole.session, group.session)
             ):
+                repeats.warnings.append(
+                    (group.file, message("reading.across.twins", original=whole.file))
+                )
+                break
+            repeats.keep[group.rows[again]] = False
+            counts[group.file, whole.file] += int(again.sum())
+            leftovers += [] if again.all() else [(group.rows[~again], whole)]
+            break
+        else:
+            keys = keys[: 1 + own.reviewed] + [
+                (home, run) for home in homes for run in (total, *runs)
+            ]
+            for key in keys:
                 index[key].append(group)
-            twin = by_sum.setdefault(total, group)
-            if twin is not group and marks.variety(group.rows) >= _MANY:
-                repeats.warnings.append((group.file, _twins(group, twin)))
-    repeats.warnings += [
-        (file, message("reading.across.repeats_other", count=count, original=original))
-        for (file, original), count in counts.items()
-    ]
+    for (file, original), count in counts.items():
+        key = "reading.across.repeats_own" if file == original else "reading.across.repeats_other"
+        repeats.warnings.append((file, message(key, count=count, original=original)))
     return leftovers
-
-
-def _twins(group: TrialGroup, twin: TrialGroup) -> Message:
-    other = "participant" if group.participant != twin.participant else "session"
-    other = "variant" if group.identity[:2] == twin.identity[:2] else other
-    return message(
-        "reading.across.twins",
-        who=Quoted(group.participant),
-        twin=Quoted(twin.participant),
-        original=twin.file,
-        other=other,
-    )
 
 
 def _runs(times: Hashes) -> Hashes:
@@ -193,14 +189,19 @@ def _shared_runs(marks: _Marks, ranked: list[TrialGroup]) -> tuple[list[set[int]
     return [set(own.tolist()) for own in probes], held
 
 
-def _repeated(marks: _Marks, whole: TrialGroup, part: TrialGroup, reviewed: bool) -> Mask | None:
+def _repeated(
+    marks: _Marks, whole: TrialGroup, part: TrialGroup, chunks: Mapping[str, FileTrials]
+) -> Mask | None:
     """Which rows of `part` are also in `whole`; None if it is no copy."""
-    if whole.file == part.file or not _may_be_one_session(whole.session, part.session):
-        return None
-    ours, theirs = whole.rows, part.rows
-    if whole.identity != part.identity and marks.variety(theirs) < _SOME:
-        return None
+    ours, theirs, same = whole.rows, part.rows, whole.identity == part.identity
+    codes = {
+        chunks[g.file].nameless or _as_a_spreadsheet_has_it(g.participant) for g in (whole, part)
+    }
+    akin = len(codes) == 1 and whole.file != part.file and _may_be_one(whole.session, part.session)
+    fewest = 0 if same else _SOME if akin else _MANY
     shorter = min(len(ours), len(theirs))
+    if marks.variety(theirs[:shorter]) < fewest:
+        return None
     if _in_step(marks, ours[:shorter], theirs[:shorter]):
         return np.arange(len(theirs)) < shorter
     if marks.numbered[theirs].all() and marks.numbered[ours].all():
@@ -209,19 +210,21 @@ def _repeated(marks: _Marks, whole: TrialGroup, part: TrialGroup, reviewed: bool
         found: Mask = marks.places[paired] == marks.places[theirs]
         alike = _close(marks, paired[found], theirs[found])
         # A listener may have moved every onset.
-        same_trials = (marks.conditions[paired] == marks.conditions[theirs])[found].all()
-        moved = reviewed and whole.identity == part.identity and same_trials
-        if found.any() and (alike.mean() > 0.5 or moved):
+        moved = same and chunks[whole.file].reviewed
+        moved &= (marks.conditions[paired] == marks.conditions[theirs])[found].all()
+        if found.sum() >= max(1, fewest) and (alike.mean() > 0.5 or moved):
             return found
-    if not set(marks.rounded[ours].tolist()).issuperset(marks.rounded[theirs[:20]].tolist()):
-        return None
     # Whole milliseconds often agree by chance, but not all of them.
-    keys = [
+    have, sought = (
         marks.rounded[rows] * _MIX + marks.conditions[rows].astype(np.uint64)
         for rows in (ours, theirs)
-    ]
-    all_there = np.isin(keys[1], keys[0]).all() and marks.variety(theirs) >= _SOME
-    return np.ones(len(theirs), bool) if all_there else None
+    )
+    if not np.isin(sought, have).all() or marks.variety(theirs) < _SOME:
+        return None
+    # A slow keyboard's few times may, so under another code their number or order must agree too.
+    equal = np.array_equal(np.sort(have), np.sort(sought))
+    sure = akin or equal or np.isin(_runs(sought), _runs(have)).mean() > 0.5
+    return np.ones(len(theirs), bool) if sure else None
 
 
 def _close(marks: _Marks, some: Rows, others: Rows) -> Mask:
@@ -244,8 +247,8 @@ def _as_a_spreadsheet_has_it(code: str) -> str:
         return re.sub(r"[^\x00-\x7f]|\?", "", code).casefold()
 
 
-def _may_be_one_session(one: str, other: str) -> bool:
-    """Whether one text may be what a spreadsheet made of the other."""
+def _may_be_one(one: str, other: str) -> bool:
+    """Whether one session's name may be what a spreadsheet made of the other."""
     if _as_a_spreadsheet_has_it(one) == _as_a_spreadsheet_has_it(other):
         return True
     first, second = _instant(one), _instant(other)

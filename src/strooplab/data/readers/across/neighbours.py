@@ -9,6 +9,7 @@ import pandas as pd
 
 from strooplab.data.readers.core import names
 from strooplab.data.readers.core.discovery import FoundFile
+from strooplab.data.readers.core.file_state import Origin
 from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.core.problems import Ambiguous, Remedy, quoted
 from strooplab.data.readers.roles.identity import in_name
@@ -46,19 +47,21 @@ def of_other_tasks(files: Sequence[FoundFile]) -> set[str]:
 
 
 def odd_files(
-    trials: pd.DataFrame, origins: Mapping[str, Mapping[str, str]]
+    trials: pd.DataFrame, origins: Mapping[str, Mapping[str, Origin]]
 ) -> list[tuple[str, Text]]:
     """Warnings about other tools' files that stand out from at least two others."""
     if len(origins) < 3:
         return []
     warnings: list[tuple[str, Text]] = []
-    for role in ("participant", "condition", "correct", "RT"):
-        found = {file: own.get(role, "").partition(" (")[0] for file, own in origins.items()}
-        usual, count = Counter(filter(None, found.values())).most_common(1)[0]
+    for role in ("participant", "condition", "correct", "rt"):
+        found = {file: own[role] for file, own in origins.items()}
+        keys = {file: tuple(map(names.key, own.roles)) for file, own in found.items()}
+        ((usual, count),) = Counter(keys.values()).most_common(1)
+        model = next(own.text for file, own in found.items() if keys[file] == usual)
         warnings += [
-            (file, message("reading.across.odd_column", role=role, own=own, usual=usual))
+            (file, message(f"reading.odd_column.{role}", own=own.text, usual=model))
             for file, own in found.items()
-            if own and names.key(own) != names.key(usual) and count >= 2 * len(found) / 3
+            if keys[file] != usual and count >= 2 * len(found) / 3
         ]
     times, files = trials["rt_ms"].to_numpy(), trials["file"].cat
     timed = times > 0

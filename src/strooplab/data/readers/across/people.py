@@ -11,6 +11,7 @@ import pandas as pd
 from strooplab.data.readers.across.trial_groups import TrialGroup, relabel, trial_groups
 from strooplab.data.readers.core import names
 from strooplab.data.readers.core.discovery import FoundFile
+from strooplab.data.readers.core.file_state import Origin
 from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.core.problems import (
     Ambiguous,
@@ -50,7 +51,7 @@ def separate_simulations(
 def separate_namesakes(
     trials: pd.DataFrame,
     files: Mapping[str, FoundFile],
-    origins: Mapping[str, Mapping[str, str]],
+    origins: Mapping[str, Mapping[str, Origin]],
     native: Collection[str],
     options: ReadOptions,
 ) -> list[Caution]:
@@ -83,8 +84,8 @@ def separate_namesakes(
     pairs = all(len(group) == 2 for group in shared)
     if pairs and (len(shared) == 1 or all(_has_code(each, files) for each in chain(*shared))):
         return [Caution(pooled, apart, labels[0])]
-    column = origins.get(labels[0], {}).get("participant", "'participant'")
-    pool = column_remedy("participant", column.split("'")[1:2], "reading.advice.pool")
+    column = origins[labels[0]]["participant"].roles if labels[0] in origins else ["participant"]
+    pool = column_remedy("participant", column, "reading.advice.pool")
     raise Ambiguous(message("reading.across.namesakes", **where), *apart, pool, example=labels[0])
 
 

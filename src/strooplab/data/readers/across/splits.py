@@ -1,7 +1,7 @@
-"""Warns of columns that divide another tool's trials into tasks, blocks or people.
+"""Warns of columns that divide another tool's trials into tasks or blocks.
 
-A column does so if its values name tasks, if it marks a short first part, if a person's times or
-accuracy differ greatly between its values, or if the trial count starts again where it changes.
+A column does so if its values name tasks, if it marks a short first part, or if a person's times
+or accuracy differ greatly between its values.
 All files are judged together, as one person's blocks can differ greatly by chance.
 """
 
@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from strooplab.data.readers.across.trial_groups import IDENTITY, Rows, group_numbers
+from strooplab.data.readers.across.trial_groups import IDENTITY, group_numbers
 from strooplab.data.readers.core import names
 from strooplab.data.readers.core.cells import Column, Mask, Numbers
 from strooplab.data.readers.core.problems import (
@@ -24,8 +24,6 @@ from strooplab.data.readers.core.problems import (
     quoted,
 )
 from strooplab.data.readers.roles.clues import names_tasks
-from strooplab.data.readers.roles.counters import restarts
-from strooplab.store.row import is_own_column
 from strooplab.text.messages import Quoted, message
 
 _PARTS = names.words("block blockcode blocktype blockname phase expstage running")
@@ -33,9 +31,7 @@ _PARTS = names.words("block blockcode blocktype blockname phase expstage running
 _MAIN_PART = names.words(
     "test istest testtrial istesttrial ismain istask isexperiment experimental"
 )
-_BLOCKS = re.compile(r"bloc?k|blk|round|run$|cycle|loop|this(rep)?n$|^part$|^phase$")
 _REPETITION = re.compile(r"\.this(Rep)?N$|^repeat_cycle$|\.Cycle$")  # a loop's pass through a list
-_OCCASIONS = re.compile(r"sess|day|date|time|visit|wave|week|id$|name$|code$")
 _STROOP_KINDS = re.compile(r"revers|invers|reading|naming")
 # The ratio of typical times that counts as large. Practice alone makes later blocks faster.
 _LARGE, _LARGE_FOR_BLOCKS = 1.2, 1.5
@@ -48,25 +44,17 @@ class _Pool:
     """The pooled trials of other tools' files, and the values that the checks share."""
 
     trials: pd.DataFrame
-    group: Rows
     starts: Mask  # the first row of each stretch of one group
     slowness: Numbers  # a correct trial's log time, less the mean of its person and condition
-    origins: Mapping[str, Mapping[str, str]]
 
     def file(self, rows: Mask) -> str:
         return str(self.trials["file"].iloc[int(np.argmax(rows))])
 
 
-def check_splits(
-    trials: pd.DataFrame,
-    clues: Mapping[str, Column],
-    counter: Numbers,
-    origins: Mapping[str, Mapping[str, str]],
-) -> list[Caution]:
-    """Warnings of what is pooled. Raises Ambiguous for several tasks or unnamed people."""
+def check_splits(trials: pd.DataFrame, clues: Mapping[str, Column]) -> list[Caution]:
+    """Warnings of what is pooled. Raises Ambiguous for several tasks."""
     group = group_numbers(trials, ("file", *IDENTITY))
-    starts = np.r_[True, group[1:] != group[:-1]]
-    pool = _Pool(trials, group, starts, _slowness(trials) if clues else counter, origins)
+    pool = _Pool(trials, np.r_[True, group[1:] != group[:-1]], _slowness(trials))
     cautions: dict[str, Caution] = {}
     for name, column in clues.items():
         _refuse_tasks(pool, name, column)
@@ -76,7 +64,7 @@ def check_splits(
             checks = (_short_first_part, _unequal_parts, _named_parts)
             if caution := next(filter(None, (check(pool, name, column) for check in checks)), None):
                 cautions[name] = caution
-    return [*cautions.values(), *_check_restarts(pool, clues, counter, set(cautions))]
+    return list(cautions.values())
 
 
 def _slowness(trials: pd.DataFrame) -> Numbers:
@@ -111,7 +99,7 @@ def _refuse_tasks(pool: _Pool, name: str, column: Column) -> None:
     named = names_tasks(name) or any("stroop" in key for key in keys)
     other = (named or names.key(name) in _PARTS) and any(map(names.OTHER_TASKS.search, keys))
     kinds = {tuple(_STROOP_KINDS.findall(key)) for key in keys}
-    reverse = named and len(kinds) > 1 and not _BLOCKS.search(names.key(name))
+    reverse = named and len(kinds) > 1 and not names.BLOCKS.search(names.key(name))
     if other or reverse or (names_tasks(name) and _difference(pool, column, _LARGE)):
         raise Ambiguous(
             message("reading.across.column_of_tasks", name=name, values=quoted(values)),
@@ -142,17 +130,12 @@ def _difference(pool: _Pool, column: Column, large: float) -> tuple[str, str, fl
 
 def _unequal_parts(pool: _Pool, name: str, column: Column) -> Caution | None:
     values = column.counts()
-    numbered = _BLOCKS.search(names.key(name)) and len(_kinds(values)) < 2
+    numbered = names.BLOCKS.search(names.key(name)) and len(_kinds(values)) < 2
     remedies, file = (_keep(name, values),), pool.file(column.where(bool))
     if found := _difference(pool, column, _LARGE_FOR_BLOCKS if numbered else _LARGE):
         slow, fast, ratio = found
-        text = message(
-            "reading.across.slower_part",
-            share=ratio - 1,
-            name=name,
-            slow=Quoted(slow),
-            fast=Quoted(fast),
-        )
+        ends = {"slow": Quoted(slow), "fast": Quoted(fast)}
+        text = message("reading.across.slower_part", share=ratio - 1, name=name, **ends)
         return Caution(text, remedies, file)
     sizes = np.bincount(column.codes)
     right = np.bincount(column.codes, pool.trials["correct"].to_numpy() == 1) / np.maximum(1, sizes)
@@ -173,7 +156,8 @@ def _kinds(values: Mapping[str, int]) -> set[str]:
 
 def _named_parts(pool: _Pool, name: str, column: Column) -> Caution | None:
     values, key = column.counts(), names.key(name)
-    named = (key in _PARTS or names_tasks(name)) and len(_kinds(values)) > 1
+    stroop = any("stroop" in text.lower() for text in values)
+    named = (key in _PARTS or names_tasks(name) or stroop) and len(_kinds(values)) > 1
     if len(values) < 2 or not (named or key in _MAIN_PART):
         return None
     parts = first_few(
@@ -187,7 +171,7 @@ def _named_parts(pool: _Pool, name: str, column: Column) -> Caution | None:
 def _short_first_part(pool: _Pool, name: str, column: Column) -> Caution | None:
     """A value that opens most groups, with far fewer trials than the next, may be practice."""
     begins = np.flatnonzero(pool.starts | _changes(column))
-    lengths, codes = np.diff([*begins, len(pool.group)]), column.codes[begins]
+    lengths, codes = np.diff([*begins, len(pool.starts)]), column.codes[begins]
     opening = pool.starts[begins]
     followed = np.flatnonzero(opening[:-1] & ~opening[1:])
     short = followed[(lengths[followed] > 1) & (lengths[followed] <= 0.6 * lengths[followed + 1])]
@@ -199,55 +183,7 @@ def _short_first_part(pool: _Pool, name: str, column: Column) -> Caution | None:
     if not value or 2 * count < opening.sum() or (codes[~opening] == code).any():
         return None
     rows = column.codes == code
-    return Caution(
-        message(
-            "reading.across.short_first_part", name=name, value=Quoted(value), count=int(rows.sum())
-        ),
-        (Remedy("drop", (name,), (value,), "reading.advice.practice"),),
-        pool.file(rows),
-    )
-
-
-def _check_restarts(
-    pool: _Pool, clues: Mapping[str, Column], counter: Numbers, reported: set[str]
-) -> list[Caution]:
-    """A count that starts again within a person's session, and not with a new block."""
-    block = np.nan_to_num(pool.trials["block"].to_numpy())
-    again = restarts(counter) & ~pool.starts & np.r_[False, block[1:] == block[:-1]]
-    for name, column in clues.items():
-        if name in reported or _BLOCKS.search(names.key(name)):
-            again &= ~_changes(column)
-    for name in filter(is_own_column, pool.trials.columns):  # the factors that were asked for
-        again &= ~_changes(Column(pd.factorize(pool.trials[name])[0], ()))
-    if again.any():  # in a sorted file the count falls too, but no number comes twice
-        cells = pd.DataFrame({"group": pool.group, "block": block, "count": counter})
-        twice = np.bincount(pool.group, cells.duplicated() & ~np.isnan(counter))
-        again &= (twice >= np.bincount(pool.group) / 20)[pool.group]
-    if not again.any():
-        return []
-    file = pool.file(again)
-    origins = pool.origins.get(file, {})
-    name_of_count = origins.get("counter", "'trial'")
-    along = [
-        name
-        for name, column in clues.items()
-        if (changes := _changes(column) & ~pool.starts)[again].mean() > 0.9
-        if changes.sum() <= 2 * again.sum()
-    ]
-    if not along:
-        count = int(again.sum())
-        return [
-            Caution(
-                message("reading.across.restarts", counter=name_of_count, count=count, file=file)
-            )
-        ]
-    where = {"counter": name_of_count, "name": Quoted(along[0])}
-    roles = [
-        column_remedy(role, along, f"reading.advice.{role}_apart")
-        for role in ("participant", "session", "block")
-    ]
-    if origins.get("participant", "").startswith("the file's name"):
-        raise Ambiguous(message("reading.across.restarts_nameless", **where), *roles, example=file)
-    if not any(_OCCASIONS.search(names.key(name)) for name in along):
-        return []  # a factor that changes from block to block
-    return [Caution(message("reading.across.restarts_pooled", **where), tuple(roles[:2]), file)]
+    size = int(rows.sum())
+    text = message("reading.across.short_first_part", name=name, value=Quoted(value), count=size)
+    remedy = Remedy("drop", (name,), (value,), "reading.advice.practice")
+    return Caution(text, (remedy,), pool.file(rows))

@@ -1,8 +1,10 @@
 """Unpacks gzip and zip files, within limits that a small file cannot use to fill a disk."""
 
+import bz2
 import gzip
 import io
 import lzma
+import re
 import shutil
 import tempfile
 import zipfile
@@ -25,6 +27,9 @@ DAMAGE = (
 )
 
 
+_PACKERS = ((rb"\x1f\x8b", gzip), (rb"BZh\d1AY&SY", bz2), (rb"\xfd7zXZ", lzma))
+
+
 def _allowance(packed: int, ratio: int) -> int:
     return min(MOST_UNPACKED_BYTES, max(_ALWAYS_ALLOWED_BYTES, packed * ratio))
 
@@ -36,13 +41,13 @@ def check_size(unpacked: int, packed: int, ratio: int = MOST_RATIO) -> None:
         raise failure("reading.archive.bomb", ratio=ratio)
 
 
-def gunzipped(data: bytes) -> bytes:
-    """The contents of a gzip file. Other data is returned as it is."""
-    if not data.startswith(b"\x1f\x8b"):
+def unpacked(data: bytes) -> bytes:
+    """The contents of a gzip, bzip2 or xz file. Other data is returned as it is."""
+    if not (packer := next((own for start, own in _PACKERS if re.match(start, data)), None)):
         return data
     contents, most = io.BytesIO(), _allowance(len(data), MOST_RATIO)
     try:
-        with gzip.open(io.BytesIO(data)) as stream:
+        with packer.open(io.BytesIO(data)) as stream:
             while contents.tell() <= most and (piece := stream.read(1 << 22)):
                 contents.write(piece)
     except DAMAGE as error:

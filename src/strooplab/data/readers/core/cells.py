@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from strooplab.data.readers.core.names import key
 from strooplab.data.readers.core.problems import first_few
 from strooplab.errors import failure, nearest
-from strooplab.text.messages import Listed, Option, Quoted, Text, message
+from strooplab.text.messages import Listed, Message, Option, Quoted, Text, message
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.float64]
@@ -65,6 +65,12 @@ class Column:
             cells = cells.combine_chunks()
         elif not isinstance(cells, pa.Array):
             cells = pa.array(cells, pa.string())
+        if pa.types.is_floating(cells.type):  # an outline from the start
+            exact = cells.to_numpy(zero_copy_only=False)
+            rest, codes = ~(exact > 0), np.zeros(len(exact), np.int32)
+            others = cls.of(cells.filter(rest).cast(pa.string()).fill_null(""))
+            codes[rest] = others.codes.astype(np.int32) + 1
+            return cls(codes, ["0.5", *others.values], exact)
         encoded = cells.dictionary_encode()
         texts = _ArrowTexts(encoded.dictionary)
         codes = encoded.indices.to_numpy().astype(np.min_scalar_type(len(texts)))
@@ -104,6 +110,16 @@ class Column:
         values = ["0.5" if len(pointed) else "500", *_ArrowTexts(texts.filter(others))]
         codes = (np.cumsum(others) * others).astype(np.min_scalar_type(len(values)))
         return Column(codes[self.codes], values, exact[self.codes])
+
+    def has_any(self, texts: Sequence[str]) -> bool:
+        if isinstance(self.values, _ArrowTexts):
+            return bool(pc.any(pc.is_in(self.values.array, pa.array(texts))).as_py())
+        return not set(texts).isdisjoint(self.values)
+
+    def stretches(self, rows: Mask | slice = slice(None)) -> int:
+        """How many runs of equal cells there are."""
+        codes = self.codes[rows]
+        return int(np.count_nonzero(codes[1:] != codes[:-1])) + 1
 
     def where(self, test: Callable[[str], object]) -> Mask:
         return np.array([bool(test(text)) for text in self.values], bool).take(self.codes)
@@ -152,26 +168,33 @@ class Column:
         return Column(np.where(rows, shifted, self.codes), [*self.values, *other.values], exact)
 
 
+def combined(columns: Iterable[Column], start: Any = 0) -> Codes:
+    """A hash of each row's cells in these columns. `start` is that of further ones."""
+    key: Codes = start
+    for column in columns:
+        key = (key + column.codes.astype(np.int64) + 1) * 0x1E3779B97F4A7C15
+    return key
+
+
 @dataclass
 class CellTable:
     """Named columns of text. A column is encoded when it is first asked for."""
 
     cells: dict[str, Any]
     lines: NDArray[np.int64]  # each row's place in the file, for messages
-    layout: str  # how the file was taken apart, in words
-    place: str = "line"  # what messages call a row's place, such as "line" or "record"
+    layout: list[Text]  # how the file was taken apart
+    place: str = "line"  # what `lines` counts: a line, row, record or frame
     tool: str = ""  # the tool that wrote the file, if its format alone shows that
     warnings: list[Text] = field(default_factory=list)
-    separator: str = ""  # set if each line was one whole row, so that files can be joined
     added: set[str] = field(default_factory=set)  # columns that come from the file's name
 
     @classmethod
     def of_records(
-        cls, records: Sequence[Mapping[str, str]], lines: Iterable[int], layout: str, place: str
+        cls, records: Sequence[Mapping[str, str]], lines: Iterable[int], layout: Text, place: str
     ) -> "CellTable":
         names = dict.fromkeys(name for record in records for name in record)
         cells = {name: [record.get(name, "") for record in records] for name in names}
-        return cls(cells, np.fromiter(lines, np.int64), layout, place)
+        return cls(cells, np.fromiter(lines, np.int64), [layout], place)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -202,7 +225,7 @@ class CellTable:
 
     def find(self, *wanted: str) -> str | None:
         """The first of these columns that exists, whatever its case, spaces and underscores."""
-        by_key = {key(own): own for own in reversed(self.cells)}
+        by_key = _by_key(tuple(self.cells))
         for name in wanted:
             if found := name if name in self.cells else by_key.get(key(name)):
                 return found
@@ -217,16 +240,25 @@ class CellTable:
             "reading.table.no_such_column", close, option=Option(keyword), name=Quoted(name)
         )
 
+    def at(self, rows: Mask) -> Message:
+        """For a message: where these rows are, as "lines 4, 9"."""
+        return located(self.place, self.lines[rows].tolist())
+
     def cite(self, column: Column, rows: Mask) -> Listed:
         """For a message: the column's first few cells in these rows, each with its place."""
         found = np.flatnonzero(rows)
         cited = [
-            message(
-                "reading.table.cell",
-                text=Quoted(column[row]),
-                place=self.place,
-                line=str(self.lines[row]),
-            )
+            message("reading.table.cell", text=Quoted(column[row]), line=place)
             for row in found[:4]
+            for place in [located(self.place, [self.lines[row]])]
         ]
         return first_few([*cited, *found[4:]], 4)
+
+
+@lru_cache(maxsize=64)
+def _by_key(names: tuple[str, ...]) -> dict[str, str]:
+    return {key(name): name for name in reversed(names)}
+
+
+def located(place: str, lines: Sequence[int]) -> Message:
+    return message(f"reading.place.{place}", count=len(lines), numbers=first_few(map(str, lines)))

@@ -19,8 +19,11 @@ MOST_FILES = 200_000
 MOST_BYTES = 2_000_000_000
 _ENDINGS = (
     *(".csv", ".tsv", ".tab", ".txt", ".dat", ".json", ".jsonl", ".ndjson"),
-    *(".xpd", ".iqdat", ".xlsx", ".xlsm", ".xls", ".ods"),
+    *(".xpd", ".iqdat", ".xlsx", ".xlsm"),
 )
+# A folder often holds these beside the raw files, as what was made of them, or as other data.
+SECOND_CHOICES = (".xls", ".ods", ".sav", ".zsav", ".dta", ".rda", ".rdata", ".rds", ".mat")
+_ARCHIVES = (".zip", ".jrzip")  # JATOS exports its results under the second
 _BIDS_TRIALS = ("_events.tsv", "_beh.tsv")
 _COMPANIONS = (".json", ".corrections.json")
 _BIDS_LISTS = ("_sessions.tsv", "_scans.tsv", "_channels.tsv", "_electrodes.tsv")
@@ -62,7 +65,7 @@ class FoundFile:
         try:
             if path.stat().st_size > MOST_BYTES:
                 raise failure("reading.file.too_large", gigabytes=MOST_BYTES / 1000000000.0)
-            return archives.gunzipped(path.read_bytes())
+            return archives.unpacked(path.read_bytes())
         except OSError as error:
             raise failure("reading.file.unopened", error=error.strerror) from None
 
@@ -124,7 +127,7 @@ def _opened(
 ) -> Iterator[FoundFile]:
     """The files, with each zip archive replaced by those in it."""
     for file in files:
-        if not file.path.name.lower().endswith((".zip", ".gz")):
+        if not file.path.name.lower().endswith((*_ARCHIVES, ".gz")):
             yield file
         elif scratch is None:
             yield from ([file] if file.named else [])
@@ -230,7 +233,9 @@ def _present(paths: Iterable[Path], warnings: list[Text]) -> Iterator[FoundFile]
 
 def _may_hold_trials(name: str) -> bool:
     name = _without_gz(name)
-    wanted = name.lower().endswith((*_ENDINGS, ".zip")) and not name.endswith(_BIDS_LISTS)
+    wanted = name.lower().endswith((*_ENDINGS, *SECOND_CHOICES, *_ARCHIVES)) and not name.endswith(
+        _BIDS_LISTS
+    )
     return wanted and not name.startswith(_HIDDEN) and not _MACHINE_CHECK.fullmatch(name)
 
 
@@ -261,6 +266,9 @@ def _with_people(files: list[FoundFile]) -> list[FoundFile]:
     }
 
     def person(path: Path) -> str:
+        # JATOS has a folder for each run of a study, and in it one for each component.
+        if run := re.search(r"(study_result_\d+)/comp[-_]result_\d+/[^/]+$", path.as_posix()):
+            return run[1]
         if path.stem not in roots:
             return path.stem
         return path.absolute().relative_to(roots[path.stem]).with_suffix("").as_posix()

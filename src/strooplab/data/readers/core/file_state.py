@@ -1,10 +1,8 @@
 """A table while it is being read: which rows are still in, and what the user must be told."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
@@ -13,17 +11,43 @@ from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.options import ReadOptions, matcher
 from strooplab.data.readers.core.problems import Remedy
 from strooplab.data.readers.core.removals import Removal, counted
-from strooplab.text.messages import Option, Text, message
+from strooplab.text.messages import Listed, Message, Option, Quoted, Text, joined, listed, message
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a role's values come from."""
+
+    text: Text | Listed  # for the user, as in "'cong' (1 = congruent)"
+    roles: Mapping[str, str] = field(default_factory=dict)  # the columns used, each with its role
+
+    @property
+    def column(self) -> str:
+        return next(iter(self.roles), "")
+
+
+FROM_NAME = Origin(message("reading.origin.file_name"))
+
+
+def origin_in(role: str, *names: str) -> Origin:
+    return Origin(listed(Quoted(name, 80) for name in names), dict.fromkeys(names, role))
+
+
+def together(origins: Iterable[Origin]) -> Origin:
+    distinct = {each.column: each for each in origins}.values()
+    roles = {name: role for each in distinct for name, role in each.roles.items()}
+    return Origin(listed(each.text for each in distinct), roles)
 
 
 @dataclass
 class FileState:
     table: CellTable
     options: ReadOptions
-    files: Sequence[FoundFile]  # one, or several of one layout whose rows are joined
-    sizes: Sequence[int]  # the number of rows from each
+    file: FoundFile
+    labels: Column  # each row's file, as several of ours may be joined
     rows: Mask = field(init=False)  # true for each row that has not been left out
-    origins: dict[str, str] = field(default_factory=dict)  # where each role was read from
+    origins: dict[str, Origin] = field(default_factory=dict)  # by role
+    hints: dict[str, str] = field(default_factory=dict)  # the likely roles of further columns
     left_out: Counter[Text] = field(default_factory=Counter)  # the number of rows, by reason
     remedies: dict[Text, tuple[Remedy, ...]] = field(default_factory=dict)  # by warning
     filtered: list[Removal] = field(default_factory=list)
@@ -31,14 +55,31 @@ class FileState:
     def __post_init__(self) -> None:
         self.rows = np.ones(len(self.table), bool)
 
+    @classmethod
+    def of(cls, table: CellTable, options: ReadOptions, file: FoundFile) -> "FileState":
+        return cls(table.copy(), options, file, Column.constant(file.label, len(table)))
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """The columns that have been used so far, each with its role."""
+        return {name: role for each in self.origins.values() for name, role in each.roles.items()}
+
+    @property
+    def looked_at(self) -> set[str]:
+        """The columns that a filter names, or that are asked for as factors."""
+        named = (*self.options.keep, *self.options.drop, *self.options.factors)
+        return set(filter(None, map(self.table.find, named)))
+
     def warn(self, text: Text, *remedies: Remedy) -> None:
         self.table.warnings.append(text)
         self.remedies[text] = remedies
 
-    def per_file(self, texts: Sequence[str]) -> Column:
-        """A column with one text for each file."""
-        codes = np.arange(len(texts), dtype=np.min_scalar_type(len(texts)))
-        return Column(np.repeat(codes, self.sizes), texts)
+    def lose(self, rows: Mask, fault: Message, *remedies: Remedy) -> None:
+        """An odd cell costs its trial, and not its file."""
+        self.warn(
+            joined([fault, message("reading.table.left_out", count=int(rows.sum()))]), *remedies
+        )
+        self.leave_out(rows, message("reading.rows.odd"))
 
     def leave_out(self, rows: Mask, reason: Text) -> None:
         if count := int((rows & self.rows).sum()):
@@ -60,72 +101,27 @@ class FileState:
 
     def apply_filters(self, known: Mapping[str, Column], *, are_trials: bool) -> None:
         """`known` has the columns that tell whose each row is."""
-        known = {**known, "file": self.per_file([file.label for file in self.files])}
-        for each in row_filters(self.options):
-            goes = ~self.table[self.table.named(each.column, each.keyword)].where(each.stays)
-            self.filtered += each.removals(known, goes & self.rows, are_trials=are_trials)
-            self.left_out[each.why] += 0  # a count of 0 later warns that the filter did nothing
-            self.leave_out(goes, each.why)
+        known = {**known, "file": self.labels}
+        for keyword, filters in (("keep", self.options.keep), ("drop", self.options.drop)):
+            for name, values in filters.items():
+                fits = self.table[self.table.named(name, keyword)].where(matcher(values))
+                goes = self.rows & (fits if keyword == "drop" else ~fits)
+                rule = {"reason": keyword, "column": name, "detail": tuple(values)}
+                self.filtered += counted(known, goes, are_trials=are_trials, **rule)
+                option = Option(keyword, {name: list(values)})
+                why = message("reading.rows.filtered", option=option, name=name)
+                self.left_out[why] += 0  # a count of 0 later warns that the filter did nothing
+                self.leave_out(goes, why)
 
     def skip_filler(self, name: str) -> None:
         """Leave out empty rows, and the headers of files that were joined end to end."""
+        if not len(self.table):
+            return
         column = self.table[name].outline
-        headers = column.where(name.__eq__)
-        self.leave_out(headers, message("reading.rows.headers"))
-        if headers.any():
-            self._skip_repeated_parts(np.flatnonzero(headers).tolist())
+        self.leave_out(column.where(name.__eq__), message("reading.rows.headers"))
         empty = ~column.filled()
         for other in self.table.names:
             if not empty.any():
                 break
             empty &= ~self.table[other].filled()
         self.rows = self.rows & ~empty
-
-    def _skip_repeated_parts(self, headers: list[int]) -> None:
-        """Leave out a joined file that an earlier one equals in every cell."""
-        columns = [self.table[name].codes for name in self.table.names]
-        seen, again = set(), np.zeros(len(self.table), bool)
-        for header, end in pairwise([-1, *headers, len(self.table)]):
-            rows = slice(header + 1, end)
-            cells = b"".join(codes[rows].tobytes() for codes in columns)
-            again[rows] = cells in seen and end - header > 2
-            seen.add(cells)
-        if again.any():
-            self.warn(
-                message(
-                    "reading.table.repeats_itself",
-                    place=self.table.place,
-                    line=str(self.table.lines[again][0]),
-                    count=int(again.sum()),
-                )
-            )
-            self.leave_out(again, message("reading.rows.repeated"))
-
-
-@dataclass(frozen=True)
-class RowFilter:
-    keyword: str  # "keep" or "drop"
-    column: str
-    values: tuple[str, ...]
-
-    @cached_property
-    def stays(self) -> Callable[[str], bool]:
-        """The test of a cell whose row stays."""
-        test = matcher(self.values)
-        return test if self.keyword == "keep" else lambda text: not test(text)
-
-    @property
-    def why(self) -> Text:
-        option = Option(self.keyword, {self.column: list(self.values)})
-        return message("reading.rows.filtered", option=option, name=self.column)
-
-    def removals(
-        self, known: Mapping[str, object], rows: Mask, *, are_trials: bool = True
-    ) -> list[Removal]:
-        why = {"reason": self.keyword, "column": self.column, "detail": self.values}
-        return counted(known, rows, are_trials=are_trials, **why)
-
-
-def row_filters(options: ReadOptions) -> Iterator[RowFilter]:
-    for keyword, filters in (("keep", options.keep), ("drop", options.drop)):
-        yield from (RowFilter(keyword, name, tuple(values)) for name, values in filters.items())

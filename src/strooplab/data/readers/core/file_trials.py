@@ -4,11 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from strooplab.data.readers.core.cells import Codes, Column, Mask, Numbers
+from strooplab.data.readers.core.cells import Column, Mask, Numbers
+from strooplab.data.readers.core.file_state import FileState, Origin
 from strooplab.data.readers.core.labels import truth_in
 from strooplab.data.readers.core.problems import Remedy
 from strooplab.data.readers.core.removals import Removal
@@ -36,19 +38,27 @@ class FileTrials:
     left_out: Counter[Text] = field(default_factory=Counter)  # the number of rows, by reason
     warnings: list[Text] = field(default_factory=list)
     ours: bool = False
+    native: bool = False  # strooplab recorded it. A table may also just borrow our column names
     reviewed: bool = False  # a listener's corrections were applied
     nameless: bool = False  # the file's whole name stands in for a participant
     remedies: dict[Text, tuple[Remedy, ...]] = field(default_factory=dict)  # by warning
-    origins: dict[str, str] = field(default_factory=dict)  # where each role was read from
+    origins: dict[str, Origin] = field(default_factory=dict)  # where each role was read from
     clues: dict[str, Column] = field(default_factory=dict)  # columns that may split the trials
-    counter: Numbers | None = None  # the file's own count of its trials or screens
     names: Sequence[str] = ()  # all the columns of another tool's table
     filtered: Sequence[Removal] = ()  # what `keep` and `drop` left out
 
-    @property
-    def native(self) -> bool:
-        """Whether strooplab recorded the trials. A table may also just borrow our column names."""
-        return self.ours and "source" in self.columns
+    @classmethod
+    def of(cls, state: FileState, columns: Columns, description: Text, **more: Any) -> "FileTrials":
+        """The rows that are still in."""
+        columns = {**columns, "file": state.labels}
+        if not state.rows.all():
+            columns = {
+                name: column.take(state.rows) if isinstance(column, Column) else column[state.rows]
+                for name, column in columns.items()
+            }
+        more |= {"remedies": state.remedies, "origins": state.origins, "filtered": state.filtered}
+        files, warnings = state.labels.values, state.table.warnings
+        return cls(columns, files, description, state.left_out, warnings, **more)
 
     def __len__(self) -> int:
         times = self.columns["rt_ms"]
@@ -57,13 +67,6 @@ class FileTrials:
 
 def is_wanted(name: str, columns: Collection[str] | None) -> bool:
     return columns is None or name in ALWAYS or name in columns
-
-
-def take(columns: Columns, rows: Mask | slice) -> Columns:
-    return {
-        name: column.take(rows) if isinstance(column, Column) else column[rows]
-        for name, column in columns.items()
-    }
 
 
 def as_numbers(column: Column) -> Numbers:
@@ -75,17 +78,13 @@ def as_numbers(column: Column) -> Numbers:
     )
 
 
-def as_ordinals(column: Column, rows: Mask, files: Codes | None = None) -> Numbers:
-    """Blocks or trials as numbers. Those with names count from 1 in each file, as they appear."""
+def as_ordinals(column: Column, rows: Mask) -> Numbers:
+    """Blocks or trials as numbers. Those with names count from 1, as they appear."""
     numbers = as_numbers(column)
-    if not np.isnan(numbers[rows]).all():
-        return numbers
-    named = rows & column.where(bool)
-    owners = np.zeros(named.sum(), np.int64) if files is None else files[named].astype(np.int64)
-    same = column.numbers({text: code for code, text in enumerate(column.values)}.__getitem__)
-    order = pd.factorize(owners * len(column.values) + same[named])[0]
-    numbers[:] = np.nan
-    numbers[named] = order - order[np.searchsorted(owners, owners)] + 1
+    if np.isnan(numbers[rows]).all():
+        named = rows & column.where(bool)
+        numbers[:] = np.nan
+        numbers[named] = pd.factorize(column.texts()[named])[0] + 1
     return numbers
 
 
@@ -108,23 +107,14 @@ def assemble(chunks: Sequence[FileTrials]) -> pd.DataFrame:
     return pd.DataFrame(data, copy=False)
 
 
-def assemble_clues(chunks: Sequence[FileTrials]) -> tuple[dict[str, Column], Numbers]:
-    """The chunks' clues and counters, each joined end to end."""
-    counters = [np.zeros(0)]
-    for chunk in chunks:
-        block, trial = (chunk.columns.get(name) for name in ("block", "trial"))
-        # A table that borrows our column names has no other columns than these two.
-        if chunk.ours and isinstance(block, np.ndarray):
-            values, codes = np.unique(block, return_inverse=True)
-            chunk.clues["block"] = Column(codes, [f"{n:g}".replace("nan", "") for n in values])
-        own = trial if chunk.ours and isinstance(trial, np.ndarray) else chunk.counter
-        counters.append(np.full(len(chunk), np.nan) if own is None else own)
+def assemble_clues(chunks: Sequence[FileTrials]) -> dict[str, Column]:
+    """The chunks' clues, each joined end to end."""
     common = Counter(name for chunk in chunks for name in chunk.clues).most_common(_MOST_CLUES)
     clues = {}
     for name, _ in common:
         joined = categorical([c.clues.get(name) or Column.constant("", len(c)) for c in chunks])
         clues[name] = Column(joined.codes, list(joined.categories))
-    return clues, np.concatenate(counters)
+    return clues
 
 
 def _absent(name: str, length: int) -> Column | Numbers:

@@ -64,6 +64,11 @@ EXPECTED = words("""
     expected expectedresponse expectedkey rightanswer correctcolor correctcolour correctbutton
 """)
 
+BLOCKS = re.compile(r"bloc?k|blk|round|run$|cycle|loop|this(rep)?n$|^part$|^phase$")
+
+_OF_THE_TASK = re.compile(
+    r"trial|stim|item|bloc?k|task|cond|sess|phase|exp|list|node|word|colo|file|sender"
+)
 _CONDITION = re.compile(
     r"[ck]ongru|compatib|^cond|^cong$|condition|bedingung|^(trial|stim|stimulus|item|stroop)?type$"
     r"|^trialcode$|^match$"
@@ -151,6 +156,20 @@ def _last(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
 
 def is_derived(name: str) -> bool:
     return not _DERIVED.isdisjoint(tokens(name))
+
+
+def is_of_the_task(name: str) -> bool:
+    return bool(_OF_THE_TASK.search(key(name)))
+
+
+def is_code(name: str) -> bool:
+    """Whether a column of this name, such as `ResponseId`, may hold a code for each person."""
+    return key(name).endswith(("id", "code", "name", "token")) and not is_of_the_task(name)
+
+
+def is_part(name: str) -> bool:
+    """Whether trials may be counted afresh for each value in a column of this name."""
+    return (is_stage(name) or bool(BLOCKS.search(key(name)))) and not is_code(name)
 
 
 def is_condition(name: str) -> bool:

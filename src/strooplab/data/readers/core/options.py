@@ -18,9 +18,10 @@ from strooplab.text.messages import Option, about
 FORMAT = 1
 ROLES = (
     *("participant", "session", "variant", "phase", "block", "trial"),
-    *("condition", "word", "colour", "correct", "response", "expected", "rt"),
+    *("condition", "word", "colour", "correct", "error", "response", "expected", "rt"),
 )
-LEVELS = (*CONDITIONS, "correct", "error", "practice")
+INKS = ("red", "green", "blue", "yellow", "orange", "purple", "pink", "brown", "black", "white")
+LEVELS = (*CONDITIONS, "correct", "error", "practice", *INKS)
 UNITS = {"ms": 1.0, "s": 1000.0, "us": 0.001}
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 

@@ -13,13 +13,12 @@ from strooplab.data.readers.core.labels import says_no_answer
 from strooplab.data.readers.core.options import UNITS
 from strooplab.data.readers.core.problems import Ambiguous, Remedy
 from strooplab.errors import StrooplabError, failure
-from strooplab.text.messages import Option, joined, message
+from strooplab.text.messages import Message, Option, joined, message
 
 # When a spreadsheet drops the decimal point of 100.000 ms or more, the result is at least this.
 LONGEST_MS = 100_000
 # No person's typical time is below this many milliseconds, or above this many seconds.
 SHORTEST_MS = 10
-UNIT_NAMES = {"ms": "milliseconds", "s": "seconds", "us": "microseconds"}
 
 _DIGITS = re.compile(r"[0-9]{1,20}(\.[0-9]+)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # in 1.234, the mark may be decimal or thousands
@@ -60,6 +59,10 @@ def read_times(
         _report(state, cells, name, mangled, int((mangled | (times > 0)).sum()))
         times[mangled] = np.nan
     return times, unit
+
+
+def unit_name(unit: str) -> Message:
+    return message(f"reading.unit.{unit}")
 
 
 def time_cells(state: FileState, name: str) -> Column:
@@ -136,15 +139,10 @@ def _unit(state: FileState, raw: Numbers, name: str, stated: str | None, usual: 
         return expected
     if by_size and not stated:
         if usual:
+            remedy = message("reading.times.unit_by_size_remedy", option=Option("unit"))
+            units = {"unit": unit_name(by_size), "usual": unit_name(usual)}
             state.warn(
-                message(
-                    "reading.times.unit_by_size",
-                    message("reading.times.unit_by_size_remedy", option=Option("unit")),
-                    name=name,
-                    unit=UNIT_NAMES[by_size],
-                    median=median,
-                    usual=UNIT_NAMES[usual],
-                )
+                message("reading.times.unit_by_size", remedy, name=name, median=median, **units)
             )
         return by_size
     if median >= LONGEST_MS:

@@ -1,7 +1,7 @@
 """Text with a separator between cells: CSV, TSV, Expyriment's and Inquisit's files."""
 
 import re
-from contextlib import suppress
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
@@ -9,95 +9,98 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from strooplab.data.readers.core import names
 from strooplab.data.readers.core.cells import CellTable
 from strooplab.data.readers.core.options import SEPARATORS, ReadOptions
 from strooplab.data.readers.formats import grids
 from strooplab.data.readers.formats.separators import find_separator, first_rows, numbered_rows
-from strooplab.errors import StrooplabError, failure
-from strooplab.text.messages import message
+from strooplab.errors import failure
+from strooplab.text.messages import Message, message
 
 # Comments, a code fence, or the line that tells Excel the separator.
 _PREAMBLE = re.compile(r"(?:(?:#(?![,;\t]).*|```.*|\"?sep=.*|[ \t]*)\n)*")
-_LARGE_BYTES = 2_000_000
-_NAMES = {character: f"{name}s" for name, character in SEPARATORS.items()}
+_TEXT = pa.dictionary(pa.int32(), pa.string())
+
+
+def layout_of(separator: str) -> Message:
+    name = next(name for name, character in SEPARATORS.items() if character == separator)
+    return message(f"reading.layout.{name}")
 
 
 def read_delimited(text: str, options: ReadOptions) -> CellTable:
     preamble = found[0] if (found := _PREAMBLE.match(text)) else ""
-    body = text[len(preamble) :]
+    text, skipped = text[len(preamble) :], preamble.count("\n")
     if "```" in preamble:
-        body = body.rstrip().removesuffix("```")
-    table = _read(body, preamble.count("\n"), options)
-    if preamble.startswith("#Expyriment"):
-        table.tool = "Expyriment"
-    return table
-
-
-def _read(text: str, skipped: int, options: ReadOptions) -> CellTable:
-    separator = _separator(text[:1_000_000], options)
-    layout = f"{_NAMES[separator]} between cells"
+        text = text.rstrip().removesuffix("```")
+    separator = _separator(text, options)
     if separator == " ":  # columns that are padded to one width end in spaces too
         text = re.sub(r"(?m)^ +| +$", "", text)
-    if table := _read_in_one_go(text, separator, skipped, layout, options):
-        return table
-    rows = list(numbered_rows(text, separator))
-    before, header = grids.find_header([row for _, row in rows], options)
-    # A quote that is never closed would silently swallow the rows after it.
-    if rows[before:] and "\n" in "".join(rows[-1][1][-1:]).rstrip() and text.count('"') % 2:
-        line = skipped + (rows[-2][0] if len(rows) > 1 else 0) + 1
-        raise failure("reading.table.open_quote", line=str(line))
-    torn = None
-    if rows[before:] and text[text.rfind("\n") + 1 :].strip():
-        expected = len(rows[-2][1]) if len(rows) > 1 else len(header)
-        if len(rows[-1][1]) < min(expected, len(header)):
-            torn = skipped + rows.pop()[0]
-    lines = [skipped + line for line, _ in rows]
-    table = grids.arrange([row for _, row in rows], lines, options, layout, "line")
-    if torn:
-        table.warnings.append(message("reading.table.torn_line", line=str(torn)))
+    table = _regular(text, separator, skipped, options)
+    table = _ragged(text, separator, skipped, options) if table is None else table
+    table.tool = "Expyriment" if preamble.startswith("#Expyriment") else ""
     return table
 
 
-def _read_in_one_go(
-    text: str, separator: str, skipped: int, layout: str, options: ReadOptions
-) -> CellTable | None:
-    """The table, if it is a regular one under a header near the top."""
-    first = list(islice(numbered_rows(text[:1_000_000], separator), 20))
+def parse(
+    body: bytes, separator: str, names: list[str], kept: list[str], numbers: Sequence[str] = ()
+) -> dict[str, Any] | None:
+    """The kept columns as Arrow arrays, or None unless each row has a cell for each name."""
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(body),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=len(body) > 2_000_000),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=b'"' in body),
+            pyarrow.csv.ConvertOptions(
+                column_types={name: pa.float64() if name in numbers else _TEXT for name in kept},
+                include_columns=kept,
+                null_values=[""],
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return dict(zip(kept, table.columns, strict=True))
+
+
+def _regular(text: str, separator: str, skipped: int, options: ReadOptions) -> CellTable | None:
+    """The table, if it has one header near the top, and every row has that header's width."""
+    first = list(islice(numbered_rows(text[:100_000], separator), 20))
     rows = [row for _, row in first]
+    # Arrow takes neither a run of spaces for one separator, nor a space before a quote.
+    if separator == " " or ('"' in text and (f'{separator} "' in text or text.count('"') % 2)):
+        return None
     if not options.header and grids.best_header(rows, options)[0] < 2:
         return None
-    try:
-        before, header = grids.find_header(rows, options)
-    except StrooplabError:
-        return None
+    before, header = grids.find_header(rows, options)
     above = first[before - 1][0] if before else 0
-    *top, body = [*text.split("\n", above), ""][: above + 1]
-    if grids.trials_above(rows, before, header) or _has_other_header(body, top, header):
+    body = [*text.split("\n", above), ""][above].encode()
+    if grids.trials_above(rows, before, header) or not (
+        cells := parse(body, separator, header, header)
+    ):
         return None
-    table = parse(body.encode(), separator, header)
-    if table is None or len(table) != body.count("\n") + (not body.endswith("\n")):
-        return None
-    lines = np.arange(len(table)) + skipped + above + 1
-    return CellTable(
-        dict(zip(header, table.columns, strict=True)), lines, layout, separator=separator
-    )
+    count = len(cells[header[0]])
+    table = CellTable(cells, np.arange(count) + skipped + above + 1, [layout_of(separator)])
+    if count != body.count(b"\n") + (not body.endswith(b"\n")):  # some lines are no rows
+        table.lines, table.place = np.arange(count) + 1, "record"
+    # Where files were joined end to end, a further header may have another order.
+    timed = [name for name in header if grids.names_times(name)] or header
+    return None if before and any(table[name].has_any(timed) for name in header) else table
 
 
-def _has_other_header(body: str, top: list[str], header: list[str]) -> bool:
-    """Whether a column's name comes again, other than in a line that repeats the header."""
-    if not top:
-        return False
-    # Searching for every name would be slow, and any header has one of the times.
-    times = [name for name in header if names.time_in(name) or names.bare_time_in(name)]
-    edge = r"""[\s,;|"\ufeff]"""
-    for name in times[:3] or header[:3]:
-        for found in re.finditer(f"{re.escape(name)}(?={edge}|$)", body):
-            start, end = body.rfind("\n", 0, found.start()) + 1, body.find("\n", found.end())
-            whole_cell = found.start() == start or re.match(edge, body[found.start() - 1])
-            if whole_cell and body[start:end] != top[-1]:
-                return True
-    return False
+def _ragged(text: str, separator: str, skipped: int, options: ReadOptions) -> CellTable:
+    """The table in rows of unequal width, such as titles, joined files or a line cut short."""
+    numbered = list(numbered_rows(text, separator))
+    lines, rows = [skipped + line for line, _ in numbered], [row for _, row in numbered]
+    before, header = grids.find_header(rows, options)
+    # A quote that is never closed would silently swallow the rows after it.
+    if rows[before:] and "\n" in "".join(rows[-1][-1:]).rstrip() and text.count('"') % 2:
+        raise failure("reading.table.open_quote", line=str([skipped, *lines][-2] + 1))
+    torn = []
+    unfinished = rows[before:] and text.rpartition("\n")[2].strip()
+    if unfinished and len(rows[-1]) < min(len([header, *rows][-2]), len(header)):
+        rows.pop()
+        torn.append(message("reading.table.torn_line", line=str(lines.pop())))
+    table = grids.arrange(rows, lines, options, layout_of(separator), "line")
+    table.warnings += torn
+    return table
 
 
 def _separator(text: str, options: ReadOptions) -> str:
@@ -119,30 +122,3 @@ def _separator(text: str, options: ReadOptions) -> str:
         return best
     spaced = fit(first_rows(text, " ", 60))
     return " " if spaced > own and 2 * spaced[2] >= own[2] else best
-
-
-def parse(body: bytes, separator: str, header: list[str]) -> Any:
-    """The rows as an Arrow table of text, or None unless all have the header's width."""
-    has_quotes = b'"' in body
-    if separator == " " or (has_quotes and f'{separator} "'.encode() in body):
-        return None
-
-    def read(data: bytes, types: dict[str, Any]) -> Any:
-        return pyarrow.csv.read_csv(
-            pa.py_buffer(data),
-            pyarrow.csv.ReadOptions(column_names=header, use_threads=len(data) > _LARGE_BYTES),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes),
-            pyarrow.csv.ConvertOptions(column_types=types),
-        )
-
-    types = dict.fromkeys(header, pa.string())
-    if len(body) > _LARGE_BYTES:
-        # Columns with few values are encoded as they are parsed, which uses every core.
-        with suppress(pa.ArrowInvalid):
-            start = read(body[: body.rfind(b"\n", 0, 200_000) + 1], types)
-            few = (name for name in header if len(start[name].unique()) < len(start) / 4)
-            types |= dict.fromkeys(few, pa.dictionary(pa.int32(), pa.string()))
-    try:
-        return read(body, types)
-    except pa.ArrowInvalid:
-        return None

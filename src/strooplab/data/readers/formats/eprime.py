@@ -39,7 +39,7 @@ def read_log(text: str) -> CellTable:
             level = int(value)
     records = [frame for _, _, frame in frames]
     lines = (line for _, line, _ in frames)
-    table = CellTable.of_records(records, lines, "log frames", "the frame at line")
+    table = CellTable.of_records(records, lines, message("reading.layout.frames"), "frame")
     table.tool = "E-Prime"
     if current is not None and start:
         table.warnings.append(message("reading.table.torn_frame", line=str(start)))

@@ -4,22 +4,24 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
-
 from strooplab.data.readers.core import names
-from strooplab.data.readers.core.cells import CellTable, clean
+from strooplab.data.readers.core.cells import CellTable, clean, located
 from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.core.problems import NotData, Refusal, Remedy
 from strooplab.data.readers.formats.headerless import guess_header
 from strooplab.data.tables import MARK
-from strooplab.errors import failure
-from strooplab.text.messages import Option, message
+from strooplab.errors import StrooplabError, failure
+from strooplab.text.messages import Option, Text, joined, message
 
 Cells = Sequence[str]
 # Titles and export details may stand above the header, in at most this many rows.
 HEADER_WITHIN = 200
 _NUMBER = re.compile(r"\s*-?[.,]?\d[\d.,]*\s*")
 _TUPLE = re.compile(r"[(\[][^()\[\]]{1,200}[)\]]")
+
+
+def names_times(name: str) -> bool:
+    return bool(names.time_in(name) or names.bare_time_in(name))
 
 
 def header_score(row: Cells, options: ReadOptions) -> int:
@@ -58,12 +60,8 @@ def find_header(rows: Sequence[Cells], options: ReadOptions) -> tuple[int, list[
         if (width := usual_width(rows := rows[:HEADER_WITHIN])[0]) < len(options.header) or any(
             len(row) == width and row[-1] and width > len(options.header) for row in rows
         ):
-            raise failure(
-                "reading.table.other_width",
-                option=Option("header"),
-                count=len(options.header),
-                width=width,
-            )
+            option, count = Option("header"), len(options.header)
+            raise failure("reading.table.other_width", option=option, count=count, width=width)
         return 0, _distinct(options.header)
     if rows and MARK in rows[0]:
         raise NotData(message("reading.table.results"))
@@ -86,22 +84,17 @@ def find_header(rows: Sequence[Cells], options: ReadOptions) -> tuple[int, list[
 def _no_header(rows: Sequence[Cells]) -> Refusal:
     guess = guess_header(rows)
     if {"condition", "rt"} <= set(guess):
-        advice = "reading.advice.header"
-        return Refusal(
-            message("reading.table.no_header", count=len(guess)),
-            Remedy("header", (), guess, advice, whole=True),
-            first_rows=rows[:5],
-        )
+        remedy = Remedy("header", (), guess, "reading.advice.header", whole=True)
+        said = message("reading.table.no_header", count=len(guess))
+        return Refusal(said, remedy, first_rows=rows)
     # Only the user knows what number codes stand for, so no names can be tried for them.
-    return Refusal(
-        message("reading.table.no_header_to_guess", count=len(guess), option=Option("header")),
-        first_rows=rows[:5],
-    )
+    said = message("reading.table.no_header_to_guess", count=len(guess), option=Option("header"))
+    return Refusal(said, first_rows=rows)
 
 
 def trials_above(rows: Sequence[Cells], before: int, header: Sequence[str]) -> list[int]:
     """Which of the rows above the header are trials, and not titles."""
-    timed = [n for n, name in enumerate(header) if names.time_in(name) or names.bare_time_in(name)]
+    timed = [n for n, name in enumerate(header) if names_times(name)]
     if not before or len(header) < 3:
         return []
     above = [
@@ -115,12 +108,35 @@ def trials_above(rows: Sequence[Cells], before: int, header: Sequence[str]) -> l
 
 
 def arrange(
-    rows: Sequence[Cells], lines: Sequence[int], options: ReadOptions, layout: str, place: str
+    rows: Sequence[Cells], lines: Sequence[int], options: ReadOptions, layout: Text, place: str
 ) -> CellTable:
-    """The table in these rows, wherever its header is."""
+    """The table in these rows, wherever its header is. Each joined file goes by its own."""
     before, header = find_header(rows, options)
     kept = [*trials_above(rows, before, header), *range(before, len(rows))]
-    return tabulate(header, [rows[n] for n in kept], [lines[n] for n in kept], layout, place)
+    filled = [(lines[n], rows[n]) for n in kept if "".join(rows[n]).strip()]
+    if _has_row_names([row for _, row in filled], len(header)):
+        filled = [(line, row[1:]) for line, row in filled]
+    known = {name for name in header if not _NUMBER.fullmatch(name)}
+    own, records, too_long = header, {}, {}
+    for line, row in filled:
+        if not known.isdisjoint(row) and _is_another_header(row, known):
+            own = _distinct(row)
+            records[line] = {name: name for name in header}  # to be counted as a repeated header
+            continue
+        row = _rejoin_brackets(row) if len(row) != len(own) else row
+        if "".join(row[len(own) :]).strip():
+            too_long[line] = len(row)
+        else:  # spreadsheets leave out the empty cells at a row's end
+            records[line] = dict(zip(own, row, strict=False))
+    table = CellTable.of_records(list(records.values()), records, layout, place)
+    table.cells = {name: [""] * len(table) for name in header} | table.cells
+    for line, count in list(too_long.items())[:1]:
+        where = located(place, [line])
+        said = message("reading.table.too_many_cells", line=where, count=count, width=len(header))
+        if len(too_long) > 1 or not records:
+            raise StrooplabError(said)
+        table.warnings.append(joined([said, message("reading.table.left_out", count=1)]))
+    return table
 
 
 def _distinct(header: Cells) -> list[str]:
@@ -133,45 +149,11 @@ def _distinct(header: Cells) -> list[str]:
     return result
 
 
-def tabulate(
-    header: list[str], rows: Sequence[Cells], lines: Sequence[int], layout: str, place: str = "line"
-) -> CellTable:
-    """A table of the rows. Where files were joined, each part goes by its own header."""
-    filled = [(line, row) for line, row in zip(lines, rows, strict=True) if "".join(row).strip()]
-    if _has_row_names([row for _, row in filled], len(header)):
-        filled = [(line, row[1:]) for line, row in filled]
-    known = {name for name in header if not _NUMBER.fullmatch(name)}
-    parts: list[tuple[list[str], list[Cells]]] = [(header, [])]
-    for line, row in filled:
-        if not known.isdisjoint(row) and _is_another_header(row, known):
-            # It stays as a row that repeats the first header, and so marks where a part begins.
-            own = _distinct(row)
-            parts += [(header, [header]), (own, [])]
-        else:
-            parts[-1][1].append(_fitted(row, len(parts[-1][0]), f"{place} {line}"))
-    cells: dict[str, list[str]] = {name: [] for own, _ in parts for name in own}
-    for own, part in parts:
-        columns = dict(zip(own, zip(*part, strict=True), strict=False))
-        for name, column in cells.items():
-            column += columns.get(name) or [""] * len(part)
-    return CellTable(cells, np.array([line for line, _ in filled], np.int64), layout, place)
-
-
 def _is_another_header(row: Cells, known: set[str]) -> bool:
     cells = set(filter(None, map(clean, row)))
-    timed = any(names.time_in(cell) or names.bare_time_in(cell) for cell in cells)
+    timed = any(map(names_times, cells))
     alike = len(cells & known) >= max(2, len(cells) / 2) and (timed or len(cells & known) > 2)
     return alike and not any(map(_NUMBER.fullmatch, cells - known))
-
-
-def _fitted(row: Cells, width: int, line: str) -> Cells:
-    """Short rows are filled up, since spreadsheets leave out empty cells at a row's end."""
-    if len(row) == width:
-        return row
-    row = _rejoin_brackets(row)
-    if "".join(row[width:]).strip():
-        raise failure("reading.table.too_many_cells", line=line, count=len(row), width=width)
-    return [*row, *[""] * width][:width]
 
 
 def _has_row_names(rows: Sequence[Cells], width: int) -> bool:

@@ -9,8 +9,9 @@ from strooplab.data.readers.core import names
 from strooplab.data.readers.core.cells import CellTable
 from strooplab.data.readers.core.problems import NotData, quoted
 from strooplab.errors import failure
-from strooplab.text.messages import joined, message
+from strooplab.text.messages import message
 
+RESULT = "result_id"  # a column that tells the results in one file apart
 _GAP = re.compile(r"[\s,]*")
 
 
@@ -48,7 +49,8 @@ def unfolded(table: CellTable) -> CellTable:
             lines += [line] * len(trials)
     if not records:
         return table
-    result = CellTable.of_records(records, lines, f"JSON in {joined([quoted(packed)])}", "line")
+    layout = message("reading.layout.json_in", names=quoted(packed))
+    result = CellTable.of_records(records, lines, layout, table.place)
     result.warnings = table.warnings
     return result
 
@@ -56,13 +58,16 @@ def unfolded(table: CellTable) -> CellTable:
 def read_json(text: str) -> CellTable:
     try:
         documents = list(_documents(text))
-        if len(documents) == 1 and isinstance(documents[0], dict) and "format" in documents[0]:
+        described = len(documents) == 1 and isinstance(documents[0], dict)
+        if described and ("format" in documents[0] or '"studyResults"' in text):  # ours, or JATOS's
             raise NotData(message("reading.json.record"))
         results = [list(_records(document)) for document in documents]
     except json.JSONDecodeError as error:
         raise failure("reading.json.invalid", line=str(error.lineno), error=error.msg) from None
     except (RecursionError, ValueError):
         raise failure("reading.json.too_deep") from None
+    if sum(len(result) > 1 for result in results) > 1:
+        results = [[each | {RESULT: str(n)} for each in own] for n, own in enumerate(results, 1)]
     records = [record for result in results for record in result]
     if len(records) < 2:
         raise NotData(message("reading.json.no_list"))

@@ -2,8 +2,6 @@
 
 import re
 
-import numpy as np
-
 from strooplab.data.readers.core import labels, names
 from strooplab.data.readers.core.cells import Column
 from strooplab.data.readers.core.file_state import FileState
@@ -27,20 +25,13 @@ def names_tasks(name: str) -> bool:
 
 def find_clues(state: FileState) -> dict[str, Column]:
     """The columns that have no role, and either a few values or long stretches of one."""
-    table, rows, options = state.table, state.rows, state.options
-    roles = " ".join(origin for role, origin in state.origins.items() if role != "block")
-    # The user has looked at a column that a filter names, or that is asked for as a factor.
-    seen = {table.find(name) for name in (*options.keep, *options.drop, *options.factors)}
-    files = np.repeat(np.arange(len(state.sizes)), state.sizes)[rows]
-    same_file = files[1:] == files[:-1]
-    clues = {}
-    for name in table.own_names:
-        if name in seen or f"'{name}'" in roles or not _may_split(name):
-            continue
+    table, rows, clues = state.table, state.rows, {}
+    used = {*state.looked_at, *(name for name, role in state.roles.items() if role != "block")}
+    for name in (name for name in table.own_names if name not in used and may_split(name)):
         column = table[name].take(rows)
-        changes = np.count_nonzero((column.codes[1:] != column.codes[:-1]) & same_file)
+        changes = column.stretches() - 1
         few = len(column.values) <= 2 * _FEW and len(column.counts()) <= _FEW
-        if not (changes or names_tasks(name)) or not (few or changes <= len(files) / 8):
+        if not (changes or names_tasks(name)) or not (few or changes <= len(column.codes) / 8):
             continue
         values = column.counts()
         if not all(map(colour_in, values)) and not all(map(labels.condition_in, values)):
@@ -48,7 +39,7 @@ def find_clues(state: FileState) -> dict[str, Column]:
     return clues
 
 
-def _may_split(name: str) -> bool:
+def may_split(name: str) -> bool:
     if names.time_in(name) or names.score_in(name):
         return False
     # `Running` is E-Prime's list of trials, and Inquisit and OpenSesame note when a run began.

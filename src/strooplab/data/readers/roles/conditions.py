@@ -9,7 +9,7 @@ import numpy as np
 
 from strooplab.data.readers.core import labels, names
 from strooplab.data.readers.core.cells import Column
-from strooplab.data.readers.core.file_state import FileState
+from strooplab.data.readers.core.file_state import FileState, Origin, origin_in, together
 from strooplab.data.readers.core.labels import CONGRUENT, INCONGRUENT, NEUTRAL
 from strooplab.data.readers.core.options import matcher
 from strooplab.data.readers.core.problems import (
@@ -23,7 +23,7 @@ from strooplab.data.readers.core.problems import (
 from strooplab.data.readers.roles.colours import colour_in
 from strooplab.data.readers.roles.word_and_ink import WordAndInk
 from strooplab.errors import StrooplabError, failure
-from strooplab.text.messages import Option, joined, listed, message
+from strooplab.text.messages import Option, Quoted, joined, listed, message
 
 _NO_CONDITION = re.compile(
     r"resp|answer|^key|corrans|file|path|^exp|title|^stimulus$|^word$|^text$"
@@ -38,12 +38,7 @@ _FILE = re.compile(r"[^<>]+\.(png|jpe?g|bmp|gif|svg|wav|mp3)", re.I)
 class Conditions:
     condition: Column  # empty where the row's condition is missing or unknown
     cells: Column  # as the file spells it
-    origin: str
-
-    @property
-    def name(self) -> str:
-        """The column that the origin begins with."""
-        return self.origin.partition("'")[2].partition("'")[0]
+    origin: Origin
 
 
 def find_conditions(state: FileState, stimuli: WordAndInk | None) -> Conditions:
@@ -80,6 +75,11 @@ def find_conditions(state: FileState, stimuli: WordAndInk | None) -> Conditions:
     raise _no_condition(state, likely)
 
 
+def _origin(key: str, name: str, **values: object) -> Origin:
+    said = message(f"reading.origin.{key}", name=Quoted(name, 80), **values)
+    return Origin(said, {name: "condition"})
+
+
 def _in_chosen_columns(
     state: FileState, given: list[str], stimuli: WordAndInk | None
 ) -> Conditions:
@@ -96,7 +96,7 @@ def _as_given(state: FileState, candidates: Iterable[str]) -> Conditions | None:
     for name in filter(None, map(state.table.find, candidates)):
         cells = state.table[name]
         if _is_asked_for(state, name) and len(cells.counts(state.rows)) > 1:
-            return Conditions(cells.recode(_own_name), cells, f"'{name}', as it is")
+            return Conditions(cells.recode(_own_name), cells, _origin("as_it_is", name))
     return None
 
 
@@ -113,7 +113,7 @@ def _own_name(text: str) -> str:
 
 def with_other_names(state: FileState, found: Conditions) -> Conditions:
     """Where the conditions are asked for as a factor, those beyond the usual three stay in."""
-    if not _is_asked_for(state, found.name):
+    if not _is_asked_for(state, found.origin.column):
         return found
     unknown = ~found.condition.where(bool)
     return replace(found, condition=found.condition.replace(unknown, found.cells.recode(_own_name)))
@@ -126,7 +126,7 @@ def _in_stimulus_names(state: FileState) -> Conditions | None:
         if len(cells.values) <= 5000 and not by_levels(state):
             found = cells.recode(lambda t: labels.condition_in(t) if _FILE.fullmatch(t) else "")
             if {CONGRUENT, INCONGRUENT} <= found.counts(state.rows).keys():
-                return Conditions(found, cells, f"the file names in '{name}'")
+                return Conditions(found, cells, _origin("file_names", name))
     return None
 
 
@@ -139,20 +139,15 @@ def _no_condition(state: FileState, likely: list[str]) -> StrooplabError:
         return _unknown_coding(state, min(varied, key=lambda name: "type" in name.lower()))
     if {CONGRUENT, INCONGRUENT} <= set(map(labels.condition_in, table.names)):
         return failure("reading.roles.wide")
-    before = (
-        message("reading.roles.left_out_before", reasons=first_few(state.left_out))
-        if state.left_out
-        else ""
-    )
-    return Refusal(
-        joined([message("reading.roles.no_condition", names=quoted(table.own_names, 12)), before]),
-        _another_column(state, "", "reading.advice.condition_column"),
-    )
+    said = [message("reading.roles.no_condition", names=quoted(table.own_names, 12))]
+    if state.left_out:
+        said.append(message("reading.roles.left_out_before", reasons=first_few(state.left_out)))
+    return Refusal(joined(said), _another_column(state, "", "reading.advice.condition_column"))
 
 
 def _another_column(state: FileState, besides: str, advice: str) -> Remedy:
     """The columns that could code conditions: a few values, which vary within a person."""
-    table, taken = state.table, {origin.strip("'") for origin in state.origins.values()}
+    table, taken = state.table, (*state.roles, state.table.find(*names.TRIAL))
     found = [
         name
         for name in table.own_names
@@ -173,14 +168,10 @@ def _may_be_condition(name: str) -> bool:
     return names.is_condition(name) or not _NO_CONDITION.search(names.key(name))
 
 
-def _level_remedy(levels: Iterable[str], values: Iterable[str]) -> Remedy:
-    advice = "reading.advice.levels"
-    return Remedy("levels", tuple(levels), tuple(sorted(values)), advice)
-
-
 def _unknown_coding(state: FileState, name: str) -> Refusal:
     values = state.table[name].counts(state.rows)
     other = _another_column(state, name, "reading.advice.other_column")
+    state.hints[name] = "condition"
     if values and all(map(colour_in, values)):
         return Refusal(
             message("reading.roles.colours", name=name, values=quoted(sorted(values))),
@@ -189,7 +180,7 @@ def _unknown_coding(state: FileState, name: str) -> Refusal:
         )
     return Ambiguous(
         message("reading.roles.unknown_coding", name=name, values=quoted(sorted(values))),
-        _level_remedy((CONGRUENT, INCONGRUENT), values),
+        Remedy("levels", (CONGRUENT, INCONGRUENT), tuple(sorted(values)), "reading.advice.levels"),
         other,
     )
 
@@ -202,14 +193,8 @@ def by_levels(state: FileState) -> Callable[[str], str] | None:
     def decode(text: str) -> str:
         hits = [name for name, test in tests.items() if test(text)]
         if len(hits) > 1:
-            raise Ambiguous(
-                message(
-                    "reading.roles.two_levels",
-                    option=Option("levels"),
-                    value=quoted([text]),
-                    levels=listed(hits),
-                )
-            )
+            both = {"value": Quoted(text), "levels": listed(hits)}
+            raise Ambiguous(message("reading.roles.two_levels", option=Option("levels"), **both))
         usual = labels.condition_in(text)
         # A level that the user has not spelt out keeps its usual words.
         known = usual if usual not in tests or text.lower() == usual else ""
@@ -233,7 +218,9 @@ def _decode(state: FileState, name: str, stimuli: WordAndInk | None, chosen: boo
                 meaning = _by_stimuli(state, cells, stimuli)
     pairs = [f"{text} = {level}" for text, level in sorted(meaning.items()) if level]
     spelt = any(level and text.lower() != level for text, level in meaning.items())
-    origin = f"'{name}'" + (f" ({joined([first_few(pairs, 4)])})" if spelt else "")
+    origin = (
+        _origin("coded", name, codes=first_few(pairs, 4)) if spelt else origin_in("condition", name)
+    )
     if not meaning:
         return Conditions(Column.constant("", len(state.table)), cells, origin)
     return Conditions(cells.recode(lambda text: meaning.get(text, "")), cells, origin)
@@ -285,15 +272,17 @@ def _merge(state: FileState, found: list[Conditions]) -> Conditions:
     for other in found[1:]:
         if _opposed(state, best.condition, other.condition)[0]:
             raise Ambiguous(
-                message("reading.roles.two_conditions", one=best.origin, other=other.origin),
-                column_remedy("condition", [best.name, other.name]),
+                message(
+                    "reading.roles.two_conditions", one=best.origin.text, other=other.origin.text
+                ),
+                column_remedy("condition", [best.origin.column, other.origin.column]),
             )
         gaps = best.cells.where(labels.is_missing) & other.condition.where(bool) & state.rows
         if gaps.any():
             best = Conditions(
                 best.condition.replace(gaps, other.condition),
                 best.cells.replace(gaps, other.cells),
-                f"{best.origin} and {other.origin}",
+                together([best.origin, other.origin]),
             )
     return best
 
@@ -305,10 +294,12 @@ def _check(
     if stimuli is None:
         return found
     wrong, compared = _opposed(state, found.condition, stimuli.condition)
-    clash = message("reading.roles.clash", one=found.origin, other=stimuli.origin, count=wrong)
+    clash = message(
+        "reading.roles.clash", one=found.origin.text, other=stimuli.origin.text, count=wrong
+    )
     by_ink = column_remedy("condition", [""], "reading.advice.by_ink")
     if wrong > compared / 2 and not chosen and not by_levels(state):
-        trust = column_remedy("condition", [found.name], "reading.advice.trust")
+        trust = column_remedy("condition", [found.origin.column], "reading.advice.trust")
         raise Ambiguous(clash, trust, by_ink)
     if wrong:
         state.warn(joined([clash, message("reading.roles.label_counts")]), by_ink)
@@ -317,11 +308,9 @@ def _check(
         lambda text: labels.truth_in(text) == 0
     )
     if (hidden & state.rows).any() and not by_levels(state):
-        return replace(
-            found,
-            condition=found.condition.replace(hidden, stimuli.condition),
-            origin=f"{found.origin}, and neutral by {stimuli.origin}",
-        )
+        said = message("reading.origin.neutral", one=found.origin.text, other=stimuli.origin.text)
+        condition = found.condition.replace(hidden, stimuli.condition)
+        return Conditions(condition, found.cells, Origin(said, found.origin.roles))
     return found
 
 
@@ -330,20 +319,13 @@ def leave_out_unknown(state: FileState, found: Conditions) -> None:
     lacking = state.rows & ~found.condition.where(bool)
     unknown = lacking & ~found.cells.where(labels.is_missing)
     if unknown.any():
-        values, known = found.cells.counts(unknown), found.condition.counts(state.rows)
+        values, known = sorted(found.cells.counts(unknown)), found.condition.counts(state.rows)
         absent = [level for level in (CONGRUENT, INCONGRUENT) if level not in known]
-        remedy = _level_remedy(absent or [NEUTRAL], values)
+        advice = "reading.advice.levels" if absent else "reading.advice.neutral"
+        remedy = Remedy("levels", tuple(absent or [NEUTRAL]), tuple(values), advice)
+        count, shown = int(unknown.sum()), quoted(values)
         if len(known) < 2 and not by_levels(state):
-            raise Ambiguous(
-                message("reading.roles.unclear_condition", values=quoted(sorted(values))), remedy
-            )
-        state.warn(
-            message(
-                "reading.roles.unknown_condition",
-                count=int(unknown.sum()),
-                values=quoted(sorted(values)),
-            ),
-            remedy if absent else replace(remedy, advice="reading.advice.neutral"),
-        )
+            raise Ambiguous(message("reading.roles.unclear_condition", values=shown), remedy)
+        state.warn(message("reading.roles.unknown_condition", count=count, values=shown), remedy)
     state.leave_out(unknown, message("reading.rows.unknown_condition"))
     state.leave_out(lacking, message("reading.rows.no_condition"))

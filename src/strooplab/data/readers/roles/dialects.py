@@ -2,69 +2,79 @@
 
 from dataclasses import dataclass
 
-from strooplab.data.readers.core.cells import CellTable
+from strooplab.data.readers.core.cells import CellTable, Column, Mask
+from strooplab.data.readers.core.names import time_in, words
+from strooplab.data.readers.core.options import ReadOptions
 from strooplab.errors import failure
+from strooplab.text.messages import Text, message
 
 
 @dataclass(frozen=True)
 class Dialect:
-    tool: str
-    signs: tuple[str, ...] = ()  # endings of column names, in lower case
-    enough: int = 1  # how many of the signs a file must have
+    tool: Text
+    signs: str = ""  # endings of column names, in lower case, with spaces between them
+    enough: int = 2  # how many of the signs a file must have
     rt: str = ""  # the column in which the tool itself records the time
-    unit: str | None = None
+    unit: str | None = "ms"
     # Whether rows are also written for screens that are no trials. In any other table, a row
     # with a condition and no response is a miss.
     logs_screens: bool = False
+    # A column, and its value in a trial that nobody answered, whose time is then the deadline.
+    timeout: tuple[str, str] = ("", "")
+
+    def timeouts(self, table: CellTable) -> Mask:
+        name, value = self.timeout
+        cells = table[name] if name and name in table.cells else Column.constant("-", len(table))
+        found = cells.where(value.__eq__)
+        return found & ~found.all()  # where nothing else occurs, the answers were spoken
 
 
-PLAIN = Dialect("a trial table")
+PLAIN = Dialect(message("reading.table.plain"), unit=None)
+BIDS = Dialect(message("reading.table.bids"), rt="response_time", unit="s")
 PSYCHOPY = Dialect(
-    "PsychoPy or Pavlovia",
-    (".thisn", ".thisrepn", ".thistrialn", "psychopyversion", ".keys", ".corr"),
+    message("reading.table.psychopy"),
+    ".thisn .thisrepn .thistrialn psychopyversion .keys .corr",
+    enough=1,
     unit="s",
     logs_screens=True,
 )
 JSPSYCH = Dialect(
     "jsPsych",
-    ("trial_index", "time_elapsed", "internal_node_id", "plugin_version"),
-    enough=2,
+    "trial_index time_elapsed internal_node_id plugin_version",
     rt="rt",
-    unit="ms",
     logs_screens=True,
 )
 OPENSESAME = Dialect(
     "OpenSesame",
-    ("opensesame_version", "subject_nr", "subject_parity", "live_row", "avg_rt", "total_correct"),
-    enough=2,
+    "opensesame_version subject_nr subject_parity live_row avg_rt total_correct",
     rt="response_time",
-    unit="ms",
     logs_screens=True,
+    timeout=("response", "None"),
 )
-EXPYRIMENT = Dialect("Expyriment", unit="ms")
 EPRIME = Dialect(
     "E-Prime",
-    ("experimentname", ".acc", ".cresp", ".rttime", ".onsettime", "display.refreshrate"),
-    enough=2,
-    unit="ms",
+    "experimentname .acc .cresp .rttime .onsettime display.refreshrate",
     logs_screens=True,
 )
-INQUISIT = Dialect("Inquisit", ("trialcode", "blockcode", "latency"), 2, rt="latency", unit="ms")
-BIDS = Dialect("BIDS events", rt="response_time", unit="s")
-_ALL = (JSPSYCH, OPENSESAME, EPRIME, INQUISIT, PSYCHOPY, EXPYRIMENT)
+INQUISIT = Dialect(
+    "Inquisit", "trialcode blockcode latency", rt="latency", timeout=("response", "0")
+)
+LABJS = Dialect("lab.js", "sender ended_on", rt="duration", timeout=("ended_on", "timeout"))
+PSYTOOLKIT = Dialect("PsyToolkit", timeout=("status", "3"))
+_ALL = (LABJS, JSPSYCH, OPENSESAME, EPRIME, INQUISIT, PSYCHOPY, PSYTOOLKIT, Dialect("Expyriment"))
 
 
-def recognise(table: CellTable, file_name: str) -> Dialect:
+def recognise(table: CellTable, file_name: str, options: ReadOptions) -> Dialect:
     names = [name.lower() for name in table.names]
     if any(name.endswith(".rt_raw") for name in names):
         raise failure("reading.table.summary")
+    timed = "rt" in options.columns or any(map(time_in, table.names))
+    if {"event type", "code", "ttime"} <= set(names) and not timed:
+        raise failure("reading.table.presentation")
     if file_name.endswith(("_events.tsv", "_beh.tsv")) or names[:2] == ["onset", "duration"]:
         return BIDS
-    for dialect in _ALL:
-        if dialect.tool == table.tool:
-            return dialect
-    for dialect in _ALL:
-        found = sum(any(name.endswith(sign) for name in names) for sign in dialect.signs)
-        if found >= dialect.enough:
+    for dialect in sorted(_ALL, key=lambda each: each.tool != table.tool):
+        found = sum(any(name.endswith(sign) for name in names) for sign in words(dialect.signs))
+        if dialect.tool == table.tool or found >= dialect.enough:
             return dialect
     return PLAIN

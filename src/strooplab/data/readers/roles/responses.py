@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from strooplab.data.readers.core import labels, names
-from strooplab.data.readers.core.cells import Column, Mask
+from strooplab.data.readers.core.cells import Column, Mask, Numbers
 from strooplab.data.readers.core.file_state import FileState
 from strooplab.data.readers.core.names import Measure
 from strooplab.data.readers.core.problems import (
@@ -17,6 +17,7 @@ from strooplab.data.readers.core.problems import (
     first_few,
     quoted,
 )
+from strooplab.data.readers.roles import dialects
 from strooplab.data.readers.roles.dialects import Dialect
 from strooplab.data.readers.roles.scores import (
     Correctness,
@@ -30,7 +31,7 @@ from strooplab.data.readers.roles.scores import (
 )
 from strooplab.data.readers.roles.word_and_ink import WordAndInk
 from strooplab.errors import StrooplabError
-from strooplab.text.messages import message
+from strooplab.text.messages import Option, message
 
 _PLANNED = re.compile(r"onset|offset|isi|iti\b|soa|delay|jitter|fix|started|stopped|std", re.I)
 
@@ -45,16 +46,14 @@ class ResponseColumns:
 
 
 def find_responses(
-    state: FileState, dialect: Dialect, trials: Mask, stimuli: WordAndInk | None
+    state: FileState, dialect: Dialect, trials: Mask, stimuli: WordAndInk | None, people: Column
 ) -> list[ResponseColumns]:
     """The columns that record these trials' answers. If there are several, no row has two."""
-    given = state.given("rt")
-    if given:
-        times = [
-            names.time_in(name) or names.bare_time_in(name) or Measure(name, ()) for name in given
-        ]
-    else:
-        times = _times(state, trials)
+    given = state.given("rt") or []
+    if not given and dialect is dialects.LABJS and dialect.rt in state.table.cells:
+        given = [] if any(map(names.time_in, state.table.names)) else [dialect.rt]
+    chosen = [names.time_in(n) or names.bare_time_in(n) or Measure(n, ()) for n in given]
+    times = chosen or _times(state, trials)
     found, doubts = [], []
     for tier in [times] if given else _tiers(times, dialect):
         for time in tier:
@@ -65,7 +64,7 @@ def find_responses(
                     raise
                 doubts.append(doubt)
         if found:
-            return found if given else _choose(state, found, trials)
+            return found if given else _choose(state, found, trials, people)
     raise next((doubt for doubt in doubts if isinstance(doubt, Ambiguous)), doubts[0])
 
 
@@ -135,15 +134,19 @@ def _response(
             )
     score = find_score(state, dialect, time, trials, alone) or score_by_ink(state, stimuli, trials)
     if score is None:
+        keys = message("reading.advice.keys", option=Option("levels", {"red": "KEY"}))
+        hints = [keys] if stimuli and state.column_for("response", *names.RESPONSE) else []
         raise Refusal(
-            message("reading.roles.no_scores", names=quoted(state.table.own_names, 12)),
+            message("reading.roles.no_scores", *hints, names=quoted(state.table.own_names, 12)),
             *other_scores(state, "", trials),
             column_remedy("correct", [""], "reading.advice.all_right"),
         )
     return ResponseColumns(time, score, timed | ~np.isnan(score.correct))
 
 
-def _choose(state: FileState, found: list[ResponseColumns], trials: Mask) -> list[ResponseColumns]:
+def _choose(
+    state: FileState, found: list[ResponseColumns], trials: Mask, people: Column
+) -> list[ResponseColumns]:
     # Times with no correct answer beside them are from a screen that only waits for a key.
     idle = [each.time.name for each in found if not (each.score.correct[trials] == 1).any()]
     if 0 < len(idle) < len(found):
@@ -152,36 +155,40 @@ def _choose(state: FileState, found: list[ResponseColumns], trials: Mask) -> lis
             message("reading.roles.idle_times", names=quoted(idle)),
             column_remedy("rt", idle, "reading.advice.voice_key"),
         )
-    distinct: list[ResponseColumns] = []
+    if len(found) == 1:
+        return found
+    times: dict[str, Numbers] = {}
     for each in sorted(found, key=lambda each: each.time.unit != "ms"):
-        if not any(_same_times(state, each, other, trials) for other in distinct):
-            distinct.append(each)
-    sizes = [int((each.recorded & trials).sum()) for each in distinct]
-    overlap = (np.sum([each.recorded & trials for each in distinct], axis=0) > 1).any()
-    # Columns with equally many rows are blocks. A shorter one may be practice or another task.
-    if not overlap and len(set(sizes)) == 1:
-        return distinct
-    columns = [each.time.name for each in distinct]
+        numbers = state.table[each.time.name].outline.numbers(number_in)[trials]
+        if not any(_same_times(numbers, other) for other in times.values()):
+            times[each.time.name] = numbers
+    # No trial takes 20 seconds, so such a column is a clock.
+    usual = [name for name, own in times.items() if not np.median([*own[own > 0], 0]) > 20_000]
+    found = [each for name in usual or times for each in found if each.time.name == name]
+    # A score that several columns share does not show to which of them a row belongs.
+    shared = len({each.score.origin.column for each in found}) < len(found)
+    rows = [times[each.time.name] > 0 if shared else each.recorded[trials] for each in found]
+    sizes = {each.time.name: int(own.sum()) for each, own in zip(found, rows, strict=True)}
+    overlap = (np.sum(rows, axis=0) > 1).any()
+    # Columns with equally many rows are blocks, and one that other people have was renamed.
+    # Otherwise the shorter one may be practice or another task.
+    owners = [code for own in rows for code in np.unique(people.codes[trials][own])]
+    if not overlap and (len(set(sizes.values())) == 1 or len(set(owners)) == len(owners)):
+        return found
     sized = first_few(
-        message("reading.roles.sized", name=name, count=size)
-        for name, size in zip(columns, sizes, strict=True)
+        message("reading.roles.sized", name=n, count=size) for n, size in sizes.items()
     )
-    pooled = Remedy("columns", ("rt",), tuple(columns), "reading.advice.or_pool", whole=True)
+    pooled = Remedy("columns", ("rt",), tuple(sizes), "reading.advice.or_pool", whole=True)
     raise Ambiguous(
         message("reading.roles.several_times", sized=sized),
-        column_remedy("rt", columns),
+        column_remedy("rt", sizes),
         *([] if overlap else [pooled]),
     )
 
 
-def _same_times(
-    state: FileState, one: ResponseColumns, other: ResponseColumns, trials: Mask
-) -> bool:
+def _same_times(one: Numbers, other: Numbers) -> bool:
     """Whether the two columns hold the same times, perhaps rounded or in another unit."""
-    first, second = (
-        state.table[each.time.name].outline.numbers(number_in)[trials] for each in (one, other)
-    )
-    return bool((first > 0).any()) and any(
-        np.allclose(first, second * factor, rtol=0.005, atol=0, equal_nan=True)
+    return bool((one > 0).any()) and any(
+        np.allclose(one, other * factor, rtol=0.005, atol=0, equal_nan=True)
         for factor in (1, 1000, 0.001)
     )

@@ -1,6 +1,7 @@
 """Which column says whether an answer was right, or from what that follows."""
 
 import math
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import combinations
@@ -9,9 +10,9 @@ import numpy as np
 
 from strooplab.data.readers.core import labels, names
 from strooplab.data.readers.core.cells import Column, Mask, Numbers
-from strooplab.data.readers.core.file_state import FileState
+from strooplab.data.readers.core.file_state import FileState, Origin, origin_in
 from strooplab.data.readers.core.names import Measure
-from strooplab.data.readers.core.options import matcher
+from strooplab.data.readers.core.options import INKS, matcher
 from strooplab.data.readers.core.problems import (
     Ambiguous,
     Refusal,
@@ -24,14 +25,14 @@ from strooplab.data.readers.roles import dialects
 from strooplab.data.readers.roles.colours import colour_in
 from strooplab.data.readers.roles.dialects import Dialect
 from strooplab.data.readers.roles.word_and_ink import WordAndInk
-from strooplab.text.messages import message
+from strooplab.text.messages import Quoted, message
 
 
 @dataclass(frozen=True)
 class Correctness:
     correct: Numbers  # NaN where the cell is empty or unknown
     cells: Column
-    origin: str
+    origin: Origin
 
 
 def is_time(text: str) -> bool:
@@ -45,17 +46,21 @@ def score_columns(state: FileState) -> list[Measure]:
 def find_score(
     state: FileState, dialect: Dialect, time: Measure, trials: Mask, alone: bool
 ) -> Correctness | None:
-    given = state.given("correct")
-    if given == []:
+    given, errors = state.given("correct"), state.given("error")
+    compared = any(map(state.options.columns.get, ("response", "expected")))
+    if errors:
+        measure = Measure(errors[0], (), inverse=True)
+        return column_score(state, measure, trials) or _refuse(state, errors[0], trials)
+    if given == [] and not compared:
         cells = time_cells(state, time.name)
         right = np.where(cells.where(bool), cells.where(is_time), math.nan)
-        return Correctness(right, cells, "nothing, so every answer counts as right")
+        return Correctness(right, cells, Origin(message("reading.origin.nothing")))
     if given:
         times = state.given("rt") or []
         name = given[times.index(time.name)] if len(given) == len(times) else given[0]
         measure = names.score_in(name) or Measure(name, ())
         return column_score(state, measure, trials) or _refuse(state, name, trials)
-    if {"response", "expected"} & state.options.columns.keys():
+    if compared:
         return _by_comparison(state, time, trials)
     return _usual_score(state, dialect, time, trials, alone)
 
@@ -104,15 +109,13 @@ def scoring(state: FileState) -> Callable[[str], float]:
         return labels.score_of
     right, wrong = matcher(levels.get("correct", ())), matcher(levels.get("error", ()))
     rest = 0.0 if "error" not in levels else 1.0 if "correct" not in levels else math.nan
-    return lambda text: (
-        1.0
-        if right(text)
-        else 0.0
-        if wrong(text)
-        else math.nan
-        if labels.is_missing(text)
-        else rest
-    )
+
+    def score(text: str) -> float:
+        if right(text) or wrong(text):
+            return float(right(text))
+        return math.nan if labels.is_missing(text) else rest
+
+    return score
 
 
 def column_score(state: FileState, measure: Measure, trials: Mask) -> Correctness | None:
@@ -127,9 +130,10 @@ def column_score(state: FileState, measure: Measure, trials: Mask) -> Correctnes
         flag = ~np.isnan(cells.numbers(labels.truth_in))
         correct = np.where(flag, 1 - correct, correct)
         # If it only ever marks errors, an empty cell may be a right answer or no trial.
-        marks_both = (correct[trials] == 1).any()
-        return Correctness(correct, cells, f"'{measure.name}', reversed") if marks_both else None
-    return Correctness(correct, cells, f"'{measure.name}'")
+        said = message("reading.origin.reversed", name=Quoted(measure.name, 80))
+        found = Correctness(correct, cells, Origin(said, {measure.name: "error"}))
+        return found if (correct[trials] == 1).any() else None
+    return Correctness(correct, cells, origin_in("correct", measure.name))
 
 
 def _score_remedy(values: Iterable[str]) -> Remedy:
@@ -142,13 +146,13 @@ def _score_remedy(values: Iterable[str]) -> Remedy:
 
 def other_scores(state: FileState, besides: str, trials: Mask) -> list[Remedy]:
     """The columns that could say whether an answer was right, or which one was due."""
-    table, taken = state.table, " ".join(state.origins.values())
+    table, taken = state.table, state.roles
     few = {
         name: table[name].counts(trials)
         for name in table.own_names
         if name != besides and len(table[name].values) <= 24
     }
-    free = [name for name in few if f"'{name}'" not in taken and not names.is_derived(name)]
+    free = [name for name in few if name not in taken and not names.is_derived(name)]
     scores = [name for name in free if 1 < len(few[name]) <= 3 and not _is_design(name)]
     given = table.find(*names.RESPONSE)
     answers = {_key_name(text) for text in few.get(given or "", ())}
@@ -185,12 +189,12 @@ def _refuse(state: FileState, name: str, trials: Mask) -> Correctness:
 
 def _agreed(found: list[Correctness], trials: Mask) -> Correctness:
     # A column of errors may mark only some kinds of them.
-    found = [score for score in found if not score.origin.endswith("reversed")] or found
+    found = [score for score in found if "error" not in score.origin.roles.values()] or found
     for one, other in combinations(found, 2):
         if (np.abs(one.correct - other.correct)[trials] == 1).any():
             raise Ambiguous(
-                message("reading.roles.two_scores", one=one.origin, other=other.origin),
-                column_remedy("correct", [each.origin.split("'")[1] for each in (one, other)]),
+                message("reading.roles.two_scores", one=one.origin.text, other=other.origin.text),
+                column_remedy("correct", [one.origin.column, other.origin.column]),
             )
     return found[0]
 
@@ -209,33 +213,43 @@ def _by_comparison(state: FileState, time: Measure, trials: Mask) -> Correctness
     # With no match at all, the two are in different codes, such as keys and colours.
     if not (correct[trials] == 1).any():
         return None
-    return Correctness(correct, Column.constant("", len(correct)), f"'{given}' = '{due}'")
+    said = message("reading.origin.compared", name=Quoted(given), due=Quoted(due))
+    origin = Origin(said, {given: "response", due: "expected"})
+    return Correctness(correct, Column.constant("", len(correct)), origin)
 
 
 def score_by_ink(state: FileState, stimuli: WordAndInk | None, trials: Mask) -> Correctness | None:
-    """Score answers that are colours against the ink, if that is plainly what the task asked."""
-    given = state.column_for("response", *names.RESPONSE)
-    if not stimuli or not given or "expected" in state.options.columns:
+    """Score answers that stand for colours against the ink, if that is plainly what was asked."""
+    given, levels = state.column_for("response", *names.RESPONSE), state.options.levels
+    if not stimuli or not given or state.options.columns.get("expected"):
         return None
-    said = state.table[given].recode(colour_in)
-    conflict = trials & stimuli.condition.where(labels.INCONGRUENT.__eq__) & said.where(bool)
+    keys = {ink: matcher(levels[ink]) for ink in INKS if ink in levels}
+    initials = [ink[0] for ink in stimuli.colour.counts(trials)]
+    by_initial = {i[0]: i for i in stimuli.colour.counts(trials) if initials.count(i[0]) == 1}
+
+    def meant(text: str) -> str:
+        chosen = next((ink for ink, test in keys.items() if test(text)), "")
+        return chosen or colour_in(text) or ("" if keys else by_initial.get(_key_name(text), ""))
+
+    said = state.table[given].recode(meant)
+    answered = trials & ~state.table[given].where(labels.says_no_answer)
+    conflict = answered & stimuli.condition.where(labels.INCONGRUENT.__eq__)
     correct = said.equals(stimuli.colour) & said.where(bool)
     by_ink, by_word = (correct & conflict).sum(), (said.equals(stimuli.word) & conflict).sum()
-    if by_ink < max(4, 0.7 * conflict.sum()) or by_word > 0.2 * conflict.sum():
+    if by_ink < max(1, 0.7 * conflict.sum()) or by_word > 0.2 * conflict.sum():
         return None
-    return Correctness(
-        correct.astype(float), Column.constant("", len(correct)), f"'{given}' = the ink"
-    )
+    # A key that is no ink's initial may stand for an ink all the same.
+    if not set(stimuli.colour.counts(answered)) <= set(said.counts(answered)):
+        return None
+    origin = Origin(message("reading.origin.by_ink", name=Quoted(given)), {given: "response"})
+    return Correctness(correct.astype(float), Column.constant("", len(correct)), origin)
 
 
 def _key_name(text: str) -> str:
-    """jsPsych before version 7 writes a letter's key code."""
+    """jsPsych before version 7 writes a capital's ASCII code, and Expyriment a small letter's."""
     text = text.strip("[]'").casefold().removesuffix(".0")
-    return (
-        chr(int(text)).lower()
-        if text.isdecimal() and len(text) == 2 and "65" <= text <= "90"
-        else text
-    )
+    is_code = re.fullmatch("[0-9]{2,3}", text) and int(text) < 123 and chr(int(text)).isalpha()
+    return chr(int(text)).lower() if is_code else text
 
 
 def _in_label(state: FileState, trials: Mask) -> Correctness | None:
@@ -253,7 +267,7 @@ def _in_label(state: FileState, trials: Mask) -> Correctness | None:
         if any("correct" in names.tokens(text) for text in table[name].values):
             correct = table[name].numbers(convert)
             if not np.isnan(correct[trials]).any():
-                return Correctness(correct, table[name], f"'{name}'")
+                return Correctness(correct, table[name], origin_in("correct", name))
     return None
 
 
@@ -264,17 +278,17 @@ def number_in(text: str) -> float:
         return math.nan
 
 
-def refuse_unknown_scores(state: FileState, score: Correctness, rows: Mask) -> None:
-    unknown = rows & np.isnan(score.correct) & ~score.cells.where(labels.is_missing)
-    if unknown.any():
-        # A further code, such as 99 for a miss, will be in the study's other files too, so it
-        # stops the whole reading and not just this file.
-        coded = all(text.lstrip("-").isdecimal() for text in score.cells.counts(unknown))
-        raise (Ambiguous if coded else Refusal)(
-            message(
-                "reading.roles.odd_scores",
-                origin=score.origin,
-                cells=state.table.cite(score.cells, unknown),
-            ),
-            _score_remedy(score.cells.counts(rows)),
-        )
+def leave_out_odd_scores(state: FileState, score: Correctness, rows: Mask) -> None:
+    odd = rows & np.isnan(score.correct) & ~score.cells.where(labels.is_missing)
+    if not (count := odd.sum()):
+        return
+    cells = state.table.cite(score.cells, odd)
+    said = message("reading.roles.odd_scores", origin=score.origin.text, cells=cells)
+    remedy = _score_remedy(score.cells.counts(rows))
+    # A further code, such as 99 for a miss, will be in the study's other files too, so it
+    # stops the whole reading and not just this file.
+    if count > 1 and all(text.lstrip("-").isdecimal() for text in score.cells.counts(odd)):
+        raise Ambiguous(said, remedy)
+    if count > max(1, rows.sum() / 4):
+        raise Refusal(said, remedy)
+    state.lose(odd, said)

@@ -11,10 +11,12 @@ from strooplab.data.readers.core.file_state import FileState
 from strooplab.data.readers.core.options import matcher
 from strooplab.data.readers.core.problems import Ambiguous, Remedy, column_remedy, quoted
 from strooplab.data.readers.roles import dialects
+from strooplab.data.readers.roles.conditions import Conditions
 from strooplab.data.readers.roles.dialects import Dialect
-from strooplab.data.readers.roles.word_and_ink import visible_text
-from strooplab.text.messages import message
+from strooplab.data.readers.roles.word_and_ink import WordAndInk, visible_text
+from strooplab.text.messages import Quoted, message
 
+_FEWEST = 4  # rows that can be a task
 _LOOP = re.compile(r"(.+)\.(thisN|thisTrialN|thisRepN)", re.I)
 _FLAG_WORDS = {"is", "trial", "trials", "block", "mode", "phase", "flag"}
 _TASK_IN_LABEL = re.compile(r"reading|naming|stroop|flanker|simon")
@@ -60,6 +62,19 @@ def _says_practice(text: str) -> bool:
 def _is_practice_flag(name: str) -> bool:
     rest = [word for word in names.tokens(name) if word not in _FLAG_WORDS]
     return len(rest) == 1 and names.says_practice(rest[0]) and not rest[0].endswith("list")
+
+
+def leave_out_unanswered_senders(state: FileState) -> None:
+    """lab.js writes a row for every screen, loop and sequence, each with the trial's variables."""
+    if not {"sender", "ended_on"} <= state.table.cells.keys():
+        return
+    sender, ended = state.table["sender"], state.table["ended_on"]
+    answered = state.rows & ended.where("response".__eq__)
+    if (name := state.table.find("correct")) and state.table[name].counts(answered):
+        answered &= ~state.table[name].where(labels.is_missing)
+    trials = sender.where(sender.counts(answered).__contains__)
+    trials &= ended.where({"response", "timeout"}.__contains__)
+    state.leave_out(~trials & trials.any(), message("reading.rows.screens_by", name="sender"))
 
 
 def leave_out_screens(
@@ -131,24 +146,61 @@ def _is_answer(name: str) -> bool:
     return bool(re.search("resp|key|button|answer|choice", name, re.I)) and "corr" not in name
 
 
-def check_pooling(state: FileState, spelt: Column) -> None:
+def refuse_passed_over_stroop(state: FileState, rows: Mask, stimuli: WordAndInk | None) -> None:
+    """Stop if these left-out rows have times and answers, and seem to be the Stroop task."""
+    table = state.table
+    for test in (
+        names.time_in,
+        lambda name: names.score_in(name) or names.key(name) in names.RESPONSE,
+    ):
+        if rows.sum() < _FEWEST:
+            return
+        filled = [
+            ~table[name].outline.where(labels.says_no_answer) for name in filter(test, table.names)
+        ]
+        rows = rows & np.any(filled, axis=0)
+    for name in table.own_names if rows.sum() >= _FEWEST else ():
+        named = "stroop" in name.lower()
+        if not named and len(table[name].values) > 500:
+            continue
+        lost, kept = (
+            {text: n for text, n in table[name].counts(own).items() if _is_stroop(text, named)}
+            for own in (rows, state.rows)
+        )
+        if sum(lost.values()) >= _FEWEST and not kept:
+            values = tuple(sorted(lost)) if len(lost) <= 12 else ("*",)
+            said = message("reading.roles.passed_over", count=sum(lost.values()), name=Quoted(name))
+            raise Ambiguous(
+                said, Remedy("keep", (name,), values, "reading.advice.read_those", True)
+            )
+    if stimuli and not stimuli.condition.counts(state.rows):
+        count = sum(stimuli.condition.counts(rows).values())
+        if count >= _FEWEST:
+            said = message("reading.roles.passed_over", count=count, name=stimuli.origin.text)
+            raise Ambiguous(said, column_remedy("condition", [""], "reading.advice.by_ink"))
+
+
+def _is_stroop(text: str, named: bool) -> bool:
+    if named:
+        return not labels.is_missing(text)
+    return len(text) < 60 and "stroop" in text.lower() and not labels.says_no_trial(text)
+
+
+def check_pooling(state: FileState, found: Conditions) -> None:
     """Warn, or stop, if the remaining rows may be of more than one task."""
     if "congruent" not in state.options.levels:
-        _check_labels(state, spelt)
+        _check_labels(state, found.cells, found.origin.column)
     _check_loops(state)
 
 
-def _check_labels(state: FileState, spelt: Column) -> None:
+def _check_labels(state: FileState, spelt: Column, name: str) -> None:
     """A label such as `word_reading_cong` names the task as well as the condition."""
     by_level: dict[str, set[str]] = {}
     for text in spelt.counts(state.rows):
         if tasks := _TASK_IN_LABEL.findall(names.key(text)):
             by_level.setdefault(labels.condition_in(text), set()).add("*".join(tasks))
     for level, found in by_level.items():
-        if level and len(found) > 1:
-            name = next((n for n, cells in state.table.cells.items() if cells is spelt), "COLUMN")
-            if name in map(state.table.find, state.options.keep):
-                return
+        if level and len(found) > 1 and name not in map(state.table.find, state.options.keep):
             values = sorted(spelt.counts(state.rows))
             patterns = tuple(f"*{task}*" for task in sorted(found))
             raise Ambiguous(

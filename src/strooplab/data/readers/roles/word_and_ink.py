@@ -7,10 +7,11 @@ from itertools import permutations
 import numpy as np
 
 from strooplab.data.readers.core.cells import Column, Mask
-from strooplab.data.readers.core.file_state import FileState
+from strooplab.data.readers.core.file_state import FileState, Origin, origin_in, together
 from strooplab.data.readers.core.labels import CONGRUENT, INCONGRUENT, NEUTRAL, is_missing
 from strooplab.data.readers.core.names import is_derived, key, says_practice
 from strooplab.data.readers.roles.colours import colour_in
+from strooplab.text.messages import Quoted, message
 
 _WORD = re.compile(r"word|text|stim|meaning|name|item|wort|^mot|palabra|woord|parola")
 _INK = re.compile(r"colou?r|ink|^col$|font|hue|farbe|couleur|kleur|^cor$")
@@ -26,7 +27,7 @@ class WordAndInk:
     word: Column  # English colour names, empty for any other word
     colour: Column
     condition: Column
-    origin: str
+    origin: Origin
 
 
 def find_word_and_ink(state: FileState) -> WordAndInk | None:
@@ -40,7 +41,9 @@ def find_word_and_ink(state: FileState) -> WordAndInk | None:
     words = state.given("word")
     inks = state.given("colour")
     given = bool(words and inks)
-    words = [name for name in fitting if _WORD.search(key(name))] if words is None else words
+    if words is None:
+        words = [name for name in fitting if _WORD.search(key(name))]
+        words = words or [name for name in fitting if re.search("target|distract", key(name))]
     inks = [name for name in fitting if _INK.search(key(name))] if inks is None else inks
     # `wordColor` is an ink where there is also a `word`.
     words.sort(key=lambda name: (bool(_INK.search(key(name))), len(name)))
@@ -50,18 +53,21 @@ def find_word_and_ink(state: FileState) -> WordAndInk | None:
         for word in words
         for ink in inks
         if word != ink
-        if (
-            stimuli := _compare(table[word], table[ink], state.rows, f"'{word}' and '{ink}'", given)
-        )
+        if (stimuli := _compare(table[word], table[ink], state.rows, _pair(word, ink), given))
     ]
     if not found and (name := table.find("stimulus")):
         word, ink = table[name].recode(visible_text), table[name].recode(_ink_in_html)
-        return _compare(word, ink, state.rows, f"the HTML in '{name}'", given=False)
+        origin = Origin(message("reading.origin.html", name=Quoted(name)))
+        return _compare(word, ink, state.rows, origin, given=False)
     for one, other in permutations(found, 2):
         both = state.rows & one.condition.where(bool) & other.condition.where(bool)
         if (both & ~one.condition.equals(other.condition)).any():
             return None
     return found[0] if found else None
+
+
+def _pair(word: str, ink: str) -> Origin:
+    return together([origin_in("word", word), origin_in("colour", ink)])
 
 
 def visible_text(html: str) -> str:
@@ -74,7 +80,9 @@ def _ink_in_html(html: str) -> str:
     return str(inks[0]) if len(inks) == 1 and len(visible_text(html).split()) == 1 else ""
 
 
-def _compare(word: Column, ink: Column, rows: Mask, origin: str, given: bool) -> WordAndInk | None:
+def _compare(
+    word: Column, ink: Column, rows: Mask, origin: Origin, given: bool
+) -> WordAndInk | None:
     if len(ink.values) > 2000:  # these are measurements, and comparing them would take long
         return None
     word = word.outline

@@ -1,4 +1,4 @@
-"""Excel workbooks."""
+"""Workbooks of Excel and LibreOffice."""
 
 import datetime
 import io
@@ -12,7 +12,7 @@ from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.core.problems import Ambiguous, NotData, Remedy, quoted
 from strooplab.data.readers.formats import grids
 from strooplab.errors import failure, nearest
-from strooplab.text.messages import message
+from strooplab.text.messages import Quoted, message
 
 # We put this in the keywords of each workbook that we write, where it survives being saved again.
 EXPORT_MARK = "strooplab export, format 1"
@@ -46,17 +46,16 @@ def is_export(data: bytes) -> bool:
 def read_workbook(data: bytes, options: ReadOptions, *, named: bool) -> CellTable:
     if not named and is_export(data):
         raise NotData(message("reading.workbook.own_export"))
-    sheets = _sheets(data)
-    if options.sheet is not None:
-        if options.sheet not in sheets:
-            raise failure(
-                "reading.workbook.no_sheet", nearest(options.sheet, sheets), name=options.sheet
-            )
-        title = options.sheet
-    else:
-        title = _sheet_with_trials(sheets, options)
-    rows = _rows(sheets[title])
-    return grids.arrange(rows, range(1, len(rows) + 1), options, f"sheet {title!r}", "row")
+    return table_among(_sheets(data), options)
+
+
+def table_among(sheets: dict[str, list[list[Any]]], options: ReadOptions) -> CellTable:
+    """The sheet that the options name, or else the one that looks most like trials."""
+    title = _sheet_with_trials(sheets, options) if options.sheet is None else options.sheet
+    if title not in sheets:
+        raise failure("reading.workbook.no_sheet", nearest(title, sheets), name=title)
+    rows, layout = _rows(sheets[title]), message("reading.layout.sheet", name=Quoted(title))
+    return grids.arrange(rows, range(1, len(rows) + 1), options, layout, "row")
 
 
 def sheet_rows(data: bytes) -> dict[str, list[list[str]]]:
@@ -64,9 +63,9 @@ def sheet_rows(data: bytes) -> dict[str, list[list[str]]]:
     return {title: _rows(sheet) for title, sheet in _sheets(data).items()}
 
 
-def _sheet_with_trials(sheets: dict[str, Any], options: ReadOptions) -> str:
-    tops = {title: _rows(sheet, grids.HEADER_WITHIN) for title, sheet in sheets.items()}
-    scores = {title: grids.best_header(rows, options)[0] for title, rows in tops.items() if rows}
+def _sheet_with_trials(sheets: dict[str, list[list[Any]]], options: ReadOptions) -> str:
+    tops = {title: _rows(rows[: grids.HEADER_WITHIN]) for title, rows in sheets.items() if rows}
+    scores = {title: grids.best_header(rows, options)[0] for title, rows in tops.items()}
     if not scores:
         raise failure("reading.file.empty")
     best = [title for title, score in scores.items() if score == max(scores.values())]
@@ -78,13 +77,13 @@ def _sheet_with_trials(sheets: dict[str, Any], options: ReadOptions) -> str:
     return best[0]
 
 
-def _sheets(data: bytes) -> dict[str, Any]:
+def _sheets(data: bytes) -> dict[str, list[list[Any]]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(_checked(data)))
         return {
-            sheet.name: book.get_sheet_by_name(sheet.name)
+            sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet
         }
@@ -139,15 +138,12 @@ def _area(xml: bytes) -> int:
     return width * height
 
 
-def _rows(sheet: Any, most: int | None = None) -> list[list[str]]:
-    rows = sheet.to_python(skip_empty_area=False, nrows=most)
-    for index, row in enumerate(rows):
-        texts = [cell if type(cell) is str else _text(cell) for cell in row]
-        rows[index] = texts if any(texts) else []
-    return list(rows)
+def _rows(rows: list[list[Any]]) -> list[list[str]]:
+    texts = ([cell if type(cell) is str else _text(cell) for cell in row] for row in rows)
+    return [row if any(row) else [] for row in texts]
 
 
 def _text(cell: object) -> str:
-    if type(cell) is float:
+    if isinstance(cell, float):
         return str(int(cell)) if cell.is_integer() else str(cell)
     return f"{cell} 00:00:00" if type(cell) is datetime.date else str(cell)
