@@ -1,4 +1,4 @@
-"""Time and memory of `strooplab analyze`, beside a bare pandas script on the same files.
+"""Time and memory of `strooplab analyze`, beside bare pandas and Polars scripts on the same files.
 
     python benchmarks/analysis.py [--repeats N] [--large] [--only own|reading|limits]
 
@@ -44,6 +44,13 @@ import pandas as pd
 trials = pd.concat(pd.read_csv(path) for path in Path(sys.argv[1]).glob("*.csv"))
 condition, correct, rt = sys.argv[2:] or ("condition", "correct", "rt_ms")
 print(trials[trials[correct] == 1].groupby(condition)[rt].mean())
+"""
+POLARS = """
+import sys
+import polars as pl
+condition, correct, rt = sys.argv[2:] or ("condition", "correct", "rt_ms")
+trials = pl.scan_csv(f"{sys.argv[1]}/*.csv", schema_overrides={rt: pl.Float64})
+print(trials.filter(pl.col(correct).cast(int) == 1).group_by(condition).agg(pl.mean(rt)).collect())
 """
 READING_ALONE = """
 import sys
@@ -142,10 +149,11 @@ def best(commands, repeats):
 def reading(args, scratch):
     """A million trials with a reading option, and in other tools' columns."""
     table = Table(
-        "a million trials", "ours s", "pandas s", "ratio", "CPU ratio", "reading alone", "MB"
+        *("a million trials", "ours s", "× pandas", "CPU × pandas", "reading alone, CPU"),
+        *("CPU × Polars", "MB", "MB × Polars"),
     )
     own = write_study(scratch / "own", 1000, ["stroop"])
-    cases = [("ours, --drop", own, ["--drop", "participant=p7"], [])]
+    cases = [("ours", own, [], []), ("ours, --drop", own, ["--drop", "participant=p7"], [])]
     for tool, columns in FOREIGN.items():
         cases.append((tool, write_foreign(scratch / tool, tool, 1000), [], columns))
     joined = scratch / "joined"
@@ -158,12 +166,15 @@ def reading(args, scratch):
             [*STROOPLAB, "analyze", folder, "--json", *flags],
             [sys.executable, "-c", BARE, folder, *columns],
             [sys.executable, "-c", READING_ALONE, folder, *flags[1:]],
+            [sys.executable, "-c", POLARS, folder, *columns],
         ]
-        ours, bare, alone = best(commands, args.repeats)
-        figures = (ours[0], bare[0], ours[0] / bare[0], ours[1] / bare[1], alone[0] / bare[0])
-        table.add_row(name, *(f"{figure:.2f}" for figure in figures), f"{ours[2]:.0f}")
-    Console(width=100).print(table)
-    print("Target: a ratio of 1 or less. Reading alone is the ratio without the analysis.")
+        ours, bare, alone, polars = best(commands, args.repeats)
+        figures = (ours[0], *(ours / bare)[:2], alone[1] / bare[1], ours[1] / polars[1])
+        memory = (f"{ours[2]:.0f}", f"{ours[2] / polars[2]:.1f}")
+        table.add_row(name, *(f"{figure:.2f}" for figure in figures), *memory)
+    Console(width=120).print(table)
+    print("Targets against pandas: under 0.6 for our own files, and 2 at most for one file.")
+    print("Reading alone is the ratio to pandas without the analysis.")
 
 
 def limits(args, scratch):
@@ -216,7 +227,7 @@ def own(args, _):
         trials = f"{files * TRIALS_PER_FILE:,}"
         table.add_row(name, trials, *figures, f"{memory:.0f}", f"{bare[2]:.0f}")
     Console(width=100).print(table)
-    print("Targets at a million trials: a ratio of 1 or less, and under 1,000 MB.")
+    print("Targets at a million trials: a ratio under 0.6, and under 1,000 MB.")
     for files in (100, 1000):
         if ("stroop", 10 * files) in ours:
             slower, cpu, larger = ours["stroop", 10 * files] / ours["stroop", files]

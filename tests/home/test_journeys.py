@@ -348,7 +348,7 @@ def test_the_columns_of_files_with_no_header_are_asked_for(devices, tmp_path):
         choose(page, "Choose a folder", tmp_path / "lab")
         for number, role in enumerate(("condition", "right or wrong", "reaction time"), 2):
             page.get_by_role("combobox", name=f"Column {number}:").select_option(role)
-        button(page, "Go on").click()
+        button(page, "Read it this way").click()
         page.get_by_role("combobox", name="“0” means").select_option("congruent")
         page.get_by_role("combobox", name="“2” means").select_option("incongruent")
         button(page, "Go on").click()
@@ -402,3 +402,18 @@ def test_a_class_with_two_groups_on_one_task_loses_a_pupil_who_withdraws(devices
         page.get_by_role("link", name="Go back").click()
         button(page, "Go on: 20260101").click()
         opened_by(page, "Open the projector").get_by_text("3 joined").wait_for()
+
+
+def test_word_ink_and_errors_can_be_named_and_changed_again(devices, tmp_path):
+    lines = (f"{t.word},{t.ink},{int(not t.correct)},{t.ms or ''}\n" for t in trial_files.TRIALS)
+    path = trial_files.save(tmp_path / "s1.csv", "".join(lines))
+    with start_page(tmp_path) as home:
+        page = devices.laptop(f"{home.url}#analyse")
+        choose(page, "Choose files", path)
+        for number, role in enumerate(("word", "ink", "right or wrong", "reaction time"), 1):
+            page.get_by_role("combobox", name=f"Column {number}:").select_option(role)
+        button(page, "Read it this way").click()
+        page.get_by_text("Change the columns' roles").click()
+        page.get_by_role("combobox", name="Column 3:").select_option("1 is an error")
+        button(page, "Read it this way").click()
+        see(page, "+438 ms")

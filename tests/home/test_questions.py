@@ -2,10 +2,11 @@
 
 import pytest
 
-from strooplab.data.readers import Refusal, read
+from strooplab.data.readers import ReadOptions, Refusal, Remedy, read
+from strooplab.data.readers.preview import preview
 from strooplab.home.messages import page_texts
-from strooplab.home.panels.questions import ReadingAnswer, question, read_options
-from support.trial_files import ANSWER, answer, plain, save, table
+from strooplab.home.panels.questions import ReadingAnswer, preview_table, question, read_options
+from support.trial_files import ANSWER, TRIALS, answer, plain, save, table
 
 
 def rt(trial):
@@ -51,3 +52,18 @@ def test_names_that_may_hold_a_person_and_a_session_are_asked_about(tmp_path):
     assert f"choice.{choice['say']}" in page_texts("en")
     trials = read([tmp_path], read_options([ReadingAnswer.model_validate(choice["answer"])])).trials
     assert trials.groupby("participant")["session"].nunique().to_dict() == {"1": 2, "12": 1}
+
+
+def test_codes_come_grouped_by_their_names():
+    codes = ("redsame", "greensamet", "redwithgreen", "blue_blue", "rotBlau", "7")
+    (choice,) = question("", "", [Remedy("levels", ("congruent", "incongruent"), codes)])["choices"]
+    assert [each[:3] for each in choice["likely"]] == ["con", "con", "inc", "con", "inc", ""]
+
+
+def test_the_first_rows_come_with_the_roles_that_were_used(tmp_path):
+    rows = plain(acc=None, error=lambda t: int(not t.correct), word=lambda t: t.word, x=7)
+    save(tmp_path / "a.csv", table([r | {"ink": t.ink} for r, t in zip(rows, TRIALS, strict=True)]))
+    shown = preview_table(preview([tmp_path], ReadOptions()))
+    assert shown["roles"] == ["participant", "condition", "rt", "error", "word", "", "colour"]
+    assert shown["rows"][0] == ["s1", "congruent", "520", "0", "red", "7", "red"]
+    assert all(f"role.{role}" in page_texts("en") for role in shown["offered"])

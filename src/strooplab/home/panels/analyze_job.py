@@ -18,12 +18,13 @@ from strooplab.app.options.design_choice import DesignChoice
 from strooplab.app.options.reading_choice import ReadingChoice
 from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.data.readers import Reading, Refusal
+from strooplab.data.readers.preview import preview
 from strooplab.errors import StrooplabError
 from strooplab.home import report_folders
 from strooplab.home.messages import Json, in_every_language, page_edge
 from strooplab.home.panels.analyze_form import AnalysisForm
 from strooplab.home.panels.offered_columns import offered_columns
-from strooplab.home.panels.questions import header_question, question, read_options
+from strooplab.home.panels.questions import preview_table, question, read_options
 from strooplab.home.panels.sources import TrialSource
 from strooplab.home.worker import JobLine
 from strooplab.stimuli.headline_difference import DifferenceWords, HeadlineDifference, worth_showing
@@ -61,15 +62,14 @@ class AnalysisJob:
         try:
             done = analyze(request, progress=self.line.progress)
         except _OpenQuestion as asked:
-            return {"question": asked.args[0]}
+            return {"question": asked.args[0], "preview": self._preview(asked.args[0]["file"])}
         except Refusal as error:
-            if error.first_rows and not error.remedies:
-                return {"question": header_question(error.file, error.first_rows)}
-            if not error.remedies:
+            if not ((shown := self._preview(error.file)) or error.remedies):
                 raise
-            return {"question": question(error.cause, error.file, error.remedies)}
+            return {"question": question(error.why, error.file, error.remedies), "preview": shown}
         return {
             "link": report_folders.link(self.out, done.report or self.out),
+            "preview": self._preview() if done.summary.reading.other_columns else None,
             **_digest(done.summary),
             "factors": offered_columns(self._with_other_columns(done.summary)),
         }
@@ -93,6 +93,9 @@ class AnalysisJob:
         if path.is_dir():
             path = Path(shutil.make_archive(str(path), "zip", path.parent, path.name))
         return {"link": report_folders.link(self.out, path), "name": path.name}
+
+    def _preview(self, file: str = "") -> Json | None:
+        return preview_table(preview(self.source.paths, read_options(self.form.answers), file))
 
     def _design(self) -> DesignChoice:
         chosen = self.form.model_dump(include={"within", "between", "correlate", "equivalence"})

@@ -11,9 +11,14 @@ from strooplab.web.common.guards import Upload
 
 if TYPE_CHECKING:
     from strooplab.data.readers import ReadOptions, Remedy
+    from strooplab.data.readers.preview import Preview
 
 _MOST_CHOICES = 60  # from one remedy
-_ROLES = ("participant", "session", "block", "trial", "condition", "correct", "rt")
+_MOST_COLUMNS = 300
+_ROLES = (
+    *("participant", "session", "block", "trial", "condition", "word", "colour"),
+    *("correct", "error", "response", "expected", "rt"),
+)
 Cell = Annotated[str, Field(max_length=1000)]
 _Table = dict[Cell, list[Cell]]
 
@@ -47,10 +52,11 @@ def read_options(answers: Sequence[ReadingAnswer]) -> "ReadOptions":
 
 def question(cause: Text, file: str, remedies: Sequence["Remedy"], kind: str = "") -> Json:
     """Its texts are under [ask] and [choice] in home.toml. A warning's `kind` lets it be waived."""
-    first = remedies[0]
-    topic = first.keys[0] if first.option == "columns" else first.option
-    if first.option == "levels" and "correct" in first.keys:
-        topic = "right_values"
+    topic = "header"  # with no remedy, the answer is in the columns' roles
+    for first in remedies[:1]:
+        topic = first.keys[0] if first.option == "columns" else first.option
+        if first.option == "levels" and "correct" in first.keys:
+            topic = "right_values"
     return {
         "topic": topic,
         "cause": cause,
@@ -60,19 +66,34 @@ def question(cause: Text, file: str, remedies: Sequence["Remedy"], kind: str = "
     }
 
 
-def header_question(file: str, first_rows: Sequence[Sequence[str]]) -> Json:
-    """For a file with no header: each column by its first cells, and the roles that it may have."""
-    cells = [", ".join(cell[:12] for cell in column) for column in zip(*first_rows, strict=True)]
-    choice = {"say": "header", "cells": cells, "meanings": _ROLES}
-    return {"topic": "header", "cause": "", "file": file, "kind": "", "choices": [choice]}
+def preview_table(preview: "Preview | None") -> Json | None:
+    """A file's first rows, and for each column the role that it has and those that it may get."""
+    if preview is None:
+        return None
+    names = preview.names[:_MOST_COLUMNS]
+    roles = [preview.roles.get(name, "") for name in names]
+    return {
+        "file": preview.file,
+        "names": names,
+        "rows": [[cell[:40] for cell in row[:_MOST_COLUMNS]] for row in preview.rows],
+        "roles": [role if role in _ROLES else "" for role in roles],
+        "offered": _ROLES,
+        "headerless": preview.headerless,
+    }
 
 
 def _choices(remedy: "Remedy") -> Iterator[Json]:
+    from strooplab.data.readers.roles.colours import condition_in_code
+
     if remedy.option == "levels":
         # The page asks what each value means, and fills in the answer itself.
         scores = "correct" in remedy.keys
         meanings = ("correct", "error") if scores else ("congruent", "neutral", "incongruent")
-        yield {"say": "levels", "cells": remedy.values[:_MOST_CHOICES], "meanings": meanings}
+        cells = remedy.values[:_MOST_CHOICES]
+        likely = ["" if scores else condition_in_code(cell) for cell in cells]
+        yield {"say": "levels", "cells": cells, "meanings": meanings, "likely": likely}
+    elif remedy.option == "header":
+        return  # the table of the first rows shows that guess
     elif remedy.whole:
         yield _choice(f"{remedy.option}_all", remedy, ", ".join(remedy.values), remedy.keywords())
     else:

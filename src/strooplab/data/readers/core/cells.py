@@ -153,8 +153,8 @@ class Column:
         """How often each text but the empty one occurs."""
         tally = np.bincount(self.codes if rows is None else self.codes[rows])
         found: dict[str, int] = {}
-        for code, count in enumerate(tally.tolist()):
-            if count and (text := self.values[code]):
+        for text, count in zip(self.values, tally.tolist(), strict=False):
+            if count and text:
                 found[text] = found.get(text, 0) + count
         return found
 

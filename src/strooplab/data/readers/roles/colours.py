@@ -4,6 +4,7 @@ import colorsys
 import re
 from functools import lru_cache
 
+from strooplab.data.readers.core.labels import CONGRUENT, INCONGRUENT, condition_in
 from strooplab.data.readers.core.names import key
 
 # Model-translated. English, German, French, Spanish, Dutch, Italian, Portuguese, the Nordic
@@ -27,6 +28,7 @@ _SPELLINGS = {
     "grey": "gray grau gris grijs grigio cinza grå szary gri серый",
 }
 _NAMES = {key(word): name for name, rest in _SPELLINGS.items() for word in (name, *rest.split())}
+_IN_CODES = re.compile("|".join(sorted((w for w in _NAMES if w[2:]), key=len, reverse=True)))
 _HUES = ((15, "red"), (45, "orange"), (70, "yellow"), (170, "green"), (260, "blue"))
 _NUMBER = r"-?\d*\.?\d+"
 
@@ -59,3 +61,12 @@ def _basic(rgb: list[float]) -> str:
     return next(
         (name for end, name in _HUES if degrees < end), "purple" if degrees < 335 else "red"
     )
+
+
+def condition_in_code(code: str) -> str:
+    """The condition that a code such as `redwithgreen` seems to stand for. Only ever suggested."""
+    text = key(code)
+    found = [_NAMES[word] for word in _IN_CODES.findall(text.replace("with", " "))]  # not Dutch wit
+    if len(found) == 2:
+        return CONGRUENT if found[0] == found[1] else INCONGRUENT
+    return condition_in(code) or condition_in(_IN_CODES.sub(" ", text).replace("same", "same "))

@@ -28,7 +28,8 @@ def find_counter(state: FileState) -> str | None:
     loops.sort(key=lambda name: -len(table[name].values))
     usual = [state.column_for("trial", *names.TRIAL), table.find(*_OTHER_COUNTS), *loops]
     for name in filter(None, usual):
-        if sum(text[0].isdigit() for text in table[name].counts(state.rows)) >= 4:
+        numbered = state.rows & table[name].outline.where(lambda text: text[:1].isdigit())
+        if np.count_nonzero(np.bincount(table[name].codes[numbered])) >= 4:
             return name
     return None
 
@@ -54,7 +55,7 @@ def check_places(
     if not (counter := find_counter(state)):
         return
     table, session = state.table, combined(identity)
-    rows = state.rows & ~table[counter].where(labels.is_missing)
+    rows = state.rows & ~table[counter].outline.where(labels.is_missing)
     place = combined([table[counter], *part_columns(state, counter)], session)
     if not repeats(place[rows]):
         return

@@ -11,6 +11,7 @@ import { ask, attempt, faultAt, home } from "../server.js";
 import { language, t, when } from "../texts.js";
 import { choices, choicesForm, NO_CHOICES } from "./analysis_choices.js";
 import { diaryLinks, tally, whereTo, whose } from "./collecting.js";
+import { previewView } from "./file_preview.js";
 import { questionView } from "./question.js";
 import { sessionsLink } from "./sessions.js";
 import { sourceName } from "./source_names.js";
@@ -58,10 +59,11 @@ async function take(files) {
   await start({ source: `drop:${await upload("trials", files)}`, label });
 }
 
-function questioned(question) {
-  const { answers, said, waived } = asked();
-  const answer = (option, text) => again({ answers: [...answers, option], said: [...said, text.slice(0, 300)] });
-  return questionView(question, answer, () => again({ waived: [...waived, question.kind] }));
+const answer = (option, text) => again({ answers: [...asked().answers, option], said: [...asked().said, text.slice(0, 300)] });
+
+function questioned({ question, preview }, id) {
+  const waive = () => again({ waived: [...asked().waived, question.kind] });
+  return [questionView(question, answer, waive), preview && previewView(preview, id, answer)];
 }
 
 function answersSoFar() {
@@ -102,7 +104,7 @@ function analysed(found, { id }) {
   if (found.where) return whereTo(found.where, id, sourceName, collectInto);
   if (found.whose) return whose(found.whose, id, collectInto);
   if (found.diaries) return diaryLinks(found.diaries);
-  if (found.question) return questioned(found.question);
+  if (found.question) return questioned(found, id);
   offered = { source: asked().source, factors: found.factors, codes: found.codes, labels: found.labels };
   return [
     found.simulated && el("p", { class: "simulated" }, t("page.simulated")),
@@ -114,6 +116,7 @@ function analysed(found, { id }) {
     found.flagged && leaveOutFlagged(),
     row(link("analyse.report", found.link), !asked().source.startsWith("drop:") && sessionsLink(asked().source)),
     found.notes.length > 0 && fold("analyse.notes", found.notes.map(detail)),
+    found.preview && fold("analyse.columns", previewView(found.preview, id, answer)),
     choosing(),
     exports(),
   ];

@@ -1,46 +1,27 @@
 // A question about the files, with their own columns and values as the answers.
 
-import { button, detail, form, note, row, select, submit } from "../controls.js";
+import { button, detail, fold, form, note, row, select, submit } from "../controls.js";
 import { el } from "../drawing.js";
 import { has, t } from "../texts.js";
 
 const meanings = new Map(); // by question and choice: what each value was said to mean
 
-// What the page asks about each cell of a choice, and how it makes an answer of the meanings.
-const FORMS = {
-  levels: {
-    label: (cell) => t("choice.means", { value: cell }),
-    name: (meaning) => t(`choice.${meaning}_value`),
-    isComplete: (chosen) => chosen.some(Boolean),
-    answer(cells, chosen) {
-      const levels = {};
-      cells.forEach((cell, i) => chosen[i] && (levels[chosen[i]] ??= []).push(cell));
-      const said = Object.entries(levels).map(([meaning, own]) => `${own.join(", ")}: ${this.name(meaning)}`);
-      return [{ levels }, said.join("; ")];
-    },
-  },
-  header: {
-    label: (cell, i) => t("choice.column", { number: i + 1, value: cell }),
-    name: (meaning) => t(`role.${meaning}`),
-    isComplete(chosen) {
-      const named = chosen.filter(Boolean);
-      return named.includes("condition") && named.includes("rt") && new Set(named).size === named.length;
-    },
-    answer(cells, chosen) {
-      const header = chosen.map((role, i) => role || `unused${i + 1}`);
-      return [{ header }, t("choice.header_all", { value: chosen.map((role) => (role ? this.name(role) : "–")).join(", ") })];
-    },
-  },
-};
+const MOST_OPEN = 6; // more menus than these are folded away, if each has a suggestion
 
-function meaningsForm(id, { say, cells, meanings: offered }, answer) {
-  if (!meanings.has(id)) meanings.set(id, cells.map(() => ""));
-  const [chosen, kind] = [meanings.get(id), FORMS[say]];
-  const options = [["", "–"], ...offered.map((meaning) => [meaning, kind.name(meaning)])];
+function meaningsForm(id, { cells, meanings: offered, likely }, answer) {
+  if (!meanings.has(id)) meanings.set(id, [...likely]);
+  const chosen = meanings.get(id);
+  const name = (meaning) => t(`choice.${meaning}_value`);
+  const groups = offered.map((meaning) => [meaning, cells.filter((cell, i) => chosen[i] === meaning)]).filter(([, own]) => own.length);
+  const said = groups.map(([meaning, own]) => `${own.join(", ")}: ${name(meaning)}`).join("; ");
+  const options = [["", "–"], ...offered.map((meaning) => [meaning, name(meaning)])];
+  const menus = row(cells.map((cell, i) => select(t("choice.means", { value: cell }), chosen, i, options)));
+  const summary = groups.map(([meaning, own]) => el("p", {}, el("b", {}, `${name(meaning)}: `), own.join(", ")));
   return form(
-    () => answer(...kind.answer(cells, chosen)),
-    row(cells.map((cell, i) => select(kind.label(cell, i), chosen, i, options))),
-    row(submit("choice.go_on", { disabled: !kind.isComplete(chosen) })),
+    () => answer({ levels: Object.fromEntries(groups) }, said),
+    likely.some(Boolean) && note(t("choice.suggested")),
+    cells.length > MOST_OPEN && likely.every(Boolean) ? [summary, fold("choice.regroup", menus)] : menus,
+    row(submit("choice.go_on", { disabled: !groups.length })),
   );
 }
 
@@ -50,11 +31,11 @@ function plainChoice({ say, values, answer: option }, answer) {
 }
 
 export function questionView({ topic, cause, file, kind, choices }, answer, waive) {
-  const plain = choices.filter((choice) => !FORMS[choice.say]);
+  const plain = choices.filter((choice) => choice.say !== "levels");
   return [
     el("h3", {}, t(has(`ask.${topic}`) ? `ask.${topic}` : "ask.other")),
     el("div", {}, file && note(file), cause && detail(cause)),
-    choices.map((choice, i) => FORMS[choice.say] && meaningsForm(`${i} ${choice.cells} ${topic} ${file}`, choice, answer)),
+    choices.map((choice, i) => choice.say === "levels" && meaningsForm(`${i} ${choice.cells} ${topic} ${file}`, choice, answer)),
     plain.length > 0 && el("div", { class: "picks" }, plain.map((choice) => plainChoice(choice, answer))),
     kind && row(button("choice.leave", waive)),
   ];
