@@ -22,7 +22,13 @@ def both_ways(folder, options, monkeypatch):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("866.000", "1-Feb"), (",test,", ',"te\nst",'), ("p2,", ","), ("866.000", "866000")],
+    [
+        ("866.000", "1-Feb"),
+        ("866.000", "inf"),
+        (",test,", ',"te\nst",'),
+        ("p2,", ","),
+        ("866.000", "866000"),
+    ],
 )
 def test_an_odd_file_alone_is_read_alone(tmp_path, monkeypatch, old, new):
     for number in range(-2, 4):

@@ -27,7 +27,8 @@ def in_batches(
     loaded: Iterable[Loaded], options: ReadOptions, wanted: Collection[str] | None
 ) -> Iterator[FileTrials | Loaded]:
     """Trials where files could be read together, and all other files unread, in order."""
-    alone = any((options.header, options.separator, options.encoding, options.name_pattern))
+    forms = (options.header, options.separator, options.decimal, options.encoding)
+    alone = any(forms) or options.name_pattern
     size = 0
 
     def batch_of(item: Loaded) -> tuple[bytes, int]:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _MOST_CHOICES = 60  # from one remedy
 _MOST_COLUMNS = 300
 _ROLES = (
-    *("participant", "session", "block", "trial", "condition", "word", "colour"),
+    *("participant", "session", "phase", "block", "trial", "condition", "word", "colour"),
     *("correct", "error", "response", "expected", "rt"),
 )
 Cell = Annotated[str, Field(max_length=1000)]

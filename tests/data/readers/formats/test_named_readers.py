@@ -24,13 +24,14 @@ def spss(path):
     pyreadstat.write_sav(coded, path, variable_value_labels=labels)
 
 
-def ods(path):
+def ods(path, times=1):
     def cell(text):
         inner = f"<text:p>{text}</text:p>"
         return f'<table:table-cell office:value-type="string">{inner}</table:table-cell>'
 
     rows = (map(cell, line.split(",")) for line in table(plain()).splitlines())
-    body = "".join(f"<table:table-row>{''.join(row)}</table:table-row>" for row in rows)
+    start = f'<table:table-row table:number-rows-repeated="{times}">'
+    body = "".join(f"{start}{''.join(row)}</table:table-row>" for row in rows)
     with zipfile.ZipFile(path, "w") as book:
         book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
@@ -65,6 +66,12 @@ def test_a_programs_own_file(tmp_path, name):
         read([tmp_path / name])
 
 
+def test_an_ods_file_cannot_fill_the_memory_by_repeating_rows(tmp_path):
+    ods(tmp_path / "a.ods", 1_000_000)
+    with pytest.raises(StrooplabError, match="almost empty"):
+        read([tmp_path / "a.ods"])
+
+
 def test_beside_raw_files_such_a_file_is_left_out(tmp_path):
     spss(tmp_path / "a.sav")
     save(tmp_path / "b.csv", table(many(20)))
@@ -88,8 +95,10 @@ def lab_js(slower=0, **first):
     return rows
 
 
-def test_lab_js_keeps_its_time_outs_as_misses(read_file):
-    reading = read_file(lab_js())
+@pytest.mark.parametrize("spell", [str, str.upper])
+def test_lab_js_keeps_its_time_outs_as_misses(read_file, spell):
+    header, rows = table(lab_js()).split("\n", 1)
+    reading = read_file(f"A title{',' * header.count(',')}\n{spell(header)}\n{rows}")
     assert answer(reading) == ANSWER
     assert reading.trials["rt_ms"].isna().sum() == 1
 

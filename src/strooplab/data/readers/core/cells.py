@@ -67,6 +67,7 @@ class Column:
             cells = pa.array(cells, pa.string())
         if pa.types.is_floating(cells.type):  # an outline from the start
             exact = cells.to_numpy(zero_copy_only=False)
+            exact = np.where(np.isfinite(exact), exact, np.nan)
             rest, codes = ~(exact > 0), np.zeros(len(exact), np.int32)
             others = cls.of(cells.filter(rest).cast(pa.string()).fill_null(""))
             codes[rest] = others.codes.astype(np.int32) + 1

@@ -23,6 +23,7 @@ SHORTEST_MS = 10
 _DIGITS = re.compile(r"[0-9]{1,20}(\.[0-9]+)?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # in 1.234, the mark may be decimal or thousands
 _BOTH_MARKS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?!\1)[.,]\d+")
+_SPACED = re.compile(r"(?<=\d)[ '’](?=\d{3}\b)")  # as in 1 234
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.I)
 _UNIT = re.compile(r"(?<=\d)\s*(ms|msec|s|sec)\.?$", re.I)
 
@@ -90,7 +91,7 @@ def _bare(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).replace("−", "-").lstrip("'")
     if text.startswith("["):  # PsychoPy's list of presses, of which the first is the answer
         text = text.strip("[]").split(",")[0].strip()
-    return re.sub(r"(?<=\d)[ '’](?=\d{3}\b)", "", _UNIT.sub("", text))
+    return _SPACED.sub("", _UNIT.sub("", text))
 
 
 def decimal_mark(column: Collection[str]) -> str:
@@ -111,11 +112,20 @@ def decimal_mark(column: Collection[str]) -> str:
 
 
 def with_points(column: Sequence[str]) -> list[str]:
-    """A typed column, with a point for its decimal mark. Words stay as they are."""
-    if decimal_mark([text for text in column if not text.isdigit()]) != ",":
-        return [re.sub(r"^(-?\d+),(\d{1,2}|\d{4,})$", r"\1.\2", text) for text in column]
-    number = re.compile(r"-?(\d+|\d{1,3}(\.\d{3})+)(,\d+)?")
-    return [t.replace(".", "").replace(",", ".") if number.fullmatch(t) else t for t in column]
+    """A typed column with plain numbers. Words stay as they are, and so does a 1,234 in doubt."""
+    bare = [_SPACED.sub("", unicodedata.normalize("NFKC", text)) for text in column]
+    mark = decimal_mark(
+        [text for text in bare if not text.isdigit() and not _GROUPED.fullmatch(text)]
+    )
+
+    def plain(text: str, own: str) -> str:
+        if (doubtful := _GROUPED.fullmatch(own)) and not mark:
+            return text
+        if _BOTH_MARKS.fullmatch(own) or (doubtful and mark not in own):
+            own = re.sub("[.,]", "", own, count=1)
+        return own.replace(",", ".") if _PLAIN.fullmatch(own) else text
+
+    return list(map(plain, column, bare))
 
 
 def _number(text: str) -> float:

@@ -30,6 +30,7 @@ def header_score(row: Cells, options: ReadOptions) -> int:
     given = {names.key(name) for chosen in options.columns.values() for name in chosen}
     named = sum(names.key(cell) in given for cell in cells)
     bare = any(map(names.bare_time_in, cells)) and any(map(names.score_in, cells))
+    bare |= {"sender", "duration"} <= set(map(names.key, cells))  # lab.js
     if len(cells) < 2 or not (named or bare or any(map(names.time_in, cells))):
         return 0
     people = names.PARTICIPANT + names.MAYBE_PARTICIPANT

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from statistics import median
 
-from strooplab.data.readers.core import labels
+from strooplab.data.readers.core import labels, names
 from strooplab.data.readers.core.times import read_numbers
 
 
@@ -20,6 +20,7 @@ def guess_header(rows: Sequence[Sequence[str]]) -> tuple[str, ...]:
     roles: dict[int, str] = {}
     tests: dict[str, Callable[[list[str]], bool]] = {
         "condition": lambda cells: len(set(map(labels.condition_in, cells)) - {""}) > 1,
+        "phase": lambda cells: any(map(names.says_practice, cells)),
         "trial": _counts,
         "rt": _are_times,
         "correct": _are_scores,

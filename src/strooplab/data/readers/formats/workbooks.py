@@ -105,6 +105,8 @@ def _checked(data: bytes) -> bytes:
             xml = archive.read(member)
             if b"sheetData" in xml:
                 area, errors = area + _area(xml), errors or _ERROR_TYPE in xml
+            elif member.filename == "content.xml":
+                area += sum(map(_ods_area, re.split(rb"<table:table[\s>]", xml)[1:]))
         if area > MOST_CELLS:
             raise failure("reading.workbook.too_large", most_cells=MOST_CELLS)
         if not errors:
@@ -133,8 +135,32 @@ def _area(xml: bytes) -> int:
         numbers = (re.match(rb"""[^<>]*\br=["'](\d{1,10})""", row) for row in rows)
         height = max([height, len(rows), *(int(number[1]) for number in numbers if number)])
         width, filled = width + max(sizes), filled + sum(sizes)
+    return _unless_sparse(width, height, filled)
+
+
+def _ods_area(xml: bytes) -> int:
+    """As `_area`. In an ods file a few bytes can repeat a cell or a row a million times."""
+
+    def times(element: bytes) -> int:
+        found = re.match(rb"""[^<>]*-repeated\s*=\s*["']\+?0*(\d{1,10})""", element)
+        return int(found[1]) if found else 1
+
+    filled = width = height = reach = 0
+    for row in xml.split(b"<table:table-row")[1:]:
+        head, *cells = re.split(rb"<table:(?:covered-)?table-cell", row)
+        reach += times(head)
+        if used := [n for n, cell in enumerate(cells, 1) if b"value" in cell or b"formula" in cell]:
+            filled, height = filled + len(used), reach
+            width = max(width, sum(map(times, cells[: used[-1]])))
+    return _unless_sparse(width, height, filled)
+
+
+def _unless_sparse(width: int, height: int, filled: int) -> int:
     if width * height > max(_MOST_EMPTY_CELLS, 20 * filled):
-        raise failure("reading.workbook.stray_cells", column=last.decode(), height=height)
+        from openpyxl.utils import get_column_letter
+
+        column = get_column_letter(min(width, 16_384))
+        raise failure("reading.workbook.stray_cells", column=column, height=height)
     return width * height
 
 

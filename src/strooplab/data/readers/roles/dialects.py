@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from strooplab.data.readers.core.cells import CellTable, Column, Mask
+import numpy as np
+
+from strooplab.data.readers.core.cells import CellTable, Mask
 from strooplab.data.readers.core.names import time_in, words
 from strooplab.data.readers.core.options import ReadOptions
 from strooplab.errors import failure
@@ -23,9 +25,9 @@ class Dialect:
     timeout: tuple[str, str] = ("", "")
 
     def timeouts(self, table: CellTable) -> Mask:
-        name, value = self.timeout
-        cells = table[name] if name and name in table.cells else Column.constant("-", len(table))
-        found = cells.where(value.__eq__)
+        if not (self.timeout[0] and (name := table.find(self.timeout[0]))):
+            return np.zeros(len(table), bool)
+        found = table[name].where(self.timeout[1].__eq__)
         return found & ~found.all()  # where nothing else occurs, the answers were spoken
 
 
@@ -65,11 +67,11 @@ _ALL = (LABJS, JSPSYCH, OPENSESAME, EPRIME, INQUISIT, PSYCHOPY, PSYTOOLKIT, Dial
 
 
 def recognise(table: CellTable, file_name: str, options: ReadOptions) -> Dialect:
-    names = [name.lower() for name in table.names]
+    names = [name.lower().replace(" ", "_") for name in table.names]
     if any(name.endswith(".rt_raw") for name in names):
         raise failure("reading.table.summary")
     timed = "rt" in options.columns or any(map(time_in, table.names))
-    if {"event type", "code", "ttime"} <= set(names) and not timed:
+    if {"event_type", "code", "ttime"} <= set(names) and not timed:
         raise failure("reading.table.presentation")
     if file_name.endswith(("_events.tsv", "_beh.tsv")) or names[:2] == ["onset", "duration"]:
         return BIDS

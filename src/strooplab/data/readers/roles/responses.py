@@ -50,8 +50,8 @@ def find_responses(
 ) -> list[ResponseColumns]:
     """The columns that record these trials' answers. If there are several, no row has two."""
     given = state.given("rt") or []
-    if not given and dialect is dialects.LABJS and dialect.rt in state.table.cells:
-        given = [] if any(map(names.time_in, state.table.names)) else [dialect.rt]
+    if not given and dialect is dialects.LABJS and (own := state.table.find(dialect.rt)):
+        given = [] if any(map(names.time_in, state.table.names)) else [own]
     chosen = [names.time_in(n) or names.bare_time_in(n) or Measure(n, ()) for n in given]
     times = chosen or _times(state, trials)
     found, doubts = [], []

@@ -66,15 +66,15 @@ def _is_practice_flag(name: str) -> bool:
 
 def leave_out_unanswered_senders(state: FileState) -> None:
     """lab.js writes a row for every screen, loop and sequence, each with the trial's variables."""
-    if not {"sender", "ended_on"} <= state.table.cells.keys():
+    if not (found := state.table.find("sender")) or not (how := state.table.find("ended_on")):
         return
-    sender, ended = state.table["sender"], state.table["ended_on"]
+    sender, ended = state.table[found], state.table[how]
     answered = state.rows & ended.where("response".__eq__)
     if (name := state.table.find("correct")) and state.table[name].counts(answered):
         answered &= ~state.table[name].where(labels.is_missing)
-    trials = sender.where(sender.counts(answered).__contains__)
+    trials = answered | sender.where(sender.counts(answered).__contains__)
     trials &= ended.where({"response", "timeout"}.__contains__)
-    state.leave_out(~trials & trials.any(), message("reading.rows.screens_by", name="sender"))
+    state.leave_out(~trials & trials.any(), message("reading.rows.screens_by", name=found))
 
 
 def leave_out_screens(
