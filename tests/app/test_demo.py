@@ -17,7 +17,7 @@ def test_the_demo_has_only_what_it_reports_and_ends_in_a_few_plain_lines(tmp_pat
     lines = capsys.readouterr().out.splitlines()
     assert len(lines) < 20
     assert [line.split(",")[0] for line in lines if "answers took" in line] == [
-        *("In stroop", "In confusion", "In meschugge-colour")
+        *("In Stroop", "In Confusion", "In Meschugge Colour")
     ]
     assert len([line for line in lines if "██" in line]) == 6
     summary = summarise(reading_of(simulated("demo", 1)))

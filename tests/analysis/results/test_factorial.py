@@ -233,7 +233,7 @@ def test_what_is_asked_afterwards_is_told_from_the_plan(planned, capsys, tmp_pat
 
 def test_a_study_without_congruency_has_its_own_finding_and_a_card(emotional, capsys):
     text = printed(capsys, emotional)
-    assert "ms slower with condition = sad than with control." in text
+    assert "ms slower on sad trials than on control trials." in text
     assert "congruent" not in text
     (headline,) = headlines_of_files(sorted(emotional.glob("*.csv"))[:1]).values()
     assert (headline.measure, set(headline.condition_rt_ms)) == ("mean_rt", {"control", "sad"})

@@ -1,5 +1,6 @@
 """The note that marks results as simulated, in every output."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from strooplab.text.known_names import known_name
@@ -10,7 +11,10 @@ SIMULATED_NOTE = message("terms.simulated")
 
 def level_label(name: str) -> Text:
     """A condition in the reader's language. A level that a study named itself stays as it is."""
-    return known_name(f"terms.level.{name}", name)
+    if place := re.fullmatch(r"place (\d)", name):  # of a card in a hand
+        return message("terms.card_place", number=int(place[1]))
+    # A name of two words has an underscore in its key.
+    return known_name(f"terms.level.{name.replace(' ', '_')}", name)
 
 
 def factor_label(name: str) -> Text:

@@ -9,6 +9,7 @@ import pandas as pd
 from strooplab.analysis.core import columns, trimming
 from strooplab.analysis.core.columns import PERSON
 from strooplab.analysis.core.contrasts import EFFECTS
+from strooplab.analysis.core.labels import level_label
 from strooplab.analysis.core.people import about_colour_check
 from strooplab.analysis.core.setups import VariantSetup, about_pooled_parts
 from strooplab.analysis.core.short_runs import SHORT_RUN
@@ -217,14 +218,16 @@ def _reasons(usable: dict[str, int], effects: pd.DataFrame, played: bool, design
     absent = [name for name in ("congruent", "neutral", "incongruent") if name not in usable]
     if absent and not (designed or usable.keys() - {*CONDITIONS}):
         key = "caveats.gaps.game" if played and "neutral" in absent else "caveats.gaps.absent"
-        yield message(key, conditions=listed(absent, 3, "or"), lost=_needing(absent))
+        yield message(
+            key, conditions=listed(map(level_label, absent), 3, "or"), lost=_needing(absent)
+        )
     for name, count in usable.items():
         if name == "nogo":
             yield message("caveats.gaps.nogo")
         elif not count:
             lost = _needing([name])
             key = "caveats.gaps.no_effect" if lost.items else "caveats.gaps.no_rt"
-            yield message(key, condition=name, lost=lost)
+            yield message(key, condition=level_label(name), lost=lost)
     labels, people = effects["effect"].astype("str").map(LABELS), effects["participants"]
     if len(untested := labels[(people > 0) & effects["t"].isna()]):
         yield message("caveats.gaps.no_interval", effects=joined(untested, "; "))

@@ -61,15 +61,19 @@ def _of_variants(summary: Summary) -> Finding:
     if len(effects) == 1:
         (only,) = effects
         name = summary.label(only.variant, only.measure)
-        found = _one_variant(only, in_variant(name, only.variant) if len(every) > 1 else name)
+        found = _one_variant(
+            only, in_variant(name, summary.title(only.variant)) if len(every) > 1 else name
+        )
         return replace(found, variants=each)
     effects.sort(key=_ms, reverse=True)
     # A handful of trials gives any figure, so it makes no headline if it has its own sentence.
     measured = [e for e in effects if not (each and _has_few_rts(e, summary))]
-    sentence = message("findings.several.costs", costs=clauses(_costs(measured or effects)))
+    sentence = message(
+        "findings.several.costs", costs=clauses(_costs(measured or effects, summary))
+    )
     if len(measured) < 2 and all(e.participants == 1 for e in effects):
         return Finding(sentence, message("findings.several.noisy"), each)
-    detail = [*_certainty(effects), *variant_pairs.in_plain_words(summary)]
+    detail = [*_certainty(effects, summary), *variant_pairs.in_plain_words(summary)]
     return Finding(sentence, joined(detail), each)
 
 
@@ -86,7 +90,7 @@ def _of_variant(headline: HeadlineResult, summary: Summary) -> VariantFinding:
     elif verdict == "chance" and headline.participants == 1 and conflict > baseline:
         verdict = "usual"
     said = [
-        message(key, variant=headline.variant, **figures),
+        message(key, variant=summary.title(headline.variant), **figures),
         message(f"findings.variant.{verdict}"),
     ]
     return VariantFinding(headline.variant, joined(said), times)
@@ -122,7 +126,9 @@ def _without_effect(summary: Summary, every: Sequence[HeadlineResult]) -> Findin
         )
         # Rounding must not make a few errors into none.
         right, ms = min(each.accuracy, 0.99) if each.accuracy < 1 else 1, each.mean_rt_ms or 0
-        parts.append(message(key, variant=each.variant, right=right, ms=f.number(ms)))
+        parts.append(
+            message(key, variant=summary.title(each.variant), right=right, ms=f.number(ms))
+        )
     simple = set(summary.conditions["condition"]) == {"simple"}
     return Finding(parts[0], joined([*parts[1:], *([] if simple else caveats.gaps(summary)[:1])]))
 
@@ -146,13 +152,16 @@ def _one_variant(headline: HeadlineResult, name: Text) -> Finding:
     return Finding(sentence, message(f"findings.with_zero.{who}", **values))
 
 
-def _costs(effects: Sequence[HeadlineResult]) -> Iterator[Message]:
+def _costs(effects: Sequence[HeadlineResult], summary: Summary) -> Iterator[Message]:
     """From headlines in falling order. Nobody should have to make sense of a negative cost."""
     for key, group in (
         ("findings.several.cost", [each for each in effects if _ms(each) >= 0]),
         ("findings.several.saved", [each for each in reversed(effects) if _ms(each) < 0]),
     ):
-        if sizes := [in_variant(Numeral(f"{abs(round(_ms(e))):,} ms"), e.variant) for e in group]:
+        if sizes := [
+            in_variant(Numeral(f"{abs(round(_ms(e))):,} ms"), summary.title(e.variant))
+            for e in group
+        ]:
             yield message(key, sizes=_all_or_ends(sizes, sizes[-1], sizes[0]))
 
 
@@ -161,22 +170,22 @@ def _all_or_ends(sizes: Collection[Message], least: Message, most: Message) -> o
     return listed(sizes) if few else message("findings.several.between", least=least, most=most)
 
 
-def _certainty(effects: Sequence[HeadlineResult]) -> Iterator[Message]:
+def _certainty(effects: Sequence[HeadlineResult], summary: Summary) -> Iterator[Message]:
     intervals = {headline.variant: headline.ci95_ms for headline in effects if headline.ci95_ms}
     slower = [name for name, (low, _) in intervals.items() if low > 0]
     faster = [name for name, (_, high) in intervals.items() if high < 0]
     if len(slower) == len(effects):
         yield message("findings.several.all_clear")
     elif slower:
-        yield message("findings.several.some_clear", variants=listed(slower))
+        yield message("findings.several.some_clear", variants=listed(map(summary.title, slower)))
     elif faster or len(intervals) < len(effects):
         yield message("findings.several.none_clear")
     else:
         yield message("findings.several.chance")
     if faster:
-        yield message("findings.several.saving", variants=listed(faster))
+        yield message("findings.several.saving", variants=listed(map(summary.title, faster)))
     if untested := [headline.variant for headline in effects if not headline.ci95_ms]:
-        yield message("findings.several.untested", variants=listed(untested))
+        yield message("findings.several.untested", variants=listed(map(summary.title, untested)))
     alone = all(headline.participants == 1 for headline in effects)
     if alone and len(slower) + len(faster) < len(intervals):
         yield message("findings.several.noisy")

@@ -39,7 +39,7 @@ def conclusions(summary: Summary) -> list[Message]:
         why = [message("findings.pairs.say_which_scale")] if pairs["scales_disagree"].any() else []
         return [*omnibus(summary), *counts(pairs), *why]
     (pair,) = pairs.to_dict("records")
-    names, effect = (pair["variant"], pair["versus"]), pair["effect"]
+    names, effect = [summary.title(pair[side]) for side in ("variant", "versus")], pair["effect"]
     verdicts = [scale_verdict(s, pair[f"difference_{s}"], pair[f"p_holm_{s}"]) for s in FACTORS]
     return [
         message("findings.pairs.one", effect=LABELS[effect], first=names[0], second=names[1]),
