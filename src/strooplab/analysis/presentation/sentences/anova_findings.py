@@ -245,8 +245,9 @@ def conclusion(result: Factorial) -> tuple[Text, Text]:
         detail.append(message(key, effects=listed((label(result, e) for e in others), 14)))
         # Where the highest effect is not clear, the highest one that is says what was found.
         detail += () if ms["clear"] else _sizes(result.explaining(others[-1]))
-    scales, claim = result.scale_conflict(top) or "both", _claim(result, top, ms["clear"])
-    return message(f"findings.on_scales.{scales}", claim=claim), joined(detail)
+    scales, claim = result.scale_conflict(top), _claim(result, top, ms["clear"])
+    proviso = message(f"findings.on_scales.{scales}") if scales else ""
+    return joined([claim, proviso]), joined(detail)
 
 
 def _claim(result: Factorial, effect: str, clear: bool) -> Message:
