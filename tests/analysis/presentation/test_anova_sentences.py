@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from strooplab.analysis.core.design import AnalysisDesign, Asked
@@ -11,8 +12,9 @@ from strooplab.analysis.presentation.sentences import anova_findings, apa
 from strooplab.analysis.results.summary import summarise
 from strooplab.data.readers import read
 from support.factorial import random_design
-from support.report import methods_of
+from support.report import apa_results, methods_of
 from support.studies import ITEM_PART, simulate_in
+from support.trials import study
 
 N = r"([−\d.,]*\d)"
 P = r"p [=<>] (\.\d+)"
@@ -121,3 +123,11 @@ def test_the_methods_tell_of_a_studys_own_design(tmp_path):
         "There was no legend",
     ):
         assert part in written
+
+
+def test_variants_as_a_factor_go_by_their_titles():
+    trials = pd.concat([study(variant="stroop"), study(variant="meschugge-colour")])
+    slower = trials.assign(rt_ms=trials["rt_ms"] + 200 * (trials["variant"] != "stroop"))
+    text = " ".join(apa_results(summarise(slower, asked=Asked(AnalysisDesign.of("variant")))))
+    assert "The difference Meschugge Colour − Stroop" in text or "Stroop − Meschugge Colour" in text
+    assert "meschugge-colour" not in text

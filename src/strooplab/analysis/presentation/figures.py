@@ -145,7 +145,7 @@ def panels(
 
 def wrapped(text: str, panels: int) -> str:
     """In lines that fit above one of so many panels."""
-    room = letters_across() // panels_across(panels)
+    room = letters_across() * 5 // 6 // panels_across(panels)  # a title has larger letters
     return "\n".join(
         part for line in text.split("\n") for part in wrap(line, room, break_on_hyphens=False)
     )
