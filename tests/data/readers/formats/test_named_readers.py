@@ -186,6 +186,13 @@ def test_key_codes_are_scored_by_the_inks_initials_or_as_the_user_says(read_file
     assert read_file(keyed(keys), levels=keys).trials["correct"].tolist() == due
 
 
+def test_two_slips_in_a_short_session_do_not_make_it_a_reading_task(read_file):
+    keys = [ord(key) for key in "bbbbbbrr"]
+    rows = [{"word": "red", "ink": "blue", "key": key, "rt": 700 + n} for n, key in enumerate(keys)]
+    rows.append({"word": "red", "ink": "red", "key": ord("r"), "rt": 600})
+    assert read_file(rows).trials["correct"].sum() == 7
+
+
 def test_a_column_of_errors_under_any_name(read_file):
     assert (
         answer(read_file(plain(acc=None, x=lambda t: int(not t.correct)), columns={"error": "x"}))

@@ -233,13 +233,14 @@ def score_by_ink(state: FileState, stimuli: WordAndInk | None, trials: Mask) -> 
 
     said = state.table[given].recode(meant)
     answered = trials & ~state.table[given].where(labels.says_no_answer)
-    conflict = answered & stimuli.condition.where(labels.INCONGRUENT.__eq__)
+    conflict = trials & said.where(bool) & stimuli.condition.where(labels.INCONGRUENT.__eq__)
     correct = said.equals(stimuli.colour) & said.where(bool)
     by_ink, by_word = (correct & conflict).sum(), (said.equals(stimuli.word) & conflict).sum()
-    if by_ink < max(1, 0.7 * conflict.sum()) or by_word > 0.2 * conflict.sum():
+    if by_ink < max(1, 0.7 * conflict.sum()) or by_word > max(2, 0.2 * conflict.sum()):
         return None
     # A key that is no ink's initial may stand for an ink all the same.
-    if not set(stimuli.colour.counts(answered)) <= set(said.counts(answered)):
+    by_keys = not any(map(colour_in, state.table[given].counts(answered)))
+    if by_keys and not set(stimuli.colour.counts(answered)) <= set(said.counts(answered)):
         return None
     origin = Origin(message("reading.origin.by_ink", name=Quoted(given)), {given: "response"})
     return Correctness(correct.astype(float), Column.constant("", len(correct)), origin)
