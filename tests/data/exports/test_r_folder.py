@@ -59,7 +59,8 @@ def has_our_differences(follow_ups, out, printed):
     theirs = pd.read_csv(out / "differences_from_r.csv")
     assert len(theirs)
     for row in theirs.itertuples():
-        pairs = [pair.replace(" - ", " − ") for pair in re.findall(r"\[(.*?)\]", row.contrast)]
+        named = row.contrast.replace("'-", "-")  # the CSV file guards such text from spreadsheets
+        pairs = [pair.replace(" - ", " − ") for pair in re.findall(r"\[(.*?)\]", named)]
         if not row.contrast.isascii() or "<" in row.contrast:  # R spells these by its locale
             continue
         name = " × ".join(f"({pair})" for pair in pairs) if pairs[1:] else pairs[0]
