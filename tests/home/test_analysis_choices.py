@@ -70,7 +70,7 @@ def test_choices_outlast_a_sheet_and_count_for_exports_and_reports(devices, tmp_
         page.get_by_label("Number of deviations").fill("2")
         button(page, "Analyse again").click()
         report = opened_by(page, "Open the report").text_content("main")
-        for said in ("±12.5 ms", "within 2 SD", "with age", "in 17 participants"):
+        for said in ("±12.5 ms", "beyond 2 SD", "with age", "in 17 participants"):
             assert said in report
 
         expect(page.get_by_text("Tables and figures")).to_have_count(3)
