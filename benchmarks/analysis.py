@@ -13,7 +13,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -51,6 +50,14 @@ import polars as pl
 condition, correct, rt = sys.argv[2:] or ("condition", "correct", "rt_ms")
 trials = pl.scan_csv(f"{sys.argv[1]}/*.csv", schema_overrides={rt: pl.Float64})
 print(trials.filter(pl.col(correct).cast(int) == 1).group_by(condition).agg(pl.mean(rt)).collect())
+"""
+# A process starts with its parent's peak memory as its own, so a small one must start each command.
+METER = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+seconds, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+print(os.waitstatus_to_exitcode(status), seconds, cpu, usage.ru_maxrss / 1024)
 """
 READING_ALONE = """
 import sys
@@ -131,14 +138,11 @@ def write_foreign(folder, tool, files, code="p{}", trials=TRIALS_PER_FILE):
 
 def measure(command, status_due=0):
     """Seconds, CPU seconds, which a busy machine distorts less, and peak MB."""
-    start = time.perf_counter()
-    with tempfile.TemporaryFile() as errors:
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        if os.waitstatus_to_exitcode(status) != status_due:
-            errors.seek(0)
-            sys.exit(errors.read().decode())
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    done = subprocess.run([sys.executable, "-c", METER, *command], capture_output=True, text=True)
+    status, *figures = map(float, done.stdout.split())
+    if status != status_due:
+        sys.exit(done.stderr)
+    return figures
 
 
 def best(commands, repeats):
