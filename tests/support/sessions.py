@@ -16,7 +16,7 @@ def rows_of(path):
 
 def right_target(recording, scene):
     """The target that answers the trial now due, or None on no-go."""
-    block = recording.plan.next_block(recording.correct)
+    block = recording.next_block()
     right = block.task.game.expected(block.trials[len(recording.correct) - block.start].stimulus)
     return next((target for target in scene.targets if target.answer in right), None)
 

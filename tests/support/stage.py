@@ -52,7 +52,8 @@ class SimulatedStage:
         if not flip.sure and self._drawn.is_stimulus:
             self.disturbances.add("unsure-onset")
         self.shown.append((flip.time, self._drawn))
-        self.player(self, self._drawn)
+        if not self._drawn.repainted:
+            self.player(self, self._drawn)
         return flip.time
 
     def next_press(self, until):

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from strooplab.app.audit.design_checks import DesignChecks, design_checks
+from strooplab.app.audit.scanner_runs import ScannerPreview, scanner_preview
 from strooplab.app.options.study_choice import DATA, StudyChoice
-from strooplab.experiments.design.audit import Audit, audit, duration_s
+from strooplab.experiments.design.audit import Audit, audit, duration_s, worst_imbalance
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.plan import Plan, balanced_after, make_plan
 from strooplab.experiments.design.task import Task
@@ -39,6 +40,7 @@ class TaskPreview:
     keys: tuple[tuple[str, str], ...]  # each with its answer, which is empty if that changes
     audit: Audit
     item_set: str  # empty unless the part's items rotate
+    worst_imbalance: float  # trials, wherever the first block is stopped
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class DryRun:
     checks: DesignChecks
     balanced_after: int  # participants, or any multiple of that
     steps: Sequence[Sequence[Step]]  # before each task, and after the last
+    scanner: ScannerPreview | None
 
 
 def dry_run(request: DryRunRequest) -> DryRun:
@@ -70,7 +73,14 @@ def dry_run(request: DryRunRequest) -> DryRun:
     seconds += sum(_seconds(step) for own in steps for step in own)
     minutes = max(round(seconds / 60), 1)
     return DryRun(
-        plan, tuple(intake), minutes, tasks, design_checks(study), balanced_after(study), steps
+        plan,
+        tuple(intake),
+        minutes,
+        tasks,
+        design_checks(study),
+        balanced_after(study),
+        steps,
+        scanner_preview(plan),
     )
 
 
@@ -81,13 +91,15 @@ def _seconds(step: Step) -> float:
 
 def _preview(plan: Plan, place: int) -> TaskPreview:
     task, blocks = plan.tasks[place], plan.blocks(place, "test")
+    worst = worst_imbalance(task, blocks[0])
+    blocks = [block[: task.typical_trials] for block in blocks]
     stimulus = blocks[0][0].stimulus
     context = task_context(base_context(plan.study.protocol), plan, task)
     targets = trial_scenes(task.game, stimulus, context).stimulus.targets
     places = task.game.fixed_places(stimulus)
     keys = tuple((t.key, places.get(t.answer, "")) for t in targets if t.key)
     seconds, item_set = duration_s(plan, place), plan.item_set(place)
-    return TaskPreview(task, len(blocks), seconds, keys, audit(task, blocks), item_set)
+    return TaskPreview(task, len(blocks), seconds, keys, audit(task, blocks), item_set, worst)
 
 
 def described_step(step: Step) -> Iterator[Message]:

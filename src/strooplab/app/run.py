@@ -25,6 +25,7 @@ class RunRequest:
     group: str | None = None  # by default drawn, or the one that the participant had before
     out: Path | None = None
     resume: Path | None = None  # with it, the fields above must agree with that session
+    simulate_scanner: bool = False  # rehearse a study with `[scanner]`, on pulses of our own
     window: WindowChoice = field(default_factory=WindowChoice)
 
     def __post_init__(self) -> None:
@@ -56,11 +57,15 @@ def run(
         return SessionOutcome.of(recording, "already-complete", warn)
     began(RunStart(recording.who.participant, recording.plan.seed, recording.plan.group))
     options = request.window.options(recording.file.record.window)
-    return run_in_window(recording, options, warn=warn, failed=failed)
+    return run_in_window(
+        recording, options, warn=warn, failed=failed, rehearsal=request.simulate_scanner
+    )
 
 
 def _started(request: RunRequest, warn: Tell) -> Recording:
     study = request.study.load()
+    if request.simulate_scanner and not study.protocol.scanner:
+        raise failure("window.no_scanner", option=Option("simulate_scanner", True))
     folder = writable_folder(request.out) if request.out else DATA
     require_display()
     for warning in study.warnings:

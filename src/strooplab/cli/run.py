@@ -23,6 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dry-run", action="store_true", help="print the design and an audit; open no window"
     )
+    parser.add_argument(
+        "--simulate-scanner",
+        action="store_true",
+        help="rehearse a scanner study on simulated pulses",
+    )
     study_options.add_arguments(parser)
     voice_flags.add_arguments(parser)
     window_options.add_arguments(parser)

@@ -97,7 +97,7 @@ class Window:
 
     def flip(self) -> float:
         flip = self._flips.flip()
-        if not flip.sure and self._drawn and self._drawn.is_stimulus:
+        if not flip.sure and self._drawn and self._drawn.is_stimulus and not self._drawn.repainted:
             self._faults.add("unsure-onset")
         return flip.time
 

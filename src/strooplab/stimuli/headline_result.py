@@ -15,6 +15,16 @@ MEAN_RT = "mean_rt"  # the measure of a task that has no effect to show
 BASELINES = {"stroop_effect": "congruent", "interference": "neutral"}
 
 
+@dataclass(frozen=True)
+class GameScore:
+    """The points of one person, or a group's mean."""
+
+    points: float
+    participants: int = 1
+    ci95: tuple[float, float] | None = None
+    earlier_best: float | None = None  # the person's, in the same game
+
+
 @dataclass(frozen=True, kw_only=True)
 class HeadlineResult:
     """The main effect of one person or a group. A number that cannot be computed is None."""
@@ -28,6 +38,7 @@ class HeadlineResult:
     accuracy: float
     mean_rt_ms: float | None
     condition_rt_ms: Mapping[str, float]  # of the conditions that have a usable RT
+    score: GameScore | None = None  # where the part has `points`
 
     @property
     def is_difference(self) -> bool:

@@ -94,6 +94,7 @@ class Scene:
     background: str
     shapes: tuple[Shape, ...]
     targets: tuple[Target, ...]
+    repainted: bool = False  # it was on show already, and only its clock has changed
 
     @property
     def is_stimulus(self) -> bool:

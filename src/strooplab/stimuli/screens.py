@@ -1,18 +1,33 @@
 """The screens around the trials: instructions, feedback, breaks and the result."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from strooplab.rules.base import Game, Stimulus
 from strooplab.stimuli.art import art_of
 from strooplab.stimuli.display_context import LEGIBLE, DisplayContext
 from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
+from strooplab.stimuli.headline_score import ScoreWords, leading_words
 from strooplab.stimuli.lettering import button, label, paragraph, wrap
 from strooplab.stimuli.palette import MUTED, PANEL, TEXT
 from strooplab.stimuli.pieces import bar
-from strooplab.stimuli.scene import Box, Picture, Scene, Text, column, fit, grid, overlay, place
+from strooplab.stimuli.scene import (
+    Box,
+    Picture,
+    Scene,
+    Shape,
+    Text,
+    column,
+    fit,
+    grid,
+    overlay,
+    place,
+    row,
+)
 from strooplab.stimuli.trial_scenes import solved
 
-CONTINUE = "continue"
+CONTINUE, COUNTDOWN = "continue", "321"
 _LINES_OVER_A_PICTURE = 4
 _BAR, _MARGIN = 116, 24  # of a sideways page
 
@@ -127,6 +142,46 @@ def block_start(context: DisplayContext, title: str, text: str, done: int, total
     return page(context, "block", title, text, progress, go_on="session.start")
 
 
+def announcement(context: DisplayContext, name: str, text: str, points: int | None = None) -> Scene:
+    """One large word, such as a number of the countdown, with any score under it."""
+    lines = [label(context, text, 180, bold=True, room=context.width - 100)]
+    if points is not None:
+        lines.append(label(context, score_text(context, _signed(points)), 64, MUTED, bold=True))
+    return context.scene(name, place(column(lines, 20), context.width / 2, context.height / 2))
+
+
+def score_text(context: DisplayContext, points: str) -> str:
+    return context.say("clock.score", points=points)
+
+
+def _signed(points: int) -> str:
+    return str(points).replace("-", "−")
+
+
+def scoreboard(
+    context: DisplayContext, seconds: int | None, points: int | None
+) -> tuple[Shape, ...]:
+    """The time left and the score, in the top corners.
+
+    Each letter is a shape, so that no new picture has to be made in the middle of a block.
+    """
+    left = "" if seconds is None else context.say("clock.time", seconds=str(seconds))
+    right = "" if points is None else score_text(context, _signed(points))
+    shapes: list[Picture] = []
+    for text, start in ((left, 90.0), (right, None)):
+        parts = re.findall(r"\d|−|[^\d−]+", text)
+        words = row((label(context, part, 52, MUTED, bold=True) for part in parts), 0)
+        x = context.width - 50 - words.width / 2 if start is None else start + words.width / 2
+        shapes.append(place(words, x, 60))
+    return context.scene("scoreboard", *shapes).shapes
+
+
+def scoreboard_samples(context: DisplayContext) -> list[Scene]:
+    """Scenes with all that a scoreboard and a countdown are made of, to be loaded ahead."""
+    board = replace(context.scene("gap"), shapes=scoreboard(context, 1234567890, -1))
+    return [board, *(announcement(context, "countdown", number) for number in COUNTDOWN)]
+
+
 def reading_pages(
     context: DisplayContext,
     title: str,
@@ -170,18 +225,22 @@ def closing(
 ) -> Scene:
     """The person's own result with its uncertainty, from each task's title and headline."""
     worded = [
-        (context.language.title(t), HeadlineWords(headline, context.language))
+        (context.language.title(t), leading_words(headline, context.language))
         for t, headline in headlines
     ]
     tiles = [_headline_tile(context, title, words) for title, words in worded]
     columns = (1 if len(tiles) < 3 else 2) if context.portrait else (3 if len(tiles) < 7 else 5)
     lines = [*dict.fromkeys(words.meaning for _, words in worded if words.meaning)]
-    lines.append(context.say("result.uncertain" if headlines else "session.over"))
+    if not all(headline.score for _, headline in headlines):
+        lines.append(context.say("result.uncertain"))
+    lines = lines or [context.say("session.over")]
     picture, title = grid(tiles, columns, 28), context.say("session.thanks")
     return page(context, "closing", title, "\n".join(lines), picture, note, go_on="session.finish")
 
 
-def _headline_tile(context: DisplayContext, title: str, words: HeadlineWords) -> Picture:
+def _headline_tile(
+    context: DisplayContext, title: str, words: HeadlineWords | ScoreWords
+) -> Picture:
     def line(text: str, size: float, fill: str = TEXT, bold: bool = False) -> Picture:
         return label(context, text, size, fill, bold=bold, room=410)
 

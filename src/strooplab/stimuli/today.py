@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
+from strooplab.stimuli.headline_score import leading_words
 from strooplab.stimuli.lettering import label, paragraph
 from strooplab.stimuli.palette import MUTED, PANEL, TEXT
 from strooplab.stimuli.scene import Box, Lines, Picture, Scene, column, grid, overlay, place
@@ -61,9 +62,11 @@ def today_screen(
         "best": today.best,
     }
     lines += [context.say(f"track.{name}") for name, applies in remarks.items() if applies]
+    if today.headline.score:
+        lines += filter(None, [leading_words(today.headline, context.language).interval])
     values = {**_values(context, today), "streak": str(today.streak)}
     tiles = [_tile(context, context.say(f"track.{name}"), value) for name, value in values.items()]
-    figures = grid(tiles, 2 if context.portrait else 4, 20)
+    figures = grid(tiles, 2 if context.portrait else len(tiles), 20)
     width = figures.width
     chart = _chart(context, today, width) if len(today.rts_ms) > 1 else Picture()
     small_print = Picture() if vigilance else _small_print(context, today, width)
@@ -87,7 +90,9 @@ def _values(context: DisplayContext, today: Today) -> dict[str, str]:
     if today.false_starts is not None:
         counts = {"lapse_count": str(today.lapses), "false_starts": str(today.false_starts)}
         return {"speed": f"{latest} /s", **counts}
+    words = leading_words(today.headline, context.language)
     return {
+        **({"score": words.figure} if today.headline.score else {}),
         "task_rt": f"{latest} ms",
         "simple_rt": "–" if today.simple_rt_ms is None else f"{today.simple_rt_ms:.0f} ms",
         "accuracy": f"{today.accuracy:.0%}",

@@ -66,6 +66,28 @@ class DoneStep(_Table):
     seconds: float | None = None
 
 
+class TimedTry(_Table):
+    """One block against the clock. Only a whole one counts."""
+
+    variant: str
+    phase: str
+    block: int  # as in its rows
+    start: int  # how many of the session's rows come before it
+    most: int  # trials that were dealt. A try that has answered them all is whole
+    trials: int | None = None  # None while it goes on, and after a crash
+    whole: bool = False
+
+
+class ScannerRun(_Table):
+    variant: str
+    block: int
+    first_trial: int  # a block that was stopped goes on as a further run
+    zero_ms: float  # the first stored volume, on the clock of the rows' `onset_ms`
+    length_ms: float = 0
+    pulses_ms: list[float] = Field(default=[])  # from that volume, so a dummy's is negative
+    simulated: bool = False
+
+
 class HandIn(_Table):
     """The result of a published page that a session's files were made from."""
 
@@ -122,6 +144,8 @@ class SessionRecord(_Table):
     answers: JsonTable | None = None
     steps: list[DoneStep] = Field(default=[])
     colour_check: ColourCheck | None = None
+    timed: list[TimedTry] = Field(default=[])
+    runs: list[ScannerRun] = Field(default=[])
     untried_keys: dict[str, list[str]] = Field(default={})
     resumes: list[Resumed] = Field(default=[])
     spoken: dict[str, dict[str, str]] = Field(default={})  # by variant, each answer's word

@@ -115,7 +115,8 @@ class SessionFile:
 
     def note(self, **keys: Any) -> None:
         """Add to the record."""
-        self.save(self.record.changed(**keys))
+        if keys:
+            self.save(self.record.changed(**keys))
 
     def save(self, record: SessionRecord) -> None:
         self.record, self._json = record, json_bytes(record.content)

@@ -25,7 +25,7 @@ def task(variant):
 
 def record(folder, name, variant, person=TRUTH, trials=96, **columns):
     plan = make_plan(load_study(variant, {"trials": trials}), 1)
-    rows = simulated_rows(plan, Identity(name, SESSION, "window"), person, Random(name))
+    rows, _ = simulated_rows(plan, Identity(name, SESSION, "window"), person, Random(name))
     rows = [replace(row, **columns) for row in rows]
     keys = {"format": 1, "participant": name, "study": variant, "session": SESSION}
     write_session(folder, SessionRecord.of(keys), rows)

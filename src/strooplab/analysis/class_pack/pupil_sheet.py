@@ -53,6 +53,8 @@ def pupil_sheet(scores: ClassScores, columns: list[PupilColumn]) -> PrintedSheet
 def _of_task(scores: ClassScores, task: TaskScores) -> Iterator[PupilColumn]:
     words, pupils = task.words, task.pupils
     of = f"{task.title}: " if len(scores.tasks) > 1 else ""
+    if points := {name: round(own.score.points) for name, own in pupils.items() if own.score}:
+        yield PupilColumn(f"{of}{words.say('clock.name')}", points, _FIGURE)
     times = {name: headline.whole_rt_ms for name, headline in pupils.items()}
     subtracted = (BASELINES.get(words.headline.measure), "incongruent")
     for condition in ("congruent", "neutral", "incongruent"):

@@ -11,7 +11,7 @@ from strooplab.analysis.core.columns import PERSON, Mask
 from strooplab.analysis.core.contrasts import difference
 from strooplab.analysis.core.stats import clustered_rate
 from strooplab.errors import StrooplabError
-from strooplab.rules import GAMES, confusion
+from strooplab.rules import GAMES, confusion, stroop_squared
 from strooplab.rules.rescore import rescore
 from strooplab.text.messages import Text, message
 
@@ -131,10 +131,11 @@ def rate_counts(scored: pd.DataFrame) -> pd.DataFrame:
 def _contra(scored: pd.DataFrame) -> tuple[Mask, Mask]:
     """Where the contra card was in hand, and where it was played.
 
-    Without a die, as in the junior game, it is simply the right answer and no choice.
+    Without a die, as in the junior game and Stroop Squared, it is simply the right answer and no choice.
     """
     offered = columns.equals(scored, "condition", "contra") | _holds_contra(scored, "hand")
     offered &= columns.filled(scored, "rule") & ("response" in scored)
+    offered &= ~columns.equals(scored, "kind", stroop_squared.CLASHING, stroop_squared.MATCHING)
     return offered, offered & _holds_contra(scored, "response")
 
 

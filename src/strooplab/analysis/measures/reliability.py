@@ -63,8 +63,8 @@ def split_half(scored: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
             ]
             if len(scores) >= MIN_PEOPLE:
                 r = _correlations(np.array(scores))
-                low, high = _stepped_up(np.quantile(r, [0.025, 0.975]).astype(float))
-                rows.append((variant, effect.name, _stepped_up(r.mean()), low, high, splits))
+                low, high = stepped_up(np.quantile(r, [0.025, 0.975]).astype(float))
+                rows.append((variant, effect.name, stepped_up(r.mean()), low, high, splits))
     return _table(rows, ["split_half", "split_half_low", "split_half_high", "splits"])
 
 
@@ -94,8 +94,8 @@ def _correlations(scores: Floats) -> Floats:
     return np.asarray((first * second).sum(axis=0) / np.where(spread > NO_SPREAD, spread, np.nan))
 
 
-def _stepped_up(r: Floats) -> Floats:
-    # The absolute value keeps a negative correlation above -1.
+def stepped_up(r: Floats) -> Floats:
+    """Spearman and Brown's formula. The absolute value keeps a negative r above -1."""
     return 2 * r / (1 + abs(r))
 
 

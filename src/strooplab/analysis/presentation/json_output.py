@@ -164,6 +164,7 @@ def _variants(summary: Summary) -> dict[str, Any]:
             "participants": int(people[name]),
             "simulated": name in simulated,
             "conditions": {},
+            "score": None,
             **{effect.name: _effect({"participants": 0}) for effect in EFFECTS},
             **{part: {} for part in ("scores", "rates", "errors", "trial_status")},
         }
@@ -180,6 +181,12 @@ def _variants(summary: Summary) -> dict[str, Any]:
     for variant, row in rows(effects):
         home = variant if row["effect"] in variant else variant["scores"]
         home[row["effect"]] = _effect(row)
+    for variant, row in rows(summary.scores):
+        variant["score"] = (
+            _plain(row, "mean", "sd", "participants")
+            | {"ci95": _interval(row["ci_low"], row["ci_high"])}
+            | _plain(row, "split_half", "split_half_by_time", "retest_icc")
+        )
     for variant, row in rows(summary.rates):
         interval = {"ci95": _interval(row["ci_low"], row["ci_high"])}
         variant["rates"][row["rate"]] = _plain(row, "trials", "events", "proportion") | interval

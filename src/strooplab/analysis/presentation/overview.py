@@ -37,6 +37,9 @@ def overview(summary: Summary) -> _Blocks:
     yield from map(_warning, caveats.unlike(summary))
     for result in summary.factorials:
         yield from _factorial(result, summary)
+    for variant, own_score in summary.scores.groupby("variant", sort=False):
+        yield Heading(named(str(variant), message("report.scores.title")))
+        yield views.scores(own_score)
     for variant in summary.variants:
         own = [setup.name for setup in summary.setups if setup.variant == variant]
         pooled = message("report.overview.setups", n=len(own)) if own else ""

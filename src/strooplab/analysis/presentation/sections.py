@@ -92,6 +92,8 @@ class _Sections:
     def in_order(self) -> _Blocks:
         summary = self._summary
         yield from starmap(self._analysis, enumerate(summary.factorials))
+        if view := views.scores(self._tables["scores"]):
+            yield from _section("scores", [explanation(message("report.scores.about")), view])
         yield from _section("setups", self._setups())
         if said := [*true_effects.conclusions(summary), *true_effects.gaps(summary)]:
             gist = "" if len(summary.headline) > 1 else said.pop(0)

@@ -453,3 +453,15 @@ def scales(frame: pd.DataFrame) -> TableView:
         _figure("alpha", f.coefficient),
     ]
     return table(frame, columns, "scales", by=None)
+
+
+def scores(frame: pd.DataFrame) -> TableView:
+    reliabilities = ("split_half", "split_half_by_time", "retest_icc")
+    columns = [
+        _PEOPLE,
+        _fixed("score", 1, "mean"),
+        _fixed("scale_sd", 1, "sd"),
+        _interval(ends="ci_{}"),
+        *(_figure(f"score_{n}", f.coefficient, n) for n in reliabilities if frame[n].notna().any()),
+    ]
+    return table(frame, columns, "scores")

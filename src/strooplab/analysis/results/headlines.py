@@ -12,7 +12,7 @@ from strooplab.analysis.core.columns import PERSON, USED
 from strooplab.analysis.core.stats import Record
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.readers import read
-from strooplab.stimuli.headline_result import MEAN_RT, HeadlineResult
+from strooplab.stimuli.headline_result import MEAN_RT, GameScore, HeadlineResult
 
 _Key = tuple[str, ...]
 
@@ -21,7 +21,7 @@ def headlines(summary: Summary) -> dict[str, HeadlineResult]:
     """By variant, for everyone together. One person's intervals come from their trials."""
     overall = contrasts.group_cells(summary.person_overall)
     conditions = contrasts.group_cells(_cells_behind_the_figure(summary))
-    found = _headlines(summary, ["variant"], overall, conditions, summary.effects)
+    found = _headlines(summary, ["variant"], overall, conditions, summary.effects, summary.scores)
     return {headline.variant: headline for headline in found.values()}
 
 
@@ -42,9 +42,10 @@ def person_headlines(summary: Summary) -> dict[str, dict[str, HeadlineResult]]:
     keys = ["variant", "participant"]
     overall = contrasts.group_cells(summary.person_overall, keys)
     effects = summary.person_effects.assign(participants=1)
+    scores = summary.person_scores.rename(columns={"score": "mean"})
     people: dict[str, dict[str, HeadlineResult]] = defaultdict(dict)
     for (variant, name), headline in _headlines(
-        summary, keys, overall, summary.person_cells, effects
+        summary, keys, overall, summary.person_cells, effects, scores
     ).items():
         people[variant][name] = headline
     return dict(people)
@@ -56,9 +57,11 @@ def _headlines(
     overall: pd.DataFrame,
     conditions: pd.DataFrame,
     effects: pd.DataFrame,
+    scores: pd.DataFrame,
 ) -> dict[_Key, HeadlineResult]:
     rts = _by(keys, conditions.dropna(subset="mean_rt_ms"))
     headlines = _by(keys, summary.headline_rows(effects))
+    points = {key: _score(row) for key, (row,) in _by(keys, scores).items()}
     found = {}
     for key, (whole,) in _by(keys, overall).items():
         variant = whole["variant"]
@@ -78,8 +81,14 @@ def _headlines(
             accuracy=whole["accuracy"],
             mean_rt_ms=_known(whole["mean_rt_ms"]),
             condition_rt_ms={cell["level"]: cell["mean_rt_ms"] for cell in rts.get(key, [])},
+            score=points.get(key),
         )
     return found
+
+
+def _score(row: Record) -> GameScore:
+    interval = None if _known(row.get("ci_low")) is None else (row["ci_low"], row["ci_high"])
+    return GameScore(row["mean"], row.get("participants", 1), interval)
 
 
 def _by(keys: list[str], table: pd.DataFrame) -> dict[_Key, list[Record]]:

@@ -25,6 +25,7 @@ def by_variant(summary: Summary) -> pd.DataFrame:
         .nunique()
         .rename("sessions"),
         overall[["trials", "accuracy", "mean_rt_ms"]],
+        *([summary.person_scores.set_index(PERSON)["score"]] if len(summary.scores) else []),
         _spread(summary.person_cells, "level", ["trials", "accuracy", "mean_rt_ms"]),
         _spread(summary.person_effects, "effect", ["ms", "ci_low_ms", "ci_high_ms", "error_cost"]),
         _spread(rates.assign(rate_=rates["events"] / rates["trials"]), "rate", ["rate_"]),

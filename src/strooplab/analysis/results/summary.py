@@ -19,6 +19,7 @@ from strooplab.analysis.measures import (
     comparison,
     games,
     order_effects,
+    points,
     reliability,
     repetitions,
     session_quality,
@@ -301,6 +302,22 @@ class Summary:
     @cached_property
     def errors(self) -> pd.DataFrame:
         return games.named_errors(self.scored)
+
+    @cached_property
+    def session_scores(self) -> pd.DataFrame:
+        return points.session_scores(self.marked, self.reading.records)
+
+    @cached_property
+    def person_scores(self) -> pd.DataFrame:
+        return points.person_scores(self.session_scores)
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """A row for each variant that has `points`."""
+        sessions = self.session_scores
+        return points.group_scores(
+            sessions, self.of_one_setup(sessions) if len(sessions) else sessions
+        )
 
     @cached_property
     def steps(self) -> pd.DataFrame:

@@ -84,6 +84,8 @@ TABLES: dict[str, Callable[[Summary], pd.DataFrame]] = {
     "setups": lambda s: setups.membership(s.setups),
     "setup_conditions": lambda s: _by_setup(s, lambda each: each.conditions),
     "setup_effects": lambda s: _by_setup(s.resampled(), _effects_and_reliability),
+    "scores": lambda s: s.scores,
+    "session_scores": lambda s: s.session_scores,
     "game_conditions": _game_conditions,
     "rates": lambda s: s.rates,
     "errors": lambda s: s.errors,

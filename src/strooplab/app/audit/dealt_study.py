@@ -1,8 +1,10 @@
 """A study dealt to whole cycles of people who are always right, for the audit and for `power`."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from random import Random
 
 import numpy as np
 import pandas as pd
@@ -35,7 +37,7 @@ def deal(study: Study, *, briefly: bool = False) -> DealtStudy:
     """Two cycles if `briefly`, and otherwise enough to tell a bias from chance."""
     protocol, cycle = study.protocol, cycle_length(study)
     longest = max(
-        sum(task.design.trials for task in study.tasks_of(group))
+        sum(task.typical_trials for task in study.tasks_of(group))
         for group in protocol.groups or ("",)
     )
     each = longest * protocol.sessions
@@ -59,12 +61,16 @@ def deal(study: Study, *, briefly: bool = False) -> DealtStudy:
 
 def _right_answers(plan: Plan, who: Identity) -> Iterator[tuple[Row, Experience]]:
     parts: dict[int, list[Row]] = {place: [] for place in range(len(plan.tasks))}
-    base, done = base_context(plan.study.protocol), 0
+    base, done, stops = base_context(plan.study.protocol), 0, Random(plan.seed)
     contexts = [task_context(base, plan, task) for task in plan.tasks]
     while block := plan.next_block([True] * done):
         done += len(block.trials)
         name, game = block.task.variant.name, block.task.game
-        for trial in block.trials if block.phase == "test" else ():
+        # The clock stops each person somewhere else.
+        reached = math.ceil(block.task.typical_trials * stops.uniform(0.6, 1.4))
+        for trial in (
+            block.trials[: reached if block.seconds else None] if block.phase == "test" else ()
+        ):
             right, shown = (
                 game.expected(trial.stimulus),
                 contexts[block.place].shown(trial.stimulus),
@@ -73,5 +79,5 @@ def _right_answers(plan: Plan, who: Identity) -> Iterator[tuple[Row, Experience]
             parts[block.place].append(make_row(who, name, game, trial, response, shown=shown))
     for place, rows in parts.items():
         stimuli = (trial.stimulus for block in plan.blocks(place, "test") for trial in block)
-        part = [(stimulus, row.shown) for stimulus, row in zip(stimuli, rows, strict=True)]
+        part = [(stimulus, row.shown) for stimulus, row in zip(stimuli, rows, strict=False)]
         yield from zip(rows, experiences(plan.tasks[place].game, part), strict=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from strooplab.app.closing_screen import own_result
+from strooplab.app.closing_screen import own_headlines, own_result
 from strooplab.app.diary.tagging import change_tag, known_tags
 from strooplab.errors import StrooplabError
 from strooplab.experiments.session.questions import Dialogue
@@ -53,10 +53,8 @@ class DayResult:
         if person is None:
             yield no_result_screen(context)
             return
-        from strooplab.analysis.results.headlines import headlines_of_files
-
         path, who = recording.file.path, recording.who
-        today = _today(person, headlines_of_files([path])[recording.plan.tasks[-1].variant.name])
+        today = _today(person, own_headlines(recording)[recording.plan.tasks[-1].variant.name])
         note = context.say("session.simulated") if who.source == SIMULATED else ""
         self._close_experiment(person)
         known = known_tags(context, person)

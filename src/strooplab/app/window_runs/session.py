@@ -20,6 +20,7 @@ from strooplab.lab.marker_ports import open_markers
 from strooplab.lab.opening import WindowOptions, open_window
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.font import require_shaping
+from strooplab.store.scanner_runs import pulse_warnings
 
 # Given the open stage, it yields the stage to run on and whoever answers there.
 WhoAnswers = Callable[[Stage], AbstractContextManager[tuple[Stage, Responder]]]
@@ -40,6 +41,8 @@ class SessionOutcome:
     def of(cls, recording: Recording, ending: Ending, warn: Tell) -> "SessionOutcome":
         """First makes certain that the file does hold the trials, and tells `warn` what it took."""
         for warning in recording.file.secure():
+            warn(warning)
+        for warning in pulse_warnings(recording.file.record):
             warn(warning)
         voice = recording.plan.study.protocol.voice
         checked = recording.file.record.colour_check
@@ -78,6 +81,7 @@ def run_in_window(
     failed: Callable[[SessionOutcome], None],
     answering: WhoAnswers | None = None,
     opening: Opening = IN_FULL,
+    rehearsal: bool = False,
     closing: Callable[[Recording, DisplayContext], Dialogue[None]] = _own_result,
 ) -> SessionOutcome:
     """Run the recording's session and close its file.
@@ -95,7 +99,7 @@ def run_in_window(
             stage, responder = stack.enter_context(playing)
             if markers:
                 markers.clock = stage.now
-            run_session(stage, recording, responder, markers, opening)
+            run_session(stage, recording, responder, markers, opening, rehearsal=rehearsal)
         except Declined:
             recording.discard()
             return SessionOutcome.of(recording, "declined", warn)

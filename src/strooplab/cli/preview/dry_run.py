@@ -14,9 +14,11 @@ from strooplab.analysis.core.labels import (
 from strooplab.analysis.power.sample_size import GROUP, TRIAL_SD, TRUE_SD
 from strooplab.analysis.presentation.terminal import plain_console, print_line, print_table
 from strooplab.app.audit.design_checks import DesignChecks, VariantCheck
+from strooplab.app.audit.scanner_runs import ScannerPreview
 from strooplab.app.dry_run import DryRun, TaskPreview, described_step
 from strooplab.cli.preview.audit import print_audit, say, warn
 from strooplab.store.settings.steps import Step
+from strooplab.store.settings.trial_settings import spelt_wait
 from strooplab.text.messages import Message, Option, Text, command, joined, listed, message
 from strooplab.text.numbers import Numeral, percent
 
@@ -36,6 +38,8 @@ def print_dry_run(found: DryRun) -> None:
         if preview is last_of[name] and not study.protocol.analysis:
             _print_check(console, checks.variants[name], checks)
     _print_steps(console, found.steps[-1])
+    if found.scanner and (scanner := study.protocol.scanner):
+        say(console, *_in_scanner(found.scanner, scanner.dummy_volumes), after_gap=True)
     if any(check.precision for check in checks.variants.values()):
         say(console, joined(_precision_note(checks.difference_ms)), after_gap=True)
     for name, check in checks.variants.items():
@@ -97,12 +101,19 @@ def _design(preview: TaskPreview) -> Iterator[Message]:
     if design.order == "fixed" or any(row.chunk for row in preview.task.rows):
         yield message("preview.fixed" if design.order == "fixed" else "preview.chunks")
     values = vars(design) | {
-        "fixation_ms": _span(design.fixation_ms),
-        "gap_ms": _span(design.gap_ms),
+        "fixation_ms": Numeral(spelt_wait(design.fixation_ms)),
+        "gap_ms": Numeral(spelt_wait(design.gap_ms)),
     }
     key = "preview.length_to_criterion" if design.practice_criterion else "preview.length"
+    if design.time_limit_s or design.practice_s:
+        key, values["typical"] = "preview.by_the_clock", preview.task.typical_trials
+        for name, seconds in (("practice", design.practice_s), ("trials", design.time_limit_s)):
+            count = getattr(design, name)
+            own = "preview.seconds" if seconds and count else "preview.trials"
+            values[name] = message(own, n=count, seconds=seconds)
     yield message(key, blocks=preview.blocks, minutes=preview.seconds / 60, **values)
     yield message("preview.trial", **values)
+    yield from _pace(preview)
     if any(soas := sorted({soa for soa, _ in times})):
         yield message("preview.soa", times=listed(soas))
     if exposures := sorted({ms for _, ms in times if ms}):
@@ -111,8 +122,28 @@ def _design(preview: TaskPreview) -> Iterator[Message]:
     yield message("preview.keys" if preview.keys else "preview.no_keys", keys=keys)
 
 
-def _span(span: tuple[float, float]) -> Numeral:
-    return Numeral("–".join(f"{ms:g}" for ms in dict.fromkeys(span)))
+def _pace(preview: TaskPreview) -> Iterator[Message]:
+    design = preview.task.design
+    if design.points:
+        yield message("preview.points", right=design.points.right, wrong=design.points.wrong)
+    if design.onset_interval_ms:
+        yield message("preview.schedule", times=Numeral(spelt_wait(design.onset_interval_ms)))
+    if design.time_limit_s:
+        yield message("preview.at_any_stop", trials=preview.worst_imbalance)
+
+
+def _in_scanner(found: ScannerPreview, dummies: int) -> Iterator[Message]:
+    for number, run in enumerate(found.runs, 1):
+        key = "preview.run_with_dummies" if dummies else "preview.run"
+        yield message(key, number=number, dummies=dummies, **vars(run))
+    if own := found.efficiency:
+        yield message(
+            "preview.efficiency",
+            level=_named(own.contrast[0]),
+            other=_named(own.contrast[1]),
+            **vars(own),
+        )
+        yield message("preview.best_seed", best=own.best, seed=own.best_seed)
 
 
 def _print_sequence(console: Console, preview: TaskPreview) -> None:

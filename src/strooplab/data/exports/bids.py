@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from itertools import accumulate
+from itertools import accumulate, count
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +16,10 @@ from strooplab import __version__
 from strooplab.data.exports import bids_columns
 from strooplab.data.tables import inert
 from strooplab.store.drafts import filled_whole
-from strooplab.store.record import SessionRecord, colour_checks
+from strooplab.store.record import ScannerRun, SessionRecord, colour_checks
 from strooplab.store.row import SIMULATED, is_own_column
 
 BIDS_VERSION = "1.10.0"
-_Missing = Mapping[tuple[str, str], int]  # earlier sessions, by participant and session
 _REQUIRED = ("onset_ms", "duration_ms", "condition", "rt_ms", "correct")
 
 
@@ -32,10 +31,8 @@ def write_bids(
     answers: pd.DataFrame | None = None,
 ) -> None:
     """`answers` has a row of text for each participant, from their questionnaires."""
-    # A session that was set aside keeps its number, so that "after" does not become "before".
-    missing = {(each.participant, each.session): each.sessions_missing for each in records.values()}
     with filled_whole(folder) as draft:
-        _write(trials, draft, missing, progress)
+        _write(trials, draft, records, progress)
         people = pd.DataFrame() if answers is None else answers
         if checks := colour_checks(records.values()):
             people = people.join(pd.Series(checks, name="colour_check"), how="outer")
@@ -59,7 +56,10 @@ def labels(names: Iterable[str]) -> dict[str, str]:
 
 
 def _write(
-    trials: pd.DataFrame, root: Path, missing: _Missing, progress: Callable[[int, int], None] | None
+    trials: pd.DataFrame,
+    root: Path,
+    records: Mapping[str, SessionRecord],
+    progress: Callable[[int, int], None] | None,
 ) -> None:
     people, tasks = (labels(trials[name].unique()) for name in ("participant", "variant"))
     trials = trials.assign(**{name: math.nan for name in _REQUIRED if name not in trials})
@@ -69,7 +69,7 @@ def _write(
     has_sessions = bool((trials["session"] != "").any())
     for done, (code, theirs) in enumerate(trials.groupby("participant", observed=True), 1):
         subject = f"sub-{people[str(code)]}"
-        _write_person(theirs, root / subject, tasks, names, has_sessions, missing)
+        _write_person(theirs, root / subject, tasks, names, has_sessions, records)
         if progress:
             progress(done, len(people))
     for variant, task in tasks.items():
@@ -77,7 +77,7 @@ def _write(
         levels = {n: sorted(set(map(_text, cells[n].unique())) - {"n/a"}) for n in cells.columns}
         content = {"TaskName": variant, **bids_columns.describe(names, levels)}
         _write_json(root / f"task-{task}_events.json", content)
-    _describe(root, trials, list(tasks))
+    _describe(root, trials, list(tasks), [run for each in records.values() for run in each.runs])
 
 
 def _describe_people(trials: pd.DataFrame, root: Path, answers: pd.DataFrame) -> None:
@@ -106,29 +106,58 @@ def _write_person(
     tasks: Mapping[str, str],
     names: list[str],
     sessions: bool,
-    missing: _Missing,
+    records: Mapping[str, SessionRecord],
 ) -> None:
     starts = {session: _start(session) for session in trials["session"].unique()}
     if dated := {session: start for session, start in starts.items() if start}:
         order = sorted(dated, key=lambda name: dated[name].astimezone(UTC))
         order += [session for session in starts if session not in dated]
-        gaps = accumulate((missing.get((trials["participant"].iloc[0], s), 0) for s in order), max)
+        # A session that was set aside keeps its number, so that "after" does not become "before".
+        own = (records[file] for file in trials["file"].unique() if file in records)
+        missing = {record.session: record.sessions_missing for record in own}
+        gaps = accumulate((missing.get(session, 0) for session in order), max)
         visits = {s: str(n + gap) for n, (s, gap) in enumerate(zip(order, gaps, strict=True), 1)}
     else:
         visits = labels(starts)
     for (session, variant), task in trials.groupby(["session", "variant"], observed=True):
         visit = [f"ses-{visits[str(session)]}"] if sessions else []
-        runs = task.groupby("file", observed=True, sort=False)
-        for number, (_, run) in enumerate(runs, 1):
-            parts = [home.name, *visit, f"task-{tasks[str(variant)]}"]
-            parts += [f"run-{number}"] if len(runs) > 1 else []
-            path = home.joinpath(*visit, "beh", "_".join([*parts, "events.tsv"]))
-            cells = zip(*(_cells(name, run[name]) for name in names), strict=True)
-            _write_tsv(path, list(map(bids_columns.name_of, names)), cells)
+        files = task.groupby("file", observed=True, sort=False)
+        stem, scans = "_".join([home.name, *visit, f"task-{tasks[str(variant)]}"]), count(1)
+        for number, (file, rest) in enumerate(files, 1):
+            for run, own_trials in _scanner_runs(rest, records.get(str(file))):
+                path = home.joinpath(*visit, "func", f"{stem}_run-{next(scans)}_events.tsv")
+                rest = rest.drop(own_trials.index)
+                _write_events(path, _from_first_volume(own_trials, run), names)
+            name = f"{stem}_run-{number}_events.tsv" if len(files) > 1 else f"{stem}_events.tsv"
+            if len(rest):
+                _write_events(home.joinpath(*visit, "beh", name), rest, names)
     if dated:
         times = {session: start.isoformat(timespec="seconds") for session, start in dated.items()}
         rows = [(f"ses-{label}", times.get(session, "n/a")) for session, label in visits.items()]
         _write_tsv(home / f"{home.name}_sessions.tsv", ("session_id", "acq_time"), rows)
+
+
+def _scanner_runs(
+    trials: pd.DataFrame, record: SessionRecord | None
+) -> list[tuple[ScannerRun, pd.DataFrame]]:
+    """One variant's trials in one file, by run. Practice is in none."""
+    found, left = [], trials[trials["phase"] == "test"]
+    for run in reversed(record.runs if record else ()):
+        is_own = (left["variant"] == run.variant) & (left["block"] == run.block)
+        if (is_own := is_own & (left["trial"] >= run.first_trial)).any():
+            found.append((run, left[is_own]))
+            left = left[~is_own]
+    return found[::-1]
+
+
+def _from_first_volume(trials: pd.DataFrame, run: ScannerRun) -> pd.DataFrame:
+    times = trials.columns.intersection(["onset_ms", "planned_onset_ms"])
+    return trials.assign(**{name: trials[name] - run.zero_ms for name in times})
+
+
+def _write_events(path: Path, trials: pd.DataFrame, names: list[str]) -> None:
+    cells = zip(*(_cells(name, trials[name]) for name in names), strict=True)
+    _write_tsv(path, list(map(bids_columns.name_of, names)), cells)
 
 
 def _start(session: str) -> datetime | None:
@@ -153,7 +182,9 @@ def _text(text: str) -> str:
     return str(inert(re.sub(r"[\0-\x1f\x85\u2028\u2029]", " ", text).replace('"', "”"))) or "n/a"
 
 
-def _describe(root: Path, trials: pd.DataFrame, variants: list[str]) -> None:
+def _describe(
+    root: Path, trials: pd.DataFrame, variants: list[str], runs: list[ScannerRun]
+) -> None:
     simulated = int((trials["source"] == SIMULATED).sum())
     name = f"{'SIMULATED response' if simulated else 'Response'} times in {', '.join(variants)}"
     description = {
@@ -175,6 +206,10 @@ def _describe(root: Path, trials: pd.DataFrame, variants: list[str]) -> None:
         "missing value. Rows whose phase is 'practice' are not test trials. The files "
         "task-*_events.json describe the columns.",
     ]
+    if runs:
+        paragraphs.append("In func/, each run's onsets count from its first stored volume.")
+    if any(run.simulated for run in runs):
+        paragraphs.append("The scanner's pulses of some or all runs are SIMULATED.")
     (root / "README").write_bytes(("\n\n".join(paragraphs) + "\n").encode())
 
 

@@ -12,9 +12,10 @@ from strooplab.data.readers.core.cells import Mask
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.removals import Removal, counted
 from strooplab.errors import failure, nearest
-from strooplab.store.record import SessionRecord
+from strooplab.store.record import SessionRecord, TimedTry
 from strooplab.store.register import Register, mark, read_register
 from strooplab.store.row import GROUP
+from strooplab.store.scanner_runs import pulse_warnings
 from strooplab.store.standing import StoredSession, as_found, judged, namesakes
 from strooplab.text.messages import Listed, Message, Option, Quoted, command, listed, message
 
@@ -56,9 +57,15 @@ def corrected(
     counts = np.ones(len(trials), bool)
     changed = {key: s for key, s in sessions.items() if not s.counts or s.record != s.recorded}
     changes: dict[str, list[tuple[Rows, str]]] = defaultdict(list)
+    for key, each in sessions.items():
+        for cut in _cut_tries(each.recorded):
+            rows = (trials["file"] == key[0]) & (trials["variant"] == cut.variant)
+            rows &= (trials["phase"] == cut.phase) & (trials["block"] == cut.block)
+            if cut.trials is not None or rows.sum() < cut.most:
+                counts[rows.to_numpy()] = False
     for group in trial_groups(trials) if changed else ():
         if own := changed.get((group.file,)) or changed.get((group.file, *group.identity[:2])):
-            counts[group.rows] = own.counts
+            counts[group.rows] &= own.counts
             if own.participant != own.recorded.participant:
                 changes["participant"].append((group.rows, own.participant))
             if own.record.group != own.recorded.group and GROUP in trials:
@@ -111,6 +118,11 @@ def withdrawn(register: Register, sessions: Collection[StoredSession]) -> int:
     return len(left - {mark(each.participant) for each in sessions if each.counts})
 
 
+def _cut_tries(record: SessionRecord) -> list[TimedTry]:
+    """The tries against the clock that were interrupted, and have trials."""
+    return [each for each in record.timed if not each.whole and each.trials != 0]
+
+
 def of_study(
     sessions: Mapping[SessionKey, StoredSession], name: str
 ) -> dict[SessionKey, StoredSession]:
@@ -146,6 +158,9 @@ def remarks(sessions: Sequence[StoredSession]) -> tuple[list[Message], list[Mess
     if twice := namesakes(counting):
         warnings.append(message("sessions.namesakes", codes=listed(twice)))
     warnings += _in_several_studies(counting)
+    if cut := [s for s in counting if any(t.phase == "test" for t in _cut_tries(s.record))]:
+        warnings.append(message("sessions.cut_tries", count=len(cut), sessions=_named(cut)))
+    warnings += (said for each in counting for said in pulse_warnings(each.record))
     if moved := [
         s
         for s in counting

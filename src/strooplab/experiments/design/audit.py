@@ -1,14 +1,14 @@
 """Count what a dealt sequence holds, for the dry run: cells, contingency and repetitions."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from strooplab.experiments.design.plan import Plan, Trial
 from strooplab.experiments.design.task import Task
 from strooplab.rules.base import right_key
-from strooplab.store.settings.trial_settings import MARK_MS
 
 _SCREEN_S = 10  # allowed for each screen that waits for a key
 _MOST_ROWS = 12  # of the counts per cell
@@ -84,6 +84,16 @@ def _with_factors(rows: list[str], cells: list[dict[str, str]]) -> list[str]:
     return rows
 
 
+def worst_imbalance(task: Task, block: Sequence[Trial]) -> float:
+    """The most trials by which any condition is ever ahead of its share of the block, or behind."""
+    conditions = [task.game.condition(trial.stimulus) for trial in block]
+    return max(
+        abs(so_far - done * total / len(block))
+        for condition, total in Counter(conditions).items()
+        for done, so_far in enumerate(accumulate(int(each == condition) for each in conditions), 1)
+    )
+
+
 def duration_s(plan: Plan, place: int) -> float:
     """How long a task takes a typical person who passes the practice at once."""
     task = plan.tasks[place]
@@ -91,12 +101,20 @@ def duration_s(plan: Plan, place: int) -> float:
     if task.design.practice:
         blocks = plan.blocks(place, "practice") + blocks
     total_ms = 0.0
-    for trial in (trial for block in blocks for trial in block):
+    for block in blocks:
+        limit_s = task.design.time_limit_s if block[0].phase == "test" else task.design.practice_s
+        total_ms += min(_block_ms(task, block), 1000 * (limit_s or math.inf))
+    return total_ms / 1000 + _SCREEN_S * (len(blocks) + 4)
+
+
+def _block_ms(task: Task, block: Sequence[Trial]) -> float:
+    total_ms = sum(trial.interval_ms for trial in block)
+    for trial in (trial for trial in block if not trial.interval_ms):
         answered = bool(task.game.expected(trial.stimulus))
         total_ms += trial.gap_ms + trial.fixation_ms + trial.stimulus.lead_ms
         total_ms += (
             min(task.variant.typical_rt_ms, trial.deadline_ms) if answered else trial.deadline_ms
         )
         total_ms += task.design.call_ms * (answered and task.game.takes_calls)
-        total_ms += MARK_MS * (task.design.feedback in ("always", trial.phase))
-    return total_ms / 1000 + _SCREEN_S * (len(blocks) + 4)
+        total_ms += task.design.feedback_ms * (task.design.feedback in ("always", trial.phase))
+    return total_ms

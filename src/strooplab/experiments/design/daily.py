@@ -9,6 +9,7 @@ from typing import Any
 from strooplab.errors import failure
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.design.variants import load_variant
+from strooplab.experiments.design.waits import typical
 from strooplab.rules.simple import VIGILANCE
 from strooplab.store.record import DAILY, SessionRecord
 from strooplab.store.row import BROWSER
@@ -99,7 +100,7 @@ def parts(
     variant = load_variant(str(choices["variant"]))
     if variant.game == simple.variant.game:
         raise failure("design.daily_simple")
-    gap_ms = mean(usual.design.gap_ms)
+    gap_ms = typical(usual.design.gap_ms)
     usual_ms = gap_ms + mean(usual.design.fixation_ms) + usual.variant.typical_rt_ms
     own_ms = gap_ms + mean(variant.design.fixation_ms) + variant.typical_rt_ms
     steps = max(int(usual.design.trials * usual_ms / own_ms / _TRIAL_STEP + 0.25), 2)
@@ -109,6 +110,10 @@ def parts(
         "practice": Design().practice if first_time else usual.design.practice,
         **({"keys": choices["keys"]} if "keys" in choices else {}),
     }
+    if variant.design.time_limit_s:  # it has its own length, and after the first day no practice
+        own = {"trials": trials} if trials else {}
+        task = {key: task[key] for key in task.keys() - {"trials", "practice"}} | own
+        task |= {} if first_time else {"practice": 0}
     shorter = min((trials or usual.design.trials) / usual.design.trials, 1)
     reactions = {
         "variant": simple.variant.name,

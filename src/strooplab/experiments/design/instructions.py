@@ -18,6 +18,9 @@ def instruction_pages(task: Task, context: DisplayContext) -> list[Scene]:
         (heading, _text(p, context), _example(p.example, task) if p.example else None)
         for p in pages
     ]
+    if points := task.design.points:
+        signed = {name: f"{n:+d}".replace("-", "−") for name, n in vars(points).items()}
+        contents.append((heading, context.say("clock.points", **signed), None))
     if special := [context.say(f"special.{name}") for name in _special(task, context)]:
         contents.append((context.say("special.title"), "\n\n".join(special), None))
     return [

@@ -66,6 +66,7 @@ def _fitted(part: Part, variant: Variant, colours: list[str], fixed: set[str]) -
 
 def inexact_counts(tasks: Sequence[Task]) -> Iterator[Message]:
     for task in tasks:
-        if task.rows and task.design.trials % (total := task.items("test").total()):
+        is_counted = task.rows and not task.design.time_limit_s
+        if is_counted and task.design.trials % (total := task.items("test").total()):
             file, trials = task.design.items, task.design.trials
             yield message("design.items.inexact", file=file, total=total, trials=trials)

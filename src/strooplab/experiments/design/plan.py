@@ -1,5 +1,6 @@
 """One participant's way through a study: the order of tasks, the key mapping and every trial."""
 
+import itertools
 import math
 import secrets
 from collections import Counter
@@ -12,9 +13,12 @@ from strooplab.experiments.design.dealing.item_sequence import item_sequence
 from strooplab.experiments.design.dealing.sequence import block_sizes, sequence
 from strooplab.experiments.design.dealing.written_order import chunk_sequence
 from strooplab.experiments.design.groups import Allotment
+from strooplab.experiments.design.pacing import round_size
 from strooplab.experiments.design.study import Study
 from strooplab.experiments.design.task import Task
+from strooplab.experiments.design.waits import waits
 from strooplab.rules.base import Stimulus
+from strooplab.store.record import TimedTry
 from strooplab.store.row import EXPOSURE, GROUP, ORDER, SOA
 from strooplab.store.settings.trial_settings import Design
 
@@ -29,6 +33,7 @@ class Trial:
     fixation_ms: float
     deadline_ms: float
     extra: tuple[tuple[str, str], ...] = ()  # its cell in each of the study's own columns
+    interval_ms: float = 0  # to the next onset, where there is a schedule
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,18 @@ class Block:
     phase: str
     number: int  # within this task and phase, from 1
     start: int  # how many of the session's trials come before it
-    trials: tuple[Trial, ...]
+    trials: tuple[Trial, ...]  # against the clock, more than anyone answers, until it has stopped
+    scored_from: int = 0  # the first of the session's trials that counts toward its points
+    is_retaken: bool = False  # since a try against the clock was interrupted
+
+    @property
+    def seconds(self) -> float | None:
+        return _seconds(self.task.design, self.phase)
+
+    def points_after(self, correct: Sequence[bool | None]) -> int | None:
+        """The score once the session has these answers, if the task has points."""
+        points = self.task.design.points
+        return points.total(correct[self.scored_from :]) if points else None
 
 
 @dataclass(frozen=True)
@@ -67,10 +83,10 @@ class Plan:
 
     @cached_property
     def orders(self) -> list[list[int]]:
-        count = len(self._written)
+        size = len(self._written)
         if "order" in self.study.protocol.counterbalance:
-            return williams_square(count)
-        return [list(range(count))]
+            return williams_square(size)
+        return [list(range(size))]
 
     @cached_property
     def tasks(self) -> tuple[Task, ...]:
@@ -143,45 +159,74 @@ class Plan:
         if key not in self._dealt:
             rng = Random(f"{self.seed}/{place}/{phase}/{attempt}")
             task = self.tasks[place]
+            dealt = _stimuli(task, phase, self._item_turn(place), rng)
+            if _seconds(task.design, phase):
+                dealt = [[stimulus for own in dealt for stimulus in own]]
             self._dealt[key] = [
-                [_trial(task, phase, each, self._extra(task, each), rng) for each in block]
-                for block in _stimuli(task, phase, self._item_turn(place), rng)
+                _spaced(
+                    [_trial(task, phase, each, self._extra(task, each), rng) for each in block],
+                    task.design,
+                    rng,
+                )
+                for block in dealt
             ]
         return self._dealt[key]
 
-    def next_block(self, correct: Sequence[bool | None]) -> Block | None:
+    def next_block(
+        self, correct: Sequence[bool | None], tries: Sequence[TimedTry] = ()
+    ) -> Block | None:
         """The block that holds the next trial, given whether each trial so far was right.
 
-        The whole course follows from the seed and these answers, so a session can be resumed.
+        The whole course follows from the seed, these answers and where the clock stopped each of
+        the `tries`, so a session can be resumed.
         """
-        start = 0
+        start, stops = 0, iter(tries)
         blocks: Counter[tuple[str, str]] = Counter()
         trials: Counter[tuple[str, str]] = Counter()
         for place, task in enumerate(self.tasks):
-            for phase, number, block in self._course(place, correct[start:]):
+            scored_from = start
+            for phase, number, block, retaken in self._course(place, correct[start:], stops):
                 key = (task.variant.name, phase)
-                blocks[key] += 1
+                blocks[key] += bool(block)
+                if phase == "practice" or number == 1:
+                    scored_from = start
                 if len(correct) < start + len(block):
-                    numbered = (
+                    numbered = tuple(
                         replace(trial, block=blocks[key], number=i)
                         for i, trial in enumerate(block, trials[key] + 1)
                     )
-                    return Block(task, place, phase, number, start, tuple(numbered))
+                    return Block(task, place, phase, number, start, numbered, scored_from, retaken)
                 start += len(block)
                 trials[key] += len(block)
         return None
 
     def _course(
-        self, place: int, correct: Sequence[bool | None]
-    ) -> Iterator[tuple[str, int, list[Trial]]]:
-        design = self.tasks[place].design
-        size = design.practice
-        for attempt in range(1, design.practice_rounds + 1 if size else 0):
-            yield "practice", attempt, self.blocks(place, "practice", attempt)[0]
-            answers = correct[(attempt - 1) * size : attempt * size]
-            if len(answers) < size or sum(map(bool, answers)) / size >= design.practice_criterion:
+        self, place: int, correct: Sequence[bool | None], stops: Iterator[TimedTry]
+    ) -> Iterator[tuple[str, int, list[Trial], bool]]:
+        """Each block's phase, its number, its trials, and whether it is taken again."""
+        design, done, attempts = self.tasks[place].design, 0, itertools.count(1)
+        for number in range(1, design.practice_rounds + 1 if design.practice else 0):
+            for again, block in enumerate(self._tries(place, "practice", attempts, stops)):
+                yield "practice", number, block, bool(again)
+                answers, done = correct[done : done + len(block)], done + len(block)
+            if not answers or sum(map(bool, answers)) / len(answers) >= design.practice_criterion:
                 break
-        yield from (("test", i, block) for i, block in enumerate(self.blocks(place, "test"), 1))
+        if design.time_limit_s:
+            for again, block in enumerate(self._tries(place, "test", itertools.count(1), stops)):
+                yield "test", 1, block, bool(again)
+        else:
+            for number, block in enumerate(self.blocks(place, "test"), 1):
+                yield "test", number, block, False
+
+    def _tries(
+        self, place: int, phase: str, attempts: Iterator[int], stops: Iterator[TimedTry]
+    ) -> Iterator[list[Trial]]:
+        """One block as far as its clock let it come, after any tries that were interrupted."""
+        for attempt in attempts:
+            stop = next(stops, None) if _seconds(self.tasks[place].design, phase) else None
+            yield self.blocks(place, phase, attempt)[0][: stop.trials if stop else None]
+            if not stop or stop.whole or stop.trials is None:
+                return
 
 
 def make_plan(
@@ -247,6 +292,8 @@ def check_dealing(study: Study) -> None:
 def _stimuli(task: Task, phase: str, item_turn: int, rng: Random) -> list[list[Stimulus]]:
     design, game = task.design, task.game
     sizes = block_sizes(design.trials, design.block_size) if phase == "test" else [design.practice]
+    if _seconds(design, phase):  # in short rounds, so that it is balanced wherever the clock stops
+        sizes = block_sizes(sum(sizes), round_size(design.shares))
     if chunks := task.chunks(phase, item_turn):
         as_written = design.order == "fixed" and (phase == "test" or task.practice_rows)
         return chunk_sequence(chunks, sizes, None if as_written else rng)
@@ -268,11 +315,26 @@ def _trial(
         phase,
         block=0,
         number=0,
-        gap_ms=rng.uniform(*design.gap_ms),
+        gap_ms=rng.uniform(*design.gap_ms) if isinstance(design.gap_ms, tuple) else 0,
         fixation_ms=rng.uniform(*design.fixation_ms),
         deadline_ms=design.deadline_ms if task.game.expected(stimulus) else design.nogo_ms,
         extra=extra,
     )
+
+
+def _spaced(block: list[Trial], design: Design, rng: Random) -> list[Trial]:
+    """The block with the waits that are spread over it as a whole. Practice has no schedule."""
+    if not isinstance(design.gap_ms, tuple):
+        gaps = waits(design.gap_ms, len(block), rng)
+        block = [replace(trial, gap_ms=ms) for trial, ms in zip(block, gaps, strict=True)]
+    if design.onset_interval_ms and block[0].phase == "test":
+        intervals = waits(design.onset_interval_ms, len(block), rng)
+        block = [replace(trial, interval_ms=ms) for trial, ms in zip(block, intervals, strict=True)]
+    return block
+
+
+def _seconds(design: Design, phase: str) -> float | None:
+    return design.time_limit_s if phase == "test" else design.practice_s
 
 
 def _times(timed: Stimulus | Design) -> dict[str, str]:

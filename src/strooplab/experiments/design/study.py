@@ -9,6 +9,7 @@ from typing import Any
 
 from strooplab.errors import StrooplabError, failure, nearest
 from strooplab.experiments.design.item_parts import inexact_counts, with_items
+from strooplab.experiments.design.pacing import check_pace, guessing_pays
 from strooplab.experiments.design.step_parts import check_names, without_steps
 from strooplab.experiments.design.task import Task, make_task
 from strooplab.experiments.design.variants import Variant, load_variant, make_game
@@ -25,6 +26,12 @@ from strooplab.text.messages import Message, command, message
 
 # A task gets these three from its variant and its game.
 _PART_KEYS = Part.model_fields.keys() - {*Design.model_fields, "variant", "name", "settings"}
+_FOLLOW = {
+    "time_limit_s": ("trials",),
+    "practice_s": ("practice",),
+    "onset_interval_ms": ("deadline_ms", "nogo_ms"),
+    "points": ("feedback",),
+}
 
 
 @dataclass(frozen=True)
@@ -108,6 +115,7 @@ def load_study(
     protocol, warnings = with_items(protocol, variants, folder, {*extra, *(settings or {})})
     study = _resolved(name, protocol, variants, extra, dict(settings or {}), keeps_order)
     warnings += [*of_steps, *inexact_counts(study.tasks)]
+    warnings += (said for task in study.tasks for said in guessing_pays(task.design, task.game))
     warnings += dict.fromkeys(pair.told("design.parts_will_pool") for pair in _pooled(study))
     if keeps_order:
         warnings.append(message("design.kept_order"))
@@ -160,7 +168,10 @@ def _resolved(
         usual = (
             {k: v for k, v in usual.items() if k != "trials"} if part.items else fallback | usual
         )
-        keys = {**usual, **given(protocol), **given(part), **forced}
+        chosen = {**given(protocol), **given(part), **forced}
+        # What the variant says for its own pace gives way to another.
+        idle = {key for pace, keys in _FOLLOW.items() if chosen.get(pace) for key in keys}
+        keys = {key: value for key, value in usual.items() if key not in idle} | chosen
         keys |= {key: getattr(part, key) for key in _PART_KEYS if key in part.model_fields_set}
         whole_game = make_game(variant, {**part.settings, **own})
         tasks.append(make_task(variant, whole_game, keys, protocol.item_tables))
@@ -169,6 +180,7 @@ def _resolved(
     check_names(protocol)
     whole = protocol.model_copy(update={"part": tuple(task.design for task in tasks)})
     study = Study(name, whole, tuple(tasks))
+    check_pace(whole)
     for pair in _pooled(study):
         if pair.refused_keys:
             raise StrooplabError(pair.told("design.parts_refused", pair.refused_keys))

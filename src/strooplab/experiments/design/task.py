@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from strooplab.errors import failure, nearest
+from strooplab.experiments.design.pacing import paced, typical_trials
 from strooplab.experiments.design.variants import Variant
 from strooplab.rules.base import MOST_KEYS, Cell, Game, Item, Stimulus
 from strooplab.rules.stroop import Stroop
@@ -26,6 +27,11 @@ class Task:
     design: Part
     rows: tuple[ItemRow, ...] = ()  # of its item table, if it has one
     practice_rows: tuple[ItemRow, ...] = ()
+
+    @property
+    def typical_trials(self) -> int:
+        """Its test trials or, against the clock, as many as a typical person answers."""
+        return typical_trials(self.design, self.variant.typical_rt_ms)
 
     @cached_property
     def item_sets(self) -> tuple[str, ...]:
@@ -113,10 +119,12 @@ def make_task(
     rows, practice_rows = (tables[name] if name else () for name in files)
     if rows:
         keys = {**keys, "shares": {}}
-        keys.setdefault("trials", _trials_of(rows, keys))
+        total = _trials_of(rows, keys)
+        keys |= {} if "trials" in keys or keys.get("time_limit_s") else {"trials": total}
     else:
         keys = {**keys, "shares": _shares(variant, game, keys.get("shares"))}
     design = Part(**keys, variant=variant.name, settings=dataclasses.asdict(game))
+    design = paced(design, game, keys)
     task = Task(variant, game, design, rows, practice_rows)
     _check_answers(task)
     _check_items(task)

@@ -13,7 +13,13 @@ from strooplab.store.row import Row
 def block_screen(plan: Plan, block: Block, context: DisplayContext, done: int = 0) -> Scene:
     """The screen before a block, of which `done` trials were run before a break."""
     design = block.task.design
-    before = sum(task.design.trials for task in plan.tasks[: block.place])
+    if block.seconds:
+        title = context.say("session.practice" if block.phase == "practice" else "session.test")
+        text = context.say(f"clock.{block.phase}", seconds=round(block.seconds))
+        again = f"{context.say('clock.again')}\n" if block.is_retaken else ""
+        return block_start(context, title, again + text, 0, 0)
+    counts = [0 if task.design.time_limit_s else task.design.trials for task in plan.tasks]
+    before = sum(counts[: block.place])
     if block.phase == "test":
         before += sum(map(len, plan.blocks(block.place, "test")[: block.number - 1])) + done
     if done:
@@ -31,7 +37,7 @@ def block_screen(plan: Plan, block: Block, context: DisplayContext, done: int = 
     else:
         title, blocks = context.say("session.break"), len(plan.blocks(block.place, "test"))
         text = context.say("session.break_text", block=block.number, blocks=blocks)
-    return block_start(context, title, text, before, sum(task.design.trials for task in plan.tasks))
+    return block_start(context, title, text, before, sum(counts))
 
 
 def reminder_screen(task: Task, context: DisplayContext, notice: str) -> Scene:
@@ -59,7 +65,7 @@ def feedback_kind(block: Block, correct: bool | None) -> str:
         return ""
     if correct:
         return "right"
-    return "correction" if block.phase == "practice" else "wrong"
+    return "correction" if block.phase == "practice" and not block.seconds else "wrong"
 
 
 def correction_screen(block: Block, trial: Trial, context: DisplayContext, row: Row) -> Scene:

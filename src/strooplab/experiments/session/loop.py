@@ -12,24 +12,20 @@ from strooplab.experiments.design.instructions import instruction_pages
 from strooplab.experiments.design.plan import Block
 from strooplab.experiments.session.block_screens import (
     block_screen,
-    correction_screen,
-    feedback_kind,
     reminder_screen,
 )
 from strooplab.experiments.session.intake import intake
 from strooplab.experiments.session.markers import Markers
-from strooplab.experiments.session.pausing import show_afresh, wait_for_return
 from strooplab.experiments.session.recording import Recording
 from strooplab.experiments.session.responder import Responder, TaskRun
-from strooplab.experiments.session.stage import INTERRUPTIONS, Stage, choose, show, show_at
+from strooplab.experiments.session.stage import Stage, choose, show
 from strooplab.experiments.session.steps import run_steps
-from strooplab.experiments.session.trial import Interrupted, run_trial
+from strooplab.experiments.session.timed.blocks import BlockRun, run_block
+from strooplab.experiments.session.timed.clock import with_try_ended
 from strooplab.stimuli.display_context import DisplayContext
-from strooplab.stimuli.screens import CONTINUE, page
+from strooplab.stimuli.screens import CONTINUE, page, scoreboard_samples
 from strooplab.stimuli.trial_scenes import TrialScenes, trial_scenes
-from strooplab.store.row import Row
 from strooplab.store.settings.protocol import Protocol
-from strooplab.store.settings.trial_settings import MARK_MS
 from strooplab.store.writer import now
 
 # The scenes of this many trials are built before a block. Later trials mostly reuse their parts.
@@ -64,6 +60,8 @@ def run_session(
     responder: Responder,
     markers: Markers | None = None,
     opening: Opening = IN_FULL,
+    *,
+    rehearsal: bool = False,
 ) -> None:
     """Run the trials that the recording still lacks. Raises Stopped if the session is left."""
     plan, file = recording.plan, recording.file
@@ -73,10 +71,11 @@ def run_session(
         first = plan.blocks(place, "test")[0][0]
         trial_scenes(task.game, first.stimulus, task_context(context, plan, task))
     intake(stage, recording, context)
+    file.note(**with_try_ended(file.record.timed, len(recording.correct), whole=False))
 
     origin = stage.now() - recording.who.elapsed_s()
     place, first_block, briefed = -1, True, False
-    while block := plan.next_block(recording.correct):
+    while block := recording.next_block():
         run = TaskRun(
             stage, recording, block.task, task_context(context, plan, block.task, block.phase)
         )
@@ -84,13 +83,13 @@ def run_session(
             place = block.place
             run_steps(stage, recording, context, place)
             briefed = _introduce(run, responder, opening.brief, opening.notice * first_block)
-        if not briefed or block.number > 1:
+        if not briefed or block.number > 1 or block.seconds:
             choose(
                 stage, block_screen(plan, block, run.context, len(recording.correct) - block.start)
             )
         after_break = first_block and recording.resumed
         _ready(run, block, first_block)
-        _run_block(run, block, responder, markers, origin, after_break=after_break)
+        run_block(BlockRun(run, block, responder, markers, origin, after_break, rehearsal))
         first_block = False
     run_steps(stage, recording, context)
     file.note(finished=True)
@@ -120,6 +119,8 @@ def _ready(run: TaskRun, block: Block, first_block: bool) -> None:
     for index in range(min(len(block.trials), _PRELOADED)):
         scenes = _scenes(run, block, index)
         stage.load((scenes.before, *scenes.timed, scenes.right, scenes.wrong))
+    if block.seconds or block.task.design.points:
+        stage.load(scoreboard_samples(run.context))
     if first_block:
         screen, file = stage.describe(), recording.file
         if recording.resumed:
@@ -128,42 +129,3 @@ def _ready(run: TaskRun, block: Block, first_block: bool) -> None:
             file.note(**screen)
         # What is loaded by now stays for good, so the garbage collector need not scan it again.
         gc.freeze()
-
-
-def _run_block(
-    run: TaskRun,
-    block: Block,
-    responder: Responder,
-    markers: Markers | None,
-    origin: float,
-    *,
-    after_break: bool,
-) -> None:
-    stage, recording = run.stage, run.recording
-    first = len(recording.correct) - block.start
-    gap_began = show_afresh(stage, _scenes(run, block, first).gap)
-    while (index := len(recording.correct) - block.start) < len(block.trials):
-        trial, scenes = block.trials[index], _scenes(run, block, index)
-        stage.load(scenes.timed)
-        try:
-            row, gap_began = run_trial(
-                run, trial, scenes, responder, markers, gap_began=gap_began, origin=origin
-            )
-        except Interrupted:
-            gap_began = wait_for_return(stage, run.context)
-            continue
-        recording.add(_flagged(row, "resumed") if after_break and index == first else row)
-        if INTERRUPTIONS.intersection(row.flags.split("|")):
-            gap_began = wait_for_return(stage, run.context)
-            continue
-        match feedback_kind(block, row.correct):
-            case "correction":
-                choose(stage, correction_screen(block, trial, run.context, row))
-                gap_began = show_afresh(stage, scenes.gap)
-            case "right" | "wrong":
-                marked = show(stage, scenes.right if row.correct else scenes.wrong)
-                gap_began, _ = show_at(stage, scenes.gap, marked + stage.refresh().seconds(MARK_MS))
-
-
-def _flagged(row: Row, flag: str) -> Row:
-    return replace(row, flags="|".join(sorted({*row.flags.split("|"), flag} - {""})))

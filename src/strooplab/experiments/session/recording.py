@@ -11,13 +11,13 @@ from typing import Any
 
 from strooplab import __version__
 from strooplab.errors import StrooplabError, failure
-from strooplab.experiments.design.plan import Plan, make_plan
+from strooplab.experiments.design.plan import Block, Plan, make_plan
 from strooplab.experiments.design.study import Study, restored, stored
 from strooplab.experiments.session.allotting import allotment_in, place_in, stored_allotment
 from strooplab.experiments.session.rows import Identity, Response, make_row
 from strooplab.store.folder_lock import held
 from strooplab.store.participants import claim, release
-from strooplab.store.record import JsonTable, SessionRecord, read_record
+from strooplab.store.record import JsonTable, SessionRecord, TimedTry, read_record
 from strooplab.store.register import read_register
 from strooplab.store.row import BROWSER, FORMAT, WINDOW, Row
 from strooplab.store.sessions import Store
@@ -33,6 +33,9 @@ class Recording:
     file: SessionFile
     correct: list[bool | None]  # whether each row so far was right
     resumed: bool = False
+
+    def next_block(self) -> Block | None:
+        return self.plan.next_block(self.correct, self.file.record.timed)
 
     def add(self, row: Row) -> None:
         try:
@@ -155,7 +158,7 @@ def resume(path: Path) -> Recording:
     who = Identity(record.participant, record.session, record.source)
     file, rows = SessionFile.reopen(path, record)
     try:
-        correct = _replayed(plan, who, rows, path)
+        correct = _replayed(plan, who, rows, path, record.timed)
     except StrooplabError:
         file.close()
         raise
@@ -163,12 +166,12 @@ def resume(path: Path) -> Recording:
 
 
 def _replayed(
-    plan: Plan, who: Identity, rows: list[dict[str, str]], path: Path
+    plan: Plan, who: Identity, rows: list[dict[str, str]], path: Path, tries: list[TimedTry]
 ) -> list[bool | None]:
     """Whether each row was right, once it is certain that the rows are this plan's."""
     correct: list[bool | None] = []
     while len(correct) < len(rows):
-        block = plan.next_block(correct)
+        block = plan.next_block(correct, tries)
         if block is None:
             raise failure("sessions.too_many_rows", file=path)
         for trial, row in zip(block.trials, rows[block.start :], strict=False):

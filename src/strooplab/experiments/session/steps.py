@@ -27,8 +27,7 @@ def due_steps(plan: Plan, record: SessionRecord, place: int | None = None) -> li
 
 
 def is_complete(recording: Recording) -> bool:
-    plan = recording.plan
-    return not plan.next_block(recording.correct) and not due_steps(plan, recording.file.record)
+    return not recording.next_block() and not due_steps(recording.plan, recording.file.record)
 
 
 def with_answers(record: SessionRecord, answers: Mapping[str, str]) -> JsonTable:

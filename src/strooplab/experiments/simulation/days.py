@@ -102,8 +102,8 @@ def simulate_history(
                 "bad_day": day.bad,
             }
             keys = {"finished": True, "tags": dict.fromkeys(day.tags, True), "simulation": truth}
-            rows = simulated_rows(plan, who, person, rng, extra_ms)
-            yield SimulatedSession(rows, plan_record(plan, who).changed(**keys))
+            rows, timing = simulated_rows(plan, who, person, rng, extra_ms)
+            yield SimulatedSession(rows, plan_record(plan, who).changed(**keys, **timing))
 
 
 def _start(first: datetime, day: Day, rng: Random) -> str:

@@ -28,7 +28,8 @@ from strooplab.home.panels.questions import preview_table, question, read_option
 from strooplab.home.panels.sources import TrialSource
 from strooplab.home.worker import JobLine
 from strooplab.stimuli.headline_difference import DifferenceWords, HeadlineDifference, worth_showing
-from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
+from strooplab.stimuli.headline_result import HeadlineResult
+from strooplab.stimuli.headline_score import leading_words
 from strooplab.stimuli.language import Language
 from strooplab.stimuli.task_titles import labels_of, task_titles
 from strooplab.store.reports import note_holdings
@@ -172,7 +173,7 @@ def _class_titles(summary: Summary) -> _Titles:
 
 def _headline(headline: HeadlineResult, titles: _Titles) -> Json:
     def worded(language: Language) -> Json:
-        words = HeadlineWords(headline, language)
+        words = leading_words(headline, language)
         parts = {key: getattr(words, key) for key in ("name", "figure", "interval", "details")}
         return {"title": titles[language.code].get(headline.variant), **parts}
 

@@ -164,7 +164,7 @@ def _audit(line: JobLine, protocol: Path, folder: Path) -> Json:
     return {
         "passed": checks.passed,
         "minutes": found.minutes,
-        "trials": sum(preview.task.design.trials for preview in found.tasks),
+        "trials": sum(preview.task.typical_trials for preview in found.tasks),
         "effects": effects,
         "warnings": [*checks.problems, *warnings, *study.warnings],
     }

@@ -9,11 +9,10 @@ from typing import Any
 from zlib import crc32
 
 from strooplab.rules.confusion import Confusion
-from strooplab.store.settings.described import SETUP, TASK, Pooling, Setting, settings_of
+from strooplab.store.settings.described import SETUP, TASK, Pooling, Setting, settings_of, table_of
 from strooplab.store.settings.protocol import BACKGROUND, Part, Protocol
 from strooplab.store.settings.stored import ResolvedPart
-from strooplab.store.settings.toml_file import model_in
-from strooplab.store.settings.trial_settings import NO_STIMULUS_TWICE
+from strooplab.store.settings.trial_settings import NO_STIMULUS_TWICE, spelt_wait
 from strooplab.text.known_names import known_name
 from strooplab.text.messages import Message, Text, listed, message
 
@@ -51,7 +50,7 @@ def setting_values(own: ResolvedPart, level: Pooling, *, one_person: bool = Fals
         elif key in _WORDINGS:
             words = _WORDINGS[key](value, own)
             found |= words if isinstance(words, dict) else {key: words}
-        elif not model_in(setting.field.annotation):  # a table is told by its own keys
+        elif not table_of(key, setting.field):  # a table is told by its own keys
             found[key] = _equation(key, value) if value or setting.field.default else ""
     return found
 
@@ -146,7 +145,11 @@ _WORDINGS: dict[str, Callable[[Any, ResolvedPart], Text | SettingValues]] = {
     "shares": _shares,
     "repeats": _repeats,
     "fixation_ms": lambda span, _: f"fixation_ms = {_spelt(span, '–')}",
-    "gap_ms": lambda span, _: f"gap_ms = {_spelt(span, '–')}",
+    "gap_ms": lambda span, _: f"gap_ms = {spelt_wait(span)}",
+    "onset_interval_ms": lambda wait, _: f"onset_interval_ms = {spelt_wait(wait)}" if wait else "",
+    "points": lambda own, _: f"points = {own.right}/{own.wrong}" if own else "",
+    "feedback_ms": lambda ms, _: "" if ms == 400 else f"feedback_ms = {ms:g}",
+    "scanner": lambda scanner, _: "[scanner]" if scanner else "",
     "order": lambda order, _: "" if order == "shuffled" else _equation("order", order),
     "input": _unless("any", key="setups.only"),
     "background": _unless(BACKGROUND, key="setups.background"),

@@ -52,9 +52,15 @@ class Setting:
         return REFUSED in self.field.metadata
 
 
+def table_of(name: str, field: FieldInfo) -> type[BaseModel] | None:
+    """The table whose keys are described in this key's place. Others are values as a whole."""
+    whole = ("part", "item_tables", "steps", "points", "gap_ms", "onset_interval_ms")
+    return None if name in whole else model_in(field.annotation)
+
+
 def settings_of(model: type[BaseModel], table: str = "") -> Iterator[Setting]:
-    """Each key, followed by those of its table, except those of parts, items and steps."""
+    """Each key, followed by those of its table."""
     for name, field in model.model_fields.items():
         yield Setting(table + name, field)
-        if name not in ("part", "item_tables", "steps") and (inner := model_in(field.annotation)):
+        if inner := table_of(name, field):
             yield from settings_of(inner, f"{table}{name}.")

@@ -12,7 +12,7 @@ from strooplab.store.settings.factors import MOST_FACTORS, FactorName, Level, Pl
 from strooplab.store.settings.item_row import ItemRow, Marker
 from strooplab.store.settings.steps import Step
 from strooplab.store.settings.toml_file import InvalidValue, TomlTable, unless_it_is
-from strooplab.store.settings.trial_settings import Code, Count, Design, Number
+from strooplab.store.settings.trial_settings import AnswerKey, Code, Count, Design, Number, Time
 from strooplab.text.messages import message
 
 BACKGROUND = "#14161b"
@@ -83,6 +83,14 @@ class MarkerSettings(TomlTable):
     pulse_ms: Annotated[Number, FREE] = Field(default=10, ge=1, le=100)
 
 
+class Scanner(TomlTable):
+    trigger: Annotated[AnswerKey, FREE]
+    tr_ms: Annotated[Number, FREE] = Field(ge=50, le=30_000)
+    dummy_volumes: Annotated[Count, FREE] = Field(default=0, ge=0, le=100)
+    lead_in_ms: Annotated[Time, FREE] = 4000
+    lead_out_ms: Annotated[Time, FREE] = 0
+
+
 class VoiceSettings(TomlTable):
     keep_audio: Annotated[bool, FREE] = True
     microphone: Annotated[str, FREE] = Field("", max_length=200)
@@ -126,6 +134,7 @@ class Protocol(Design):
     texts: Annotated[dict[str, Annotated[str, Field(max_length=1000)]], SETUP] = {}
     screen: Annotated[Screen | None, SETUP] = None
     markers: Annotated[MarkerSettings, FREE] = MarkerSettings()
+    scanner: Annotated[Scanner | None, SETUP, unless_it_is(None)] = None
     voice: Annotated[VoiceSettings | None, SETUP] = None
     part: Annotated[tuple[Part, ...], FREE] = Field(min_length=1, max_length=30)
     item_tables: Annotated[dict[str, tuple[ItemRow, ...]], FREE] = {}

@@ -8,13 +8,14 @@ from strooplab.experiments.design.plan import Plan
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.headline_difference import DifferenceWords, worth_showing
 from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
+from strooplab.stimuli.headline_score import ScoreWords
 from strooplab.stimuli.lettering import label
 from strooplab.stimuli.palette import MUTED, PANEL, TEXT
 from strooplab.stimuli.scene import Box, Picture, Scene, column, overlay, place, row
 from strooplab.stimuli.screens import page
 from strooplab.stimuli.task_titles import is_letter
 from strooplab.web.classroom.pupil_run import PupilRun
-from strooplab.web.classroom.reveal.class_result import ClassResult
+from strooplab.web.classroom.reveal.class_result import ClassResult, Rank
 
 _OWN = "#ffb454"
 _WIDTH = 660
@@ -78,18 +79,42 @@ def _own(context: DisplayContext, run: PupilRun, variant: str, news: ClassNews) 
         together = None
     others = [ms for _, ms in result.counted[variant]] if together else []
     group = _sole_group(run.recording.plan, variant)
+    caption = "" if news.revealed else context.say("classroom.class_later")
+    caption = context.say("classroom.dropped") if run.dropped else caption
+    if score := own.headline.score:
+        words = ScoreWords(score, own)
+        ranks = result.rankings.get(variant, []) if news.revealed else []
+        return _Content(
+            news.titles[variant], words.meaning, _score(context, words, run, ranks), caption
+        )
     parts = [
         p
         for p in (_figure(context, own), _chart(context, own, together, others, group))
         if p.shapes
     ]
-    caption = "" if news.revealed else context.say("classroom.class_later")
     return _Content(
         news.titles[variant],
         f"{own.meaning} {context.say('result.uncertain')}".strip(),
         column(parts, 40) if context.portrait else row(parts, 70),
-        context.say("classroom.dropped") if run.dropped else caption,
+        caption,
     )
+
+
+def _score(
+    context: DisplayContext, words: ScoreWords, run: PupilRun, ranking: Sequence[Rank]
+) -> Picture:
+    places = [
+        context.say("clock.place", place=rank.place, pupils=len(ranking))
+        for rank in ranking
+        if rank.run.name == run.name
+    ]
+    lines = [
+        label(context, words.name, 34, MUTED),
+        label(context, words.figure, 120, _OWN, bold=True),
+        *(label(context, text, context.legible(40), room=_WIDTH) for text in places),
+        *(label(context, text, context.legible(30), MUTED, room=_WIDTH) for text in words.details),
+    ]
+    return column(lines, 6)
 
 
 def _sole_group(plan: Plan, variant: str) -> str:

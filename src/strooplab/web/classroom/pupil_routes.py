@@ -23,6 +23,7 @@ from strooplab.web.classroom.uploads import (
     Choices,
     Joining,
     StepAnswers,
+    StoppedClock,
     UploadedTrials,
 )
 from strooplab.web.common.batch_scenes import ScreenKind, browser_context
@@ -57,6 +58,7 @@ class PupilRoutes:
             Route("/{code}/answers", self.answers, methods=["POST"]),
             Route("/{code}/leg", self.batch),
             Route("/{code}/trials", self.trials, methods=["POST"]),
+            Route("/{code}/clock", self.clock, methods=["POST"]),
             Route("/{code}/correction", self.correction),
             Route("/{code}/result", self.result),
         ]
@@ -158,6 +160,13 @@ class PupilRoutes:
         self._room.problem = ""
         return JSONResponse({"stored": run.stored})
 
+    async def clock(self, request: Request) -> Response:
+        run = self._run(request)
+        upload = await read_upload(request, StoppedClock, MOST_BYTES)
+        async with run.lock:
+            await self._room.write(lambda: run.stop_clock(upload))
+        return JSONResponse({"stored": run.stored})
+
     async def correction(self, request: Request) -> Response:
         run, query = self._run(request, _HEAVY / 2), request.query_params
         what = (_index(request, run), query.get("answer", ""), query.get("called") == "1")
@@ -226,6 +235,7 @@ class PupilRoutes:
                 "name": run.name,
                 "task": run.task + 1,
                 "stored": run.stored,
+                **({} if run.open_try is None else {"open_try": run.open_try}),
                 "elapsed_ms": run.recording.who.elapsed_s() * 1000,
                 "questions": questions.are_due(run.recording),
                 "room": self._room.roster.has_room,  # for the next person on this device

@@ -2,11 +2,13 @@
 
 import asyncio
 import csv
+import math
 import threading
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +17,16 @@ from strooplab.experiments.design.display_contexts import base_context, task_con
 from strooplab.experiments.design.plan import Block
 from strooplab.experiments.session.recording import Recording, resume
 from strooplab.experiments.session.steps import due_steps, with_answers, with_step_done
+from strooplab.experiments.session.timed.clock import with_try_begun, with_try_ended
 from strooplab.store.class_files import TokenFile, moved_into_place, read_token_file
 from strooplab.store.devices import device_faults
 from strooplab.store.disk import PATIENCE_S
-from strooplab.store.record import record_if_any
+from strooplab.store.record import TimedTry, record_if_any
 from strooplab.store.register import Decision, Register
 from strooplab.store.settings.steps import Step
 from strooplab.store.standing import as_found
 from strooplab.web.classroom.lesson import Lesson
-from strooplab.web.classroom.uploads import StepAnswers
+from strooplab.web.classroom.uploads import StepAnswers, StoppedClock
 from strooplab.web.common.finished_trials import Refused, UploadedTrial, row_of
 from strooplab.web.common.guards import Rate
 
@@ -59,12 +62,13 @@ class PupilRun:
         self.rate = Rate(REQUESTS_PER_S, BURST)
         self._context = base_context(recording.plan.study.protocol)
         self.tests = self.tests_right = 0
+        self._began_ms = math.inf  # the first onset of the try against the clock
         self._flags = _test_flags(self.path) if self.stored else Counter[str]()
         done = 0
         while (block := self.block_at(done)) and done < self.stored:
             self._count(block, recording.correct[done : done + len(block.trials)])
             done += len(block.trials)
-        self._block = recording.plan.next_block(recording.correct)
+        self._block = recording.next_block()
         self._close_if_finished()
 
     @classmethod
@@ -162,10 +166,20 @@ class PupilRun:
 
     @property
     def progress(self) -> float:
-        designs = [task.design for task in self.recording.plan.tasks]
-        practice = sum(design.practice for design in designs)
+        tasks = self.recording.plan.tasks
+        practice = sum(task.design.practice for task in tasks if not task.design.practice_s)
         done = self.tests + min(self.stored - self.tests, practice)
-        return done / (practice + sum(design.trials for design in designs))
+        share = done / (practice + sum(task.typical_trials for task in tasks))
+        return 1 if self._block is None else min(share, 0.99)
+
+    @property
+    def _tries(self) -> list[TimedTry]:
+        return self.recording.file.record.timed
+
+    @property
+    def open_try(self) -> int | None:
+        """The number of the try against the clock that has begun, and not ended."""
+        return len(self._tries) - 1 if self._tries and self._tries[-1].trials is None else None
 
     @property
     def device_faults(self) -> list[str]:
@@ -174,11 +188,11 @@ class PupilRun:
 
     def block_at(self, index: int) -> Block | None:
         """The block of that trial, if trials not yet uploaded were all right."""
-        return self.recording.plan.next_block(self._supposing(index, True))
+        return self.recording.plan.next_block(self._supposing(index, True), self._tries)
 
     def is_certain(self, index: int) -> bool:
         """Whether that trial is the same, however the trials not yet uploaded turn out."""
-        worst = self.recording.plan.next_block(self._supposing(index, False))
+        worst = self.recording.plan.next_block(self._supposing(index, False), self._tries)
         return worst == self.block_at(index)
 
     def add(self, trials: Sequence[UploadedTrial]) -> None:
@@ -189,6 +203,23 @@ class PupilRun:
     def note(self, keys: Mapping[str, Any]) -> None:
         with self._kept():
             self.recording.file.note(**keys)
+
+    def stop_clock(self, upload: StoppedClock) -> None:
+        """Ends a try once all its trials are here. A page may say so twice."""
+        with self._kept():
+            file, block = self.recording.file, self._block
+            if (
+                upload.number == len(self._tries)
+                and self.open_try is None
+                and block
+                and block.seconds
+            ):
+                file.note(**with_try_begun(self._tries, block))  # it had no trial
+            if upload.number == self.open_try:
+                whole = upload.whole and upload.trials == self.stored - self._tries[-1].start
+                file.note(**with_try_ended(self._tries, self.stored, whole=whole))
+                self._block = self.recording.next_block()
+                self._close_if_finished()
 
     def step(self, number: object) -> Step:
         plan = self.recording.plan
@@ -225,13 +256,20 @@ class PupilRun:
             row = row_of(
                 self.recording.who, block, task_context(self._context, plan, block.task), uploaded
             )
+            if block.seconds and uploaded.index == block.start:
+                self._began_ms = uploaded.onset_ms
+                if self.open_try is None or self._tries[-1].start != block.start:
+                    self.recording.file.note(**with_try_begun(self._tries, block))
+            if block.seconds and uploaded.onset_ms > self._began_ms + 1000 * (block.seconds + 1):
+                raise Refused(f"Trial {uploaded.index + 1} is refused: the time was up.")
             try:
-                self.recording.add(row)
+                points = block.points_after([*self.recording.correct, row.correct])
+                self.recording.add(replace(row, points=points))
                 self._flags.update(uploaded.flags if block.phase == "test" else ())
             finally:
                 self._count(block, self.recording.correct[uploaded.index :])
                 if self.stored == block.start + len(block.trials):
-                    self._block = plan.next_block(self.recording.correct)
+                    self._block = self.recording.next_block()
         self._close_if_finished()
 
     def set_dropped(self, dropped: bool) -> None:

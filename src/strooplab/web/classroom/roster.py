@@ -229,7 +229,7 @@ class Roster:
 def _half_of_the_trials(plan: Plan) -> dict[str, int]:
     trials = Counter[str]()
     for task in plan.tasks:
-        trials[task.variant.name] += task.design.trials
+        trials[task.variant.name] += 1 if task.design.time_limit_s else task.design.trials
     return {variant: (count + 1) // 2 for variant, count in trials.items()}
 
 

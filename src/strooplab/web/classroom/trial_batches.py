@@ -41,14 +41,20 @@ def batch(run: PupilRun, start: int, screen_kind: ScreenKind, *, fresh: bool, gr
         return {"kind": "over", **due}
     context = block_context(run.recording.plan, block, screen_kind)
     book, done = SceneBook(), start - block.start
-    trials = block.trials[done : done + MOST_TRIALS]
+    trials = block.trials[done : None if block.seconds else done + MOST_TRIALS]
+    settings = batch_settings(block, context, book)
+    if board := settings.get("board"):
+        tries, total = run.recording.file.record.timed, block.points_after(run.recording.correct)
+        board |= {"total": total or 0, "try": len(tries)}
+        board["from_zero"] &= not done
     screens = _opening(run, block, context, start, fresh=fresh, greet=greet)
     return {
         "kind": "trials",
         "start": start,
         **due,
         "screens": [book.add(scene) for scene in screens],
-        **batch_settings(block, context, book),
+        **settings,
+        **({"goes_on": True} if done + len(trials) < len(block.trials) else {}),
         "trials": [trial_json(block, trial, context, book) for trial in trials],
         "book": book.json(),
     }

@@ -30,3 +30,9 @@ class StepAnswers(Upload):
 
 class UploadedTrials(Upload):
     trials: list[UploadedTrial] = Field(min_length=1, max_length=MOST_UPLOADED_TRIALS)
+
+
+class StoppedClock(Upload):
+    number: int = Field(ge=0)  # of the session's tries against the clock, from 0
+    trials: int = Field(default=0, ge=0)
+    whole: bool = False

@@ -8,14 +8,14 @@ from strooplab.experiments.design.instructions import instruction_pages
 from strooplab.experiments.design.plan import Block, Plan, Trial
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.block_screens import feedback_kind
+from strooplab.experiments.session.timed.clock import COUNT_MS, TIME_UP_MS
 from strooplab.rules.base import Stimulus
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.language import reworded
 from strooplab.stimuli.scene import Scene
-from strooplab.stimuli.screens import page
+from strooplab.stimuli.screens import COUNTDOWN, announcement, page, score_text, scoreboard
 from strooplab.stimuli.trial_scenes import TrialScenes, trial_scenes
 from strooplab.store.settings.protocol import Protocol
-from strooplab.store.settings.trial_settings import MARK_MS
 from strooplab.web.common.finished_trials import trial_key
 from strooplab.web.common.scenes import Json, SceneBook
 
@@ -83,11 +83,30 @@ def _shared_context(shown: _TaskInContext) -> DisplayContext:
 
 def batch_settings(block: Block, context: DisplayContext, book: SceneBook) -> Json:
     """What the player needs to know of a block besides its screens and trials."""
+    design = block.task.design
     return {
         "paused": book.add(_paused(_TaskInContext(block.task, context))),
-        "call_ms": block.task.design.call_ms if block.task.game.takes_calls else None,
+        "call_ms": design.call_ms if block.task.game.takes_calls else None,
         "late_call": context.say("session.late_call"),
-        "mark_ms": MARK_MS,
+        "mark_ms": design.feedback_ms,
+        **({"board": _board(block, context, book)} if block.seconds or design.points else {}),
+    }
+
+
+def _board(block: Block, context: DisplayContext, book: SceneBook) -> Json:
+    """For static/scoreboard.js. In its texts, # stands for the number."""
+    (sample, *_), words = scoreboard(context, 0, None), ("time-up", context.say("clock.time_up"))
+    return {
+        "seconds": block.seconds,
+        "scored": bool(block.task.design.points),
+        "from_zero": block.scored_from == block.start,
+        "time_text": context.say("clock.time", seconds="#"),
+        "score_text": score_text(context, "#"),
+        "colour": getattr(sample, "fill", ""),
+        "countdown": [book.add(announcement(context, "countdown", n)) for n in COUNTDOWN],
+        "count_ms": COUNT_MS,
+        "time_up": book.add(announcement(context, *words)),
+        "time_up_ms": TIME_UP_MS,
     }
 
 
@@ -107,6 +126,15 @@ def trial_json(block: Block, trial: Trial, context: DisplayContext, book: SceneB
         "deadline_ms": trial.deadline_ms,
         "scenes": {name: book.add(getattr(scenes, name)) for name in _PARTS},
     }
+    if trial.interval_ms:
+        about["interval_ms"] = trial.interval_ms
+    if block.task.design.stimulus_stays:
+        about["stays_ms"] = stimulus.exposure_ms or trial.deadline_ms
+    if points := block.task.design.points:  # by answer and then by call
+        about["points"] = {
+            answer: [points.total([game.judge(stimulus, answer, c).correct]) for c in (False, True)]
+            for answer in ("", *game.offered(stimulus))
+        }
     for name in ("lead", "rest", "end"):
         if cue := getattr(scenes, name):
             about["scenes"][name], about[f"{name}_ms"] = book.add(cue.scene), abs(cue.ms)

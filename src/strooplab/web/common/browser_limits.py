@@ -16,7 +16,9 @@ def shortening(study: Study) -> dict[str, int]:
     task, *others = study.tasks
     if others or study.name != task.variant.name or study.protocol.model_fields_set - {"part"}:
         return {}
-    return {key: n for key, n in SHORT.items() if key not in task.design.model_fields_set}
+    timed = {"trials": task.design.time_limit_s, "practice": task.design.practice_s}
+    given = {*task.design.model_fields_set, *filter(timed.get, timed)}
+    return {key: n for key, n in SHORT.items() if key not in given}
 
 
 def for_browsers(study: Study, *, in_class: bool = True) -> tuple[Study, list[Text]]:
@@ -27,6 +29,7 @@ def for_browsers(study: Study, *, in_class: bool = True) -> tuple[Study, list[Te
         "browser.no_markers": protocol.markers.lsl or protocol.markers.serial,
         "browser.no_named_groups": in_class and protocol.assign == "named",
         "browser.no_voice": protocol.voice,
+        "browser.no_scanner": protocol.scanner,
     }
     for key in filter(impossible.get, impossible):
         raise failure(key, who=who)

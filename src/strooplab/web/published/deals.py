@@ -102,6 +102,7 @@ class Deals:
                 "displays": displays,
                 "gap_ms": [round(trial.gap_ms) for trial in block.trials],
                 "fixation_ms": [round(trial.fixation_ms) for trial in block.trials],
+                **_pace_json(block),
             }
             for block, displays in zip(deal.blocks, deal.displays, strict=True)
         ]
@@ -133,6 +134,15 @@ def deal_all(study: Study, seed: int) -> Deals:
     return deals
 
 
+def _pace_json(block: Block) -> Json:
+    pace: Json = {"criterion": block.task.design.practice_criterion} if block.seconds else {}
+    if block.trials[0].interval_ms:
+        pace["interval_ms"] = [round(trial.interval_ms, 1) for trial in block.trials]
+    if points := block.task.design.points:
+        pace["points"] = [points.wrong, points.right]
+    return pace
+
+
 def _longest_course(plan: Plan) -> Iterator[Block]:
     done = 0
     while block := plan.next_block([False] * done):
@@ -142,7 +152,7 @@ def _longest_course(plan: Plan) -> Iterator[Block]:
 
 def _enough(plan: Plan, block: Block) -> int | None:
     """The fewest right answers in a block of practice after which the test follows."""
-    if block.phase != "practice":
+    if block.phase != "practice" or block.seconds:
         return None
     size = len(block.trials)
 

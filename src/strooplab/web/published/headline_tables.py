@@ -42,4 +42,8 @@ def headline_texts(description: Description, language: Language) -> Json:
             name: measures[MEAN_RT].say(f"result.{name}", **unfilled)
             for name in ("range", "too_few", "accuracy", "speed")
         },
+        "score": {
+            name: language.say(f"clock.{name}", points="{points}")
+            for name in ("name", "meaning", "best", "new_best")
+        },
     }

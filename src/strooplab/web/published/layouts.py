@@ -1,6 +1,6 @@
 """All of a page's scenes, laid out for one kind of screen."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from strooplab.experiments.design.plan import Block, Plan
@@ -74,9 +74,11 @@ class _Scenes:
 
     def _block(self, plan: Plan, block: Block) -> Json:
         context, book = self._context(plan, block), self.book
+        retaken = replace(block, is_retaken=True)
         return {
             "instructions": list(map(book.add, instructions(block.task, context))),
             "opening": book.add(block_screen(plan, block, context)),
+            **({"again": book.add(block_screen(plan, retaken, context))} if block.seconds else {}),
             **batch_settings(block, context, book),
         }
 
@@ -85,6 +87,7 @@ class _Scenes:
         about = trial_json(block, display.trial, context, self.book)
         for name in ("key", "gap_ms", "fixation_ms"):
             del about[name]
+        about.pop("interval_ms", None)
         if feedback_kind(block, False) == "correction":
             about["corrections"] = self._corrections(display, context, about["feedback"])
         return about

@@ -8,7 +8,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
@@ -23,7 +23,7 @@ from strooplab.experiments.session.recording import new_record
 from strooplab.experiments.session.rows import Identity
 from strooplab.rules.base import Card, Item, Stimulus
 from strooplab.store.participants import checked_name
-from strooplab.store.record import SessionRecord
+from strooplab.store.record import SessionRecord, TimedTry
 from strooplab.store.row import BROWSER, Row
 from strooplab.text.messages import Quoted, message
 from strooplab.web.common.answers import ImpossibleAnswer
@@ -155,6 +155,7 @@ class HandedIn(Upload):
     study: dict[str, Any]
     dealt: DealtKeys
     blocks: list[tuple[Count, Literal["practice", "test"], Count]]  # part, phase and trials done
+    cut: list[Count] = Field(default=[])  # the places among them of tries that were interrupted
     trials: TrialColumns
 
 
@@ -166,14 +167,32 @@ class ScoredResult:
 
     @property
     def finished(self) -> bool:
-        due = self.study.tasks_of(self.handed_in.dealt.group or "")
-        steps = [
-            s for s in self.study.protocol.steps if s.group in (None, self.handed_in.dealt.group)
-        ]
-        tests = sum(row.phase == "test" for row in self.rows)
-        return tests >= sum(t.design.trials for t in due) and len(self.handed_in.steps) >= len(
-            steps
+        own, study = self.handed_in, self.study
+        done = Counter[int]()
+        for place, (part, phase, size) in enumerate(own.blocks):
+            done[part] += size if phase == "test" and place not in own.cut else 0
+        steps = [step for step in study.protocol.steps if step.group in (None, own.dealt.group)]
+        return len(own.steps) >= len(steps) and all(
+            done[part] >= (1 if task.design.time_limit_s else task.design.trials)
+            for part, task in enumerate(study.tasks)
+            if task.design.group in (None, own.dealt.group)
         )
+
+    def _tries(self) -> Iterator[TimedTry]:
+        start = 0
+        for place, (part, phase, size) in enumerate(self.handed_in.blocks):
+            design = self.study.tasks[part].design
+            if size and (design.time_limit_s if phase == "test" else design.practice_s):
+                yield TimedTry(
+                    variant=design.variant,
+                    phase=phase,
+                    block=self.rows[start].block,
+                    start=start,
+                    most=design.trials if phase == "test" else design.practice,
+                    trials=size,
+                    whole=place not in self.handed_in.cut,
+                )
+            start += size
 
     @property
     def digest(self) -> str:
@@ -196,6 +215,8 @@ class ScoredResult:
             ),
             "handed_in": {**own.model_dump(include=origin), "trials": self.digest},
         }
+        if tries := [each.model_dump() for each in self._tries()]:
+            keys["timed"] = tries
         if own.colour_check is not None:
             keys["colour_check"] = colour_verdict(own.colour_check)
         if own.diary:  # each device is a setup of its own in the trend
@@ -239,10 +260,13 @@ def _rows(handed_in: HandedIn, study: Study, who: Identity) -> Iterator[Row]:
         raise ValueError
     blocks: Counter[tuple[str, str]] = Counter()
     trials: Counter[tuple[str, str]] = Counter()
+    scored, total = (-1, ""), 0  # which trials the points are of, and their sum
     for part, phase, size in handed_in.blocks:
         task, done = study.tasks[part], trials.total()
         key, possible = (task.variant.name, phase), _Possible.of(task)
         blocks[key] += 1
+        if phase == "practice" or task.design.time_limit_s or (part, phase) != scored:
+            scored, total = (part, phase), 0
         for i, shown in enumerate(stimuli[done : done + size], done):
             trials[key] += 1
             extra = tuple(zip(handed_in.dealt.extra_columns, shown.extra, strict=True))
@@ -250,7 +274,10 @@ def _rows(handed_in: HandedIn, study: Study, who: Identity) -> Iterator[Row]:
             trial = Trial(shown.stimulus(), *place, 0, 0, shown.deadline_ms, extra)
             try:
                 possible.check(shown, trial.stimulus)
-                yield answered_row(who, task, trial, shown.shown, answers[i])
+                row = answered_row(who, task, trial, shown.shown, answers[i])
+                if points := task.design.points:
+                    row = replace(row, points=(total := total + points.total([row.correct])))
+                yield row
             except ImpossibleAnswer as reason:
                 raise failure(
                     "published.impossible_trial", trial=i + 1, reason=reason.message

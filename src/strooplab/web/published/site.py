@@ -136,6 +136,7 @@ def study_json(deals: Deals, settings: PageSettings) -> Json:
         "headline_texts": {
             task.variant.name: {
                 "title": context.language.title(task.variant.title),
+                "points": task.design.points.model_dump() if task.design.points else None,
                 **headline_texts(task.game.describe(), context.language),
             }
             for task in study.tasks

@@ -57,10 +57,23 @@ def results(summary: Summary, tests: pd.DataFrame) -> list[Message]:
         for each in summary.factorials
         if not each.problem
     ]
+    paragraphs += [list(_score(summary, row)) for row in summary.scores.to_dict("records")]
     paragraphs += [*([own] for own in _effects(summary)), list(_sequence(summary))]
     paragraphs.append(list(_pairs(summary)))
     paragraphs += [list(_order(summary.order_effects)), list(_true_effects(summary))]
     return [joined(own) for own in (*paragraphs, *equivalence.for_a_paper(summary, tests)) if own]
+
+
+def _score(summary: Summary, row: Record) -> _Lines:
+    task, mean = summary.titles[row["variant"]], f.number(row["mean"], 1)
+    if row["participants"] == 1:
+        yield message("paper.score.alone", task=task, mean=mean)
+        return
+    sd, interval = f.number(row["sd"], 1), f.interval(row["ci_low"], row["ci_high"], 1)
+    yield message("paper.score.mean", task=task, mean=mean, sd=sd, interval=interval)
+    for name in ("split_half", "split_half_by_time", "retest_icc"):
+        if not math.isnan(row[name]):
+            yield message(f"paper.score.{name}", r=f.coefficient(row[name]))
 
 
 def _true_effects(summary: Summary) -> _Lines:

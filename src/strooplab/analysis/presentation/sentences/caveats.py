@@ -169,6 +169,8 @@ def _about_confounds(summary: Summary) -> _Lines:
 def _about_reliability(summary: Summary, setups: Sequence[VariantSetup]) -> _Lines:
     """The variants of the summary are these `setups`, if any are given."""
     effects, least = summary.headline_rows(summary.reliability), f.coefficient(ADEQUATE)
+    # Where there is a score, nobody is ranked by the RT effect.
+    effects = effects[~effects["variant"].isin(summary.scores["variant"])]
     short = {setup.name: setup.short_name for setup in setups}
     for name in ("split_half", "retest_icc"):
         poor = effects[effects[name] < ADEQUATE]

@@ -8,7 +8,7 @@ from strooplab.analysis.presentation.sentences.phrases import clauses, in_varian
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.headlines import headlines
 from strooplab.analysis.results.summary import Summary
-from strooplab.stimuli.headline_result import BASELINES, HeadlineResult
+from strooplab.stimuli.headline_result import BASELINES, GameScore, HeadlineResult
 from strooplab.text import numbers as f
 from strooplab.text.messages import Message, Text, joined, listed, message
 from strooplab.text.numbers import Numeral
@@ -49,7 +49,24 @@ def finding(summary: Summary) -> Finding:
 
 
 def _of_variants(summary: Summary) -> Finding:
+    """Scores come before the RT effects behind them."""
     every = list(headlines(summary).values())
+    found = _of_effects(summary, every)
+    if scores := [_of_score(each.variant, each.score) for each in every if each.score]:
+        detail = joined([*scores[1:_MOST_TOLD], found.sentence, found.detail])
+        return replace(found, sentence=scores[0], detail=detail)
+    return found
+
+
+def _of_score(variant: str, score: GameScore) -> Message:
+    if not score.ci95:
+        return message("findings.score.alone", variant=variant, score=f.number(score.points))
+    mean, low, high = (f.number(value, 1) for value in (score.points, *score.ci95))
+    figures = {"n": score.participants, "score": mean, "low": low, "high": high}
+    return message("findings.score.group", variant=variant, **figures)
+
+
+def _of_effects(summary: Summary, every: Sequence[HeadlineResult]) -> Finding:
     effects = [headline for headline in every if headline.is_difference and headline.ms is not None]
     if not every:
         return Finding(message("findings.nothing.to_score"), message("findings.nothing.why"))

@@ -10,7 +10,7 @@ from functools import cache
 from strooplab.analysis.core.labels import cell_label, level_label
 from strooplab.analysis.core.setup_settings import language_name, replaced_words
 from strooplab.analysis.core.stored_tasks import titles
-from strooplab.analysis.presentation.sentences import allotment, items
+from strooplab.analysis.presentation.sentences import allotment, items, pace
 from strooplab.analysis.presentation.sentences.allotment import Taken
 from strooplab.analysis.presentation.sentences.phrases import remarked
 from strooplab.rules.confusion import Confusion
@@ -20,7 +20,7 @@ from strooplab.store.settings.item_row import ItemRow
 from strooplab.store.settings.protocol import BACKGROUND, Part, Protocol
 from strooplab.store.settings.stored import ResolvedPart, StoredSeat, stored_table
 from strooplab.text.messages import Message, Text, joined, listed, message
-from strooplab.text.numbers import Numeral, number
+from strooplab.text.numbers import Numeral
 
 MOST_KINDS = 8  # of sessions that get paragraphs of their own
 _Scope = tuple[Text, ...]  # the names of the parts that a sentence is about, or none for all
@@ -83,6 +83,8 @@ def _setting(taken: Taken, named: _Titles) -> Iterator[Text]:
     yield from _language(taken, first.protocol)
     yield from _inks(taken, first.protocol)
     yield from _screen(first.protocol)
+    if first.protocol.scanner:
+        yield from pace.in_scanner(first.protocol.scanner)
     if first.protocol.colour_check and taken.record.colour_check is not None:
         yield message("procedure.colour_check")
     asked = [len(step.questions) for step in first.protocol.steps if step.questions]
@@ -160,7 +162,8 @@ def _parts(parts: Sequence[ResolvedPart], in_browser: bool, named: _Titles) -> I
     for name, own in zip(names, parts, strict=True):
         said = (
             *(*_stimuli(own), *_own_design(own), *_trial(own), *_answers(own, in_browser)),
-            *(*_practice(own.part), _blocks(own, is_alone), _dealing(own)),
+            *(*_practice(own.part), *pace.clock_and_points(own.part)),
+            *(_blocks(own, is_alone), _dealing(own)),
         )
         for text in said:
             holders[text][name] = None
@@ -174,8 +177,10 @@ def _part_name(part: Part, named: _Titles) -> Text:
     return remarked(named[part.variant], cell_label(own)) if own else named[part.variant]
 
 
-def _blocks(own: ResolvedPart, is_alone: bool) -> Message:
+def _blocks(own: ResolvedPart, is_alone: bool) -> Text:
     part = own.part
+    if part.time_limit_s:
+        return ""
     full, rest = divmod(part.trials, part.block_size)
     kind = "one" if part.trials <= part.block_size else "uneven" if rest else "even"
     if kind != "one" and any(row.chunk for row in own.items):
@@ -187,7 +192,8 @@ def _blocks(own: ResolvedPart, is_alone: bool) -> Message:
 def _practice(part: Part) -> Iterator[Message]:
     if part.practice:
         key = "procedure.practice" if part.feedback == "never" else "procedure.practice_feedback"
-        yield message(key, count=part.practice)
+        timed = message("procedure.pace.practice", seconds=part.practice_s or 0)
+        yield timed if part.practice_s else message(key, count=part.practice)
         if part.practice_items not in ("", part.items):
             yield message("procedure.practice_items")
         if part.practice_criterion and part.practice_rounds > 1:
@@ -243,15 +249,13 @@ def _own_design(own: ResolvedPart) -> Iterator[Message]:
     exposures = sorted({each.exposure_ms or part.exposure_ms or 0 for each in timed})
     if brief := [Numeral(f"{ms:g}") for ms in exposures if ms]:
         key = "procedure.some_exposures" if 0 in exposures else "procedure.exposure"
+        key = "procedure.pace.stays" if part.stimulus_stays else key
         yield message(key, times=listed(brief, 12, "or"))
 
 
 def _trial(own: ResolvedPart) -> Iterator[Message]:
     part = own.part
-    fixation, gap = (
-        joined(dict.fromkeys(map(number, ms)), "–") for ms in (part.fixation_ms, part.gap_ms)
-    )
-    yield message("procedure.times", fixation=fixation, gap=gap)
+    yield from pace.timing(part)
     yield from _deadlines(part, bool(part.shares.get("nogo")))
 
 

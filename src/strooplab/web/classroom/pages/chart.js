@@ -43,7 +43,7 @@ const span = ({ ms, ci95_ms }) => ci95_ms ?? [ms, ms];
 
 /** Draws an axis that covers all the findings, with a grid in each band. Gives the place of a value. */
 function drawAxis(svg, findings, bands) {
-  const [{ difference, axis }] = findings;
+  const [{ difference, axis, unit = "ms" }] = findings;
   const values = findings.flatMap((each) => [...span(each), ...each.dots.map((dot) => dot.ms)]);
   const marks = ticks(difference ? [0, ...values] : values);
   const [first, last, floor] = [marks[0], marks[marks.length - 1], bands[bands.length - 1][1]];
@@ -53,7 +53,7 @@ function drawAxis(svg, findings, bands) {
     for (const [y1, y2] of bands) add(svg, "line", { class: kind, x1: x(mark), x2: x(mark), y1, y2 });
     add(svg, "text", { x: x(mark), y: floor + 38 }, `${mark}`.replace("-", "−"));
   }
-  add(svg, "text", { x: 500, y: floor + 80 }, "ms");
+  add(svg, "text", { x: 500, y: floor + 80 }, unit);
   if (difference && findings.every((each) => each.axis.slower === axis.slower)) {
     add(svg, "text", { class: "start", x: 30, y: floor + 80 }, `← ${axis.faster}`);
     add(svg, "text", { class: "end", x: 970, y: floor + 80 }, `${axis.slower} →`);
@@ -73,7 +73,7 @@ function drawFinding(svg, finding, x, y, top, floor, largest) {
   finding.dots.forEach((dot, i) => {
     const kind = dot.finished ? "dot" : "dot unfinished";
     const circle = add(svg, "circle", { class: kind, cx: x(dot.ms), cy: floor - ys[i], r: radius * 0.8 });
-    add(circle, "title", {}, `${dot.name}: ${Math.round(dot.ms)} ms`);
+    add(circle, "title", {}, `${dot.name}: ${Math.round(dot.ms)} ${finding.unit ?? "ms"}`);
   });
 }
 

@@ -3,7 +3,28 @@
 import { drawChart, drawRows } from "./chart.js";
 import { add, copy, write } from "./elements.js";
 
+// The ranking shows only once the teacher opens it, and stays open as results come in.
+const opened = new Set();
+
+/** Scores come first, each by itself, and the RT effects after them. */
 export function articles(findings, comparisons) {
+  const effects = findings.filter(({ ranking }) => !ranking);
+  return [...findings.filter(({ ranking }) => ranking).map(ranked), ...effectArticles(effects, comparisons)];
+}
+
+function ranked(finding) {
+  const [article, list] = [single(finding), copy("ranking")];
+  for (const cells of finding.ranking) {
+    const line = add(list.querySelector("ol"), "li");
+    for (const textContent of cells) add(line, "span", { textContent });
+  }
+  list.open = opened.has(finding.variant);
+  list.ontoggle = () => (list.open ? opened.add(finding.variant) : opened.delete(finding.variant));
+  article.querySelector(".words").append(list);
+  return article;
+}
+
+function effectArticles(findings, comparisons) {
   if (findings.length < 2) return findings.map(single);
   // A mean RT is no difference, so it cannot share an axis with one.
   const kinds = [true, false].map((kind) => findings.filter(({ difference }) => difference === kind));

@@ -1,6 +1,7 @@
 // A pupil's way from joining to the result. Every screen comes from the server as a scene.
 
 import { Fitted, isTurned } from "../web/fitted.js";
+import { Memory } from "../web/memory.js";
 import { Player } from "../web/player.js";
 import { openBook } from "../web/scene.js";
 import { runStep } from "../web/steps.js";
@@ -27,16 +28,21 @@ export class Session {
     view.named(me.name);
     const player = this.player(Date.now() - me.elapsed_ms, me.stored > 0);
     if (me.questions) await this.questions();
+    // A try that ended before a reload still counts. Any other open one was interrupted.
+    this.ended = new Memory(`clock/${link.token}/${me.task}`);
+    await this.stopClock(this.ended.read(null));
+    if ("open_try" in me) await this.stopClock({ number: me.open_try });
 
     let batch = await view.waiting(this.load(me.stored, true));
     while (batch.kind === "trials") {
       const end = batch.start + batch.trials.length;
       // The next batch loads meanwhile. The server says "later" if it depends on how practice goes.
-      const ahead = this.load(end, false).catch(() => ({ kind: "later" }));
-      const { start, fresh } = batch;
+      const { start, fresh, board } = batch;
+      const ahead = board?.seconds ? null : this.load(end, false).catch(() => ({ kind: "later" }));
       await this.steps(batch.steps);
+      this.try = board?.try;
       await player.play(batch, () => this.load(start, fresh, "once"));
-      batch = await view.waiting(ahead);
+      batch = await view.waiting(ahead ?? this.afterClock());
       if (batch.kind !== "trials") await view.waiting(outbox.flush());
       if (outbox.refusal) throw outbox.refusal;
       if (batch.kind === "later") batch = await view.waiting(this.load(end, false));
@@ -52,6 +58,7 @@ export class Session {
       startedAt,
       resumed,
       keep: (record) => outbox.add(record),
+      stopped: (how) => this.ended.write((this.stop = { number: this.try, ...how })),
       async correction(query) {
         return (await link.once("correction", { query, patience: CORRECTION_WITHIN_MS })).scene;
       },
@@ -59,6 +66,19 @@ export class Session {
         if (outbox.refusal) throw outbox.refusal;
       },
     });
+  }
+
+  async stopClock(body) {
+    const reply = body && (await this.view.waiting(this.link.ask("clock", { body })));
+    this.ended.write(null);
+    return reply;
+  }
+
+  /** What follows a try against the clock depends on where it ended. */
+  async afterClock() {
+    await this.outbox.flush();
+    if (this.outbox.refusal) throw this.outbox.refusal;
+    return this.load((await this.stopClock(this.stop)).stored, false);
   }
 
   async join(screenKind, consent) {
@@ -107,7 +127,7 @@ export class Session {
     if (batch.kind !== "trials") return batch;
     const book = openBook(batch.book);
     for (const { scenes } of batch.trials) for (const name in scenes) scenes[name] = book[scenes[name]];
-    return { ...batch, fresh, screenKind, screens: batch.screens.map((i) => book[i]), paused: book[batch.paused] };
+    return { ...batch, fresh, screenKind, book, screens: batch.screens.map((i) => book[i]), paused: book[batch.paused] };
   }
 
   /** Shows the result, and again whenever the server has a newer one, until the next task is chosen. */

@@ -21,6 +21,13 @@ class Run:
 
 
 @dataclass(frozen=True)
+class Rank:
+    place: int  # equal scores share one
+    run: Run
+    points: float
+
+
+@dataclass(frozen=True)
 class ClassResult:
     runs: tuple[Run, ...] = ()  # what it rests on
     # By variant. The class's headline is without the dropped runs; those pupils keep their own.
@@ -47,3 +54,19 @@ class ClassResult:
                 if headline and headline.ms is not None:
                     found[variant].setdefault(run.name, (run, headline.ms))
         return {variant: list(own.values()) for variant, own in found.items()}
+
+    @cached_property
+    def rankings(self) -> dict[str, list[Rank]]:
+        """For each variant that has a score, the pupils who count, the best first."""
+        found: dict[str, dict[str, tuple[Run, float]]] = {}
+        for run in (run for run in self.runs if not run.dropped):
+            for variant in run.variants:
+                headline = self.pupils.get(variant, {}).get(run.name)
+                if headline and headline.score:
+                    found.setdefault(variant, {}).setdefault(run.name, (run, headline.score.points))
+        return {variant: _ranked(list(own.values())) for variant, own in found.items()}
+
+
+def _ranked(scores: list[tuple[Run, float]]) -> list[Rank]:
+    ranks = (Rank(1 + sum(other > own for _, other in scores), run, own) for run, own in scores)
+    return sorted(ranks, key=lambda rank: (rank.place, rank.run.name))

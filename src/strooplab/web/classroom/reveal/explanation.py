@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from strooplab.stimuli.headline_difference import DifferenceWords, worth_showing
 from strooplab.stimuli.headline_result import BASELINES, HeadlineWords
+from strooplab.stimuli.headline_score import ScoreWords
 from strooplab.stimuli.language import Language
-from strooplab.web.classroom.reveal.class_result import ClassResult, Run
+from strooplab.web.classroom.reveal.class_result import ClassResult, Rank, Run
 from strooplab.web.common.scenes import Json
 
 
@@ -31,8 +32,13 @@ def explained(language: Language, titles: Mapping[str, str], result: ClassResult
         notes.append(language.say("projector.not_compared"))
     if len(differences) < len(result.differences):
         notes.append(language.say("projector.more"))
+    scores = [
+        _score_entry(titles[v], ScoreWords(score, HeadlineWords(own, language)), result.rankings[v])
+        for v in titles
+        if (own := result.together.get(v)) and (score := own.score) and v in result.rankings
+    ]
     return {
-        "results": results,
+        "results": [*scores, *results],
         "comparisons": [_difference(DifferenceWords(c, language, titles)) for c in differences],
         "notes": notes,
     }
@@ -58,6 +64,29 @@ def _entry(title: str, words: HeadlineWords, ms: float, counted: list[tuple[Run,
         **_bars(words),
         "sentences": _sentences(words, ms, [own for _, own in counted]),
         "note": " ".join(notes),
+    }
+
+
+def _score_entry(title: str, words: ScoreWords, ranking: list[Rank]) -> Json:
+    """The chart takes any figure under the key `ms`, and `unit` says what it is."""
+    say = words.effect.say
+    return {
+        "variant": words.effect.headline.variant,
+        "task": title,
+        "measure": words.name,
+        "title": f"{title} · {words.name}",
+        "difference": False,
+        "unit": say("clock.unit"),
+        "ms": words.score.points,
+        "ci95_ms": words.score.ci95,
+        "figure": words.figure,
+        "range": words.interval,
+        "dots": [{"name": r.run.name, "ms": r.points, "finished": r.run.finished} for r in ranking],
+        "conditions": [],
+        "sum": "",
+        "sentences": [words.meaning],
+        "note": words.details[0],
+        "ranking": [[str(r.place), r.run.name, words.number(r.points)] for r in ranking],
     }
 
 

@@ -19,22 +19,30 @@ export class Layouts {
 }
 
 export class Course {
-  /** `records` are the finished trials, and grow as the session goes on. */
-  constructor(study, layouts, deal, records) {
-    Object.assign(this, { study, layouts, deal, records });
+  /** `records` are the finished trials, and `tries` how each block against the clock ended. Both grow. */
+  constructor(study, layouts, deal, records, tries = []) {
+    Object.assign(this, { study, layouts, deal, records, tries });
   }
 
   /** The blocks that have been begun, and the next. Each has its `place`, `start` and `done`. */
   get blocks() {
     const reached = [];
-    let [start, passed] = [0, null];
+    let [start, passed, tried] = [0, null, 0];
     for (const [place, block] of this.study.deals[this.deal].blocks.entries()) {
       if (block.phase === "practice" && block.task === passed) continue;
-      const trials = this.trialsOf(block, start);
-      reached.push({ ...block, place, start, done: trials.length });
-      if (trials.length < block.displays.length) break;
-      start += trials.length;
-      if (trials.filter((trial) => trial.correct).length >= block.enough) passed = block.task;
+      const timed = "criterion" in block;
+      let own, trials;
+      do {
+        const stop = timed ? this.tries[tried++] : null;
+        trials = this.trialsOf({ ...block, displays: block.displays.slice(0, stop?.trials) }, start);
+        const over = timed ? Boolean(stop) : trials.length === block.displays.length;
+        own = { ...block, place, start, done: trials.length, timed, over, again: Boolean(own), cut: timed && !stop?.whole };
+        reached.push(own);
+        if (!over) return reached;
+        start += trials.length;
+      } while (own.cut);
+      const right = trials.filter((trial) => trial.correct).length;
+      if (timed ? right >= block.criterion * trials.length : right >= block.enough) passed = block.task;
     }
     return reached;
   }
@@ -42,12 +50,14 @@ export class Course {
   /** The block of the next trial, or null after the last. */
   get next() {
     const block = this.blocks.pop();
-    return block.done < block.displays.length ? block : null;
+    return block.over ? null : block;
   }
 
   /** Every finished trial: its record, what it showed, and whether it was right. */
   get trials() {
-    return this.blocks.flatMap((block) => this.trialsOf(block, block.start));
+    return this.blocks.flatMap((block) =>
+      this.trialsOf(block, block.start).slice(0, block.done).map((trial) => ({ ...trial, cut: block.cut })),
+    );
   }
 
   trialsOf({ displays, task, phase }, start) {
@@ -61,16 +71,21 @@ export class Course {
   /** What a Player plays: the rest of the block, after its task's instructions if `instructed`. */
   async batch(block, instructed, screenKind) {
     const { scenes, displays, deals } = await this.layouts.load(screenKind);
-    const { instructions, opening, paused, ...settings } = deals[this.deal].blocks[block.place];
-    const screens = [...(instructed ? instructions : []), block.done ? paused : opening];
+    const { instructions, opening, again, paused, ...settings } = deals[this.deal].blocks[block.place];
+    const screens = [...(instructed ? instructions : []), block.done ? paused : block.again ? again : opening];
+    const scored = this.blocks.filter(({ task, phase }) => task === block.task && phase === block.phase).slice(block.phase === "test" ? 0 : -1);
+    const total = scored.flatMap((own) => this.trialsOf(own, own.start).slice(0, own.done)).reduce((sum, { correct }) => sum + (block.points?.[Number(correct)] ?? 0), 0);
     const trials = block.displays.map((display, i) => ({
       ...displays[display],
       gap_ms: block.gap_ms[i],
       fixation_ms: block.fixation_ms[i],
+      interval_ms: block.interval_ms?.[i],
       scenes: Object.fromEntries(Object.entries(displays[display].scenes).map(([name, at]) => [name, scenes[at]])),
     }));
     return {
       ...settings,
+      board: settings.board && { ...settings.board, total, from_zero: settings.board.from_zero && !block.done },
+      book: scenes,
       screenKind,
       start: block.start + block.done,
       screens: screens.map((at) => scenes[at]),

@@ -82,7 +82,7 @@ class Diary {
   /** Enters the session in the history, or brings its entry up to date. */
   async file(course) {
     const { kept, session } = this;
-    const day = { ...(await outcomeOf(this.study, session, course)), tags: session.facts.tags ?? [] };
+    const day = { ...(await outcomeOf(this.study, session, course, (this.kept.bests ??= {}))), tags: session.facts.tags ?? [] };
     // The history may grow for years, so it keeps only what its table shows.
     const cards = day.cards.map(({ variant, accuracy, mean_rt_ms }) => ({ variant, accuracy, mean_rt_ms }));
     kept.days = thinned([...kept.days.filter((each) => each.session !== day.session), { ...day, cards }], kept.saved);

@@ -112,3 +112,18 @@ export function wordsOf(headline, texts) {
     details,
   };
 }
+
+/** The points of a variant's test trials, as in analysis/measures/points.py. */
+export function scoreOf(trials, variant, { right, wrong }) {
+  const own = trials.filter((trial) => trial.variant === variant && trial.phase === "test");
+  return sum(own.map(({ correct }) => (correct ? right : wrong)));
+}
+
+/** As ScoreWords in stimuli/headline_score.py. `best` is the person's earlier best, or null. */
+export function scoreWordsOf(score, best, headline, texts) {
+  const [effect, { name, meaning, ...bests }] = [wordsOf(headline, texts), texts.score];
+  const number = (points) => `${points}`.replace("-", "−");
+  const standing = score > best ? bests.new_best : filled(bests.best, { points: number(best) });
+  const details = [effect.details[0], ...(headline.ms === null ? [] : [`${effect.name} ${effect.figure}`])];
+  return { name, meaning, figure: number(score), interval: best === null ? "" : standing, details };
+}

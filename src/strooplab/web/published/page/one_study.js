@@ -27,7 +27,8 @@ export async function runStudy(page, address, open) {
   if (!kept.outcome) {
     const runner = new SessionRunner(page, kept.session, store);
     await runner.run();
-    Object.assign(kept, { outcome: await outcomeOf(study, kept.session, runner.course), session: null });
+    const outcome = await outcomeOf(study, kept.session, runner.course, (kept.bests ??= {}));
+    Object.assign(kept, { outcome, session: null });
     store();
   }
   await page.clearStage();

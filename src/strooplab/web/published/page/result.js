@@ -1,6 +1,6 @@
 // A session as the result that published/result.py reads, and as what its last screen shows.
 
-import { headlinesOf, wordsOf } from "./headline.js";
+import { headlinesOf, scoreOf, scoreWordsOf, wordsOf } from "./headline.js";
 import { codeOf } from "./packing.js";
 
 // An answer's time is kept as exactly as the trial file has it. The others need less.
@@ -24,11 +24,12 @@ function columnsOf(trials) {
 
 /**
  * The session's `code` and its `cards` with their words. They need nothing else, so they still
- * show once the study has been published anew.
+ * show once the study has been published anew. `bests` has the best scores so far, and is updated.
  */
-export async function outcomeOf(study, session, course) {
+export async function outcomeOf(study, session, course, bests = {}) {
   const { facts } = study.deals[session.deal];
   const trials = course.trials.map((trial) => ({ ...trial, rt_ms: exact(trial.rt_ms) }));
+  const blocks = course.blocks.filter(({ done }) => done);
   const code = await codeOf({
     id: session.id,
     page: session.page,
@@ -38,12 +39,18 @@ export async function outcomeOf(study, session, course) {
     ...session.facts,
     study: study.stored,
     dealt: { ...facts, number: session.number },
-    blocks: course.blocks.filter(({ done }) => done).map(({ task, phase, done }) => [task, phase, done]),
+    blocks: blocks.map(({ task, phase, done }) => [task, phase, done]),
+    ...(blocks.some(({ cut }) => cut) && { cut: blocks.flatMap(({ cut }, i) => (cut ? [i] : [])) }),
     trials: columnsOf(trials),
   });
-  const cards = headlinesOf(trials, study.headline_rules).map((card) => {
-    const { title, ...texts } = study.headline_texts[card.variant];
-    return { ...card, title, words: wordsOf(card, texts) };
+  const whole = trials.filter(({ cut }) => !cut);
+  const cards = headlinesOf(whole, study.headline_rules).map((card) => {
+    const { title, points, ...texts } = study.headline_texts[card.variant];
+    if (!points) return { ...card, title, words: wordsOf(card, texts) };
+    const score = scoreOf(whole, card.variant, points);
+    const earlier = bests[card.variant] ?? null;
+    bests[card.variant] = Math.max(score, earlier ?? score);
+    return { ...card, score, title, words: scoreWordsOf(score, earlier, card, texts) };
   });
   const { participant } = session;
   return { participant, session: session.facts.session, finished: course.next === null, code, cards };

@@ -23,7 +23,7 @@ export class SessionRunner {
   /** `page` has the `stage`, `view`, `study` and `layouts`. `store()` is called when `session` has changed. */
   constructor(page, session, store) {
     Object.assign(this, { ...page, session, store });
-    this.course = new Course(this.study, this.layouts, session.deal, session.records);
+    this.course = new Course(this.study, this.layouts, session.deal, session.records, (session.tries ??= []));
   }
 
   /** Runs whatever the session still lacks. A `routine` one goes without welcome and instructions. */
@@ -51,6 +51,12 @@ export class SessionRunner {
   async trials(routine) {
     const { course, session, view } = this;
     const { records, facts } = session;
+    const stopped = (how) => {
+      session.tries.push(how);
+      this.store();
+    };
+    // A try against the clock that a reload has cut short is taken again.
+    if (course.next?.timed && course.next.done) stopped({ trials: course.next.done, whole: false });
     const resumed = records.length > 0 && course.next !== null;
     if (resumed) this.note({ resumes: [...(facts.resumes ?? []), { at: localTime(), after_rows: records.length }] });
     const player = new Player(this.stage, view, {
@@ -60,6 +66,7 @@ export class SessionRunner {
         records.push(record);
         this.store();
       },
+      stopped,
       correction: (query) => course.correction(query),
     });
     for (let block, task; (block = course.next); task = block.task) {

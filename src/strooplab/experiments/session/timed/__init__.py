@@ -1,0 +1,1 @@
+"""Blocks that know the time: against the clock, and in a scanner."""
