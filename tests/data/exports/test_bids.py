@@ -1,16 +1,12 @@
 import json
-import os
 import shutil
-import subprocess
-from pathlib import Path
 
-import bids_validator_deno
 import pandas as pd
 import pytest
-from deno import find_deno_bin
 
 from strooplab.data.exports.bids import labels, write_bids
 from strooplab.errors import StrooplabError
+from support.bids import validate
 from support.reading import read
 from support.studies import simulate_in
 from support.trial_files import own_rows, own_text, plain, save, table
@@ -30,20 +26,6 @@ def exported(tmp_path_factory):
     trials = read([folder]).trials
     write_bids(trials, folder / "bids", {})
     return trials, folder / "bids"
-
-
-def validate(folder, tmp_path):
-    """The validator's own bundle, with the network denied to it."""
-    bundle = Path(bids_validator_deno.__file__).with_name("bids-validator.js")
-    rights = ["--allow-read", "--allow-env", "--allow-write", "--allow-run=git", "--deny-net"]
-    result = subprocess.run(
-        [find_deno_bin(), "run", *rights, bundle, folder, "--json"],
-        capture_output=True,
-        text=True,
-        env=os.environ | {"DENO_DIR": str(tmp_path), "DENO_NO_UPDATE_CHECK": "1"},
-    )
-    issues = json.loads(result.stdout)["issues"]["issues"]
-    return result.returncode, [issue for issue in issues if issue["severity"] == "error"]
 
 
 def test_the_official_validator_passes_it(exported, tmp_path):

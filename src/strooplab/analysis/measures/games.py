@@ -131,7 +131,7 @@ def rate_counts(scored: pd.DataFrame) -> pd.DataFrame:
 def _contra(scored: pd.DataFrame) -> tuple[Mask, Mask]:
     """Where the contra card was in hand, and where it was played.
 
-    Without a die, as in the junior game and Stroop Squared, it is simply the right answer and no choice.
+    Without a die, as in the junior game and Stroop Squared, it is simply the right answer.
     """
     offered = columns.equals(scored, "condition", "contra") | _holds_contra(scored, "hand")
     offered &= columns.filled(scored, "rule") & ("response" in scored)
