@@ -11,17 +11,19 @@ import subprocess
 import sys
 import tempfile
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from random import Random
 
 from rig import PROTOCOL, Errors, busy_core, errors_of, play, private_screen, table
 
 PEERS = Path(__file__).resolve().parent / "peers"
+CLOCK = 'time_limit_s = 3600\npoints = { right = 1, wrong = -1 }\nfeedback = "never"'
 ROUNDS = 3  # the loops take turns, so that a slow minute of the machine hits them all
 
 
-def ours(screen, folder, trials, rng, packages):
-    (folder / "timing.toml").write_text(PROTOCOL)
+def ours(screen, folder, trials, rng, packages, keys=""):
+    (folder / "timing.toml").write_text(keys + PROTOCOL)
     process = screen.launch(
         "run", "timing.toml", "--trials", trials, "--sync-patch", "--out", ".", cwd=folder
     )
@@ -46,6 +48,7 @@ def peer(script, *arguments):
 
 LOOPS = {
     "strooplab": ours,
+    "strooplab, with the clock": partial(ours, keys=CLOCK),
     "PsychoPy, draw once": peer("psychopy_loops.py", "once"),
     "PsychoPy, Builder style": peer("psychopy_loops.py", "builder"),
     "Expyriment": peer("expyriment_loop.py"),

@@ -86,7 +86,7 @@ def test_prepdats_anova_with_the_order_from_a_sheet_or_from_the_trials(reference
         assert (round(ms["F"], 3), *sizes, round(log["F"], 3), round(error["F"], 3)) == due
         assert (ms["variant"], ms["df1"], ms["df2"]) == ("stroop", 1, 13)
     scale = "condition × pc × order is significant in ms (p = .048) but not in log RT (p = .222)"
-    assert scale in result["warnings"][0]
+    assert any(scale in warning for warning in result["warnings"])
 
 
 def test_prepdats_stroop_effects_and_their_difference(reference_data):

@@ -62,6 +62,11 @@ def test_a_timed_game_in_a_class(devices, tmp_path):
         score = play_with_a_reload(pupil)
         pupil.go_to("closing")
         until(lambda: "Score" in pupil.text())
+        class_.revealed()
+        projector = devices.laptop(class_.projector)
+        projector.click(".ranking summary")
+        ranked = projector.locator(".ranking li span").all_inner_texts()
+        assert ranked == ["1", pupil.name, score.replace("-", "−")]
     check(tmp_path / "7b", score)
 
 

@@ -10,7 +10,7 @@ from strooplab.app.options.limits import check_some
 from strooplab.app.options.study_choice import DATA
 from strooplab.app.options.tags import MAX_TAGS, parsed_tags
 from strooplab.errors import StrooplabError, failure
-from strooplab.store.daily_folder import daily_folder
+from strooplab.store.diary.folder import daily_folder
 from strooplab.store.disk import cannot_write
 from strooplab.store.hand_ins import HandIns, taking_in
 from strooplab.store.participants import checked_name

@@ -24,7 +24,7 @@ from strooplab.experiments.table.seating import HANDS, Party, completed
 from strooplab.experiments.table.table import SETTINGS, scoring_of
 from strooplab.lab.display import require_display
 from strooplab.rules import GAMES
-from strooplab.store.daily_folder import daily_folder
+from strooplab.store.diary.folder import daily_folder
 from strooplab.store.writer import writable_folder
 from strooplab.text.messages import Option, command, message
 

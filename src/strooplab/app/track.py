@@ -22,8 +22,8 @@ from strooplab.lab.display import require_display
 from strooplab.rules.simple import VIGILANCE
 from strooplab.stimuli.tagging import drawable
 from strooplab.store import writer
-from strooplab.store.daily_folder import daily_folder
 from strooplab.store.diary.experiment import ENDED, Experiment
+from strooplab.store.diary.folder import daily_folder
 from strooplab.store.participants import checked_name
 from strooplab.store.record import SessionRecord
 from strooplab.store.sessions import Store

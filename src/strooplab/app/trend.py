@@ -14,8 +14,8 @@ from strooplab.data.readers.dates import DATE_ORDERS
 from strooplab.data.readers.days_sheet import read_days
 from strooplab.errors import failure
 from strooplab.stimuli.language import languages
-from strooplab.store.daily_folder import daily_folder
 from strooplab.store.diary.attached import AttachedTable, attached_table
+from strooplab.store.diary.folder import daily_folder
 from strooplab.text.messages import Option, command, message
 from strooplab.text.wording import TERMINAL, Edge
 

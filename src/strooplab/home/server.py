@@ -18,7 +18,7 @@ from strooplab.home.access import admitting
 from strooplab.home.actions import Home, PageAction
 from strooplab.home.messages import Json, as_fault, for_page, page_edge, plain_reply
 from strooplab.home.panels.every_panel import PANELS
-from strooplab.store.daily_folder import daily_folder
+from strooplab.store.diary.folder import daily_folder
 from strooplab.store.json_files import json_bytes
 from strooplab.text.messages import message
 from strooplab.web.common.files import folder_routes

@@ -7,8 +7,12 @@ from dataclasses import replace
 from strooplab.rules.base import Game, Stimulus
 from strooplab.stimuli.art import art_of
 from strooplab.stimuli.display_context import LEGIBLE, DisplayContext
-from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
-from strooplab.stimuli.headline_score import ScoreWords, leading_words
+from strooplab.stimuli.headline_result import (
+    HeadlineResult,
+    HeadlineWords,
+    ScoreWords,
+    leading_words,
+)
 from strooplab.stimuli.lettering import button, label, paragraph, wrap
 from strooplab.stimuli.palette import MUTED, PANEL, TEXT
 from strooplab.stimuli.pieces import bar
@@ -168,7 +172,8 @@ def scoreboard(
     left = "" if seconds is None else context.say("clock.time", seconds=str(seconds))
     right = "" if points is None else score_text(context, _signed(points))
     shapes: list[Picture] = []
-    for text, start in ((left, 90.0), (right, None)):
+    # The time keeps clear of the sync patch in the corner.
+    for text, start in ((left, 170.0), (right, None)):
         parts = re.findall(r"\d|−|[^\d−]+", text)
         words = row((label(context, part, 52, MUTED, bold=True) for part in parts), 0)
         x = context.width - 50 - words.width / 2 if start is None else start + words.width / 2

@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from strooplab.stimuli.display_context import DisplayContext
-from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
-from strooplab.stimuli.headline_score import leading_words
+from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords, leading_words
 from strooplab.stimuli.lettering import label, paragraph
 from strooplab.stimuli.palette import MUTED, PANEL, TEXT
 from strooplab.stimuli.scene import Box, Lines, Picture, Scene, column, grid, overlay, place

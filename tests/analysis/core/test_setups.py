@@ -77,7 +77,7 @@ def test_the_rows_alone_tell_language_and_words():
     sessions = stroop() + stroop(language="fr") + stroop(words=SKY) + stroop(seed=2, trials=2)
     found = summarise(reading_of(sessions).trials).setups
     assert {str(setup.description) for setup in found} >= {"French, the usual words"}
-    assert sum("SKY for blue" in setup.description for setup in found) == 1
+    assert sum("SKY for blue" in str(setup.description) for setup in found) == 1
 
 
 def test_a_session_that_could_belong_to_either_setup_joins_neither():

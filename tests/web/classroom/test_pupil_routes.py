@@ -197,7 +197,9 @@ def test_a_full_disk_is_told_to_the_teacher_and_loses_nothing(class_, monkeypatc
 
 
 def test_every_variant_runs_and_its_feedback_agrees_with_the_rows(tmp_path):
-    parts = [f'[[part]]\nvariant = "{path.stem}"' for path in shipped("rules").glob("*.toml")]
+    # tests/web/test_timed.py plays the one that goes by the clock.
+    names = [path.stem for path in shipped("rules").glob("*.toml") if path.stem != "stroop-squared"]
+    parts = [f'[[part]]\nvariant = "{name}"' for name in names]
     parts.append('[[part]]\nvariant = "meschugge-1988"\nname = "full"\nsettings.hand = "full"')
     (tmp_path / "all.toml").write_text("\n".join(["trials = 2\npractice = 3", *parts]))
     with served(load_study(str(tmp_path / "all.toml")), tmp_path / "out") as class_:

@@ -135,7 +135,7 @@ def test_groups_are_even_keep_their_pupils_and_are_compared_as_by_analyze(tmp_pa
         assert {groups[name] for name in a} == {"A"}
         own = pupils[0].closing_text()
         assert f"Group {groups[pupils[0].name]}: +" in own and "Class: " not in own
-        test = stats.ttest_ind(list(b.values()), list(a.values()))
+        test = stats.ttest_ind(list(b.values()), list(a.values()), equal_var=False)
         assert (found["p"]["ms"], *found["ci95_ms"]) == pytest.approx(
             (test.pvalue, *test.confidence_interval())
         )

@@ -10,8 +10,8 @@ from strooplab.analysis.trend.session_scores import COLUMNS
 from strooplab.app.options.tags import parsed_tags
 from strooplab.data.readers import read
 from strooplab.errors import StrooplabError, failure
-from strooplab.store.daily_folder import daily_folder
 from strooplab.store.diary.edits import change_day
+from strooplab.store.diary.folder import daily_folder
 from strooplab.store.sessions import Store, stores_under
 from strooplab.text.messages import Quoted
 

@@ -28,8 +28,7 @@ from strooplab.home.panels.questions import preview_table, question, read_option
 from strooplab.home.panels.sources import TrialSource
 from strooplab.home.worker import JobLine
 from strooplab.stimuli.headline_difference import DifferenceWords, HeadlineDifference, worth_showing
-from strooplab.stimuli.headline_result import HeadlineResult
-from strooplab.stimuli.headline_score import leading_words
+from strooplab.stimuli.headline_result import HeadlineResult, leading_words
 from strooplab.stimuli.language import Language
 from strooplab.stimuli.task_titles import labels_of, task_titles
 from strooplab.store.reports import note_holdings

@@ -14,7 +14,7 @@ from strooplab.home.own_folder import HomeFolder, dated_name
 from strooplab.home.panels.analyze_form import AnalysisForm, Destination
 from strooplab.home.panels.sources import TrialSource, has_trials, open_to_results
 from strooplab.home.worker import JobLine
-from strooplab.store.daily_folder import daily_folder
+from strooplab.store.diary.folder import daily_folder
 from strooplab.store.sessions import Store
 from strooplab.store.standing import about_own_tasks
 from strooplab.web.published.inbox import entries

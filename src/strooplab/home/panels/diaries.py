@@ -13,8 +13,8 @@ from strooplab.data.readers import Refusal
 from strooplab.home import report_folders
 from strooplab.home.messages import Json
 from strooplab.home.worker import JobLine
-from strooplab.store.daily_folder import daily_folder
 from strooplab.store.diary.attached import AttachedTable, attach
+from strooplab.store.diary.folder import daily_folder
 from strooplab.store.reports import note_holdings
 from strooplab.store.row import SIMULATED
 from strooplab.store.sessions import Store

@@ -10,7 +10,7 @@ from strooplab.home.messages import Json, in_every_language, page_texts
 from strooplab.home.own_folder import HomeSettings
 from strooplab.lab.display import display_fault
 from strooplab.stimuli.language import Language
-from strooplab.store.daily_folder import daily_folder
+from strooplab.store.diary.folder import daily_folder
 from strooplab.web.common.guards import Upload
 
 

@@ -12,7 +12,7 @@ from strooplab.experiments.table.seating import MAX_SHOWN_NAME
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json
 from strooplab.home.worker import JobLine
-from strooplab.store.daily_folder import daily_folder
+from strooplab.store.diary.folder import daily_folder
 from strooplab.web.common.guards import Upload
 
 # The settings that the page offers, each with its choices. Their words are under [rule].

@@ -12,7 +12,7 @@ from strooplab.home.panels import withdrawing
 from strooplab.home.panels.protocols import protocol_named, study_store
 from strooplab.home.panels.sources import open_to_results, source_named
 from strooplab.stimuli.task_titles import labels_of, task_titles
-from strooplab.store.daily_folder import daily_folder
+from strooplab.store.diary.folder import daily_folder
 from strooplab.store.homework_tasks import open_groups
 from strooplab.store.row import SIMULATED
 from strooplab.store.sessions import Store

@@ -14,8 +14,8 @@ from strooplab.home.messages import Json, as_fault, page_edge
 from strooplab.home.panels.protocols import conflict_tasks
 from strooplab.home.worker import JobLine
 from strooplab.rules.simple import VIGILANCE
-from strooplab.store.daily_folder import daily_folder
 from strooplab.store.diary.attached import attached_table, detach
+from strooplab.store.diary.folder import daily_folder
 from strooplab.store.participants import checked_name
 from strooplab.store.sessions import Store
 from strooplab.web.common.guards import Upload

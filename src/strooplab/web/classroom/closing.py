@@ -7,8 +7,7 @@ from typing import NamedTuple
 from strooplab.experiments.design.plan import Plan
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.headline_difference import DifferenceWords, worth_showing
-from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
-from strooplab.stimuli.headline_score import ScoreWords
+from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords, ScoreWords
 from strooplab.stimuli.lettering import label
 from strooplab.stimuli.palette import MUTED, PANEL, TEXT
 from strooplab.stimuli.scene import Box, Picture, Scene, column, overlay, place, row

@@ -20,8 +20,8 @@ from strooplab.web.classroom.room import Room
 from strooplab.web.classroom.roster import NoRoom, Pupil
 from strooplab.web.classroom.uploads import (
     MOST_BYTES,
-    Choices,
     Joining,
+    OpeningChoices,
     StepAnswers,
     StoppedClock,
     UploadedTrials,
@@ -105,7 +105,7 @@ class PupilRoutes:
 
     async def questions(self, request: Request) -> Response:
         run = self._run(request)
-        choices = (await read_upload(request, Choices, MOST_BYTES)).choices
+        choices = (await read_upload(request, OpeningChoices, MOST_BYTES)).choices
         run.rate.check(len(choices) / 20)
         step = await self._room.make(
             lambda: questions.next_step(run.recording.plan, _context(request, run), choices)

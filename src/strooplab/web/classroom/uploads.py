@@ -16,7 +16,7 @@ class Joining(Upload):
     device: Device
 
 
-class Choices(Upload):
+class OpeningChoices(Upload):
     """Every choice so far on the screens before the first task."""
 
     choices: list[Annotated[str, Field(max_length=10)]] = Field(max_length=2000)

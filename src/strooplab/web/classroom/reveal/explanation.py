@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from strooplab.stimuli.headline_difference import DifferenceWords, worth_showing
-from strooplab.stimuli.headline_result import BASELINES, HeadlineWords
-from strooplab.stimuli.headline_score import ScoreWords
+from strooplab.stimuli.headline_result import BASELINES, HeadlineWords, ScoreWords
 from strooplab.stimuli.language import Language
 from strooplab.web.classroom.reveal.class_result import ClassResult, Rank, Run
 from strooplab.web.common.scenes import Json
