@@ -128,6 +128,6 @@ def test_the_report_and_the_terminal_say_so_first(classes, tmp_path):
     assert sum("(French): 4 participants" in line for line in lines) == 1
     page = write_report(summary, tmp_path).read_text("utf-8")
     assert page.index("8 sessions (French)") < page.index("<figure>")
-    assert "(English), responses" in page
+    assert "(English) task, responses" in page
     assert ": French</text>" in page
     assert not (tmp_path / "figures" / "retest.svg").exists()

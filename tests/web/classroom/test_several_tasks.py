@@ -139,7 +139,8 @@ def test_groups_are_even_keep_their_pupils_and_are_compared_as_by_analyze(tmp_pa
         assert (found["p"]["ms"], *found["ci95_ms"]) == pytest.approx(
             (test.pvalue, *test.confidence_interval())
         )
-        anova = {(row["effect"], row["measure"]): row["p"] for row in analysed(tmp_path)["anova"]}
+        rows = analysed(tmp_path)["anova"]
+        anova = {(row["effect"], row["measure"]): row["p_welch"] for row in rows}
         p = {"ms": anova["condition:group", "rt_ms"], "log": anova["condition:group", "log_rt"]}
         assert found["p"] == pytest.approx(p)
         assert "clearly larger in “Group A: Stroop”" in found["sentences"][0]

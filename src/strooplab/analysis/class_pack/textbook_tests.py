@@ -49,7 +49,7 @@ def paired_t(differences: Sequence[float]) -> WorkedT | None:
 
 
 def two_sample_t(first: Sequence[float], second: Sequence[float]) -> WorkedT | None:
-    """Student's, as in the report."""
+    """Student's, as textbooks have it. The projector and the report lead with Welch's."""
     if min(len(first), len(second)) < 2 or max(len(set(first)), len(set(second))) < 2:
         return None
     df = len(first) + len(second) - 2
