@@ -78,6 +78,7 @@ class _Steps:
         yield from self._t(test, f"{n} − 1")
 
     def _two_sample_t(self, test: WorkedT, names: Sequence[str], *samples: Sequence[int]) -> _Lines:
+        yield Line("text", [self._say("student")])
         for name, own in zip(names, samples, strict=True):
             about = f"n = {len(own)}, {self._say('sd')} = {self._number(stdev(own))}"
             yield Line("step", [f"{self._say('mean')}: {name}", Rounded(mean(own), 2), about])
@@ -124,7 +125,7 @@ class _Steps:
             yield self._step("critical", test.critical, self._say("below_critical", symbol=symbol))
 
     def _verdict(self, p: float, unrounded_p: float) -> _Lines:
-        """The verdict is the report's, even where rounding to whole ms takes p across the limit."""
+        """The verdict is that of the unrounded times, where rounding to whole ms takes p across the limit."""
         least = 0.0001
         shown = Rounded(p, 4) if p >= least else f"< {self._number(least, 4)}"
         yield Line("step", ["p", shown, self._say("two_sided")])
