@@ -112,6 +112,13 @@ def test_conditions_are_balanced_wherever_the_clock_stops(variant, seed):
     assert worst_imbalance(plan.tasks[0], block) <= 4.5
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_stroop_squared_shows_each_of_its_trials_once_in_a_round(seed):
+    (block,) = make_plan(load_study("stroop-squared"), seed).blocks(0, "test")
+    shown = [(each.stimulus.word, each.stimulus.colour, each.stimulus.hand) for each in block]
+    assert [len(set(shown[start : start + 16])) for start in range(0, 96, 16)] == [16] * 6
+
+
 def test_points_that_reward_guessing_get_a_warning_with_fair_ones():
     (warning,) = load_study("stroop-squared", {"points": {"right": 2, "wrong": -1}}).warnings
     assert "With wrong = -2 it would not" in str(warning)

@@ -31,7 +31,8 @@ def paced(design: Part, game: Game, written: Mapping[str, Any]) -> Part:
     ):
         if seconds and key not in written:
             fastest = _trial_ms(design, phase, _FASTEST_MS, shortest)
-            changes[key] = min(math.ceil(1000 * seconds / fastest), most)
+            size = round_size(design.shares, len(game.cells()))
+            changes[key] = min(math.ceil(1000 * seconds / fastest / size) * size, most)
     if design.onset_interval_ms:
         call_ms = design.call_ms if game.takes_calls else 0
         room = shortest(design.onset_interval_ms) - call_ms - _mark_ms(design, "test")
@@ -64,11 +65,11 @@ def typical_trials(design: Part, typical_rt_ms: float) -> int:
     return max(min(int(1000 * design.time_limit_s / each), design.trials), 1)
 
 
-def round_size(shares: Mapping[str, float]) -> int:
-    """The fewest trials, from 12, in which each condition has exactly its share."""
+def round_size(shares: Mapping[str, float], cells: int) -> int:
+    """A few trials in which each condition has exactly its share, and if it can be, each cell."""
     weights = [Fraction(str(share)) for share in shares.values()]
-    exact = (n for n in _ROUNDS if all((n * w / sum(weights)).denominator == 1 for w in weights))
-    return next(exact, _ROUNDS[0])
+    exact = [n for n in _ROUNDS if all((n * w / sum(weights)).denominator == 1 for w in weights)]
+    return min(exact, key=lambda size: size % cells > 0, default=_ROUNDS[0])
 
 
 def guessing_pays(design: Part, game: Game) -> Iterator[Message]:

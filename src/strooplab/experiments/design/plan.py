@@ -293,7 +293,7 @@ def _stimuli(task: Task, phase: str, item_turn: int, rng: Random) -> list[list[S
     design, game = task.design, task.game
     sizes = block_sizes(design.trials, design.block_size) if phase == "test" else [design.practice]
     if _seconds(design, phase):  # in short rounds, so that it is balanced wherever the clock stops
-        sizes = block_sizes(sum(sizes), round_size(design.shares))
+        sizes = block_sizes(sum(sizes), round_size(design.shares, len(game.cells())))
     if chunks := task.chunks(phase, item_turn):
         as_written = design.order == "fixed" and (phase == "test" or task.practice_rows)
         return chunk_sequence(chunks, sizes, None if as_written else rng)
