@@ -22,8 +22,9 @@ pytestmark = [pytest.mark.windows, pytest.mark.timeout(900)]
 # They need no window, browser, signal or program of Linux's.
 CORE_TESTS = (
     "rules",
-    "data/test_writer.py",
-    "data/test_corrections.py",
+    "store/test_writer.py",
+    "store/test_corrections.py",
+    "store/test_sessions.py",
     "data/readers/test_own_files.py",
     "data/readers/formats",
     "experiments/design/test_item_table.py",
@@ -32,7 +33,7 @@ CORE_TESTS = (
     "experiments/session",
     "analysis/core/test_trimming.py",
     "analysis/results/test_summary.py",
-    "test_spelling.py",
+    "text",
 )
 BRISK = 'practice = 0\ngap_ms = 150\nfixation_ms = 150\n[[part]]\nvariant = "stroop"'
 

@@ -112,11 +112,11 @@ def test_conditions_are_balanced_wherever_the_clock_stops(variant, seed):
     assert worst_imbalance(plan.tasks[0], block) <= 4.5
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_stroop_squared_shows_each_of_its_trials_once_in_a_round(seed):
-    (block,) = make_plan(load_study("stroop-squared"), seed).blocks(0, "test")
-    shown = [(each.stimulus.word, each.stimulus.colour, each.stimulus.hand) for each in block]
-    assert [len(set(shown[start : start + 16])) for start in range(0, 96, 16)] == [16] * 6
+def test_in_stroop_squared_neither_side_is_right_more_often():
+    plans = (make_plan(load_study("stroop-squared"), seed) for seed in range(20))
+    shown = ([each.stimulus for each in plan.blocks(0, "test")[0][:48]] for plan in plans)
+    lefts = [sum(each.hand[0].word == each.colour for each in own) for own in shown]
+    assert max(abs(left - 24) for left in lefts) <= 3
 
 
 def test_points_that_reward_guessing_get_a_warning_with_fair_ones():
