@@ -14,6 +14,7 @@ from strooplab.analysis.api_arguments import (
     PathLike,
     asked_design,
     checked_summary,
+    store_rules,
     stored_plan,
     told_table,
 )
@@ -25,6 +26,7 @@ from strooplab.analysis.core.design import (
 from strooplab.analysis.core.options import DEFAULTS, Options
 from strooplab.analysis.core.short_runs import with_short_runs_flagged
 from strooplab.analysis.results import tables
+from strooplab.analysis.results.summary import plans_of
 from strooplab.data import readers
 from strooplab.data.readers.core.options import load_options
 from strooplab.errors import StrooplabError, failure, nearest
@@ -82,6 +84,7 @@ def read_trials(
         plan, keep = plans[0], {name: list(values) for name, values in plans[0].keep.items()}
         named = {"within": list(plan.within), "between": list(plan.between), "keep": keep}
         reading.trials.attrs[PLAN] = {"study": plan.study, **named}
+    store_rules(reading.trials, plans_of(reading))
     return reading.trials
 
 

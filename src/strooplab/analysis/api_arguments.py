@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
+from pydantic import TypeAdapter
 
 from strooplab.analysis.core.design import (
     NOTHING_ASKED,
@@ -15,14 +16,23 @@ from strooplab.analysis.core.design import (
     Names,
 )
 from strooplab.analysis.core.options import Options
+from strooplab.analysis.core.plans import StudyPlan
 from strooplab.analysis.presentation.sentences import anova_findings
 from strooplab.analysis.results import tables
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.readers.people_sheet import PeopleSheet, people_in, read_people
 from strooplab.errors import failure
+from strooplab.text.messages import Option
 
 PathLike = str | os.PathLike[str]
 PLAN = "strooplab_analysis"  # a key in the trials' `attrs`
+RULES = "strooplab_plans"  # another. It holds JSON, since pandas copies `attrs` at every step
+_PLANS = TypeAdapter(tuple[StudyPlan, ...])
+
+
+def store_rules(trials: pd.DataFrame, plans: tuple[StudyPlan, ...]) -> None:
+    if any(plan.analysis.has_rules for plan in plans):
+        trials.attrs[RULES] = _PLANS.dump_json(plans).decode()
 
 
 def stored_plan(trials: pd.DataFrame) -> AnalysisDesign | None:
@@ -73,4 +83,7 @@ def checked_summary(
         raise failure("analysis.api.no_dataframe")
     if not isinstance(options, Options):
         raise failure("analysis.api.options")
-    return summarise(trials, options, asked=asked)
+    plans = _PLANS.validate_json(trials.attrs.get(RULES, "[]"))
+    if plans and "file" not in trials and not options.ignore_plan:
+        raise failure("plan.no_file_column", option=Option("ignore_plan", True))
+    return summarise(trials, options, asked=asked, plans=plans)

@@ -7,7 +7,7 @@ from pathlib import Path
 from strooplab.analysis.core.columns import USED
 from strooplab.analysis.core.design import planned_designs
 from strooplab.analysis.presentation import folder
-from strooplab.analysis.results.summary import Summary, summarise
+from strooplab.analysis.results.summary import Summary, plans_of, summarise
 from strooplab.app.options.callbacks import ShowProgress, no_progress
 from strooplab.app.options.design_choice import DesignChoice
 from strooplab.app.options.limits import check_choice, check_some
@@ -17,6 +17,7 @@ from strooplab.data.readers import Reading
 from strooplab.errors import failure
 from strooplab.stimuli.language import languages
 from strooplab.store.row import COLUMNS
+from strooplab.store.settings.fingerprint import fingerprint_in
 from strooplab.text.messages import Option, Quoted, message
 from strooplab.text.wording import TERMINAL, Edge
 
@@ -28,6 +29,7 @@ class AnalyzeRequest:
     edge: Edge = TERMINAL  # for whom the report is worded, and in which language
     label: Sequence[str] = ()  # NAME=TEXT, for the report's figures
     split_half: bool = False  # a report always has it
+    preregistration: Path | None = None  # whose fingerprint the sessions' protocol must have
     trimming: TrimChoice = field(default_factory=TrimChoice)
     reading: ReadingChoice = field(default_factory=ReadingChoice)
     design: DesignChoice = field(default_factory=DesignChoice)
@@ -35,7 +37,8 @@ class AnalyzeRequest:
     def __post_init__(self) -> None:
         check_some("paths", self.paths)
         check_choice("language", self.edge.language, languages())
-        self.trimming.options()
+        if not self.trimming.needs_rule:
+            self.trimming.options()
         if self.labels() and self.out is None:
             raise failure(
                 "analysis.report.label_needs_out", option=Option("label"), out=Option("out")
@@ -72,11 +75,17 @@ def analyze(request: AnalyzeRequest, *, progress: ShowProgress = no_progress) ->
     if request.out:
         folder.check(request.out)
     asked = request.design.asked()
+    preregistered = fingerprint_in(request.preregistration) if request.preregistration else ""
+    reading = _read(request, progress)
+    plans = plans_of(reading, preregistered)
+    if preregistered and not plans:
+        raise failure("plan.no_protocol")
     summary = summarise(
-        _read(request, progress),
-        request.trimming.options(),
+        reading,
+        request.trimming.options(plans),
         resample=request.split_half or request.out is not None,
         asked=asked,
+        plans=plans,
     )
     # A design that the trials do not have is refused before anything is printed or written.
     summary.factorials, summary.true_effects  # noqa: B018

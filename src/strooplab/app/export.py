@@ -12,7 +12,7 @@ from strooplab.analysis.core.people import about_colour_check
 from strooplab.analysis.core.questionnaires import answers_of
 from strooplab.analysis.results.model_trials import model_tables
 from strooplab.analysis.results.participants import wide
-from strooplab.analysis.results.summary import Summary, summarise
+from strooplab.analysis.results.summary import Summary, plans_of, summarise
 from strooplab.analysis.trend.day_table import day_table
 from strooplab.app.options.callbacks import ShowProgress, Tell, ignore, no_progress
 from strooplab.app.options.design_choice import DesignChoice
@@ -99,7 +99,9 @@ def export(
             bids.write_bids(found.trials, out, found.records, advance, answers)
         people, trials = found.trials["participant"].nunique(), len(found.trials)
     else:
-        summary = summarise(found, request.trimming.options(), asked=asked)
+        # The class pack repeats what the projector showed, and every pupil has a sheet in it.
+        plans = () if request.to == "class" else plans_of(found)
+        summary = summarise(found, request.trimming.options(), asked=asked, plans=plans)
         for text in summary.people.warnings:
             warn(text)
         if request.to == "r":

@@ -9,7 +9,7 @@ from strooplab.analysis.core.columns import USED
 from strooplab.analysis.power.planning import PowerQuestion, plan
 from strooplab.analysis.power.sample_size import pilot
 from strooplab.analysis.presentation.sentences import caveats
-from strooplab.analysis.results.summary import summarise
+from strooplab.analysis.results.summary import plans_of, summarise
 from strooplab.app.audit.study_power import StudyPower, study_power
 from strooplab.app.options.callbacks import ShowProgress, no_progress
 from strooplab.app.options.limits import check_choice, check_number, check_whole
@@ -74,7 +74,7 @@ def power(request: PowerRequest, *, progress: ShowProgress = no_progress) -> Pow
     if not request.pilot:
         return PowerOutcome(plan(request.question))
     reading = request.reading.read(request.pilot, progress, USED)
-    summary = summarise(reading, request.trimming.options())
+    summary = summarise(reading, request.trimming.options(), plans=plans_of(reading))
     answer = plan(request.question, pilot(summary, request.variant, request.score))
     return PowerOutcome(answer, tuple(summary.reading.notes), tuple(caveats.warnings(summary)))
 

@@ -37,6 +37,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=TEXT",
         help="in figures, show TEXT for a variant, factor, level, effect or axis; repeatable",
     )
+    parser.add_argument(
+        "--preregistration",
+        type=Path,
+        metavar="FILE",
+        help="check that the sessions ran the protocol that this file was written from",
+    )
     design.add_arguments(parser)
     design.add_further_tests(parser)
     trimming.add_arguments(parser)

@@ -117,7 +117,7 @@ def planned_designs(
     studies: list[_PlannedStudy] = []
     for file, record in records.items():
         protocol, name = record.protocol, record.study
-        if (parts := stored_parts(record)) and (plan := parts[0].protocol.analysis):
+        if (parts := stored_parts(record)) and (plan := parts[0].protocol.planned_anova):
             design = AnalysisDesign.of(plan.within, plan.between, plan.keep)
             contents = [protocol.get("part"), protocol.get("item_tables")]
             alike = (each for each in studies if each.design.same_as(design))

@@ -3,32 +3,48 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 from strooplab.errors import StrooplabError, nearest
+from strooplab.store.settings.factors import MAX_RT_MS, MIN_RT_MS
 from strooplab.text.messages import Message, Option, Text, joined, listed, message
 
 TRIM_RULES = ("none", "fixed", "sd", "mad")
-MIN_RT_MS, MAX_RT_MS = 200.0, 5000.0
 MIN_SIMPLE_RT_MS = 100.0  # With one signal and one key, RTs below 200 ms are real.
 CUTOFFS = {"sd": 2.5, "mad": 3.0}
+
+
+class _UsualRule(str):
+    """Tells the default from the same rule asked for, which overrides a protocol's plan."""
+
+
+class _UsualShare(float):
+    """The same, for a number."""
+
+
+_USUAL_RULE, _USUAL_ACCURACY = _UsualRule("fixed"), _UsualShare(0.7)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """Which trials count. Each keyword is the flag of `analyze` with that name.
 
-    Times are in ms, and None stands for the trimming rule's own default.
+    Times are in ms, and None stands for the trimming rule's own default. What you leave out
+    follows the protocol's `[analysis]`, if the trials have one.
     """
 
-    trim: str = "fixed"
+    PLANNED: ClassVar = ("trim", "min_rt", "max_rt", "cutoff", "min_accuracy")
+
+    trim: str = _USUAL_RULE
     min_rt: float | None = None
     max_rt: float | None = None
     cutoff: float | None = None
     exclude: Sequence[str] = ()
     exclude_flagged: bool = False
-    min_accuracy: float = 0.7
+    min_accuracy: float = _USUAL_ACCURACY
     include_bots: bool = False
     include_short: bool = False
+    ignore_plan: bool = False
 
     def __post_init__(self) -> None:
         # A lone name is one participant, not a row of letters.
@@ -54,6 +70,15 @@ class Options:
         if not 0 <= self.min_accuracy <= 1:
             return message("analysis.trim.accuracy", option=Option("min_accuracy"))
         return None
+
+    def stated(self) -> dict[str, Any]:
+        """Of the choices that a plan can make, those that were not left to their defaults."""
+        values = {name: getattr(self, name) for name in self.PLANNED}
+        return {
+            name: value
+            for name, value in values.items()
+            if not isinstance(value, _UsualRule | _UsualShare | None)
+        }
 
     @property
     def low_ms(self) -> float:

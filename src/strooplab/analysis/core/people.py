@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -26,11 +26,19 @@ class JoinedPeople:
 
 
 def join(
-    codes: Collection[str], sheet: PeopleSheet | None, records: Iterable[SessionRecord]
+    codes: Collection[str],
+    sheet: PeopleSheet | None,
+    records: Iterable[SessionRecord],
+    counting: Iterable[SessionRecord] | None = None,
 ) -> JoinedPeople:
+    """If some sessions are excluded, `counting` has the others, which the scales are about."""
     index = pd.Index(list(codes), dtype="str", name="participant")
     answers = answers_of(record for record in records if record.participant in codes)
-    answered, inattentive = answers.table.reindex(index), tuple(_inattentive(answers.table))
+    kept = (
+        answers if counting is None else answers_of(r for r in counting if r.participant in codes)
+    )
+    answers = replace(answers, scales=kept.scales)
+    answered, inattentive = answers.table.reindex(index), tuple(_inattentive(kept.table))
     if sheet is None:
         return JoinedPeople(answered, answers, warnings=inattentive)
     row_of = _matched(codes, sheet.rows)

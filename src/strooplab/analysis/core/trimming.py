@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,11 @@ import pandas as pd
 from strooplab.analysis.core import columns
 from strooplab.analysis.core.columns import PERSON, SESSION, Mask
 from strooplab.analysis.core.options import DEFAULTS, Options
+from strooplab.analysis.core.plans import LOW_ACCURACY, StudyPlan, rules
 from strooplab.analysis.core.short_runs import SHORT_RUN
-from strooplab.analysis.core.stats import MAD_TO_SD, NO_SPREAD
+from strooplab.analysis.core.stats import MAD_TO_SD, NO_SPREAD, Floats
 from strooplab.errors import failure, nearest
+from strooplab.store.settings.factors import EXCLUSIONS
 from strooplab.text.messages import Message, Text, joined, message
 
 # In the order of the steps. The first that applies is a trial's status.
@@ -39,28 +42,80 @@ class Reason:
     are_trials: bool = True  # rows that a filter took from another tool's file may be none
 
 
-def mark(trials: pd.DataFrame, options: Options = DEFAULTS) -> pd.DataFrame:
+def mark(
+    trials: pd.DataFrame, given: Options = DEFAULTS, plans: Sequence[StudyPlan] = ()
+) -> pd.DataFrame:
     """A reader's trials, every one, with the columns `status` and `doubt`.
 
     `doubt` says why the participant is flagged in this variant, and is mostly empty.
     """
-    trials = columns.in_order(trials)
-    named = _named(trials, options.exclude)
-    trials = trials.assign(status=status(trials, options, named))
+    trials, options = columns.in_order(trials), shared_options(trials, given, plans)
+    ruled_out = np.logical_or.reduce(list(_ruled_out(trials, given, plans).values()))
+    trials = trials.assign(status=_by_study(trials, given, plans, ruled_out))
     trials = trials.assign(doubt=_doubts(trials, options))
-    unwanted = np.logical_or.reduce(list(exclusions(trials, options).values()))
-    if (unwanted != named).any():
-        trials = trials.assign(status=status(trials, options, unwanted))
+    if flagged := _flagged(trials, options):
+        unwanted = np.logical_or.reduce([ruled_out, *flagged.values()])
+        trials = trials.assign(status=_by_study(trials, given, plans, unwanted))
     return trials
 
 
-def exclusions(marked: pd.DataFrame, options: Options) -> dict[Reason, Mask]:
+def shared_options(trials: pd.DataFrame, given: Options, plans: Sequence[StudyPlan]) -> Options:
+    """Those of all the trials or, where studies differ in theirs, those of trials with no plan."""
+    first, *others = {options for _, options, _ in rules(trials, given, plans)}
+    return given if others else first
+
+
+def exclusions(
+    marked: pd.DataFrame, given: Options, plans: Sequence[StudyPlan] = ()
+) -> dict[Reason, Mask]:
     """The trials that get the status `excluded`. They count for the first reason that has them."""
-    found = {Reason("named"): _named(marked, options.exclude)}
-    for doubt in filter(None, marked["doubt"].cat.categories if options.exclude_flagged else ()):
-        found[Reason("flagged", reasons_in(doubt, options))] = columns.equals(
-            marked, "doubt", doubt
-        )
+    return _ruled_out(marked, given, plans) | _flagged(marked, shared_options(marked, given, plans))
+
+
+def _ruled_out(
+    trials: pd.DataFrame, given: Options, plans: Sequence[StudyPlan]
+) -> dict[Reason, Mask]:
+    """By the plans, and then by name: the analyst takes only those whom the rules have left."""
+    found: dict[Reason, Mask] = {}
+    gone = np.zeros(len(trials), bool)
+    for why, plan in product(EXCLUSIONS, plans):
+        if why not in plan.excludes(given):
+            continue
+        if why == LOW_ACCURACY:
+            least, own = plan.options(given).min_accuracy, plan.rows(trials)
+            reason = Reason(why, message("terms.doubt.accuracy", percent=100 * least))
+            rows = own & (accuracy(trials, given, own & ~gone) < least)
+        else:
+            reason = Reason(why)
+            rows = columns.where(trials["file"], plan.excluded_files[why].__contains__)
+        found[reason], gone = found.get(reason, rows) | rows, gone | rows
+    return found | {Reason("named"): _named(trials, given.exclude)}
+
+
+def _flagged(marked: pd.DataFrame, options: Options) -> dict[Reason, Mask]:
+    doubts = filter(None, marked["doubt"].cat.categories if options.exclude_flagged else ())
+    return {
+        Reason("flagged", reasons_in(doubt, options)): columns.equals(marked, "doubt", doubt)
+        for doubt in doubts
+    }
+
+
+def accuracy(trials: pd.DataFrame, options: Options, among: Mask) -> Floats:
+    """For each trial, its participant's share of right answers in those of `among` that count."""
+    counts = ~np.logical_or.reduce(list(_unscored(trials, options, ~among).values()))
+    people = trials["correct"].where(counts).groupby(trials["participant"], observed=True)
+    return np.asarray(people.transform("mean"), float)
+
+
+def _by_study(
+    trials: pd.DataFrame, given: Options, plans: Sequence[StudyPlan], excluded: Mask
+) -> pd.Series:
+    """The statuses, with each study trimmed by its own rule."""
+    (_, first, _), *others = rules(trials, given, plans)
+    found = status(trials, first, excluded)
+    for _, options, rows in others:
+        if options != first:
+            found = found.mask(rows, status(trials, options, excluded))
     return found
 
 
@@ -71,17 +126,22 @@ def scored(marked: pd.DataFrame) -> pd.DataFrame:
     return trials[~unscored] if unscored.any() else trials
 
 
-def status(trials: pd.DataFrame, options: Options, excluded: Mask) -> pd.Series:
-    rt, correct = trials["rt_ms"].to_numpy(), trials["correct"].to_numpy()
-    simple = columns.equals(trials, "condition", "simple")
-    low_ms = np.where(simple, options.simple_low_ms, options.low_ms)
-    cases = {
+def _unscored(trials: pd.DataFrame, options: Options, excluded: Mask) -> dict[str, Mask]:
+    return {
         "practice": columns.equals(trials, "phase", "practice"),
         "bot": columns.filled(trials, "bot") & (not options.include_bots),
         "excluded": excluded,
         SHORT_RUN: columns.flagged(trials, SHORT_RUN) & (not options.include_short),
-        "unsure": np.isnan(correct),
+        "unsure": np.isnan(trials["correct"].to_numpy()),
         "fault": np.logical_or.reduce([columns.flagged(trials, flag) for flag in FAULTS]),
+    }
+
+
+def status(trials: pd.DataFrame, options: Options, excluded: Mask) -> pd.Series:
+    rt, correct = trials["rt_ms"].to_numpy(), trials["correct"].to_numpy()
+    simple = columns.equals(trials, "condition", "simple")
+    low_ms = np.where(simple, options.simple_low_ms, options.low_ms)
+    cases = _unscored(trials, options, excluded) | {
         "error": correct == 0,
         "no-rt": ~(rt > 0) | columns.equals(trials, "condition", "nogo"),
         "page-hidden": columns.flagged(trials, "page-hidden"),

@@ -8,15 +8,18 @@ import pandas as pd
 
 from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.core.labels import SIMULATED_NOTE
+from strooplab.analysis.core.options import Options
 from strooplab.analysis.core.stats import Record
 from strooplab.analysis.models.hierarchical import TrueEffects
 from strooplab.analysis.presentation.sentences import (
     anova_findings,
     caveats,
+    plan,
     true_effects,
     variant_pairs,
 )
 from strooplab.analysis.results import factorial, flow
+from strooplab.analysis.results.deviations import deviations
 from strooplab.analysis.results.evidence_table import evidence_table
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.summary import Summary
@@ -27,8 +30,6 @@ FORMAT = 1
 
 
 def as_json(summary: Summary) -> dict[str, Any]:
-    options = summary.options
-    simple = options.trim != "none" and "simple" in set(summary.conditions["condition"])
     asked = [each for each in summary.factorials if not each.design.planned]
     asked_for_tests = summary.asked.equivalence or summary.asked.ranks
     comparisons = [
@@ -50,13 +51,20 @@ def as_json(summary: Summary) -> dict[str, Any]:
             *summary.reading.notes,
             *(note for each in summary.factorials for note in anova_findings.notes(each)),
         ),
-        "trim": {
-            "rule": options.trim,
-            "min_rt_ms": None if options.trim == "none" else options.low_ms,
-            "max_rt_ms": _value(options.high_ms),
-            "cutoff": options.spreads,
-            **({"min_simple_rt_ms": options.simple_low_ms} if simple else {}),
-        },
+        "trim": _trim(summary, summary.options),
+        "plans": [
+            {
+                "study": each.study,
+                "fingerprints": [version.fingerprint for version in each.versions],
+                "analysis": each.analysis.model_dump(mode="json"),
+                "trim": _trim(summary, each.options(summary.given)),
+            }
+            for each in summary.plans
+        ],
+        "deviations": [
+            {"study": each.study, "kind": each.kind, "text": _value(plan.sentence(each, summary))}
+            for each in deviations(summary)
+        ],
         "flow": _rows(flow.as_table(summary.flow)),
         "variants": _variants(summary),
         "setups": _setups(summary),
@@ -79,6 +87,17 @@ def as_json(summary: Summary) -> dict[str, Any]:
             *(line for line, _ in variant_pairs.about_order(summary)),
             *true_effects.conclusions(summary),
         ),
+    }
+
+
+def _trim(summary: Summary, options: Options) -> dict[str, Any]:
+    simple = options.trim != "none" and "simple" in set(summary.conditions["condition"])
+    return {
+        "rule": options.trim,
+        "min_rt_ms": None if options.trim == "none" else options.low_ms,
+        "max_rt_ms": _value(options.high_ms),
+        "cutoff": options.spreads,
+        **({"min_simple_rt_ms": options.simple_low_ms} if simple else {}),
     }
 
 

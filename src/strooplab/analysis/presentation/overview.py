@@ -14,6 +14,7 @@ from strooplab.analysis.presentation.sentences import (
     anova_findings,
     caveats,
     flow,
+    plan,
     true_effects,
     variant_pairs,
 )
@@ -58,10 +59,18 @@ def overview(summary: Summary) -> _Blocks:
         yield from _true_effects(summary)
     if summary.asked.equivalence or summary.asked.ranks:
         yield from _evidence(summary)
+    yield from _plan(summary)
     if summary.variants:
         yield Paragraph(flow.trimmed(summary), "note")
     yield from (Paragraph(gap, "note") for gap in caveats.gaps(summary))
     yield from map(_warning, caveats.doubts(summary))
+
+
+def _plan(summary: Summary) -> _Blocks:
+    if summary.has_stated_plan:
+        yield Heading(message("plan.title"))
+        yield from (Paragraph(joined(plan.stated(each))) for each in summary.plans)
+        yield Paragraph(joined([*flow.of_sample(summary), plan.verdict(summary)]))
 
 
 def _warning(text: Text) -> Paragraph:

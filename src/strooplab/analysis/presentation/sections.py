@@ -36,6 +36,7 @@ from strooplab.analysis.presentation.sentences import (
     caveats,
     equivalence,
     flow,
+    plan,
     true_effects,
     variant_pairs,
 )
@@ -76,6 +77,15 @@ def _notes(lines: Iterable[Text]) -> Bullets:
     return Bullets([Paragraph(line, "note") for line in lines])
 
 
+def _plan(summary: Summary) -> Section:
+    blocks: list[ReportBlock] = [Paragraph(joined(plan.stated(each))) for each in summary.plans]
+    if lines := plan.deviated(summary):
+        blocks += [Heading(message("plan.deviations")), Bullets(list(map(Paragraph, lines)))]
+    if not any(each.preregistered for each in summary.plans):
+        blocks.append(Paragraph(message("plan.compare"), "note"))
+    return Section("plan", message("plan.title"), plan.verdict(summary), blocks, bool(lines))
+
+
 class _Sections:
     """The body. Each method gives the blocks of one section, or none if it does not apply."""
 
@@ -94,6 +104,8 @@ class _Sections:
         yield from starmap(self._analysis, enumerate(summary.factorials))
         if view := views.scores(self._tables["scores"]):
             yield from _section("scores", [explanation(message("report.scores.about")), view])
+        if summary.plans:
+            yield _plan(summary)
         yield from _section("setups", self._setups())
         if said := [*true_effects.conclusions(summary), *true_effects.gaps(summary)]:
             gist = "" if len(summary.headline) > 1 else said.pop(0)

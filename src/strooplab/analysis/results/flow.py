@@ -14,6 +14,7 @@ import pandas as pd
 from strooplab.analysis.core import columns, trimming
 from strooplab.analysis.core.columns import SESSION
 from strooplab.analysis.core.options import Options
+from strooplab.analysis.core.plans import StudyPlan
 from strooplab.analysis.core.trimming import STATUSES, UNSCORED, Reason
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.data.readers import Reading
@@ -49,13 +50,15 @@ class FlowStep:
         return self.step not in (START, END)
 
 
-def trial_counts(reading: Reading, marked: pd.DataFrame, options: Options) -> pd.DataFrame:
+def trial_counts(
+    reading: Reading, marked: pd.DataFrame, options: Options, plans: Sequence[StudyPlan]
+) -> pd.DataFrame:
     """Every trial in the files, counted by session, `condition` and `reason`.
 
     `place` is the order in which the reasons apply. Those who withdrew are not among them.
     """
     excluded = columns.equals(marked, "status", "excluded")
-    exclusions = trimming.exclusions(marked, options)
+    exclusions = trimming.exclusions(marked, options, plans)
     cases = {Reason(own): columns.equals(marked, "status", own) for own in UNSCORED[:2]}
     cases |= {reason: rows & excluded for reason, rows in exclusions.items()}
     cases |= {Reason(own): columns.equals(marked, "status", own) for own in UNSCORED[3:]}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -9,10 +10,11 @@ import pandas as pd
 
 from strooplab.analysis.core import columns, contrasts, headline, setups, stored_tasks, trimming
 from strooplab.analysis.core.contrasts import EFFECTS
-from strooplab.analysis.core.design import NOTHING_ASKED, Asked, planned_designs
+from strooplab.analysis.core.design import MOST_CORRELATED, NOTHING_ASKED, Asked, planned_designs
 from strooplab.analysis.core.factor_source import FactorSource
 from strooplab.analysis.core.options import DEFAULTS, Options
 from strooplab.analysis.core.people import JoinedPeople, join
+from strooplab.analysis.core.plans import StudyPlan, rules, study_plans
 from strooplab.analysis.core.setups import VariantSetup
 from strooplab.analysis.core.short_runs import with_short_runs_flagged
 from strooplab.analysis.measures import (
@@ -32,10 +34,11 @@ from strooplab.analysis.results.flow import FlowStep
 from strooplab.analysis.results.omnibus import omnibus_tests
 from strooplab.analysis.results.true_effects import fitted
 from strooplab.data.readers import Reading, normalise
+from strooplab.errors import StrooplabError
 from strooplab.rules.description import Description
 from strooplab.store.record import colour_checks
 from strooplab.store.row import COLUMNS, OWN_TIMES, Row
-from strooplab.text.messages import Message, Text, message
+from strooplab.text.messages import Message, Text, joined, message
 
 Trials = Reading | pd.DataFrame | Iterable[Row]
 
@@ -45,10 +48,26 @@ class Summary:
     """Each table is computed when it is first asked for. docs/analysis.md lists their columns."""
 
     reading: Reading
-    options: Options
+    given: Options  # by the user. `options` has what the plans add
     marked: pd.DataFrame
     resample: bool = False  # also compute split-half reliability
     asked: Asked = NOTHING_ASKED
+    plans: tuple[StudyPlan, ...] = ()
+
+    @cached_property
+    def options(self) -> Options:
+        return trimming.shared_options(self.marked, self.given, self.plans)
+
+    @cached_property
+    def options_by_study(self) -> dict[str, Options]:
+        """Trials that no plan is about are under the empty name."""
+        found = rules(self.marked, self.given, self.plans)
+        return {plan.study if plan else "": options for plan, options, _ in found}
+
+    @property
+    def has_stated_plan(self) -> bool:
+        """Whether a plan goes beyond naming factors, so that a paper must say how it was kept."""
+        return any(plan.analysis.has_rules or plan.preregistered for plan in self.plans)
 
     @cached_property
     def scored(self) -> pd.DataFrame:
@@ -136,7 +155,14 @@ class Summary:
 
     @property
     def trimming_rule(self) -> Message:
-        return self.options.describe(set(self.conditions["condition"]))
+        conditions = set(self.conditions["condition"])
+        own = {name: each.describe(conditions) for name, each in self.options_by_study.items()}
+        if len(set(own.values())) == 1:
+            return next(iter(own.values()))
+        return joined(
+            message("plan.in_study" if name else "plan.in_others", study=name, text=text)
+            for name, text in own.items()
+        )
 
     @cached_property
     def reliability(self) -> pd.DataFrame:
@@ -179,7 +205,13 @@ class Summary:
     @cached_property
     def people(self) -> JoinedPeople:
         codes = list(self.marked["participant"].cat.categories)
-        return join(codes, self.asked.people, self.reading.records.values())
+        records, marked = self.reading.records, self.marked
+        excluded = columns.equals(marked, "status", "excluded")
+        gone = set[str]()
+        if excluded.any():
+            gone = {*marked["file"][excluded].unique()} - {*self.scored["file"].unique()}
+        counting = [record for file, record in records.items() if file not in gone]
+        return join(codes, self.asked.people, records.values(), counting if gone else None)
 
     @cached_property
     def factorials(self) -> list[Factorial]:
@@ -188,10 +220,10 @@ class Summary:
         designs = planned_designs(records, self.marked["file"].cat.categories)
         if asked and not any(map(asked.same_as, designs)):
             designs.append(asked)
-        return [result for design in designs for result in factorial.analyse(design, self._source)]
+        return [result for design in designs for result in factorial.analyse(design, self.source)]
 
     @property
-    def _source(self) -> FactorSource:
+    def source(self) -> FactorSource:
         reading = self.reading
         return FactorSource(self.scored, self.people.table, reading.records, reading.other_columns)
 
@@ -217,7 +249,7 @@ class Summary:
 
     @cached_property
     def trial_counts(self) -> pd.DataFrame:
-        return flow.trial_counts(self.reading, self.marked, self.options)
+        return flow.trial_counts(self.reading, self.marked, self.given, self.plans)
 
     @cached_property
     def flow(self) -> list[FlowStep]:
@@ -239,7 +271,7 @@ class Summary:
     @cached_property
     def traits(self) -> pd.DataFrame:
         """By participant, the numbers that the true effects are correlated with."""
-        return pd.DataFrame({name: self._source.trait(name) for name in self.asked.correlate})
+        return pd.DataFrame({name: self.source.trait(name) for name in self.asked.correlate})
 
     @property
     def planned(self) -> list[Factorial]:
@@ -394,8 +426,12 @@ def summarise(
     *,
     resample: bool = False,
     asked: Asked = NOTHING_ASKED,
+    plans: tuple[StudyPlan, ...] = (),
 ) -> Summary:
-    """Analyse what a reader read, a DataFrame, or rows of the trial file."""
+    """Analyse what a reader read, a DataFrame, or rows of the trial file.
+
+    Screens that show a result at once pass no `plans`: nobody is excluded from their own result.
+    """
     if not isinstance(trials, Reading):
         if isinstance(trials, pd.DataFrame):
             frame = normalise(trials, any_conditions=asked.design is not None)
@@ -403,7 +439,25 @@ def summarise(
             frame = _frame_of(trials)
         trials = Reading(trials=frame, notes=(), warnings=(), records={})
     trials = with_short_runs_flagged(trials)
-    return Summary(trials, options, trimming.mark(trials.trials, options), resample, asked)
+    marked = trimming.mark(trials.trials, options, plans)
+    return _with_planned_traits(Summary(trials, options, marked, resample, asked, plans))
+
+
+def plans_of(reading: Reading, preregistered: str = "") -> tuple[StudyPlan, ...]:
+    return study_plans(reading.records, list(reading.trials["file"].unique()), preregistered)
+
+
+def _with_planned_traits(summary: Summary) -> Summary:
+    """A column that the data lack is reported as a deviation, and costs no other result."""
+    planned = [name for plan in summary.plans for name in plan.analysis.correlate]
+    if not planned or summary.asked.correlate or summary.given.ignore_plan:
+        return summary
+    source, found = summary.source, []
+    for name in list(dict.fromkeys(planned))[:MOST_CORRELATED]:
+        with suppress(StrooplabError):
+            source.trait(name)
+            found.append(name)
+    return replace(summary, asked=replace(summary.asked, correlate=tuple(found)))
 
 
 def _frame_of(rows: Iterable[Row]) -> pd.DataFrame:

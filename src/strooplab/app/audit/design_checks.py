@@ -115,7 +115,7 @@ def _check(dealt: DealtStudy, task: Task) -> VariantCheck:
                     "audit.rare_repeats", remedy, conditions=joined(map(level_label, rare), ", ")
                 )
             )
-    precision = None if study.protocol.analysis else _precision(dealt.summary, task)
+    precision = None if study.protocol.planned_anova else _precision(dealt.summary, task)
     return VariantCheck(rates, precision, tuple(warnings))
 
 

@@ -127,7 +127,7 @@ class CellContrasts:
 
 def planned_tests(dealt: DealtStudy) -> tuple[list[PlannedTest], list[Text]]:
     """The tests, and what keeps any of `[analysis]` from being made."""
-    trials, planned = dealt.summary.scored, dealt.study.protocol.analysis
+    trials, planned = dealt.summary.scored, dealt.study.protocol.planned_anova
     if planned is None:
         return list(_usual_tests(dealt)), []
     design = AnalysisDesign.of(planned.within, planned.between, planned.keep)

@@ -10,7 +10,9 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("which trials count")
+    group = parser.add_argument_group(
+        "which trials count", "Each overrides the same key in a protocol's [analysis]."
+    )
     group.add_argument(
         "--trim",
         metavar="{none,fixed,sd,mad}",
@@ -53,6 +55,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--include-short",
         action="store_true",
         help="count a class's runs that stopped before half of their trials too",
+    )
+    group.add_argument(
+        "--ignore-plan",
+        action="store_true",
+        help="apply none of the trimming, exclusions and correlations in [analysis]",
     )
 
 

@@ -35,7 +35,7 @@ def print_dry_run(found: DryRun) -> None:
         print_line(console, f"\n{number}. {', '.join([name, *levels])}", "bold")
         say(console, *_design(preview))
         _print_sequence(console, preview)
-        if preview is last_of[name] and not study.protocol.analysis:
+        if preview is last_of[name] and not study.protocol.planned_anova:
             _print_check(console, checks.variants[name], checks)
     _print_steps(console, found.steps[-1])
     if found.scanner and (scanner := study.protocol.scanner):
@@ -47,7 +47,7 @@ def print_dry_run(found: DryRun) -> None:
             warn(console, message("audit.in_variant", variant=name, text=warning))
     for warning in study.warnings:
         warn(console, warning)
-    print_audit(console, checks, study.protocol.analysis)
+    print_audit(console, checks, study.protocol.planned_anova)
 
 
 def _print_steps(console: Console, steps: Sequence[Step]) -> None:

@@ -14,7 +14,7 @@ from strooplab.experiments.design.step_parts import check_names, without_steps
 from strooplab.experiments.design.task import Task, make_task
 from strooplab.experiments.design.variants import Variant, load_variant, make_game
 from strooplab.shipped_files import shipped
-from strooplab.store.row import COLUMNS, EXPOSURE, GROUP, ORDER, REAL_SOA, SOA
+from strooplab.store.row import COLUMNS, EXPOSURE, GROUP, ORDER, REAL_SOA, SOA, factor_name
 from strooplab.store.settings.comparing import PooledParts, pooled_parts
 from strooplab.store.settings.item_row import ItemRow
 from strooplab.store.settings.protocol import Part, Protocol
@@ -59,7 +59,7 @@ class Study:
         times = [SOA, REAL_SOA] if any(each.soa_ms is not None for each in timed) else []
         if any(each.exposure_ms for each in timed):
             times.append(EXPOSURE)
-        if (names or times or protocol.analysis) and "order" in protocol.counterbalance:
+        if (names or times or protocol.planned_anova) and "order" in protocol.counterbalance:
             names.append(ORDER)
         return tuple(dict.fromkeys([*names, *times]))
 
@@ -114,7 +114,7 @@ def load_study(
     )
     protocol, warnings = with_items(protocol, variants, folder, {*extra, *(settings or {})})
     study = _resolved(name, protocol, variants, extra, dict(settings or {}), keeps_order)
-    warnings += [*of_steps, *inexact_counts(study.tasks)]
+    warnings += [*of_steps, *inexact_counts(study.tasks), *_idle_rules(protocol)]
     warnings += (said for task in study.tasks for said in guessing_pays(task.design, task.game))
     warnings += dict.fromkeys(pair.told("design.parts_will_pool") for pair in _pooled(study))
     if keeps_order:
@@ -218,13 +218,33 @@ def _check_groups(protocol: Protocol) -> None:
             raise failure("design.groups.no_part", name=group)
 
 
+def _idle_rules(protocol: Protocol) -> Iterator[Message]:
+    """Warnings on what `[analysis]` lays down and the study cannot deliver."""
+    if (planned := protocol.analysis) is None:
+        return
+    rows = [row for step in protocol.steps for row in step.questions]
+    if "colour-check" in planned.exclude and not protocol.colour_check:
+        yield message("plan.idle.colour_check")
+    if "attention" in planned.exclude and not any(row.expected for row in rows):
+        yield message("plan.idle.attention")
+    if planned.min_accuracy is not None and "low-accuracy" not in planned.exclude:
+        yield message("plan.idle.accuracy")
+    names = [question.name for question in protocol.questions] + [row.name for row in rows]
+    known = [factor_name(f"answer_{name}") for name in names]
+    known += [factor_name(f"score_{row.scale}") for row in rows if row.scale]
+    for name in planned.correlate:
+        if name not in known and name.rpartition("_")[0] not in known:
+            advice = [nearest(name, dict.fromkeys(known))] if known else []
+            yield message("plan.idle.correlate", *advice, name=name)
+
+
 def _check_factors(study: Study) -> None:
     for task in study.tasks:
         own = [*task.design.factors, *(task.rows[0].factors if task.rows else ())]
         for name in own:
             if own.count(name) + (name == GROUP and bool(study.protocol.groups)) > 1:
                 raise failure("design.factor_twice", name=name)
-    if (planned := study.protocol.analysis) is None:
+    if (planned := study.protocol.planned_anova) is None:
         return
     known = [*study.extra_columns, *COLUMNS]
     for name in (*planned.within, *planned.between, *planned.keep):

@@ -1,17 +1,20 @@
 """Factors: a study's own columns of the trial file, and the analysis that is planned on them."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from strooplab.store.row import COLUMNS, RESERVED_NAMES, factor_name
 from strooplab.store.settings.described import FREE
-from strooplab.store.settings.toml_file import InvalidValue, TomlTable
+from strooplab.store.settings.toml_file import InvalidValue, TomlTable, unless_it_is
 from strooplab.text.messages import message
 
 MOST_FACTORS = 30
 MOST_ANALYSED = 4
+MIN_RT_MS, MAX_RT_MS = 200.0, 5000.0  # the usual limits
+# In the order in which they apply, whatever the order in the file.
+EXCLUSIONS = ("unfinished", "colour-check", "attention", "low-accuracy")
 
 
 def checked_factor(written: str) -> str:
@@ -51,14 +54,50 @@ _Columns = Annotated[tuple[_Column, ...], BeforeValidator(_as_list)]
 _Levels = Annotated[tuple[Level, ...], BeforeValidator(_as_list), Field(min_length=1)]
 
 
+_Exclusions = Annotated[
+    tuple[Literal["unfinished", "colour-check", "attention", "low-accuracy"], ...],
+    BeforeValidator(_as_list),
+]
+_Number = Annotated[float, Field(strict=True)]
+_UNSET, _EMPTY = unless_it_is(None), unless_it_is(())
+
+
 class PlannedAnalysis(TomlTable):
     within: Annotated[_Columns, FREE] = ()
     between: Annotated[_Columns, FREE] = ()
     keep: Annotated[dict[_Column, _Levels], FREE] = {}
+    hypothesis: Annotated[str, FREE, unless_it_is("")] = Field("", max_length=5000)
+    participants: Annotated[int | None, FREE, _UNSET] = Field(None, ge=2, le=10**6, strict=True)
+    trim: Annotated[Literal["none", "fixed", "sd", "mad"] | None, FREE, _UNSET] = None
+    min_rt: Annotated[_Number | None, FREE, _UNSET] = Field(None, ge=0, le=3_600_000)
+    max_rt: Annotated[_Number | None, FREE, _UNSET] = Field(None, ge=0, le=3_600_000)
+    cutoff: Annotated[_Number | None, FREE, _UNSET] = Field(None, ge=0.5, le=100)
+    min_accuracy: Annotated[_Number | None, FREE, _UNSET] = Field(None, ge=0, le=1)
+    correlate: Annotated[_Columns, FREE, _EMPTY] = Field((), max_length=30)
+    exclude: Annotated[_Exclusions, FREE, _EMPTY] = ()
+
+    @property
+    def has_factors(self) -> bool:
+        return bool(self.within or self.between)
+
+    @property
+    def has_rules(self) -> bool:
+        """Whether it lays down anything but an ANOVA."""
+        return bool(self.model_dump().keys() - {"within", "between", "keep"})
 
     @model_validator(mode="after")
     def _is_a_design(self) -> "PlannedAnalysis":
         names = (*self.within, *self.between)
-        if not 1 <= len(names) <= MOST_ANALYSED or len(set(names)) < len(names):
+        least = 0 if self.has_rules and not self.keep else 1
+        if not least <= len(names) <= MOST_ANALYSED or len(set(names)) < len(names):
             raise InvalidValue(message("protocol.value.factor_count", most=MOST_ANALYSED))
+        rule = self.trim or "fixed"
+        if self.cutoff is not None and rule not in ("sd", "mad"):
+            raise InvalidValue(message("plan.value.cutoff"))
+        if rule == "none" and (self.min_rt, self.max_rt) != (None, None):
+            raise InvalidValue(message("plan.value.limits"))
+        low = MIN_RT_MS if self.min_rt is None else self.min_rt
+        high = MAX_RT_MS if self.max_rt is None and rule == "fixed" else self.max_rt
+        if high is not None and low >= high:
+            raise InvalidValue(message("plan.value.reversed", low=low, high=high))
         return self

@@ -141,6 +141,11 @@ class Protocol(Design):
     steps: Annotated[tuple[Step, ...], FREE, unless_it_is(())] = Field(default=(), max_length=60)
 
     @property
+    def planned_anova(self) -> PlannedAnalysis | None:
+        """`[analysis]`, if it names factors."""
+        return self.analysis if self.analysis and self.analysis.has_factors else None
+
+    @property
     def colour_words(self) -> dict[str, str]:
         """The protocol's own, which may stand under [words] or under [texts]."""
         return colour_words_in(self.texts) | self.words

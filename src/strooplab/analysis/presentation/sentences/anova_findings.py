@@ -91,7 +91,7 @@ def warnings(summary: Summary) -> _Lines:
     for result in results:
         own = chain(_left_out(result), () if result.problem else _doubts(result))
         yield from (named(title(result, results), text) for text in own)
-    if summary.planned and summary.options != DEFAULTS:
+    if summary.planned and summary.given != DEFAULTS and not summary.has_stated_plan:
         yield message("caveats.anova.unplanned_trimming")
     for asked in [each for each in results if not each.design.planned][:1]:
         if mixed := {

@@ -17,7 +17,12 @@ from strooplab.analysis.core.trimming import TRIMMED
 from strooplab.analysis.measures import comparison, games, session_quality
 from strooplab.analysis.measures.games import LABELS
 from strooplab.analysis.measures.reliability import ADEQUATE
-from strooplab.analysis.presentation.sentences import anova_findings, true_effects, variant_pairs
+from strooplab.analysis.presentation.sentences import (
+    anova_findings,
+    plan,
+    true_effects,
+    variant_pairs,
+)
 from strooplab.analysis.presentation.sentences.phrases import in_variant, named, remarked
 from strooplab.analysis.results.summary import Summary
 from strooplab.rules.base import CONDITIONS
@@ -60,6 +65,7 @@ def doubts(summary: Summary) -> list[Text]:
     """Every warning but those on unlike sessions."""
     found = [
         *summary.reading.warnings,
+        *plan.warnings(summary),
         *_about_diary(summary),
         *summary.people.warnings,
         *anova_findings.warnings(summary),

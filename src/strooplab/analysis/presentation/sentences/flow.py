@@ -21,8 +21,7 @@ def of_sample(summary: Summary) -> _Lines:
     left_out = [step for step in losses if step.step not in _NOT_OF_PEOPLE or step.sessions]
     if left_out:
         yield message("flow.tested", n=start.participants)
-    for step in left_out:
-        yield message(f"flow.left_out.{step.step}", amount=_amount(step), detail=step.detail)
+    yield from map(loss, left_out)
     counts = {"n": end.participants, "sessions": end.sessions, "trials": end.trials}
     yield message("flow.remained" if left_out else "flow.all", **counts)
     if summary.reading.unread:
@@ -34,6 +33,10 @@ def of_sample(summary: Summary) -> _Lines:
     for step in losses:
         if step not in left_out:
             yield message(f"flow.besides.{step.step}", n=step.trials)
+
+
+def loss(step: FlowStep) -> Message:
+    return message(f"flow.left_out.{step.step}", amount=_amount(step), detail=step.detail)
 
 
 def _amount(step: FlowStep) -> Message:
@@ -57,7 +60,7 @@ def of_rts(summary: Summary) -> _Lines:
 def trimmed(summary: Summary) -> Message:
     """The trimming rule, and how many RTs it removed."""
     *steps, end = stage_of(summary.flow, "rts")
-    if summary.options.trim == "none":
+    if all(own.trim == "none" for own in summary.options_by_study.values()):
         return summary.trimming_rule
     removed = sum(step.trials for step in steps if step.step in TRIMMED)
     share = f.percent(removed / max(removed + end.trials, 1))

@@ -13,7 +13,7 @@ from strooplab.analysis.core.labels import SIMULATED_NOTE, cell_label, factor_la
 from strooplab.analysis.core.setups import shown_words
 from strooplab.analysis.core.trimming import TRIMMED
 from strooplab.analysis.measures.design_cells import kept_levels
-from strooplab.analysis.presentation.sentences import apa, flow
+from strooplab.analysis.presentation.sentences import apa, flow, plan
 from strooplab.analysis.presentation.sentences.allotment import Taken
 from strooplab.analysis.presentation.sentences.items import shares_of
 from strooplab.analysis.presentation.sentences.phrases import range_of, remarked
@@ -34,7 +34,8 @@ def methods(summary: Summary) -> list[Message]:
         return []
     analysis = [*_rts(summary), *tests(summary), *_reliability(summary)]
     analysis.append(message("paper.methods.software", version=__version__))
-    return [joined(_sample(summary)), *procedure(_sessions(summary)), joined(analysis)]
+    planned = [joined(plan.methods(summary))] if summary.has_stated_plan else []
+    return [joined(_sample(summary)), *procedure(_sessions(summary)), *planned, joined(analysis)]
 
 
 def _sessions(summary: Summary) -> Iterator[Taken]:
