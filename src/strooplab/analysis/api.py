@@ -5,6 +5,7 @@ import re
 import sys
 import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -350,4 +351,5 @@ def report_table(trials: pd.DataFrame, name: str, options: Options = DEFAULTS) -
     if name not in tables.TABLES:
         raise failure("analysis.api.no_table", nearest(name, tables.TABLES), name=name)
     asked = Asked(stored_plan(trials), hierarchical=name.startswith(("true_", "shrunken_")))
+    asked = replace(asked, robustness=name == "robustness")
     return tables.table(checked_summary(trials, options, asked), name)

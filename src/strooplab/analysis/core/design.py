@@ -64,6 +64,7 @@ class Asked:
     correlate: tuple[str, ...] = ()  # columns with a number for each person
     equivalence: float | None = None  # the least difference that would matter, in ms
     ranks: bool = False
+    robustness: bool = False
 
     def __post_init__(self) -> None:
         margin = self.equivalence

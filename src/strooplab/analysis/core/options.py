@@ -102,6 +102,11 @@ class Options:
         """How many SDs, plain or robust, make an outlier."""
         return self.cutoff or CUTOFFS.get(self.trim)
 
+    @property
+    def limits(self) -> tuple[str, float, float, float | None]:
+        """What is equal for two ways to ask for the same trimming."""
+        return str(self.trim), float(self.low_ms), float(self.high_ms), self.spreads
+
     def under(self, rule: str) -> "Options":
         """The same choices with another trimming rule, as far as that rule takes them."""
         if rule == self.trim:

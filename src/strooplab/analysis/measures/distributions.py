@@ -26,8 +26,8 @@ def _cells_of(trials: pd.DataFrame, rt: str, least: int) -> pd.DataFrame:
     return trials[trials.groupby(CELL, observed=True)[rt].transform("size") >= least]
 
 
-def delta_plot(scored: pd.DataFrame, headline: Mapping[str, str]) -> pd.DataFrame:
-    """The headline effect at five quantiles of each person's RTs, averaged over people."""
+def _deltas(scored: pd.DataFrame, headline: Mapping[str, str]) -> pd.DataFrame:
+    """Each person's headline effect, `ms`, at five quantiles, whose mean RT is `rt`."""
     cells = _cells_of(scored, "kept_ms", MIN_FOR_QUANTILES).groupby(CELL, observed=True)["kept_ms"]
     quantiles = pd.concat(
         [cells.quantile(q).reset_index().assign(quantile=q) for q in QUANTILES], ignore_index=True
@@ -38,10 +38,26 @@ def delta_plot(scored: pd.DataFrame, headline: Mapping[str, str]) -> pd.DataFram
     baselines = {e.name: min(e.weights, key=e.weights.__getitem__) for e in EFFECTS}
     baseline = people[people["condition"].astype("str") == people["effect"].map(baselines)]
     pairs = people[people["condition"] == "incongruent"].merge(baseline, on=[*keys, "effect"])
-    pairs = pairs.assign(
+    return pairs.assign(
         ms=pairs["kept_ms_x"] - pairs["kept_ms_y"], rt=(pairs["kept_ms_x"] + pairs["kept_ms_y"]) / 2
     )
-    by = ["variant", "effect", "quantile"]
+
+
+def delta_slope(scored: pd.DataFrame, headline: Mapping[str, str]) -> pd.DataFrame:
+    """A t test of people's least-squares slopes, in ms of effect for each 100 ms of RT."""
+    pairs, by = _deltas(scored, headline), ["variant", "effect"]
+    keys = [*by, "participant"]
+    rt = pairs["rt"] - pairs.groupby(keys, observed=True)["rt"].transform("mean")
+    sums = pairs[keys].assign(xy=rt * pairs["ms"], xx=rt**2).groupby(keys, observed=True).sum()
+    slopes = 100 * sums["xy"] / sums["xx"].where(sums["xx"] > NO_SPREAD)
+    return one_sample(slopes.reset_index(name="slope"), by, "slope").rename(
+        columns={"mean": "slope"}
+    )
+
+
+def delta_plot(scored: pd.DataFrame, headline: Mapping[str, str]) -> pd.DataFrame:
+    """The headline effect at five quantiles of each person's RTs, averaged over people."""
+    pairs, by = _deltas(scored, headline), ["variant", "effect", "quantile"]
     tests = one_sample(pairs, by, "ms")
     return tests[[*by, "participants"]].assign(
         rt_ms=pairs.groupby(by, observed=True)["rt"].mean().to_numpy(),

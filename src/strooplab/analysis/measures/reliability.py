@@ -68,6 +68,11 @@ def split_half(scored: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     return _table(rows, ["split_half", "split_half_low", "split_half_high", "splits"])
 
 
+def of_halves(scores: Floats) -> float:
+    """The same figure, from a people × 2 × splits array."""
+    return float(stepped_up(_correlations(scores).mean()))
+
+
 def _half_means(
     trials: pd.DataFrame, splits: int, rng: np.random.Generator
 ) -> list[dict[str, Floats]]:

@@ -14,7 +14,7 @@ from strooplab.text.messages import Option, message
 GENERATOR = "strooplab report"
 FIGURES = (
     *("planned", "asked", "effects", "conditions", "participants", "retest", "true_effects"),
-    *("delta_plot", "conditional_accuracy", "timing"),
+    *("delta_plot", "conditional_accuracy", "timing", "robustness"),
 )
 FIGURE_FORMATS = ("svg", "pdf")
 _SEARCHED_BYTES = 65_536

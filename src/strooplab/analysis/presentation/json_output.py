@@ -15,6 +15,7 @@ from strooplab.analysis.presentation.sentences import (
     anova_findings,
     caveats,
     plan,
+    robustness,
     true_effects,
     variant_pairs,
 )
@@ -22,6 +23,7 @@ from strooplab.analysis.results import factorial, flow
 from strooplab.analysis.results.deviations import deviations
 from strooplab.analysis.results.evidence_table import evidence_table
 from strooplab.analysis.results.factorial import Factorial
+from strooplab.analysis.results.robustness import CHOICES
 from strooplab.analysis.results.summary import Summary
 from strooplab.text.messages import Message, Text, joined
 from strooplab.text.wording import TERMINAL, worded
@@ -76,6 +78,15 @@ def as_json(summary: Summary) -> dict[str, Any]:
         "true_effects": _rows(summary.true_effects.effects),
         "true_correlations": _rows(summary.true_effects.correlations),
         "evidence": _rows(evidence_table(summary)) if asked_for_tests else [],
+        "robustness": [
+            _plain(row, "study", "variant", "effect", "contrast", "planned", "reported")
+            | {"choices": _plain(row, *CHOICES)}
+            | _plain(row, "participants", "ms")
+            | {"ci95_ms": _interval(row["ci_low_ms"], row["ci_high_ms"])}
+            | _plain(row, "p", "split_half", "retest_icc")
+            for curve in summary.curves
+            for row in curve.points.to_dict("records")
+        ],
         "scales": _rows(summary.people.answers.scales),
         "people": {
             "not_in_sheet": list(summary.people.not_in_sheet),
@@ -86,6 +97,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
             *variant_pairs.conclusions(summary),
             *(line for line, _ in variant_pairs.about_order(summary)),
             *true_effects.conclusions(summary),
+            *robustness.conclusions(summary),
         ),
     }
 

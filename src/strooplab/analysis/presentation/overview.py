@@ -15,6 +15,7 @@ from strooplab.analysis.presentation.sentences import (
     caveats,
     flow,
     plan,
+    robustness,
     true_effects,
     variant_pairs,
 )
@@ -59,11 +60,17 @@ def overview(summary: Summary) -> _Blocks:
         yield from _true_effects(summary)
     if summary.asked.equivalence or summary.asked.ranks:
         yield from _evidence(summary)
-    yield from _plan(summary)
+    yield from (*_robustness(summary), *_plan(summary))
     if summary.variants:
         yield Paragraph(flow.trimmed(summary), "note")
     yield from (Paragraph(gap, "note") for gap in caveats.gaps(summary))
     yield from map(_warning, caveats.doubts(summary))
+
+
+def _robustness(summary: Summary) -> _Blocks:
+    if summary.asked.robustness:
+        yield Heading(message("robustness.title"))
+        yield from map(Paragraph, robustness.conclusions(summary))
 
 
 def _plan(summary: Summary) -> _Blocks:

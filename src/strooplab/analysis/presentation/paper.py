@@ -14,7 +14,7 @@ from strooplab.analysis.presentation.model import (
     ReportBlock,
     TableView,
 )
-from strooplab.analysis.presentation.sentences import anova_findings, apa, flow, methods
+from strooplab.analysis.presentation.sentences import anova_findings, apa, flow, methods, robustness
 from strooplab.analysis.presentation.sentences.phrases import measure_name, named, scale_name
 from strooplab.analysis.results.summary import Summary
 from strooplab.text.messages import Text, joined, message
@@ -23,7 +23,8 @@ from strooplab.text.messages import Text, joined, message
 def text(summary: Summary, tests: pd.DataFrame) -> Iterator[ReportBlock]:
     """`tests` is the table `evidence`. Whatever is copied of simulated results says so."""
     yield from (Heading(message("report.paper.methods")), Quotation(methods.methods(summary)))
-    if results := apa.results(summary, tests):
+    curves = robustness.conclusions(summary) if summary.curves else []
+    if results := [*apa.results(summary, tests), *curves]:
         mark = SIMULATED_NOTE if summary.simulated else ""
         yield Heading(message("report.paper.results"))
         yield Quotation([joined([mark, paragraph]) for paragraph in results])
@@ -63,6 +64,8 @@ def figures(summary: Summary, cut_intervals: bool) -> Iterator[Drawing]:
     if not apa.has_planned_test(summary):
         yield opening.effects_figure(summary, cut_intervals)
         yield conditions_figure(summary)
+    if summary.curves:
+        yield Drawing("robustness", message("robustness.caption"))
 
 
 def conditions_figure(summary: Summary) -> Drawing:

@@ -17,6 +17,7 @@ from strooplab.analysis.measures.games import LABELS
 from strooplab.analysis.measures.session_quality import LATE_MS
 from strooplab.analysis.models.follow_ups import mean_with_interval
 from strooplab.analysis.presentation import figures
+from strooplab.analysis.presentation.curve_plot import robustness
 from strooplab.analysis.presentation.figures import BLUE, CONDITIONS, FAINT, INK, MUTED, VERMILION
 from strooplab.analysis.presentation.interaction_plot import interaction_plot
 from strooplab.analysis.presentation.sentences.phrases import named, range_of, remarked
@@ -353,4 +354,5 @@ PLOTS = (
     delta_plot,
     conditional_accuracy,
     timing,
+    robustness,
 )

@@ -9,6 +9,7 @@ from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.core.labels import (
     level_label,
 )
+from strooplab.analysis.core.stats import ALPHA
 from strooplab.analysis.measures import (
     comparison,
     distributions,
@@ -37,13 +38,22 @@ from strooplab.analysis.presentation.sentences import (
     equivalence,
     flow,
     plan,
+    robustness,
     true_effects,
     variant_pairs,
 )
-from strooplab.analysis.presentation.sentences.phrases import measure_name, scale_name
+from strooplab.analysis.presentation.sentences.phrases import (
+    interval_of,
+    measure_name,
+    named,
+    scale_name,
+    statistics,
+    t_test,
+)
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.analysis.results.summary import Summary
 from strooplab.store.record import FAILED
+from strooplab.text import numbers as f
 from strooplab.text.messages import Text, joined, listed, message
 
 FEW_TRIALS = 60  # per variant; with fewer, the finer tables are mostly noise and start folded
@@ -86,6 +96,26 @@ def _plan(summary: Summary) -> Section:
     return Section("plan", message("plan.title"), plan.verdict(summary), blocks, bool(lines))
 
 
+def _robustness(summary: Summary) -> Section:
+    first, *others = robustness.conclusions(summary)
+    blocks: list[ReportBlock] = [Paragraph(each) for each in others]
+    if summary.curves:
+        blocks.append(explanation(message("robustness.about")))
+        blocks.append(Drawing("robustness", message("robustness.caption")))
+    for curve in summary.curves:
+        blocks.append(folded(robustness.view(curve), robustness.title(curve, summary)))
+    is_shaky = not all(map(robustness.holds, summary.curves))
+    return Section("robustness", message("robustness.title"), first, blocks, is_shaky)
+
+
+def _slopes(summary: Summary, slopes: pd.DataFrame) -> _Blocks:
+    for row in slopes.dropna(subset="p").to_dict("records"):
+        kind = "flat" if row["p"] >= ALPHA else "rises" if row["slope"] > 0 else "falls"
+        test = statistics(interval_of(row["ci_low"], row["ci_high"]), t_test(row), f.p_is(row["p"]))
+        text = message(f"robustness.slope.{kind}", slope=f.tenths(row["slope"]), test=test)
+        yield Paragraph(named(summary.title(row["variant"]), text) if len(slopes) > 1 else text)
+
+
 class _Sections:
     """The body. Each method gives the blocks of one section, or none if it does not apply."""
 
@@ -106,6 +136,8 @@ class _Sections:
             yield from _section("scores", [explanation(message("report.scores.about")), view])
         if summary.plans:
             yield _plan(summary)
+        if summary.asked.robustness:
+            yield _robustness(summary)
         yield from _section("setups", self._setups())
         if said := [*true_effects.conclusions(summary), *true_effects.gaps(summary)]:
             gist = "" if len(summary.headline) > 1 else said.pop(0)
@@ -310,6 +342,7 @@ class _Sections:
         yield Heading(message("report.beyond.quantiles"))
         key = "report.caption.group_delta" if opening.is_group(summary) else "report.caption.delta"
         yield Drawing("delta_plot", message(key, effect=effect))
+        yield from _slopes(summary, tables["delta_slope"])
         yield Drawing("conditional_accuracy", message("report.caption.accuracy"))
         if view := views.ex_gaussian(tables["ex_gaussian"]):
             yield explanation(message("report.beyond.about_fits"))

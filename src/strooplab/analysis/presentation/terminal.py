@@ -11,7 +11,7 @@ from rich.table import Table
 from strooplab.analysis.core.labels import SIMULATED_NOTE
 from strooplab.analysis.presentation.model import Heading, TableView
 from strooplab.analysis.presentation.overview import overview
-from strooplab.analysis.presentation.sentences import caveats
+from strooplab.analysis.presentation.sentences import caveats, robustness
 from strooplab.analysis.presentation.sentences.finding import finding
 from strooplab.analysis.results.summary import Summary
 from strooplab.text import numbers as f
@@ -70,6 +70,8 @@ def print_brief(summary: Summary, console: Console | None = None) -> None:
     if len(found.variants) < 2 or len(summary.sessions["participant"].unique()) > 1:
         console.print()
         print_line(console, found.detail)
+    for line in robustness.conclusions(summary):
+        print_line(console, line)
     if doubts := caveats.doubts(summary):
         print_line(console, message("report.brief.warnings", n=len(doubts)), _STYLES["warning"])
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from strooplab.analysis.core.options import Options
 from strooplab.analysis.core.plans import LOW_ACCURACY, StudyPlan, planned_options
 from strooplab.analysis.results.flow import stage_of
 from strooplab.analysis.results.summary import Summary
@@ -59,7 +58,7 @@ def _of_study(summary: Summary, plan: StudyPlan) -> Iterator[Deviation]:
     if analysis.participants not in (None, analysed := participants(summary, plan)):
         yield deviation("participants", planned=analysis.participants, used=analysed)
     planned, used = planned_options(analysis), plan.options(given)
-    if trimming_of(planned) != trimming_of(used):
+    if planned.limits != used.limits:
         yield deviation("trimming", planned=planned, used=used)
     if given.ignore_plan and analysis.exclude:
         yield deviation("no_exclusions")
@@ -70,8 +69,3 @@ def _of_study(summary: Summary, plan: StudyPlan) -> Iterator[Deviation]:
     foreseen = {name for each in summary.plans for name in each.analysis.correlate}
     if added := [name for name in summary.asked.correlate if name not in foreseen]:
         yield deviation("correlated", names=added)
-
-
-def trimming_of(options: Options) -> tuple[object, ...]:
-    """What is equal for two ways to ask for the same trimming."""
-    return options.trim, options.low_ms, options.high_ms, options.spreads

@@ -27,7 +27,7 @@ from strooplab.analysis.measures import (
     session_quality,
 )
 from strooplab.analysis.models import hierarchical
-from strooplab.analysis.results import factorial, flow
+from strooplab.analysis.results import factorial, flow, robustness
 from strooplab.analysis.results.design_scores import DesignScore, design_scores
 from strooplab.analysis.results.factorial import ALL_VARIANTS, Factorial
 from strooplab.analysis.results.flow import FlowStep
@@ -246,6 +246,11 @@ class Summary:
         return {
             each.effect.effect: each.label for own in self.design_scores.values() for each in own
         }
+
+    @cached_property
+    def curves(self) -> list[robustness.Curve]:
+        """Specification curves, if they were asked for."""
+        return robustness.curves(self) if self.asked.robustness and self.variants else []
 
     @cached_property
     def trial_counts(self) -> pd.DataFrame:

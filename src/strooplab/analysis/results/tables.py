@@ -7,7 +7,7 @@ import pandas as pd
 from strooplab.analysis.core import columns, contrasts, setups, trimming
 from strooplab.analysis.core.options import TRIM_RULES
 from strooplab.analysis.measures import distributions, reliability, sequence_effects, speed_accuracy
-from strooplab.analysis.results import factorial, flow, participants
+from strooplab.analysis.results import factorial, flow, participants, robustness
 from strooplab.analysis.results.evidence_table import evidence_table
 from strooplab.analysis.results.summary import Summary
 
@@ -93,10 +93,12 @@ TABLES: dict[str, Callable[[Summary], pd.DataFrame]] = {
     "flow": lambda s: flow.as_table(s.flow),
     "trial_status": lambda s: s.steps,
     "trimming_rules": _under_each_rule,
+    "robustness": lambda s: robustness.as_table(s.curves),
     "speed_accuracy": lambda s: speed_accuracy.effects(
         speed_accuracy.with_scores(s.person_cells, s.scored)
     ),
     "delta_plot": lambda s: distributions.delta_plot(s.scored, s.headline),
+    "delta_slope": lambda s: distributions.delta_slope(s.scored, s.headline),
     "conditional_accuracy": lambda s: distributions.conditional_accuracy(s.scored),
     "ex_gaussian": lambda s: distributions.ex_gaussian(s.scored),
     "sequence": lambda s: sequence_effects.effects(s.scored, s.repetitions),

@@ -18,6 +18,7 @@ class DesignChoice:
     correlate: Sequence[str] = ()
     equivalence: float | None = None
     ranks: bool = False
+    robustness: bool = False
 
     def __post_init__(self) -> None:
         # Two choices of the same names are equal, whether these came as lists or as tuples.
@@ -28,7 +29,15 @@ class DesignChoice:
 
     def _asked(self) -> Asked:
         traits = tuple(dict.fromkeys(column_names(self.correlate)))
-        return Asked(self.design(), None, self.hierarchical, traits, self.equivalence, self.ranks)
+        return Asked(
+            self.design(),
+            None,
+            self.hierarchical,
+            traits,
+            self.equivalence,
+            self.ranks,
+            self.robustness,
+        )
 
     def design(self) -> AnalysisDesign | None:
         return AnalysisDesign.of(self.within, self.between) if self.within or self.between else None

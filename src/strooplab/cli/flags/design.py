@@ -48,6 +48,11 @@ def add_further_tests(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="medians and the sign, Wilcoxon and Mann-Whitney tests, which a report always has",
     )
+    group.add_argument(
+        "--robustness",
+        action="store_true",
+        help="the planned effect and its reliability under about 100 ways to treat the RTs",
+    )
 
 
 def choice(args: argparse.Namespace) -> "DesignChoice":

@@ -33,6 +33,7 @@ def methods(summary: Summary) -> list[Message]:
     if not summary.variants:
         return []
     analysis = [*_rts(summary), *tests(summary), *_reliability(summary)]
+    analysis += [message("robustness.method")] if summary.curves else []
     analysis.append(message("paper.methods.software", version=__version__))
     planned = [joined(plan.methods(summary))] if summary.has_stated_plan else []
     return [joined(_sample(summary)), *procedure(_sessions(summary)), *planned, joined(analysis)]
