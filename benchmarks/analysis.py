@@ -1,6 +1,6 @@
 """Time and memory of `strooplab analyze`, beside bare pandas and Polars scripts on the same files.
 
-    python benchmarks/analysis.py [--repeats N] [--large] [--only own|reading|limits]
+    python benchmarks/analysis.py [--repeats N] [--large] [--only own|reading|limits|robustness]
 
 Each run is a process of its own, start-up included. --large adds ten million trials, which take
 2 GB of disk; pandas sits that one out. The Hedge report needs $STROOPLAB_REFERENCE_DATA.
@@ -30,6 +30,7 @@ from support.command import STROOPLAB
 from support.trials import GAMES, HEDGE_FLAGS, played
 
 TRIALS_PER_FILE = 1000
+HEDGE = Path(os.environ.get("STROOPLAB_REFERENCE_DATA", ""), "published", "hedge2018-study1")
 # For each tool, the columns that the bare script needs: condition, correctness and time.
 FOREIGN = {
     "PsychoPy": ["congruent", "resp.corr", "resp.rt"],
@@ -239,15 +240,34 @@ def own(args, _):
                 f"From {files:,} to {10 * files:,} files, time grows {slower:.1f}-fold, CPU time "
                 f"{cpu:.1f}-fold and memory {larger:.1f}-fold (target: 10 at most)."
             )
-    hedge = Path(os.environ.get("STROOPLAB_REFERENCE_DATA", ""), "published", "hedge2018-study1")
-    if hedge.is_dir():
+    if HEDGE.is_dir():
         with tempfile.TemporaryDirectory() as out:
-            seconds, cpu, _ = measure([*STROOPLAB, "analyze", hedge, *HEDGE_FLAGS, "--out", out])
+            seconds, cpu, _ = measure([*STROOPLAB, "analyze", HEDGE, *HEDGE_FLAGS, "--out", out])
         print(f"The Hedge report takes {seconds:.1f} s, and {cpu:.1f} of CPU (target: under 15).")
 
 
+def robustness(args, scratch):
+    """The specification curve, beside one plain analysis with split-half reliability."""
+    cases = {
+        f"{files * TRIALS_PER_FILE:,} trials": [
+            write_study(scratch / str(files), files, ["stroop"])
+        ]
+        for files in (100, 1000)
+    }
+    if HEDGE.is_dir():
+        cases["Hedge's Study 1"] = [HEDGE, *HEDGE_FLAGS]
+    for name, words in cases.items():
+        command = [*STROOPLAB, "analyze", *words, "--json"]
+        curve, plain = best([[*command, "--robustness"], [*command, "--split-half"]], args.repeats)
+        ratio, cpu, _ = curve / plain
+        print(
+            f"{name}: --robustness takes {ratio:.1f} times as long as --split-half, and "
+            f"{cpu:.1f} times its {plain[1]:.1f} s of CPU (target: 3 at most)."
+        )
+
+
 def main():
-    parts = {part.__name__: part for part in (own, reading, limits)}
+    parts = {part.__name__: part for part in (own, reading, limits, robustness)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--repeats", type=int, default=2)
     parser.add_argument("--large", action="store_true")

@@ -133,3 +133,14 @@ def test_hedges_true_retest_correlation(reference_data):
     fit = result["variants"]["stroop"]["stroop_effect"]["hierarchical"]
     assert [round(session["true_sd_ms"], 1) for session in fit["sessions"]] == [30.4, 20.8]
     assert round(fit["retest_r"], 2) == 0.80
+
+
+def test_hedges_effect_is_robust_and_its_reliability_is_not(reference_data):
+    folder = reference_data / "published" / "hedge2018-study1"
+    curve = pd.json_normalize(analysed(folder, *HEDGE_FLAGS, "--robustness")["robustness"])
+    assert len(curve) >= 48
+    assert curve["ms"].between(55, 75).all()
+    plain = curve.query("`choices.average` == 'mean' and `choices.min_accuracy` == 0")
+    plain = plain[plain["choices.after_errors"]].set_index("choices.trim")
+    assert round(plain["retest_icc"]["none"], 3) == 0.471
+    assert plain.loc[plain["planned"], "retest_icc"].round(3).tolist() == [0.603]

@@ -27,6 +27,7 @@ COMMANDS = {
     "export": "convert trial files for JASP, spreadsheets or BIDS",
     "check": "test this machine's display and keyboard",
     "power": "plan the participants and trials that a study needs",
+    "preregister": "write a protocol's preregistration",
     "play": "play Confusion or Meschugge at one screen",
     "classroom": "serve an experiment to a class's phones and laptops",
     "publish": "turn a task into a web page that needs no server",

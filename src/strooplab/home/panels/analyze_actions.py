@@ -9,6 +9,7 @@ from strooplab.home.actions import EmptyForm, Home, PageAction
 from strooplab.home.messages import Json
 from strooplab.home.own_folder import HomeFolder
 from strooplab.home.panels.analyze_form import AnalysisForm
+from strooplab.home.panels.preregistering import kept_copy
 from strooplab.home.panels.sources import TrialSource, saved_sources, source_named
 from strooplab.home.worker import JobLine
 from strooplab.web.common.guards import Upload
@@ -64,7 +65,9 @@ def _work(
         if not isinstance(outcome, TrialSource):
             return outcome
         source = outcome
-    job = AnalysisJob(line, form, source, sheet, out)
+    copy = kept_copy(folder, source.name)
+    preregistration = copy if source.kind == "study" and copy.is_file() else None
+    job = AnalysisJob(line, form, source, sheet, out, preregistration)
     return job.exported(to) if to else job.report()
 
 

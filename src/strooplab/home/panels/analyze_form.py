@@ -28,7 +28,9 @@ class AnalysisForm(Upload):
     true_effects: bool = False
     correlate: list[ShortText] = Field(default_factory=list, max_length=30)
     equivalence: float | None = None
-    trim: ShortText = "fixed"
+    robustness: bool = False
+    ignore_plan: bool = False
+    trim: ShortText | None = None  # by default the protocol's rule, or else fixed limits
     min_rt: float | None = None
     max_rt: float | None = None
     cutoff: float | None = None

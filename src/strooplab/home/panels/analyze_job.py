@@ -7,7 +7,7 @@ from pathlib import Path
 
 from strooplab.analysis.core import columns
 from strooplab.analysis.core.labels import factor_label
-from strooplab.analysis.presentation.sentences import caveats
+from strooplab.analysis.presentation.sentences import caveats, plan, robustness
 from strooplab.analysis.presentation.sentences.finding import finding
 from strooplab.analysis.results.differences import headline_differences
 from strooplab.analysis.results.headlines import headlines
@@ -49,12 +49,14 @@ class AnalysisJob:
     source: TrialSource
     sheet: Path | None
     out: Path
+    preregistration: Path | None = None
 
     def report(self) -> Json:
         request = AnalyzeRequest(
             paths=self.source.paths,
             out=self.out,
             edge=page_edge(self.form.language),
+            preregistration=self.preregistration,
             trimming=self._trimming(),
             reading=self._reading(asking=True),
             design=self._design(),
@@ -98,12 +100,13 @@ class AnalysisJob:
         return preview_table(preview(self.source.paths, read_options(self.form.answers), file))
 
     def _design(self) -> DesignChoice:
-        chosen = self.form.model_dump(include={"within", "between", "correlate", "equivalence"})
+        names = {"within", "between", "correlate", "equivalence", "robustness"}
+        chosen = self.form.model_dump(include=names)
         return DesignChoice(people=self.sheet, hierarchical=self.form.true_effects, **chosen)
 
     def _trimming(self) -> TrimChoice:
-        names = {"trim", "min_rt", "max_rt", "cutoff", "exclude", "exclude_flagged"}
-        return TrimChoice(**self.form.model_dump(include=names))
+        names = {"trim", "min_rt", "max_rt", "cutoff", "exclude", "exclude_flagged", "ignore_plan"}
+        return TrimChoice(**self.form.model_dump(include=names, exclude_none=True))
 
     def _with_other_columns(self, summary: Summary) -> Summary:
         """Another tool's further columns are read only when named, so this reads them to see."""
@@ -113,7 +116,7 @@ class AnalysisJob:
         with suppress(StrooplabError):  # the columns that are known can still be offered
             wider = replace(reading, factors=(*reading.factors, *others))
             found = wider.read(self.source.paths, self.line.progress)
-            return summarise(found, summary.options, asked=summary.asked)
+            return summarise(found, summary.given, asked=summary.asked, plans=summary.plans)
         return summary
 
     def _reading(self, *, asking: bool) -> ReadingChoice:
@@ -152,6 +155,8 @@ def _digest(summary: Summary) -> Json:
             if all(each.problem for each in summary.planned)
         ],
         "differences": [_difference(headline, titles) for headline in differences],
+        "plan": plan.verdict(summary) if summary.has_stated_plan else None,
+        "robustness": robustness.conclusions(summary),
         "unlike": caveats.unlike(summary),
         "warnings": caveats.doubts(summary),
         "flagged": bool(columns.filled(summary.marked, "doubt").any()),

@@ -94,6 +94,7 @@ def _keep(home: Home, copy: Path, *, replace: bool) -> Json:
         return {"begun": name}
     home.jobs.require_no_window()
     home.jobs.forget("audit")
+    home.jobs.forget("preregister")
     if place.exists():
         shutil.rmtree(place)
     copy.parent.rename(place)

@@ -14,6 +14,7 @@ from strooplab.experiments.design.study import Study
 from strooplab.experiments.session.recording import machine
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json
+from strooplab.home.panels import preregistering
 from strooplab.home.panels.protocols import (
     add_protocol,
     on_offer,
@@ -170,6 +171,10 @@ def _audit(line: JobLine, protocol: Path, folder: Path) -> Json:
     }
 
 
+def preregister(home: Home, form: preregistering.PreregistrationForm) -> Json:
+    return preregistering.start(home, form, study_language(home, form.study))
+
+
 def check_machine(home: Home, form: StudyForm) -> Json:
     request = CheckRequest(out=home.folder.root, window=home.folder.settings().window())
     home.jobs.cancel("audit")
@@ -200,7 +205,8 @@ def start_session(home: Home, form: SessionForm) -> Json:
             out=folder,
             window=window,
         )
-    home.jobs.cancel("audit")  # it would compete with the window for the processor
+    for lane in ("audit", "preregister"):
+        home.jobs.cancel(lane)  # it would compete with the window for the processor
     return home.jobs.start("session", "window", _run, request, about={"study": form.study})
 
 
@@ -223,6 +229,7 @@ ACTIONS: dict[str, PageAction] = {
     "add": add_protocol,
     "details": details,
     "audit": audit,
+    "preregister": preregister,
     "check": check_machine,
     "run": start_session,
 }

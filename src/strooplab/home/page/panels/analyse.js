@@ -105,13 +105,15 @@ function analysed(found, { id }) {
   if (found.whose) return whose(found.whose, id, collectInto);
   if (found.diaries) return diaryLinks(found.diaries);
   if (found.question) return questioned(found, id);
-  offered = { source: asked().source, factors: found.factors, codes: found.codes, labels: found.labels };
+  offered = { source: asked().source, factors: found.factors, codes: found.codes, labels: found.labels, hasPlan: Boolean(found.plan) };
   return [
     found.simulated && el("p", { class: "simulated" }, t("page.simulated")),
     para(`${t("study.people", { count: found.participants })} · ${t("analyse.trials", { count: found.trials })}`),
     warnings(found.unlike),
     found.finding && el("div", {}, el("h3", {}, found.finding[0]), para(found.finding[1])),
     [found.cards, found.differences].map((cards) => cards.length > 0 && el("div", { class: "picks" }, cards.map(resultCard))),
+    found.robustness.map((line) => para(line)),
+    found.plan && para(found.plan),
     warnings(found.warnings),
     found.flagged && leaveOutFlagged(),
     row(link("analyse.report", found.link), !asked().source.startsWith("drop:") && sessionsLink(asked().source)),

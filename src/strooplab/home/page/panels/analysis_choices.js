@@ -8,10 +8,11 @@ import { t } from "../texts.js";
 
 export const NO_CHOICES = {
   within: [], between: [], true_effects: false, correlate: [], equivalence: null,
-  trim: "fixed", min_rt: null, max_rt: null, cutoff: null, exclude: [],
+  robustness: false, ignore_plan: false, trim: null, min_rt: null, max_rt: null, cutoff: null, exclude: [],
 };
 // The numbers that each trimming rule takes.
 const LIMITS = { fixed: ["min_rt", "max_rt"], sd: ["min_rt", "max_rt", "cutoff"], mad: ["min_rt", "max_rt", "cutoff"], none: [] };
+const limitsOf = ({ trim }) => LIMITS[trim ?? "fixed"];
 let draft = { job: null };
 
 // The boxes as they stand. They begin as what the latest analysis was asked for.
@@ -24,24 +25,30 @@ function boxes() {
 // What is ticked and typed goes with every request, whether or not it has been analysed yet.
 export function choices() {
   const chosen = boxes();
-  const taken = ["equivalence", ...LIMITS[chosen.trim]];
+  const taken = ["equivalence", ...limitsOf(chosen)];
   const number = (name) => (taken.includes(name) && (chosen[name] ?? "") !== "" ? Number(chosen[name]) : null);
-  return Object.fromEntries(Object.entries(NO_CHOICES).map(([name, usual]) => [name, usual === null ? number(name) : chosen[name]]));
+  return Object.fromEntries(Object.entries(NO_CHOICES).map(([name, usual]) => [name, usual === null && name !== "trim" ? number(name) : chosen[name]]));
 }
 
 // `factors` and `codes` are what the data offer, and `labels` word the columns that any study has.
-export function choicesForm({ factors, codes, labels }, send, takeSheet) {
+export function choicesForm({ factors, codes, labels, hasPlan }, send, takeSheet) {
   const chosen = boxes();
   const label = (kind, name) => (kind !== "exclude" && Object.hasOwn(labels, name) ? labels[name] : name);
   const ticks = (kind, names) => row([...new Set([...names, ...chosen[kind]])].map((name) => tickAmong(label(kind, name), chosen, kind, name)));
   const columns = (kind) => factors[kind].length + chosen[kind].length > 0 && group(t(`analyse.${kind}`), ticks(kind, factors[kind]));
   const number = (name) => textField(t(`analyse.${name}`), chosen, name, { type: "number", min: 0, step: "any", inputMode: "decimal" });
-  const rules = Object.keys(LIMITS).map((rule) => [rule, t(`analyse.trim_${rule}`)]);
+  const rules = [[null, t("analyse.trim_planned")], ...Object.keys(LIMITS).map((rule) => [rule, t(`analyse.trim_${rule}`)])];
   return form(
     send,
     fold("analyse.compare", columns("within"), columns("between"), tick(t("analyse.true_effects"), chosen, "true_effects")),
     fold("analyse.further", columns("correlate") || note(t("analyse.no_correlates")), row(number("equivalence")), note(t("analyse.equivalence_text"))),
-    fold("analyse.trimming", row(select(t("analyse.trim"), chosen, "trim", rules), LIMITS[chosen.trim].map(number)), note(t("analyse.trim_text"))),
+    fold(
+      "analyse.trimming",
+      row(select(t("analyse.trim"), chosen, "trim", rules), limitsOf(chosen).map(number)),
+      note(t("analyse.trim_text")),
+      tick(t("analyse.robustness"), chosen, "robustness"),
+      (hasPlan || chosen.ignore_plan) && tick(t("analyse.ignore_plan"), chosen, "ignore_plan"),
+    ),
     codes.length > 1 && fold("analyse.exclude", ticks("exclude", codes)),
     row(submit("analyse.again", { class: "" }), fileButton("people", "analyse.people", takeSheet)),
     note(t("analyse.people_text")),

@@ -1,8 +1,8 @@
 // Run a study: the list of protocols, and one study's audit, machine check and participants.
 
 import {
-  button, card, confirmed, detail, fold, form, good, heading, languageOptions, note, para, row,
-  rowButton, select, submit, table, textField, warnings,
+  button, card, confirmed, detail, download, fold, form, good, heading, languageOptions, link, note,
+  para, row, rowButton, select, submit, table, textField, warnings,
 } from "../controls.js";
 import { el, focusNext } from "../drawing.js";
 import { dropZone, upload } from "../dropping.js";
@@ -18,6 +18,7 @@ let studies = [];
 let study = null;
 let adding = {}; // the drop, and what the server has asked about it
 const next = { study: "", language: null, group: null };
+const expected = { plant: "" };
 const online = { note: "", completion_url: "" };
 
 export async function load(name) {
@@ -113,6 +114,27 @@ const preparation = () =>
     ),
   );
 
+function preregistration() {
+  const sent = () => ({ study: study.key, ...expected, language: language(), study_language: next.language ?? language() });
+  const written = ({ link: page, file, summary, warnings: texts }) => [
+    para(summary),
+    warnings(texts),
+    row(link("study.open_preregistration", page), download(file.link, file.name)),
+  ];
+  return card(
+    "study.preregistration",
+    note(t("study.preregistration_text")),
+    form(
+      () => begin("preregister", "study/preregister", sent()),
+      row(
+        textField(t("study.plant"), expected, "plant", { placeholder: "condition=incongruent:30" }),
+        submit("study.preregister", { class: "", disabled: isRunning("preregister") }),
+      ),
+    ),
+    jobBox("preregister", written, { mine }),
+  );
+}
+
 function run(who) {
   focusNext("job:session");
   begin("session", "study/run", { study: study.key, ...who });
@@ -191,6 +213,7 @@ export function view() {
     heading(study.name, about(study)),
     windowNote(),
     preparation(),
+    preregistration(),
     card(
       "study.participants",
       newcomer(),
