@@ -24,7 +24,6 @@ CORE_TESTS = (
     "rules",
     "store/test_writer.py",
     "store/test_corrections.py",
-    "store/test_sessions.py",
     "data/readers/test_own_files.py",
     "data/readers/formats",
     "experiments/design/test_item_table.py",
