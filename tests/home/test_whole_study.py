@@ -27,6 +27,7 @@ text = "Think of a glad day."
 variant = "stroop"
 items = "words.csv"
 practice = 0
+keys = ["d", "f"]
 deadline_ms = 60000
 
 [[part]]
@@ -64,7 +65,7 @@ def take_part(screen, home, folder, before, answer):
     def has_consented():
         return any(json.loads(path.read_text("utf-8")).get("consented") for path in records())
 
-    screen.wait(has_consented, home.process, every=0.05, meanwhile=lambda: tap("space", "k"))
+    screen.wait(has_consented, home.process, every=0.05, meanwhile=lambda: tap("space", "f"))
     (record,) = records()
     for key in right_keys(record):
         screen.next_stimulus(home.process)

@@ -144,8 +144,7 @@ def test_two_studies_in_one_folder_each_keep_their_plan(data, tmp_path, analysed
 def test_a_plan_that_was_changed_later_does_not_replace_the_first(data, tmp_path, analysed):
     copy = shutil.copytree(data, tmp_path / "data")
     later = stored(load_study(str(protocol(tmp_path, PLAN.replace("cutoff = 2", "cutoff = 3")))))
-    last = max(copy.glob("*.json"), key=lambda p: (json.loads(p.read_text())["session"], p))
-    edit(last, **later)
+    edit(max(copy.glob("*.json")), **later)
     result = analysed(copy)
     assert (effect(result), result["setups"]) == (effect(analysed(data)), [])
     assert kinds(result) == ["protocol", "participants"]

@@ -1,6 +1,7 @@
 """Each study's `[analysis]`, as its sessions stored it, and the rules that follow from it."""
 
 import json
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,6 +14,7 @@ from strooplab.analysis.core.options import Options
 from strooplab.analysis.core.people import failed_attention
 from strooplab.analysis.core.questionnaires import answers_of
 from strooplab.store.record import FAILED, SessionRecord, colour_checks
+from strooplab.store.row import SIMULATED
 from strooplab.store.settings.factors import PlannedAnalysis
 from strooplab.store.settings.fingerprint import changed_keys, fingerprint
 from strooplab.store.settings.stored import stored_parts
@@ -97,7 +99,7 @@ def _studies(records: _Records) -> list[dict[str, dict[str, SessionRecord]]]:
     studies: list[dict[str, dict[str, SessionRecord]]] = []
     study_of: dict[str, int] = {}  # by name and by fingerprint
     known: dict[str, str] = {}
-    for file, record in sorted(records.items(), key=lambda pair: pair[1].began):
+    for file, record in sorted(records.items(), key=lambda pair: _turn(*pair)):
         if not (record.protocol and stored_parts(record)):
             continue
         if (text := json.dumps(record.design)) not in known:
@@ -108,6 +110,11 @@ def _studies(records: _Records) -> list[dict[str, dict[str, SessionRecord]]]:
             studies.append({})
         studies[number].setdefault(known[text], {})[file] = record
     return studies
+
+
+def _turn(file: str, record: SessionRecord) -> tuple[float, str]:
+    """Simulated sessions have invented dates, and their plan must not replace a real one."""
+    return math.inf if record.source == SIMULATED else record.began, file
 
 
 def _plan(versions: Mapping[str, _Records], preregistered: str) -> StudyPlan | None:

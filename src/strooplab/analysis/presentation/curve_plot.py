@@ -39,12 +39,14 @@ def robustness(summary: Summary, tables: Mapping[str, pd.DataFrame]) -> Figure |
     for curve, panels in zip(drawn, np.reshape(grid, (-1, 3)), strict=True):
         heading = figures.say(title(curve, summary))
         panels[0].set_title(fill(heading, figures.letters_across() * 3 // 5))
-        key |= _draw(curve, *panels)
+        key |= _draw(curve, bool(summary.plans), *panels)
     figures.legend(figure, key)
     return figure
 
 
-def _draw(curve: Curve, effect: Axes, steady: Axes, grid: Axes) -> dict[Message, Line2D]:
+def _draw(
+    curve: Curve, has_plan: bool, effect: Axes, steady: Axes, grid: Axes
+) -> dict[Message, Line2D]:
     points = curve.points.dropna(subset="p").sort_values("ms", kind="stable")
     x, size = np.arange(len(points)), 1.8 if figures.is_narrow() else 3
     key: dict[Message, Line2D] = {}
@@ -66,7 +68,10 @@ def _draw(curve: Curve, effect: Axes, steady: Axes, grid: Axes) -> dict[Message,
     _choices(grid, curve, points, size)
     is_planned = np.asarray(points["planned"])
     is_other = np.asarray(points["reported"]) & ~is_planned
-    for name, rows, face in (("planned", is_planned, VERMILION), ("reported", is_other, "white")):
+    for name, rows, face in (
+        ("planned" if has_plan else "reported", is_planned, VERMILION),
+        ("reported", is_other, "white"),
+    ):
         for place in x[rows]:
             for axes in (effect, steady, grid):
                 axes.axvline(place, color=VERMILION, lw=0.8, zorder=0.7)
@@ -95,7 +100,8 @@ def _choices(axes: Axes, curve: Curve, points: pd.DataFrame, size: float) -> Non
             axes.axhline(len(labels), color=FAINT, lw=0.6, zorder=0.6)
             axes.plot(x, np.full(len(x), len(labels)), "|", color=INK, ms=5, mew=size / 2.2)
             labels.append(option)
-    axes.set_yticks(range(len(labels)), [figures.say(each) for each in labels], size=7.5)
+    # The spaces leave room for a browser's font, which may be wider than ours.
+    axes.set_yticks(range(len(labels)), [f"  {figures.say(each)}" for each in labels], size=7.5)
     for place in headings:
         axes.get_yticklabels()[place].set_color(BLUE)
     axes.set_ylim(len(labels) - 0.3, -0.5)

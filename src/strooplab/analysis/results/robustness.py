@@ -107,6 +107,7 @@ def _targets(summary: "Summary") -> Iterator[tuple[AnalysisDesign, str, str]]:
     if tested := [each for each in summary.leading if not each.problem]:
         yield from ((each.design, each.variant, "") for each in tested)
         return
+    # As planned ones, these designs are passed over and not refused where the trials lack them.
     levels = {effect.name: tuple(effect.weights) for effect in EFFECTS}
     for variant, effect in summary.headline.items():
         keep = {"variant": (variant,), "condition": levels[effect]}
