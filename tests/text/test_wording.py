@@ -87,3 +87,17 @@ def test_lists_and_quotations(value, text):
 def test_a_number_has_its_languages_marks(numeral, english, german):
     said = joined([numeral])
     assert (str(said), worded(said, Edge("page", "de"))) == (english, german)
+
+
+@pytest.mark.parametrize(
+    ("last", "joint", "expected"),
+    [
+        ("incongruente", "and", "rojo e incongruente"),
+        ("hielo", "and", "rojo y hielo"),
+        ("orden", "and", "rojo y orden"),
+        ("orden", "or", "rojo u orden"),
+    ],
+)
+def test_a_spanish_conjunction_changes_before_its_own_sound(last, joint, expected):
+    said = message("common.as_it_is", text=listed(["rojo", last], last_joint=joint))
+    assert worded(said, Edge("page", "es")) == expected

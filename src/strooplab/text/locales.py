@@ -1,5 +1,6 @@
-"""What the CLDR knows of a language: its plural rules, and how it writes numbers."""
+"""The rules of a language: its plurals, its conjunctions, and how it writes numbers."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
@@ -27,6 +28,14 @@ def plural_form(code: str, forms: Sequence[str], count: float) -> str:
     rule = locale_of(code).plural_form
     kinds = [kind for kind in _PLURAL_ORDER if kind in (*rule.tags, "other")]
     return forms[min(kinds.index(rule(count)), len(forms) - 1)]
+
+
+def with_spanish_conjunction(items: str, last: str) -> str:
+    """In a list, "y" becomes "e" and "o" becomes "u" if the last item begins with their sound."""
+    for usual, other, sound in (("y", "e", "h?[ií](?![aeo])"), ("o", "u", "h?[oó]")):
+        if items.endswith(f" {usual} {last}") and re.match(sound, last, re.IGNORECASE):
+            return f"{items.removesuffix(f'{usual} {last}')}{other} {last}"
+    return items
 
 
 @cache

@@ -15,7 +15,7 @@ from typing import Any, Literal
 
 from strooplab.text import numbers
 from strooplab.text.catalogue import text_of, texts_of
-from strooplab.text.locales import plural_form
+from strooplab.text.locales import plural_form, with_spanish_conjunction
 from strooplab.text.messages import (
     Command,
     InKeywords,
@@ -149,7 +149,8 @@ class _Writer(Formatter):
         if not first or joint == "comma":
             return ", ".join([*first, last])
         key = "common.or" if joint == "or" else "common.and"
-        return self._text(message(key, first=", ".join(first), last=last))
+        both = self._text(message(key, first=", ".join(first), last=last))
+        return with_spanish_conjunction(both, last) if self._edge.language == "es" else both
 
 
 def _command_word(word: object) -> str:
