@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from strooplab.analysis.results.summary import summarise
 from strooplab.app.closing_screen import own_headlines
 from strooplab.app.export import ExportRequest, export
 from strooplab.data.readers import read
@@ -96,6 +97,10 @@ def test_an_interrupted_try_is_taken_again_and_counts_nowhere(tmp_path, how):
     assert (first.whole, second.whole, first.trials + second.trials) == (False, True, len(rows))
     assert (len(reading.trials), set(reading.trials["block"])) == (second.trials, {2})
     assert abs(reading.trials["points"].iloc[0]) == 1
+    assert ("cut-try", first.trials) in [(s.step, s.trials) for s in summarise(reading).flow]
+    # A class reads what is set aside too, and must not add the first try to the score.
+    for each in (reading, read([tmp_path], with_set_aside=True)):
+        assert summarise(each).scores["mean"].tolist() == [int(rows[-1]["points"])]
     assert [each.key for each in reading.warnings] == ["sessions.cut_tries"]
     assert resume(recording.file.path).next_block() is None
 

@@ -125,7 +125,7 @@ class _Steps:
             yield self._step("critical", test.critical, self._say("below_critical", symbol=symbol))
 
     def _verdict(self, p: float, unrounded_p: float) -> _Lines:
-        """The verdict is that of the unrounded times, where rounding to whole ms takes p across the limit."""
+        """Where rounding takes p across the limit, the verdict is that of the unrounded times."""
         least = 0.0001
         shown = Rounded(p, 4) if p >= least else f"< {self._number(least, 4)}"
         yield Line("step", ["p", shown, self._say("two_sided")])

@@ -12,7 +12,7 @@ import pandas as pd
 from strooplab.data.readers import registered
 from strooplab.data.readers.across import levels, neighbours, people, splits
 from strooplab.data.readers.across.duplicates import copy_rank, find_repeats
-from strooplab.data.readers.across.trial_groups import IDENTITY
+from strooplab.data.readers.across.trial_groups import IDENTITY, relabel
 from strooplab.data.readers.batching import Loaded, in_batches
 from strooplab.data.readers.core.archives import Scratch
 from strooplab.data.readers.core.cells import Column
@@ -26,7 +26,7 @@ from strooplab.data.readers.core.problems import (
     advised,
     first_few,
 )
-from strooplab.data.readers.core.removals import Removal, renamed
+from strooplab.data.readers.core.removals import Removal, counted, renamed
 from strooplab.data.readers.failed_files import FileSet, judge_failures
 from strooplab.data.readers.formats.loading import load
 from strooplab.data.readers.one_file import read_table
@@ -169,6 +169,7 @@ def _joined(
     sessions = registered.stored_sessions(
         trials, described, _records(described, warnings), register
     )
+    cut = registered.in_cut_tries(trials, sessions)
     counts = registered.corrected(trials, sessions)
     if options.study:
         sessions = registered.of_study(sessions, options.study)
@@ -178,7 +179,10 @@ def _joined(
     of_sessions, left_out = registered.remarks(list(sessions.values()))
     if not with_set_aside:
         removed += registered.not_counting(trials, keep & ~counts, sessions)
-        keep = keep & counts
+        removed += counted(trials, keep & counts & cut, reason="cut-try")
+        keep = keep & counts & ~cut
+    elif cut.any():  # they count nowhere, and yet a pupil in mid-game has a readable file
+        relabel(trials, "phase", [(np.flatnonzero(cut), "practice")])
     if not keep.any():
         raise failure("sessions.nothing_counts", why=joined(left_out))
     if not keep.all():

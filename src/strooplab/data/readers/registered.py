@@ -57,15 +57,9 @@ def corrected(
     counts = np.ones(len(trials), bool)
     changed = {key: s for key, s in sessions.items() if not s.counts or s.record != s.recorded}
     changes: dict[str, list[tuple[Rows, str]]] = defaultdict(list)
-    for key, each in sessions.items():
-        for cut in _cut_tries(each.recorded):
-            rows = (trials["file"] == key[0]) & (trials["variant"] == cut.variant)
-            rows &= (trials["phase"] == cut.phase) & (trials["block"] == cut.block)
-            if cut.trials is not None or rows.sum() < cut.most:
-                counts[rows.to_numpy()] = False
     for group in trial_groups(trials) if changed else ():
         if own := changed.get((group.file,)) or changed.get((group.file, *group.identity[:2])):
-            counts[group.rows] &= own.counts
+            counts[group.rows] = own.counts
             if own.participant != own.recorded.participant:
                 changes["participant"].append((group.rows, own.participant))
             if own.record.group != own.recorded.group and GROUP in trials:
@@ -75,6 +69,18 @@ def corrected(
     for name, cells in changes.items():
         relabel(trials, name, cells)
     return counts
+
+
+def in_cut_tries(trials: pd.DataFrame, sessions: Mapping[SessionKey, StoredSession]) -> Mask:
+    """The trials of tries against the clock that were interrupted, or still go on."""
+    found = np.zeros(len(trials), bool)
+    for key, each in sessions.items():
+        for cut in _cut_tries(each.recorded):
+            rows = (trials["file"] == key[0]) & (trials["variant"] == cut.variant)
+            rows &= (trials["phase"] == cut.phase) & (trials["block"] == cut.block)
+            if cut.trials is not None or rows.sum() < cut.most:
+                found |= rows.to_numpy()
+    return found
 
 
 def _session_of(own: Removal, sessions: Mapping[SessionKey, StoredSession]) -> StoredSession | None:

@@ -16,7 +16,7 @@ COUNTED_BY = ("file", "participant", "session", "variant", "phase", "condition",
 class Removal:
     """Rows that are alike in the fields of COUNTED_BY. What a file does not tell is empty."""
 
-    reason: str  # "keep" or "drop" for a filter, and otherwise the standing of their session
+    reason: str  # "keep" or "drop" for a filter, "cut-try", or the standing of their session
     column: str = ""  # that a filter tested
     detail: tuple[str, ...] = ()  # a filter's values, or why the session was set aside
     rows: int

@@ -47,9 +47,7 @@ def class_result(runs: Sequence[Run]) -> ClassResult:
 def _read(runs: Sequence[Run]) -> tuple[Summary, _Headlines]:
     """All runs, and each pupil's headlines. Dropping a run changes neither, so both are kept."""
     # The time tells a file that was written again from the damaged one before it.
-    sizes = tuple(
-        (run.name, run.variants, run.tests, Path(run.path).stat().st_mtime_ns) for run in runs
-    )
+    sizes = tuple((run.name, run.variants, run.tests, *_written(Path(run.path))) for run in runs)
     if sizes not in _last:
         reading = read([run.path for run in runs], columns=USED, with_set_aside=True)
         found = {Path(file).name for file in reading.trials["file"].unique()}
@@ -59,6 +57,11 @@ def _read(runs: Sequence[Run]) -> tuple[Summary, _Headlines]:
         _last.clear()
         _last[sizes] = summary, person_headlines(summary)
     return _last[sizes]
+
+
+def _written(path: Path) -> list[int]:
+    """The record counts too, as it tells when a try against the clock is whole."""
+    return [own.stat().st_mtime_ns for own in (path, path.with_suffix(".json")) if own.exists()]
 
 
 def worksheet(language_code: str) -> str:
