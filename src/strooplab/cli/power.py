@@ -9,8 +9,7 @@ from strooplab.cli import terminal
 from strooplab.cli.flags import reading, trimming
 from strooplab.cli.flags.arguments import filled, number, whole
 from strooplab.errors import failure
-from strooplab.text.messages import message
-from strooplab.text.wording import TERMINAL, worded
+from strooplab.text.messages import Text, message
 
 if TYPE_CHECKING:
     from strooplab.analysis.power.simulated_studies import SimulatedRate
@@ -22,6 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "target", nargs="?", metavar="STUDY", help="simulate this protocol or variant, with --plant"
     )
     parser.add_argument("--json", action="store_true", help="print JSON alone")
+    parser.add_argument(
+        "--language", metavar="CODE", help="of the text: en (default), de, fr, es or nl"
+    )
     goal = parser.add_argument_group("the goal").add_argument
     goal("--power", type=number, metavar="P", help="default: 0.8")
     goal(
@@ -93,9 +95,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    if args.target or args.plant or args.simulations is not None or args.seed is not None:
-        return _simulate(args)
+    from strooplab.analysis.presentation.terminal import worded_for
+    from strooplab.stimuli.language import load_language
 
+    simulates = args.target or args.plant or args.simulations is not None or args.seed is not None
+    if args.language:
+        load_language(args.language)  # refuses an unknown one
+    with worded_for(terminal.edge_of(args.language)):
+        return _simulate(args) if simulates else _plan(args)
+
+
+def _plan(args: argparse.Namespace) -> int:
     from strooplab.analysis.power.planning import PowerQuestion
     from strooplab.analysis.power.terminal import print_plan
     from strooplab.app.power import PowerRequest, power
@@ -104,8 +114,7 @@ def main(args: argparse.Namespace) -> int:
     if args.pilot:
         parts["reading"] = reading.choice(args)
     done = power(filled(PowerRequest, args, **parts), progress=terminal.progress_bar)
-    said = {"notes": done.notes, "warnings": done.warnings}
-    answer = done.answer | {key: [worded(each, TERMINAL) for each in said[key]] for key in said}
+    answer = done.answer | {"notes": done.notes, "warnings": done.warnings}
     if args.json:
         terminal.print_json(answer)
     else:
@@ -135,40 +144,42 @@ def _print_simulation(done: "StudyPower") -> None:
     from strooplab.analysis.presentation.terminal import plain_console, print_line, print_table
     from strooplab.app.audit.study_power import OMNIBUS
     from strooplab.cli.preview.audit import under_variants
-    from strooplab.text.numbers import MISSING
+    from strooplab.text.numbers import MISSING, Numeral
 
     def percent(rate: "SimulatedRate | None") -> str:
-        return f"{100 * rate.share:.1f} ± {100 * rate.error:.1f}%" if rate else MISSING
+        return Numeral(f"{100 * rate.share:.1f} ± {100 * rate.error:.1f}%") if rate else MISSING
 
     console, q = plain_console(), done.assumed
-    title = f"{done.study}: {q.simulations:,} simulated studies of {q.participants:,} participants"
-    print_line(console, title, "bold")
-    print_line(console, f"Planted: {'; '.join(q.plants)}")
-    rows = [
+    sizes = {"simulations": q.simulations, "participants": q.participants}
+    print_line(console, message("power.study.title", study=done.study, **sizes), "bold")
+    print_line(console, message("power.study.plants", plants="; ".join(q.plants)))
+    rows: list[list[Text]] = [
         [
             each.effect,
-            f"{round(each.planted_ms, 1):g} ms",
+            message("findings.contrast.ms", ms=Numeral(f"{round(each.planted_ms, 1):g}")),
             percent(each.power),
             percent(each.false_positives),
-            f"{each.participants_needed:,}" if each.participants_needed else MISSING,
+            Numeral(f"{each.participants_needed:,}") if each.participants_needed else MISSING,
         ]
         for each in done.effects
     ]
-    header = ["effect", "planted", "power", "false positives", f"N for {100 * q.power:g}%"]
+    header = [
+        message("preview.head.effect"),
+        message("power.study.planted"),
+        message("power.study.power"),
+        message("power.study.false_positives"),
+        message("power.study.needed", power=100 * q.power),
+    ]
     print_table(
         console,
         header,
         under_variants([(e.variant, r) for e, r in zip(done.effects, rows, strict=True)]),
     )
-    print_line(
-        console,
-        f"\nRTs are tested at alpha = {q.alpha:g}, and ± is the Monte Carlo standard error. False "
-        "positives are counted in the same studies without the planted means.\n"
-        f"Assumed SDs: {q.true_sd_ms:.3g} ms between people in each planted effect (--true-sd), "
-        f"{q.trial_sd_ms:.4g} ms between trials (--trial-sd), and {q.person_sd_ms:.3g} ms between "
-        "people's mean RTs.",
-    )
+    console.print()
+    print_line(console, message("power.study.method", alpha=q.alpha))
+    sds = {"true_sd": q.true_sd_ms, "trial_sd": q.trial_sd_ms, "person_sd": q.person_sd_ms}
+    print_line(console, message("power.study.assumed", **sds))
     if any(each.effect == OMNIBUS for each in done.effects):
         print_line(console, message("power.pairs"))
     for warning in done.warnings:
-        print_line(console, f"Warning: {warning}", "yellow")
+        print_line(console, message("common.warning", text=warning), "yellow")

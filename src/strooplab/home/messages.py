@@ -11,7 +11,7 @@ from starlette.requests import HTTPConnection
 from strooplab.errors import StrooplabError, is_out_of_memory
 from strooplab.shipped_files import shipped
 from strooplab.stimuli.language import START_PAGE, Language, languages, load_language, texts_in
-from strooplab.text.messages import Message, joined, message
+from strooplab.text.messages import Message, Text, joined, message
 from strooplab.text.wording import Edge, language_of, system_fault, worded
 
 Json = dict[str, Any]
@@ -78,7 +78,7 @@ def page_edge(code: str, path_name: Callable[[PurePath], str] = str) -> Edge:
     return Edge("page", code, path_name, {name: texts[key] for name, key in CONTROLS.items()})
 
 
-def plain_reply(request: HTTPConnection, text: Message) -> str:
+def plain_reply(request: HTTPConnection, text: Text) -> str:
     """For a reply that is no JSON: in the page's language or, for a bare link, the browser's."""
     accepted = re.findall(r"(?:^|,) *([a-z]+)", request.headers.get("accept-language", "")[:200])
     wanted = (request.query_params.get("language"), *accepted)

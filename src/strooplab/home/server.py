@@ -22,7 +22,7 @@ from strooplab.store.diary.folder import daily_folder
 from strooplab.store.json_files import json_bytes
 from strooplab.text.messages import message
 from strooplab.web.common.files import folder_routes
-from strooplab.web.common.guards import guarded, read_upload
+from strooplab.web.common.guards import RefusedUpload, guarded, read_upload
 
 MOST_FORM_BYTES = 100_000
 _PAGE = Path(__file__).with_name("page")
@@ -59,6 +59,10 @@ def home_app(home: Home, secret: str, port: int) -> ASGIApp:
     def not_found(request: Request, error: Exception) -> Response:
         return PlainTextResponse(plain_reply(request, message("home.file_gone")), 404)
 
+    def refused(request: Request, error: Exception) -> Response:
+        assert isinstance(error, RefusedUpload)
+        return PlainTextResponse(plain_reply(request, error.said), error.status_code, error.headers)
+
     routes = [
         Route("/", lambda _: FileResponse(_PAGE / "index.html", media_type="text/html")),
         Route("/icon.svg", lambda _: FileResponse(_PAGE / "icon.svg", media_type="image/svg+xml")),
@@ -77,7 +81,11 @@ def home_app(home: Home, secret: str, port: int) -> ASGIApp:
     faults = (StrooplabError, OSError, RecursionError)
     app = Starlette(
         routes=[Mount(f"/{secret}", routes=routes)],
-        exception_handlers={404: not_found, **dict.fromkeys(faults, explain)},
+        exception_handlers={
+            404: not_found,
+            RefusedUpload: refused,
+            **dict.fromkeys(faults, explain),
+        },
     )
     return guarded(admitting(app, secret, port))
 

@@ -71,6 +71,14 @@ class Quoted:
 
 
 @dataclass(frozen=True)
+class Shortened:
+    """A text that is cut to this many letters once it has been worded."""
+
+    text: object
+    longest: int
+
+
+@dataclass(frozen=True)
 class Listed:
     """Values in a sentence: "a, b and c", or the first few and how many more."""
 

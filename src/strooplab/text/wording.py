@@ -24,6 +24,7 @@ from strooplab.text.messages import (
     Message,
     Option,
     Quoted,
+    Shortened,
     Text,
     about,
     joined,
@@ -94,6 +95,8 @@ def _can_be_followed(remedy: Message, edge: Edge) -> bool:
 
 def _within(value: object) -> Iterator[object]:
     yield value
+    if isinstance(value, Shortened):
+        yield from _within(value.text)
     if isinstance(value, Message | Listed | Joined):
         for each in value.values.values() if isinstance(value, Message) else value.items:
             yield from _within(each)
@@ -124,7 +127,10 @@ class _Writer(Formatter):
             case Command(words):
                 return " ".join([command_line(), *map(_command_word, words)])
             case Quoted(text, longest):
-                return repr(text if len(text) <= longest else f"{text[: longest - 1]}…")
+                return repr(self._text(Shortened(text, longest)))
+            case Shortened(text, longest):
+                whole = self._text(text)
+                return whole if len(whole) <= longest else f"{whole[: longest - 1]}…"
             case Listed():
                 return self._list(value)
             case Joined(items, between):

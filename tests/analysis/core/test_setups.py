@@ -13,6 +13,7 @@ from strooplab.analysis.presentation.terminal import print_summary
 from strooplab.analysis.presentation.writing import write_report
 from strooplab.analysis.results.summary import summarise
 from strooplab.store.record import SessionRecord
+from strooplab.text.wording import Edge, worded
 from support.trials import reading_of, simulated
 
 SHORT = {"trials": 24, "practice": 0}
@@ -131,3 +132,11 @@ def test_the_report_and_the_terminal_say_so_first(classes, tmp_path):
     assert "(English) task, responses" in page
     assert ": French</text>" in page
     assert not (tmp_path / "figures" / "retest.svg").exists()
+
+
+def test_a_long_description_is_cut_in_the_readers_language():
+    words = {colour: (colour.upper() * 8)[:20] for colour in ("red", "blue", "green", "yellow")}
+    found = summarise(reading_of(stroop() + stroop(words=words)).trials).setups
+    texts = [worded(s.description, Edge("terminal", "de")) for s in found]
+    (cut,) = (text for text in texts if text.endswith("…"))
+    assert (len(cut), " für " in cut) == (120, True)

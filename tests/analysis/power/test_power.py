@@ -14,8 +14,9 @@ from strooplab.analysis.power.sample_size import (
     true_sd_interval,
 )
 from strooplab.analysis.power.terminal import print_plan
+from strooplab.analysis.presentation.terminal import worded_for
 from strooplab.analysis.results.summary import summarise
-from strooplab.text.wording import TERMINAL, worded
+from strooplab.text.wording import TERMINAL, Edge, worded
 from support.trials import played, study
 
 TRIAL_SD = np.hypot(40, 110) / np.sqrt(0.95)  # of support.trials.study, which loses 5% to errors
@@ -152,3 +153,13 @@ def test_the_interval_covers_the_true_sd(true_sd, people):
     assert high.min() > 0
     assert 0.94 < np.mean((low <= true_sd) & (true_sd <= high)) < 0.985
     assert true_sd_interval(0, people - 1, noise, noise_df)[1] > 0
+
+
+def test_a_plan_comes_in_the_readers_language(capsys):
+    answer = {"assumed": {"power": 0.8, "alpha": 0.05}, "dz": 0.5, "participants_needed": 1034}
+    with worded_for(Edge("terminal", "de")):
+        print_plan(answer | {"pilot": None, "simulated": False, "notes": [], "warnings": []})
+    assert " ".join(capsys.readouterr().out.split()) == (
+        "1.034 Personen sind nötig, um dz = 0,50 mit 80 % Teststärke zu finden, zweiseitig bei "
+        "Alpha = 0,05."
+    )

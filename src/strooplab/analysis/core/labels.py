@@ -9,8 +9,10 @@ from strooplab.text.messages import Message, Text, joined, message
 SIMULATED_NOTE = message("terms.simulated")
 
 
-def level_label(name: str) -> Text:
+def level_label(name: Text) -> Text:
     """A condition in the reader's language. A level that a study named itself stays as it is."""
+    if not isinstance(name, str):  # such as a variant's title
+        return name
     if place := re.fullmatch(r"place (\d)", name):  # of a card in a hand
         return message("terms.card_place", number=int(place[1]))
     # A name of two words has an underscore in its key.

@@ -15,7 +15,7 @@ from strooplab.store.record import SessionRecord
 from strooplab.store.settings.comparing import BY_HAND, SPOKEN, SettingValues, pooled_parts
 from strooplab.store.settings.stored import stored_parts
 from strooplab.text.known_names import known_name
-from strooplab.text.messages import Message, Text, joined, message
+from strooplab.text.messages import Message, Shortened, Text, joined, message
 
 _LONGEST = 120  # letters of a description
 
@@ -63,8 +63,8 @@ def unlike_setups(scored: pd.DataFrame, records: Mapping[str, SessionRecord]) ->
         telling = [k for k in keys if len({own[k] for own, _ in groups if k in own}) > 1]
         names = tuple(dict.fromkeys(key.partition(".")[0] for key in telling))
         for number, (known, members) in enumerate(groups, 1):
-            text: Text = joined((_described(known, name, telling) for name in names), ", ")
-            text = text if len(str(text)) <= _LONGEST else f"{str(text)[: _LONGEST - 1]}…"
+            whole = joined((_described(known, name, telling) for name in names), ", ")
+            text = joined([Shortened(whole, _LONGEST)])
             who = tuple((session.participant, session.name) for session in members)
             found.append(VariantSetup(variant, number, names, text, members[0].game, who))
     return found

@@ -8,9 +8,10 @@ from rich.console import Console
 from strooplab.analysis.core.labels import SIMULATED_NOTE
 from strooplab.analysis.measures.games import LABELS
 from strooplab.analysis.power.sample_size import MOST
+from strooplab.analysis.presentation.sentences.phrases import remarked
 from strooplab.analysis.presentation.terminal import plain_console, print_line, print_table
 from strooplab.text import numbers as f
-from strooplab.text.messages import Message, message
+from strooplab.text.messages import Message, Text, joined, message
 
 
 def print_plan(answer: dict[str, Any]) -> None:
@@ -27,13 +28,13 @@ def print_plan(answer: dict[str, Any]) -> None:
 
 
 def _print_by_trials(console: Console, answer: dict[str, Any]) -> None:
-    def cell(row: dict[str, Any], name: str, style: Callable[[Any], str]) -> str:
+    def cell(row: dict[str, Any], name: str, style: Callable[[Any], Text]) -> Text:
         if name not in row:
             return f.MISSING
         if f"{name}_range" not in row:
             return style(row[name])
-        span = " to ".join(dict.fromkeys(map(style, row[f"{name}_range"])))
-        return span if _cut_off(answer) else f"{style(row[name])} ({span})"
+        span = _from_to(*map(style, row[f"{name}_range"]))
+        return span if _cut_off(answer) else remarked(style(row[name]), span)
 
     rows = [
         [
@@ -44,7 +45,13 @@ def _print_by_trials(console: Console, answer: dict[str, Any]) -> None:
         ]
         for row in answer.get("by_trials", [])
     ]
-    print_table(console, ["trials per condition", "dz", "participants needed", "reliability"], rows)
+    heads = [
+        message("power.plan.trials_head"),
+        message("report.head.dz"),
+        message("power.plan.needed_head"),
+        message("power.plan.reliability_head"),
+    ]
+    print_table(console, heads, rows)
 
 
 def _cut_off(answer: dict[str, Any]) -> bool:
@@ -52,129 +59,121 @@ def _cut_off(answer: dict[str, Any]) -> bool:
     return "reliability_range" in answer and not answer["assumed"]["true_sd_ms"]
 
 
-def _count(count: int | None) -> str:
-    return f"{count:,}" if count else f"over {MOST:,}"
+def _count(count: int | None) -> Text:
+    return f.number(count) if count else message("power.plan.over", count=MOST)
 
 
 def _trials(count: int) -> Message:
     return message("power.trials", n=count)
 
 
-def _span(fewest: int | None, most: int | None) -> str:
-    if fewest == most:
-        return _count(fewest)
-    return f"{fewest:,} to {most:,}" if most else f"{fewest:,} or more"
+def _from_to(low: Text, high: Text) -> Text:
+    return low if str(low) == str(high) else message("terms.span", low=low, high=high)
 
 
-def _assumptions(answer: dict[str, Any]) -> Iterator[str]:
+def _span(fewest: int | None, most: int | None) -> Text:
+    if fewest and not most:
+        return message("power.plan.or_more", count=fewest)
+    return _from_to(_count(fewest), _count(most))
+
+
+def _assumptions(answer: dict[str, Any]) -> Iterator[Message]:
     q, pilot = answer["assumed"], answer["pilot"]
     if pilot:
-        yield (
-            f"Pilot: {LABELS[pilot['effect']]} of {f.tenths(pilot['effect_ms'])} ms in "
-            f"{pilot['variant']}, from {message('power.participants', n=pilot['participants'])}."
+        yield message(
+            "power.plan.pilot",
+            effect=LABELS[pilot["effect"]],
+            ms=f.tenths(pilot["effect_ms"]),
+            variant=pilot["variant"],
+            people=message("power.participants", n=pilot["participants"]),
         )
+    if "trial_sd_ms" not in q:
+        return
+    true_sd, trial_sd = f.tenths(q["true_sd_ms"]), f.tenths(q["trial_sd_ms"])
     if "reliability_range" in answer:
-        span = "{} to {} ms".format(*map(f.tenths, pilot["true_sd_ci95_ms"]))
-        sd = (
-            f"The pilot cannot tell real differences between people from trial noise: the SD of "
-            f"their true effects may be anywhere from {span} (95% interval)."
-            if _cut_off(answer)
-            else f"The SD of people's true effects is about {f.tenths(q['true_sd_ms'])} ms, with "
-            f"a 95% interval from {span}."
+        low, high = map(f.tenths, pilot["true_sd_ci95_ms"])
+        key = "power.plan.sd_unknown" if _cut_off(answer) else "power.plan.sd"
+        ranges = message("power.plan.ranges", trial_sd=trial_sd, trials=q["trials"])
+        said = message(key, ranges, sd=true_sd, low=low, high=high)
+    else:
+        said = message(
+            "power.plan.assuming", true_sd=true_sd, trial_sd=trial_sd, trials=q["trials"]
         )
-        yield (
-            f"{sd} The ranges below follow from that interval, with an SD of "
-            f"{f.tenths(q['trial_sd_ms'])} ms between trials and {q['trials']:,} trials per "
-            "condition.\n"
-        )
-    elif "trial_sd_ms" in q:
-        yield (
-            f"Assuming an SD of {f.tenths(q['true_sd_ms'])} ms between people's true effects and "
-            f"of {f.tenths(q['trial_sd_ms'])} ms between trials, and {q['trials']:,} trials per "
-            "condition.\n"
-        )
+    yield joined([said, "\n"], "")
 
 
-def _power_lines(answer: dict[str, Any]) -> Iterator[str]:
+def _power_lines(answer: dict[str, Any]) -> Iterator[Message]:
     if "dz" not in answer:
         return
-    q = answer["assumed"]
-    goal = f"{q['power'] * 100:g}% power"
-    size = f"dz = {f.hundredths(answer['dz'])}"
-    if "effect_ms" in q:
-        size = f"{f.tenths(q['effect_ms'])} ms" + (f" ({size})" if not _cut_off(answer) else "")
-    needed = f"{_people(answer['participants_needed'])} are needed"
-    if "participants_needed_range" in answer:
-        span = _span(*answer["participants_needed_range"])
-        needed = (
-            f"{span.capitalize()} participants are needed"
-            if _cut_off(answer)
-            else f"{needed} (range: {span})"
-        )
-    yield f"{needed} for {goal} to find {size}, two-sided at alpha = {q['alpha']:g}."
+    yield _participants_needed(answer)
     if "participants_needed_cautious" in answer:
-        yield f"A pilot's effect may be lucky. {_cautious(answer)}"
+        yield message("power.plan.lucky", _cautious(answer))
     if "power" in answer:
-        ends = answer["power_range"] if _cut_off(answer) else [answer["power"]]
-        yield f"{_people(q['participants'])} give {' to '.join(map(f.percent, ends))} power."
+        ends = answer["power_range"] if _cut_off(answer) else [answer["power"]] * 2
+        power = _from_to(*map(f.percent, ends))
+        yield message("power.plan.gives", count=answer["assumed"]["participants"], power=power)
     if "trials_for_power" in answer:
-        yield _trials_for_power(answer, goal)
+        yield _trials_for_power(answer)
 
 
-def _cautious(answer: dict[str, Any]) -> str:
+def _participants_needed(answer: dict[str, Any]) -> Message:
+    q, needed = answer["assumed"], answer["participants_needed"]
+    size = joined(["dz =", f.hundredths(answer["dz"])])
+    if "effect_ms" in q:
+        in_ms = message("findings.contrast.ms", ms=f.tenths(q["effect_ms"]))
+        size = in_ms if _cut_off(answer) else remarked(in_ms, size)
+    goal = {"power": q["power"] * 100, "size": size, "alpha": q["alpha"]}
+    count = needed or message("power.plan.over_first", count=MOST)
+    if "participants_needed_range" not in answer:
+        return message("power.plan.needed", count=count, **goal)
+    fewest, most = answer["participants_needed_range"]
+    if _cut_off(answer):
+        return message("power.plan.needed", count=_span(fewest, most) if fewest else count, **goal)
+    return message("power.plan.needed_within", count=count, span=_span(fewest, most), **goal)
+
+
+def _cautious(answer: dict[str, Any]) -> Message:
     effect, needed = answer["pilot"]["cautious_effect_ms"], answer["participants_needed_cautious"]
     if not effect:
-        return (
-            "Even its 60% interval includes zero, so plan for the least effect that would matter."
-        )
-    return (
-        f"At {f.tenths(effect)} ms, the near end of its 60% interval: "
-        f"{_people(needed).lower()}{' or more' if needed and _cut_off(answer) else ''}."
-    )
+        return message("power.plan.includes_zero")
+    key = "power.plan.cautious_or_more" if needed and _cut_off(answer) else "power.plan.cautious"
+    return message(key, ms=f.tenths(effect), count=_count(needed))
 
 
-def _trials_for_power(answer: dict[str, Any], goal: str) -> str:
-    trials = answer["trials_for_power"]
+def _trials_for_power(answer: dict[str, Any]) -> Message:
+    trials, power = answer["trials_for_power"], answer["assumed"]["power"] * 100
     fewest, most = answer.get("trials_for_power_range", [trials, trials])
     if not fewest:
-        return f"No number of trials gives them {goal}."
-    if not most:
-        return (
-            f"For {goal} they need {_span(fewest, most)} trials per condition. If people differ "
-            "much, only more participants will do."
-        )
-    if _cut_off(answer):
-        return f"For {goal} they need {_span(fewest, most)} trials per condition."
-    span = f" (range: {_span(fewest, most)})" if fewest != most else ""
-    return f"For {goal} they need {_trials(trials)} per condition{span}."
+        return message("power.plan.no_trials", power=power)
+    span = _span(fewest, most)
+    if not most or _cut_off(answer):
+        some = message("power.plan.span_of_trials", span=span)
+        said = message("power.plan.trials", power=power, trials=some)
+        return said if most else joined([said, message("power.plan.only_people")])
+    key = "power.plan.trials" if fewest == most else "power.plan.trials_within"
+    return message(key, power=power, trials=_trials(trials), span=span)
 
 
-def _people(count: int | None) -> str:
-    return f"{_count(count).capitalize()} participants"
-
-
-def _reliability_lines(answer: dict[str, Any]) -> Iterator[str]:
+def _reliability_lines(answer: dict[str, Any]) -> Iterator[Message]:
     if "reliability" not in answer:
         return
     goal, trials = f.coefficient(answer["assumed"]["reliability"]), answer["trials_for_reliability"]
-    score = f"A person's score has a reliability of {f.coefficient(answer['reliability'])}"
-    takes = f"Reaching {goal} takes"
+    r = f.coefficient(answer["reliability"])
     if "reliability_range" not in answer:
-        yield f"{score}. " + (
-            f"{takes} {_trials(trials)} per condition."
+        takes = (
+            message("power.plan.takes", goal=goal, trials=_trials(trials))
             if trials
-            else f"With so small a true SD, {goal} is out of reach."
+            else message("power.plan.out_of_reach", goal=goal)
         )
+        yield message("power.plan.reliability", takes, r=r)
         return
     low, high = map(f.coefficient, answer["reliability_range"])
-    fewest, most = answer["trials_for_reliability_range"]
+    span = _span(*answer["trials_for_reliability_range"])
     if trials:
-        yield (
-            f"{score} (range: {low} to {high}). {takes} {_trials(trials)} per condition "
-            f"(range: {_span(fewest, most)})."
-        )
+        takes = message("power.plan.takes_within", goal=goal, trials=_trials(trials), span=span)
+        yield message("power.plan.reliability_within", takes, r=r, low=low, high=high)
     else:
-        yield (
-            f"A person's score has a reliability between {low} and {high}. {takes} "
-            f"{_span(fewest, most)} trials per condition. A larger pilot would narrow this."
-        )
+        some = message("power.plan.span_of_trials", span=span)
+        takes = message("power.plan.takes", goal=goal, trials=some)
+        advice = message("power.plan.larger_pilot")
+        yield message("power.plan.reliability_between", takes, advice, low=low, high=high)

@@ -11,6 +11,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from strooplab.text.messages import Text, message
+
 _BODY_WITHIN_S = 15
 _CODE_SIGNS = (
     "abcdefghjkmnpqrstuvwxyz23456789"  # without i, l, o, 0 and 1, which are easily confused
@@ -31,6 +33,14 @@ class Upload(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
 
+class RefusedUpload(HTTPException):
+    """It keeps its message, for a server that knows the language of its page."""
+
+    def __init__(self, status: int, said: Text, headers: dict[str, str] | None = None) -> None:
+        super().__init__(status, str(said), headers)
+        self.said = said
+
+
 U = TypeVar("U", bound=Upload)
 
 
@@ -45,8 +55,8 @@ def matches(given: str, secret: str) -> bool:
 
 async def read_upload(request: Request, model: type[U], most_bytes: int) -> U:
     """The request's JSON body. One that is too long is refused before it has all arrived."""
-    too_long = HTTPException(
-        413, f"An upload may have {most_bytes:,} bytes at most.", {"Connection": "close"}
+    too_long = RefusedUpload(
+        413, message("browser.upload.too_large", most=most_bytes), {"Connection": "close"}
     )
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_long
@@ -58,13 +68,14 @@ async def read_upload(request: Request, model: type[U], most_bytes: int) -> U:
                 if len(body) > most_bytes:
                     raise too_long
     except (TimeoutError, ClientDisconnect):
-        raise HTTPException(408, "The upload did not arrive whole.") from None
+        raise RefusedUpload(408, message("browser.upload.cut_short")) from None
     try:
         return model.model_validate_json(body)
     except ValidationError as error:
         first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))[:80] or "the upload"
-        raise HTTPException(400, f"{where}: {first['msg']}.") from None
+        where = ".".join(map(str, first["loc"]))[:80] or message("browser.upload.whole")
+        said = message("browser.upload.invalid", where=where, problem=first["msg"])
+        raise RefusedUpload(400, said) from None
 
 
 class Rate:

@@ -194,9 +194,9 @@ def _difference_name(baseline: str, level: str) -> Text:
     return _usual_name([baseline, level]) or own
 
 
-def _usual_name(levels: Sequence[str]) -> Text:
+def _usual_name(levels: Sequence[Text]) -> Text:
     """What the second level minus the first is called, if it is one of the three effects."""
-    weights = dict(zip(map(str.casefold, levels), (-1, 1), strict=False))
+    weights = dict(zip((str(each).casefold() for each in levels), (-1, 1), strict=False))
     names = (effect.label for effect in EFFECTS if effect.weights == weights)
     return next(names, "") if len(levels) == 2 else ""
 

@@ -276,8 +276,8 @@ def _reported(result: Factorial, effect: str, measure: str, titles: Mapping[str,
 def _titled(row: Record, titles: Mapping[str, Text]) -> Record:
     """A follow-up, with the variants' titles in place of their names."""
 
-    def own(factor: str, level: str) -> str:
-        return str(titles.get(level, level)) if factor == "variant" else level
+    def own(factor: str, level: str) -> Text:
+        return titles.get(level, level) if factor == "variant" else level
 
     pairs = [(name, *(own(name, level) for level in levels)) for name, *levels in row[PAIRS]]
     return {**row, PAIRS: pairs, AT: {name: own(name, level) for name, level in row[AT].items()}}
