@@ -9,7 +9,7 @@ from strooplab.experiments.design.study import load_study
 from strooplab.stimuli.raster import render
 from strooplab.stimuli.screens import page
 
-TRIGGER = "5"
+TRIGGER, HELD_S = "5", 0.04
 
 
 def scan(screen, process, trials, tr_s, answer="d", rt_s=0.3):
@@ -18,7 +18,7 @@ def scan(screen, process, trials, tr_s, answer="d", rt_s=0.3):
     The program must be waiting for the trigger, and light the sync patch during each stimulus.
     """
     first = screen.key(TRIGGER, True)
-    screen.key(TRIGGER, False)
+    held = {TRIGGER: first}
     onsets, pulses, was_lit, answer_at = [], 1, False, None
     while len(onsets) < trials or was_lit or answer_at:
         now, is_lit = time.perf_counter(), screen.patch()
@@ -31,10 +31,13 @@ def scan(screen, process, trials, tr_s, answer="d", rt_s=0.3):
             keys, pulses = [TRIGGER], pulses + 1
         if answer_at and now >= answer_at:
             keys, answer_at = [*keys, answer], None
-        for key in keys:
-            screen.key(key, True)
+        for key in [key for key, since in held.items() if now > since + HELD_S]:
             screen.key(key, False)
+            del held[key]
+        held |= {key: screen.key(key, True) for key in keys}
         time.sleep(0.0002)
+    for key in held:
+        screen.key(key, False)
     return onsets
 
 

@@ -87,6 +87,13 @@ def test_a_translation_has_the_placeholders_of_its_english_text(code):
     assert {key: names for key, names in own.items() if names != english.get(key)} == {}
 
 
+@pytest.mark.parametrize("code", ["de", "es", "fr", "nl"])
+def test_a_shipped_language_lacks_no_text_that_has_words(code):
+    own, english = catalogue(code), catalogue("en")
+    worded = {key for key, text in english.items() if re.search(r"\w", re.sub("{.*?}", "", text))}
+    assert worded - own.keys() == set()
+
+
 def test_no_error_is_raised_with_finished_text():
     errors = ("StrooplabError", "BadValue", "Refusal", "InvalidValue", "MicrophoneError")
     found = [(place, call.args[0]) for name in errors for place, call in calls(name)]

@@ -66,6 +66,8 @@ class _Steps:
             if test := run(*whole):
                 yield from getattr(self, f"_{name}")(test, question.names, *whole)
                 yield from self._verdict(test.p, (run(*unrounded) or test).p)
+                if name == "two_sample_t":
+                    yield Line("text", [self._say("student")])
             else:
                 yield Line("text", [self._say("no_test")])
 
@@ -78,7 +80,6 @@ class _Steps:
         yield from self._t(test, f"{n} − 1")
 
     def _two_sample_t(self, test: WorkedT, names: Sequence[str], *samples: Sequence[int]) -> _Lines:
-        yield Line("text", [self._say("student")])
         for name, own in zip(names, samples, strict=True):
             about = f"n = {len(own)}, {self._say('sd')} = {self._number(stdev(own))}"
             yield Line("step", [f"{self._say('mean')}: {name}", Rounded(mean(own), 2), about])
