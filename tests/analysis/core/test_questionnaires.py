@@ -78,3 +78,17 @@ def test_answers_reach_the_analysis_and_the_exports_and_free_text_only_the_expor
     assert list(people["score_mood"]) == list(due)
     files = [path for path in (tmp_path / "out").rglob("*") if path.is_file()]
     assert not [path for path in files if b"SECRET" in path.read_bytes()]
+
+
+def test_a_check_saved_as_a_decimal_and_a_stray_full_stop_change_nothing(tmp_path):
+    def rows(questions):
+        return (
+            load_study(str(study_file(tmp_path, questions=questions))).protocol.steps[2].questions
+        )
+
+    clean = (
+        "name,text,choices,scale,expected\na,A?,x|y,mood,\nb,B?,x|y,mood,\nc,C?,x|y,,2\nd,D?,,,7\n"
+    )
+    saved = clean.replace("mood", "mood.", 1).replace(",2", ",2.0").replace(",7", ',"7,0"')
+    assert rows(saved) == rows(clean)
+    assert [row.expected for row in rows(clean)] == ["", "", "y", "7"]

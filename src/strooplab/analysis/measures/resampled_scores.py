@@ -72,16 +72,17 @@ def _parts(trials: int, splits: int, rng: np.random.Generator) -> Mask:
 
 def _averages(rising: Floats, selections: Mask, parts: Mask) -> Floats:
     """AVERAGES × selections × parts, of RTs in rising order."""
-    inside = parts.T[:, None, :] & selections.T[:, :, None]  # trials × selections × parts
-    so_far = inside.astype(np.int16 if len(rising) < 2**15 else np.int32)
+    kept, taken = (np.ascontiguousarray(own.T) for own in (selections, parts))
+    inside = kept[:, :, None] & taken[:, None, :]  # trials × selections × parts
+    so_far = inside.astype(np.min_scalar_type(len(rising) + 1))
     for row in range(1, len(rising)):  # several times quicker than cumsum
         so_far[row] += so_far[row - 1]
     counts = so_far[-1]
     below, above = (
-        (so_far < rank).sum(axis=0, dtype=counts.dtype).clip(max=len(rising) - 1)
+        (so_far < rank).view(np.uint8).sum(axis=0, dtype=counts.dtype).clip(max=len(rising) - 1)
         for rank in ((counts + 1) // 2, counts // 2 + 1)
     )
-    sizes, weights = np.where(counts > 0, counts, np.nan), parts.T.astype(float)
+    sizes, weights = np.where(counts > 0, counts, np.nan), taken.astype(float)
     means, logs = ((selections * own) @ weights / sizes for own in (rising, np.log(rising)))
     return np.array(
         [means, np.where(counts > 0, (rising[below] + rising[above]) / 2, np.nan), logs]

@@ -100,7 +100,7 @@ def _robustness(summary: Summary) -> Section:
     first, *others = robustness.conclusions(summary)
     blocks: list[ReportBlock] = [Paragraph(each) for each in others]
     if summary.curves:
-        blocks.append(explanation(message("robustness.about")))
+        blocks.append(explanation(message("robustness.about"), message("robustness.halves")))
         blocks.append(Drawing("robustness", message("robustness.caption")))
     for curve in summary.curves:
         blocks.append(folded(robustness.view(curve), robustness.title(curve, summary)))

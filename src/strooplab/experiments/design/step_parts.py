@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -97,7 +98,9 @@ def _read(path: Path, prefix: str) -> tuple[tuple[QuestionRow, ...], Sequence[Me
 
 
 def _question(cells: Mapping[str, str], prefix: str) -> QuestionRow:
-    written, scale = cells.get("choices", ""), factor_name(cells.get("scale", ""))
+    # A stray full stop must not make a second scale of "mood.".
+    scale = factor_name(unicodedata.normalize("NFKC", cells.get("scale", ""))).strip("_")
+    written = cells.get("choices", "")
     if not cells["name"]:
         raise failure("design.items.empty_cell", column="name")
     try:
@@ -132,6 +135,9 @@ def _is_ticked(column: str, cell: str) -> bool:
 
 def _expected(row: QuestionRow, cell: str) -> str:
     """An attention check's answer, which may be given as a choice's label or as its number."""
+    # A spreadsheet or pandas may have made 2.0 of 2.
+    if cell not in row.values and (whole := re.fullmatch(r"([0-9]+)[.,]0+", cell)):
+        cell = whole[1]
     if not cell or not row.choices:
         return cell
     if row.scale:
