@@ -33,6 +33,17 @@ def text_of(variant="stroop", settings=None, **keys):
     return procedure_of([stored(load_study(variant, keys, settings))])
 
 
+def test_a_manipulation_and_its_check_are_described():
+    study = load_study("depletion")
+    text = procedure_of([stored(study)])
+    screens = [step for step in study.protocol.steps if step.group and step.text]
+    assert len(screens) == 2
+    for step in screens:
+        start = " ".join(step.text.split()[:5])
+        assert f"the group {step.group} saw this screen: “{start}" in text
+    assert re.search(r"The scale \w+ had \d items", text)
+
+
 def test_replaced_words_and_inks_are_named():
     text = text_of(
         words={"blue": "SKY", "yellow": "LEMON"},

@@ -59,7 +59,7 @@ def results(summary: Summary, tests: pd.DataFrame) -> list[Message]:
     ]
     paragraphs += [list(_score(summary, row)) for row in summary.scores.to_dict("records")]
     paragraphs += [*([own] for own in _effects(summary)), list(_sequence(summary))]
-    paragraphs.append(list(_pairs(summary)))
+    paragraphs += [list(_pairs(summary)), list(_scales(summary))]
     paragraphs += [list(_order(summary.order_effects)), list(_true_effects(summary))]
     return [joined(own) for own in (*paragraphs, *equivalence.for_a_paper(summary, tests)) if own]
 
@@ -74,6 +74,19 @@ def _score(summary: Summary, row: Record) -> _Lines:
     for name in ("split_half", "split_half_by_time", "retest_icc"):
         if not math.isnan(row[name]):
             yield message(f"paper.score.{name}", r=f.coefficient(row[name]))
+
+
+def _scales(summary: Summary) -> _Lines:
+    for row in summary.people.answers.scales.dropna(subset=["sd", "alpha"]).to_dict("records"):
+        yield message(
+            "paper.questionnaire.scale",
+            scale=row["scale"],
+            session=row["session"],
+            n=row["participants"],
+            mean=f.number(row["mean"], 2),
+            sd=f.number(row["sd"], 2),
+            alpha=f.coefficient(row["alpha"]),
+        )
 
 
 def _true_effects(summary: Summary) -> _Lines:

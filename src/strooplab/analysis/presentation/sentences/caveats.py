@@ -26,6 +26,7 @@ from strooplab.analysis.presentation.sentences import (
 from strooplab.analysis.presentation.sentences.phrases import in_variant, named, remarked
 from strooplab.analysis.results.summary import Summary
 from strooplab.rules.base import CONDITIONS
+from strooplab.store.settings.factors import EXCLUSIONS
 from strooplab.store.spoken import REVIEWED
 from strooplab.text import numbers as f
 from strooplab.text.messages import Listed, Message, Option, Text, joined, listed, message
@@ -121,7 +122,9 @@ def _about_people(summary: Summary) -> _Lines:
     marked = summary.marked
     if (excluded := columns.equals(marked, "status", "excluded")).any():
         names = marked["participant"][excluded].drop_duplicates().sort_values()
-        yield message("caveats.people.excluded", names=listed(names, 20))
+        by_plan = any(step.step in EXCLUSIONS for step in summary.flow)
+        key = "caveats.people.by_plan" if by_plan else "caveats.people.excluded"
+        yield message(key, names=listed(names, 20))
     doubtful = columns.filled(marked, "doubt") & columns.equals(marked, "status", "kept", "error")
     people = marked.loc[doubtful, [*PERSON, "doubt"]].drop_duplicates().sort_values(PERSON)
     if cases := [

@@ -10,7 +10,7 @@ from functools import cache
 from strooplab.analysis.core.labels import cell_label, level_label
 from strooplab.analysis.core.setup_settings import language_name, replaced_words
 from strooplab.analysis.core.stored_tasks import titles
-from strooplab.analysis.presentation.sentences import allotment, items, pace
+from strooplab.analysis.presentation.sentences import allotment, items, pace, steps
 from strooplab.analysis.presentation.sentences.allotment import Taken
 from strooplab.analysis.presentation.sentences.phrases import remarked
 from strooplab.rules.confusion import Confusion
@@ -87,9 +87,7 @@ def _setting(taken: Taken, named: _Titles) -> Iterator[Text]:
         yield from pace.in_scanner(first.protocol.scanner)
     if first.protocol.colour_check and taken.record.colour_check is not None:
         yield message("procedure.colour_check")
-    asked = [len(step.questions) for step in first.protocol.steps if step.questions]
-    if asked:
-        yield message("procedure.questionnaires", n=len(asked), questions=sum(asked))
+    yield from steps.described(first.protocol.steps)
     if first.at_table:
         yield from _game(first, taken.seat, named[first.part.variant])
         yield from _seat(taken)

@@ -49,6 +49,7 @@ def details(curve: Curve) -> Iterator[Message]:
         if len(own := points[name].dropna()):
             low, high = f.coefficient(own.min()), f.coefficient(own.max())
             yield message(f"robustness.range.{name}", low=low, high=high)
+    yield message("paper.curve.uncorrected")
     if 0 < (lost := int(points["p"].isna().sum())) < len(points):
         yield message("robustness.too_few", n=lost)
 
