@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from textwrap import shorten
 
 from strooplab.store.settings.steps import Step
 from strooplab.text.messages import Message, message
-from textwrap import shorten
 
 _MOST_LETTERS = 400  # of a screen's text
 
