@@ -32,7 +32,9 @@ def report(tmp_path_factory):
         "no-vblank"
     )
     out = tmp_path_factory.mktemp("report")
-    asked = Asked(AnalysisDesign.of("condition,session"), hierarchical=True, equivalence=20)
+    asked = Asked(
+        AnalysisDesign.of("condition,session"), hierarchical=True, equivalence=20, robustness=True
+    )
     write_report(summarise(trials.replace({"participant": {"p1": MARKUP}}), asked=asked), out)
     return out
 
@@ -137,7 +139,7 @@ def test_the_word_file_has_the_text_the_tables_and_the_figures(report):
     assert text.startswith("Methods Simulated data")
     assert MARKUP in text
     assert "F" in {run.text for each in paper.paragraphs for run in each.runs if run.italic}
-    assert len(paper.inline_shapes) == text.count("Figure ") == 3
+    assert len(paper.inline_shapes) == text.count("Figure ") == 4
     ms = pd.read_csv(report / "effects.csv")["ms"][0]
     assert any(f"{ms:.1f}" == c.text for t in paper.tables for r in t.rows for c in r.cells)
 
