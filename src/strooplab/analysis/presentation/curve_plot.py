@@ -26,7 +26,7 @@ from strooplab.analysis.results.summary import Summary
 from strooplab.text.messages import Message, Text, message
 
 MOST_CURVES = 4
-_HEIGHTS = (1.7, 1.1, 3.1)  # inches, of the three panels
+_HEIGHTS = (1.7, 1.1, 3.4)  # inches, of the three panels
 
 
 def robustness(summary: Summary, tables: Mapping[str, pd.DataFrame]) -> Figure | None:
@@ -101,7 +101,7 @@ def _choices(axes: Axes, curve: Curve, points: pd.DataFrame, size: float) -> Non
             axes.plot(x, np.full(len(x), len(labels)), "|", color=INK, ms=5, mew=size / 2.2)
             labels.append(option)
     # The spaces leave room for a browser's font, which may be wider than ours.
-    axes.set_yticks(range(len(labels)), [f"  {figures.say(each)}" for each in labels], size=7.5)
+    axes.set_yticks(range(len(labels)), [f"  {figures.say(each)}" for each in labels], size=8)
     for place in headings:
         axes.get_yticklabels()[place].set_color(BLUE)
     axes.set_ylim(len(labels) - 0.3, -0.5)
