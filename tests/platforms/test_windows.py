@@ -32,7 +32,7 @@ CORE_TESTS = (
     "experiments/session",
     "analysis/core/test_trimming.py",
     "analysis/results/test_summary.py",
-    "text",
+    "text/test_option_names.py",
 )
 BRISK = 'practice = 0\ngap_ms = 150\nfixation_ms = 150\n[[part]]\nvariant = "stroop"'
 

@@ -12,7 +12,7 @@ import secrets
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from strooplab.errors import failure
@@ -24,31 +24,37 @@ _MOST_WAIT_S = 300
 
 @contextmanager
 def held(folder: Path) -> Iterator[None]:
-    ticket = folder / f"{_PREFIX}{_computer()}-{os.getpid()}-{secrets.token_hex(4)}"
-    done = threading.Event()
+    ticket, done = _take(folder), threading.Event()
     try:
-        _take(ticket)
         threading.Thread(target=_renew, args=(ticket, done), daemon=True).start()
         yield
     finally:
         done.set()
-        with suppress(OSError):
-            ticket.unlink()
+        _give_up(ticket)
 
 
-def _take(ticket: Path) -> None:
+def _take(folder: Path) -> Path:
     latest, pause_s = time.monotonic() + _MOST_WAIT_S, 0.005
     while time.monotonic() < latest:
-        ticket.touch(exist_ok=False)
-        # Both times come from the drive's clock, which need not agree with ours.
-        now = ticket.stat().st_mtime
-        others = [path for path in ticket.parent.glob(f"{_PREFIX}*") if path != ticket]
-        if not any(_is_valid(other, now) for other in others):
-            return
-        ticket.unlink()
+        # A new name each time, as Windows keeps a deleted file's while someone looks at it.
+        ticket = folder / f"{_PREFIX}{_computer()}-{os.getpid()}-{secrets.token_hex(4)}"
+        with ExitStack() as unless_ours:
+            unless_ours.callback(_give_up, ticket)
+            ticket.touch(exist_ok=False)
+            # Both times come from the drive's clock, which need not agree with ours.
+            now = ticket.stat().st_mtime
+            others = [path for path in folder.glob(f"{_PREFIX}*") if path != ticket]
+            if not any(_is_valid(other, now) for other in others):
+                unless_ours.pop_all()
+                return ticket
         pause_s = min(2 * pause_s, 0.3)
         time.sleep(secrets.SystemRandom().uniform(0, pause_s))
-    raise failure("store.busy", folder=ticket.parent)
+    raise failure("store.busy", folder=folder)
+
+
+def _give_up(ticket: Path) -> None:
+    with suppress(OSError):
+        ticket.unlink()
 
 
 def _is_valid(ticket: Path, now: float) -> bool:
