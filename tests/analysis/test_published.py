@@ -85,8 +85,8 @@ def test_prepdats_anova_with_the_order_from_a_sheet_or_from_the_trials(reference
         sizes = (round(ms["ges"], 4), round(ms["pes"], 4))
         assert (round(ms["F"], 3), *sizes, round(log["F"], 3), round(error["F"], 3)) == due
         assert (ms["variant"], ms["df1"], ms["df2"]) == ("stroop", 1, 13)
-    scale = "condition × pc × order is significant in ms (p = .048) but not in log RT (p = .222)"
-    assert any(scale in warning for warning in result["warnings"])
+    # The published ANOVA has p = .048 here, and the test that leads does not agree.
+    assert "condition × pc × order (p = .052, not .048)" in result["warnings"][0]
 
 
 def test_prepdats_stroop_effects_and_their_difference(reference_data):
