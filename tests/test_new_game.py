@@ -50,7 +50,7 @@ def test_its_report_speaks_of_it_in_its_own_words(env, tmp_path):
         "That is the flanker effect.",
         "The <b>flanker effect</b> is the RT of incongruent trials minus that of neutral ones.",
         "A disc stood between two words",
-        "The keys were F, J and K, shown as three discs.",
+        "The keys were F, J and K. Three discs showed the keys.",
         "the disc has no words beside it",
         "Clutter is XXXX against none.",
     ):

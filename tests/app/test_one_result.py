@@ -99,7 +99,7 @@ def test_simple_reactions_count_from_100_ms_beside_a_task_that_counts_from_200(t
         assert re.search("(Reaction time|Simple reaction) 220 ms", text), place
         assert re.search(f"Interference( today:)? [+−]{abs(ms)} ms", text), place
     assert trend["sessions"][0]["simple_rt_ms"] == 220
-    assert "from 200 to 5,000 ms (simple reactions from 100 ms)" in report
+    assert "to 5,000 ms. For simple reactions, the lower limit was 100 ms" in report
 
     def simple_ms(**options):
         means = analysis.condition_means(analysis.read_trials(path), analysis.Options(**options))
