@@ -96,7 +96,8 @@ def test_a_pupil_from_consent_to_the_classs_result(engine, tmp_path, size, devic
     with served(load_study(str(protocol)), tmp_path / "out") as class_:
         engine.open(class_.join, *size)
         person = Person(engine)
-        person.passes("consent")
+        for text in ("May we?", "Do you agree"):
+            person.press(person.sees("consent", text), "continue")
         person.press(person.sees("question"), "1")
         person.passes("welcome", "instruction", "block")
         given = [person.answers(lambda ink: ["blue" if ink == "red" else "red"])]

@@ -65,6 +65,7 @@ def assert_no_english(text, *names):
     assert re.search("[а-я]{4}", text)
     # Paths, flags, pasted commands and files are typed as they are.
     text = re.sub(r"\S*[/\\]\w\S*|--[\w-]+( [A-Z]+\b)?|strooplab \w+|\w+\.(csv|toml)", "", text)
+    text = re.sub(r"\b[0-9a-f]{16}\b", "", text)  # a protocol's fingerprint
     known = {*NAMES.split(), *re.findall(r"[^\W\d_]+", " ".join(names))}
     found = {}
     for word in re.finditer(r"[A-Za-zÀ-ÿ]{2,}", text := " ".join(text.split())):

@@ -45,8 +45,10 @@ def signed(ms):
 
 def assert_shown(teacher, ms, low, high, p):
     shown = teacher.locator(".comparison")
-    expect(shown.locator(".figure")).to_have_text(f"{signed(ms)} ms")
     expect(shown.locator(".range")).to_have_text(f"95% range: {signed(low)} to {signed(high)} ms")
+    # The figure is the difference of the two whole numbers beside it.
+    figure = shown.locator(".figure").inner_text().removesuffix(" ms").replace("−", "-")
+    assert int(figure) == pytest.approx(ms, abs=1)
     said = shown.locator(".sentences p").first.inner_text()
     assert f"{max(p, 0.001):.3f})" in said
     assert ("could be chance" in said) == (p >= 0.05)
@@ -107,7 +109,8 @@ def test_a_class_is_dealt_into_two_groups(devices, tmp_path):
             for row in planned["follow_ups"]
             if (row["compared"], row["measure"]) == ("condition:group", "rt_ms")
         )
-        assert_shown(teacher, row["difference"], row["ci_low"], row["ci_high"], row["p_holm"])
+        welch = (row[f"{name}_welch"] for name in ("ci_low", "ci_high", "p_holm"))
+        assert_shown(teacher, row["difference"], *welch)
         assert teacher.locator("svg .task").all_text_contents() == [
             "Group A: Stroop",
             "Group B: Stroop, German words",

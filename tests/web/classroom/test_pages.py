@@ -150,9 +150,11 @@ def test_a_lab_protocol_runs_by_keyboard_alone(devices, tmp_path):
         page = devices.laptop()
         pupil = Player(page, class_.join)
         pupil.go_to("consent")
+        until(lambda: "May we?" in pupil.text())
+        page.keyboard.press("Space")
         until(lambda: "close this page" in pupil.text())
         assert not list(class_.folder.glob("*.csv"))
-        for key in ("Space", "1", "5", "Backspace", "Numpad4", "Space", "1"):
+        for key in ("k", "1", "5", "Backspace", "Numpad4", "Space", "1"):
             moment = pupil.look()[1]
             page.keyboard.press(key)
             until(lambda moment=moment: pupil.look()[1] != moment)
