@@ -54,9 +54,8 @@ def session_scores(marked: pd.DataFrame, records: Mapping[str, SessionRecord]) -
 
 
 def person_scores(sessions: pd.DataFrame) -> pd.DataFrame:
-    """Each person's mean `score` over their sessions, and their `best`."""
-    scores = sessions.groupby(PERSON, observed=True)["score"]
-    return scores.agg(score="mean", best="max", sessions="count").reset_index()
+    """Each person's mean `score` over their sessions."""
+    return sessions.groupby(PERSON, observed=True)["score"].mean().reset_index()
 
 
 def group_scores(sessions: pd.DataFrame, alike: pd.DataFrame) -> pd.DataFrame:

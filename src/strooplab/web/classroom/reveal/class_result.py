@@ -1,6 +1,6 @@
 """The class's headline results, as the analysis hands them to the server."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -47,24 +47,25 @@ class ClassResult:
     @cached_property
     def counted(self) -> dict[str, list[tuple[Run, float]]]:
         """By variant, the pupils who make up the class's figure, each with their own."""
-        found: dict[str, dict[str, tuple[Run, float]]] = {variant: {} for variant in self.together}
-        for run in (run for run in self.runs if not run.dropped):
-            for variant in run.variants:
-                headline = self.pupils.get(variant, {}).get(run.name)
-                if headline and headline.ms is not None:
-                    found[variant].setdefault(run.name, (run, headline.ms))
-        return {variant: list(own.values()) for variant, own in found.items()}
+        return {variant: [] for variant in self.together} | self._figures(lambda own: own.ms)
 
     @cached_property
     def rankings(self) -> dict[str, list[Rank]]:
         """For each variant that has a score, the pupils who count, the best first."""
+        scores = self._figures(lambda own: own.score.points if own.score else None)
+        return {variant: _ranked(own) for variant, own in scores.items()}
+
+    def _figures(
+        self, figure_of: Callable[[HeadlineResult], float | None]
+    ) -> dict[str, list[tuple[Run, float]]]:
+        """By variant, each pupil who was not dropped and has this figure, once."""
         found: dict[str, dict[str, tuple[Run, float]]] = {}
         for run in (run for run in self.runs if not run.dropped):
             for variant in run.variants:
                 headline = self.pupils.get(variant, {}).get(run.name)
-                if headline and headline.score:
-                    found.setdefault(variant, {}).setdefault(run.name, (run, headline.score.points))
-        return {variant: _ranked(list(own.values())) for variant, own in found.items()}
+                if headline and (figure := figure_of(headline)) is not None:
+                    found.setdefault(variant, {}).setdefault(run.name, (run, figure))
+        return {variant: list(own.values()) for variant, own in found.items()}
 
 
 def _ranked(scores: list[tuple[Run, float]]) -> list[Rank]:
