@@ -20,6 +20,10 @@ NO_OBJECT_AS_TEXT = """new MutationObserver((changes) => {
     if (target.innerText?.includes("[object ")) throw new Error(`shown: ${target.innerText}`);
   }
 }).observe(document, { childList: true, subtree: true });"""
+_STAGE = """() => {
+  const stage = document.querySelector(".stage");
+  return [navigator.maxTouchPoints, stage.clientWidth, stage.clientHeight];
+}"""
 
 
 @contextmanager
@@ -98,8 +102,9 @@ def place_of(target, scene, width, height):
 
 def press_target(page, scene, target):
     """Tap or click the target."""
-    x, y = place_of(target, scene, **page.viewport_size)
-    if page.evaluate("navigator.maxTouchPoints"):
+    touch, *size = page.evaluate(_STAGE)
+    x, y = place_of(target, scene, *size)
+    if touch:
         page.touchscreen.tap(x, y)
     else:
         page.mouse.click(x, y)

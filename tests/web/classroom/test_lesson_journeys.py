@@ -120,28 +120,29 @@ def test_a_class_is_dealt_into_two_groups(devices, tmp_path):
 
 def test_pupils_who_share_a_device_each_find_their_result(devices, tmp_path):
     with lesson_of(tmp_path / "out", str(protocol_file(tmp_path, QUICK))) as class_:
-        (pupil,), said = players(devices, class_, 1), []
+        (pupil,) = players(devices, class_, 1)
         page = pupil.page
-        page.on("dialog", lambda dialog: (said.append(dialog.message), dialog.accept()))
         pupil.go_to("closing")
         first = pupil.name
         class_.teacher("switch", closed=True)
         page.click("#next")
-        until(lambda: page.wait_for_timeout(20) or said)
-        assert "full or closed" in said[0]
+        page.click("#newcomer")
+        expect(page.locator("#refused")).to_contain_text("full or closed")
         page.reload()
         pupil.go_to("closing")
         assert page.text_content("#name") == first
 
         class_.teacher("switch", closed=False)
+        page.click("#next")
         with page.expect_navigation():
-            page.click("#next")
+            page.click("#newcomer")
         pupil.go_to("closing")
         second = page.text_content("#name")
         (result,) = class_.results()
         own = {dot["name"]: dot["ms"] for dot in result["dots"]}
         assert own.keys() == {first, second}
         for name in (first, second):
+            page.click("#next")
             with page.expect_navigation():
                 page.get_by_role("button", name=name).click()
             pupil.go_to("closing")

@@ -72,9 +72,9 @@ def test_phones_and_a_laptop_go_from_the_qr_code_to_the_reveal(devices, tmp_path
         assert sum(name.startswith("data/") and name.endswith(".csv") for name in names) == 2
 
         first = pupils[0].name
-        pages[0].on("dialog", lambda dialog: dialog.accept())
+        pages[0].click("#next")
         with pages[0].expect_navigation():
-            pages[0].click("#next")
+            pages[0].click("#newcomer")
         assert until(lambda: pages[0].text_content("#name")) != first
 
 

@@ -31,12 +31,12 @@ def teacher_sheets(scores: ClassScores, columns: list[PupilColumn]) -> list[Prin
 
 
 def _averages(scores: ClassScores, columns: list[PupilColumn]) -> _Lines:
-    say, groups = scores.language.say, scores.groups
+    say = scores.language.say
     figures = [say(f"pack.{name}") for name in ("n", "mean", "median", "sd", "lowest", "highest")]
-    for group in sorted({groups.get(name, "") for name in scores.names}, key=lambda g: (not g, g)):
-        yield Line("header", [f"{say('pack.group')} {group}" if group else "", *figures])
+    for title, names in _members(scores).items():
+        yield Line("header", [title, *figures])
         for column in columns:
-            own = [ms for name, ms in column.values.items() if groups.get(name, "") == group]
+            own = [ms for name, ms in column.values.items() if name in names]
             if own:
                 sd = Rounded(stdev(own), 1) if len(own) > 1 else None
                 middle = Rounded(mean(own), 1), Rounded(median(own), 1)
@@ -48,6 +48,17 @@ def _averages(scores: ClassScores, columns: list[PupilColumn]) -> _Lines:
         yield Line(
             "text", [f"{task.title} = {'; '.join(map(scores.titles.__getitem__, task.variants))}"]
         )
+
+
+def _members(scores: ClassScores) -> dict[str, set[str]]:
+    """By heading: the whole class, each group, and whoever has none."""
+    say, groups = scores.language.say, scores.groups
+    found = {say("pack.whole_class"): set(scores.names)}
+    for name in sorted(groups, key=groups.__getitem__):
+        found.setdefault(f"{say('pack.group')} {groups[name]}", set()).add(name)
+    if groups and (others := set(scores.names) - groups.keys()):
+        found[say("pack.no_group")] = others
+    return found
 
 
 class _Steps:

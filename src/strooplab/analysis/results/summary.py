@@ -383,6 +383,17 @@ class Summary:
             vars(rest)[name] = others(getattr(self, name))
         return rest
 
+    def each_alone(self) -> "Summary":
+        """With the headline that each variant would have without the others."""
+        alone = replace(self)
+        vars(alone).update(vars(self))
+        vars(alone).pop("headline", None)
+        vars(alone)["candidates"] = {
+            name: headline.candidates({name: own})[name]
+            for name, own in self.condition_names.items()
+        }
+        return self if alone.candidates == self.candidates else alone
+
     def resampled(self) -> "Summary":
         return self if self.resample else replace(self, resample=True)
 

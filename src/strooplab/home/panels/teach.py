@@ -106,6 +106,9 @@ def _serve(line: JobLine, request: ClassRequest) -> Json:
         line.tell(join=class_.join_url, projector=class_.projector_url, alone=bool(request.host))
         # From a thread, so that the word to stop reaches this one and not uvicorn's handlers.
         with serving(class_.app, class_.listener), suppress(KeyboardInterrupt):
+            while not class_.saved_trials():
+                time.sleep(0.2)
+            line.tell(has_trials=True)
             while True:
                 time.sleep(0.2)
     for warning in class_.file_warnings():

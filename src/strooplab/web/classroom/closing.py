@@ -72,7 +72,10 @@ class _Content(NamedTuple):
 
 def _own(context: DisplayContext, run: PupilRun, variant: str, news: ClassNews) -> _Content:
     result = news.result
-    own = HeadlineWords(result.pupils[variant][run.name], context.language)
+    # A pupil's figure must not change because a classmate has finished another task.
+    shared = result.pupils[variant][run.name]
+    alone = HeadlineWords(result.alone.get(variant, {}).get(run.name, shared), context.language)
+    own = HeadlineWords(shared, context.language) if news.revealed else alone
     together = result.together.get(variant) if news.revealed else None
     if together and (together.ms is None or together.measure != own.headline.measure):
         together = None
@@ -91,9 +94,12 @@ def _own(context: DisplayContext, run: PupilRun, variant: str, news: ClassNews) 
         for p in (_figure(context, own), _chart(context, own, together, others, group))
         if p.shapes
     ]
+    text = f"{own.meaning} {context.say('result.uncertain')}".strip()
+    if own.headline.measure != alone.headline.measure:
+        text = context.say("classroom.shared_measure", name=alone.name, figure=alone.figure)
     return _Content(
         news.titles[variant],
-        f"{own.meaning} {context.say('result.uncertain')}".strip(),
+        text,
         column(parts, 40) if context.portrait else row(parts, 70),
         caption,
     )

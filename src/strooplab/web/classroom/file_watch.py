@@ -60,7 +60,8 @@ class FileWatch:
 
     def saved_trials(self) -> int:
         """How many trials are in the class's folder."""
-        return sum(run.stored for run in self._roster.runs if run not in self._faults)
+        in_class = sum(run.stored for run in self._roster.runs if run not in self._faults)
+        return in_class + self._roster.homework.trials
 
     def close(self) -> None:
         """Check a last time. Sessions that cannot be written again are saved in another folder."""

@@ -65,6 +65,10 @@ class Homework:
         """With the homework that is a task of its own."""
         return [each.run for each in self._found]
 
+    @property
+    def trials(self) -> int:
+        return sum(each.trials for each in self._found)
+
     def task_of(self, run: Run) -> int:
         """The variant's place in the lesson, from 0, or -1 if it has none."""
         studies = enumerate(self._lesson.studies)

@@ -13,11 +13,12 @@ from strooplab.web.common.scenes import Json
 def choices(lesson: Lesson, language: Language) -> list[Json]:
     """Each has a `kind`, a `label`, and the `choice` that `begin` takes."""
     current, offered = lesson.studies[-1], []
+    number = len(lesson.studies)
     if lesson.still_planned:
-        offered.append(("planned", _title(lesson.still_planned[0], language)))
+        offered.append(("planned", _title(lesson.still_planned[0], number + 1, language)))
     # What is planned keeps its room.
     if len(lesson.studies) + len(lesson.still_planned) < programme.MOST_TASKS:
-        offered.append(("same", _title(current, language)))
+        offered.append(("same", _title(current, number, language)))
         own = {task.design.word_language or language.code for task in current.tasks}
         others = [code for code in languages() if programme.has_words(current) and {code} != own]
         offered += [(f"words:{code}", words_in(language, code)) for code in others]
@@ -45,5 +46,7 @@ def begin(lesson: Lesson, language: Language, choice: str) -> None:
     lesson.begin_task(study, planned=kind == "planned")
 
 
-def _title(study: Study, language: Language) -> str:
-    return " · ".join(programme.titles([study], language).values())
+def _title(study: Study, number: int, language: Language) -> str:
+    return programme.title_before_reveal(
+        study, number, programme.titles([study], language), language
+    )

@@ -124,6 +124,15 @@ def titles(studies: Sequence[Study], language: Language) -> dict[str, str]:
     return task_titles(language, labels_of(SessionRecord.of(stored(s)) for s in studies))
 
 
+def title_before_reveal(
+    study: Study, number: int, titles: Mapping[str, str], language: Language
+) -> str:
+    """Groups must not learn before the reveal how their tasks differ."""
+    if study.protocol.groups:
+        return language.say("pack.task", number=number)
+    return " · ".join(titles[name] for name in study.titles)
+
+
 def _between_groups(studies: Sequence[Study]) -> dict[str, Any]:
     """The analysis that compares the groups by the effect that all their tasks have."""
     conditions = [

@@ -135,10 +135,10 @@ class PupilRoutes:
     async def batch(self, request: Request) -> Response:
         run = self._run(request, _HEAVY)
         start, shape = _index(request, run), _shape(request)
-        fresh, greet = request.query_params.get("fresh") == "1", run is self._pupil(request).runs[0]
+        fresh, first = request.query_params.get("fresh") == "1", run is self._pupil(request).runs[0]
 
         def made() -> str:
-            batch = trial_batches.batch(run, start, shape, fresh=fresh, greet=greet)
+            batch = trial_batches.batch(run, start, shape, fresh=fresh, first=first)
             return json.dumps(batch, separators=(",", ":"))
 
         if fresh or start <= run.stored:

@@ -63,11 +63,8 @@ class Room:
         return self._titles[len(studies)]
 
     def title_of(self, task: int) -> str:
-        """Groups must not learn before the reveal how their tasks differ."""
         study = self.lesson.studies[task]
-        if study.protocol.groups:
-            return self.language.say("pack.task", number=task + 1)
-        return " · ".join(self.titles[name] for name in study.titles)
+        return programme.title_before_reveal(study, task + 1, self.titles, self.language)
 
     async def make(self, work: Callable[[], T]) -> T:
         return await _in(self._maker, work)

@@ -25,12 +25,13 @@ from strooplab.web.common.scenes import Json, SceneBook
 MOST_TRIALS = 200  # a longer block comes in several batches, with no screen between them
 
 
-def batch(run: PupilRun, start: int, screen_kind: ScreenKind, *, fresh: bool, greet: bool) -> Json:
+def batch(run: PupilRun, start: int, screen_kind: ScreenKind, *, fresh: bool, first: bool) -> Json:
     """The batch that begins with trial `start`. A page that is `fresh` has shown nothing yet.
 
-    With `greet`, the first batch tells the pupil their code name.
+    A task's first batch tells the pupil their code name, at more length in their `first` task.
     Its `kind` is "trials", or "over" after the last trial, or "later" while the batch depends on
-    practice trials that have not been uploaded. Any `steps` come before it.
+    practice trials that have not been uploaded. Any `steps` come before it, and the code name
+    is then their `greeting`.
     """
     if not run.is_certain(start):
         return {"kind": "later"}
@@ -47,7 +48,13 @@ def batch(run: PupilRun, start: int, screen_kind: ScreenKind, *, fresh: bool, gr
         tries, total = run.recording.file.record.timed, block.points_after(run.recording.correct)
         board |= {"total": total or 0, "try": len(tries)}
         board["from_zero"] &= not done
-    screens = _opening(run, block, context, start, fresh=fresh, greet=greet)
+    screens = _opening(run, block, context, start, fresh=fresh)
+    if not start:
+        named = welcome(context, run.name, run.recording.plan.group, None if first else run.task + 1)
+        if steps:
+            due["greeting"] = [book.add(named)]
+        else:
+            screens.insert(0, named)
     return {
         "kind": "trials",
         "start": start,
@@ -60,22 +67,25 @@ def batch(run: PupilRun, start: int, screen_kind: ScreenKind, *, fresh: bool, gr
     }
 
 
-def welcome(context: DisplayContext, code_name: str, group: str = "") -> Scene:
+def welcome(
+    context: DisplayContext, code_name: str, group: str = "", later_task: int | None = None
+) -> Scene:
     name = label(context, code_name, 110, bold=True, room=context.width - 120)
     title, text = context.say("classroom.welcome"), context.say("classroom.your_name")
     caption = context.say("classroom.no_name")
+    if later_task:
+        title = context.say("pack.task", number=later_task)
+        caption = context.say("classroom.not_you", button=context.say("classroom.next"))
     if is_letter(group):
         caption = f"{context.say('lesson.your_group', group=group)}\n{caption}"
     return page(context, "welcome", title, text, name, caption)
 
 
 def _opening(
-    run: PupilRun, block: Block, context: DisplayContext, start: int, *, fresh: bool, greet: bool
+    run: PupilRun, block: Block, context: DisplayContext, start: int, *, fresh: bool
 ) -> list[Scene]:
     before = run.block_at(start - 1) if start else None
-    screens = []
-    if before is None and (greet or run.recording.plan.group):
-        screens.append(welcome(context, run.name, run.recording.plan.group))
+    screens: list[Scene] = []
     if fresh or before is None or before.place != block.place:
         screens += instructions(block.task, context)
     if fresh or start == block.start:

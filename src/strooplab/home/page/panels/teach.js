@@ -87,13 +87,18 @@ async function end() {
 }
 
 function openClass(lane) {
-  const { join, projector, stopping, alone, about } = job(lane);
+  const { join, projector, stopping, alone, about, has_trials } = job(lane);
   if (!projector || stopping) return progress(lane);
   return [
     para(t("teach.open_text")),
     el("p", { class: "address" }, join),
     alone && el("p", { class: "warning" }, t("teach.alone")),
-    row(link("teach.projector", projector), sessionsLink(`class:${about.name}`), button("teach.end", end)),
+    row(
+      link("teach.projector", projector),
+      button("teach.results", () => report(about.name), { disabled: !has_trials }),
+      sessionsLink(`class:${about.name}`),
+      button("teach.end", end),
+    ),
   ];
 }
 
@@ -105,12 +110,14 @@ const ended = ({ trials }, { about }) => [
 ];
 
 function earlier() {
+  // The list was loaded before the open class had any trials.
+  const isFilling = (name) => job("class")?.has_trials && job("class").about.name === name;
   const line = ({ name, changed, has_trials }) => [
     givenName(name) || t("source.class"),
     when(changed),
     row(
       rowButton("teach.go_on", name, () => (focusNext("teach.projector"), begin("class", "teach/go-on", { name })), { disabled: isRunning("class") }),
-      rowButton("teach.results", name, () => report(name), { disabled: !has_trials }),
+      rowButton("teach.results", name, () => report(name), { disabled: !has_trials && !isFilling(name) }),
       sessionsLink(`class:${name}`, name),
     ),
   ];

@@ -17,13 +17,26 @@ const token = owner.read(null) ?? newToken();
 // The code names of all who have joined on this device, by their tokens.
 const people = remembered("people");
 
+const state = { finished: false, task: 1 };
+
+/** From the first result on, and on a device that several use, someone else may take over. */
+function showHandOver() {
+  const shared = state.finished || state.task > 1 || Object.keys(people.read({})).some((other) => other !== token);
+  $("next").hidden = !page.classList.toggle("shared", shared);
+}
+
 const view = {
   ...pageView,
-  named(name) {
+  named(name, task) {
     $("name").textContent = name;
     people.write({ ...people.read({}), [token]: name });
+    state.task = task;
+    showHandOver();
   },
-  finished: (is) => ($("next").hidden = !is),
+  finished(is) {
+    state.finished = is;
+    showHandOver();
+  },
   async waiting(promise) {
     const timer = setTimeout(() => page.classList.add("waiting"), 300);
     try {
@@ -36,7 +49,7 @@ const view = {
 };
 
 function report(trouble) {
-  const shown = trouble === "offline" && !$("next").hidden ? "saved_offline" : trouble;
+  const shown = trouble === "offline" && state.finished ? "saved_offline" : trouble;
   for (const note of $("trouble").children) note.hidden = note.dataset.trouble !== shown;
   if (page.classList.toggle("withdrawn", trouble === "withdrawn")) view.finished(true);
 }
@@ -64,27 +77,32 @@ async function loadFonts() {
   }
 }
 
-/** Lets a new person take over the device, and an earlier one come back to their result. */
+/** Asks who is next, since a pupil who came back as a newcomer would drop out of every comparison. */
 function offerHandOver(link, outbox) {
   const handTo = async (next) => {
+    $("who").close();
     await view.waiting(outbox.flush());
     owner.write(next);
     location.reload();
   };
-  $("next").addEventListener("click", async () => {
-    const { question, closed } = $("next").dataset;
-    $("next").blur(); // or Space would press it again
+  const button = ([own, textContent]) => {
+    const made = Object.assign(document.createElement("button"), { textContent });
+    made.addEventListener("click", () => (own === token ? $("who").close() : handTo(own)));
+    return made;
+  };
+  $("next").addEventListener("click", () => {
+    $("others").replaceChildren(...Object.entries(people.read({})).map(button));
+    $("refused").textContent = "";
+    $("who").showModal();
+  });
+  $("who").addEventListener("close", () => $("next").blur()); // or Space would press it again
+  $("newcomer").addEventListener("click", async () => {
     // A withdrawn pupil gets no reply, and has nothing to lose.
     const me = await link.once("me").catch(({ status }) => status === 410 && { room: true });
-    if (!me) report("offline");
-    else if (!me.room) alert(closed);
-    else if (confirm(question)) handTo(null);
+    if (me?.room || me?.consent) handTo(null);
+    else $("refused").textContent = me ? $("newcomer").dataset.closed : $("newcomer").dataset.offline;
   });
-  for (const [other, textContent] of Object.entries(people.read({}))) {
-    if (other === token) continue;
-    const button = Object.assign(document.createElement("button"), { textContent });
-    $("others").appendChild(button).addEventListener("click", () => handTo(other));
-  }
+  showHandOver();
 }
 
 async function main() {

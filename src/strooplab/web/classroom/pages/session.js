@@ -25,7 +25,7 @@ export class Session {
     let me = await view.waiting(link.ask("me", { query: screenKind }));
     if (!me.name) me = await this.join(screenKind, me.consent);
     link.about = { task: me.task };
-    view.named(me.name);
+    view.named(me.name, me.task);
     const player = this.player(Date.now() - me.elapsed_ms, me.stored > 0);
     if (me.questions) await this.questions();
     // A try that ended before a reload still counts. Any other open one was interrupted.
@@ -39,6 +39,7 @@ export class Session {
       // The next batch loads meanwhile. The server says "later" if it depends on how practice goes.
       const { start, fresh, board } = batch;
       const ahead = board?.seconds ? null : this.load(end, false).catch(() => ({ kind: "later" }));
+      if (batch.greeting) await this.greet(batch, () => this.load(start, fresh, "once"));
       await this.steps(batch.steps);
       this.try = board?.try;
       await player.play(batch, () => this.load(start, fresh, "once"));
@@ -91,6 +92,11 @@ export class Session {
     await this.stage.examine();
     const device = this.view.device(this.stage.frameMs);
     return this.view.waiting(this.link.ask(path, { body: { consented, device } }));
+  }
+
+  /** The code name, ahead of any screen or questionnaire that would be stored under it. */
+  async greet(batch, again) {
+    await new Fitted(this.view, batch.screenKind, batch, again).read(this.stage, ({ book, greeting }) => greeting.map((i) => book[i]));
   }
 
   async questions() {

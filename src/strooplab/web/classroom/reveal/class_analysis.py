@@ -24,7 +24,7 @@ from strooplab.store.sessions import Store
 from strooplab.web.classroom.reveal.class_result import ClassResult, Run
 
 _Headlines = dict[str, dict[str, HeadlineResult]]
-_last: dict[tuple[object, ...], tuple[Summary, _Headlines]] = {}
+_last: dict[tuple[object, ...], tuple[Summary, _Headlines, _Headlines]] = {}
 
 
 def class_result(runs: Sequence[Run]) -> ClassResult:
@@ -35,16 +35,17 @@ def class_result(runs: Sequence[Run]) -> ClassResult:
     runs = tuple(run for run in runs if not (run.dropped and (run.name, run.variants) in counting))
     if not runs:
         return ClassResult()
-    whole, pupils = _read(runs)
+    whole, pupils, alone = _read(runs)
     kept = whole.without([(name, run.name) for run in runs if run.dropped for name in run.variants])
     if kept.headline != whole.headline and kept.variants:
         counted = person_headlines(kept)
         pupils = {variant: own | counted.get(variant, {}) for variant, own in pupils.items()}
     short = kept.marked.loc[equals(kept.marked, "status", SHORT_RUN), "file"].nunique()
-    return ClassResult(runs, headlines(kept), pupils, tuple(headline_differences(kept)), short)
+    differences = tuple(headline_differences(kept))
+    return ClassResult(runs, headlines(kept), pupils, differences, short, alone)
 
 
-def _read(runs: Sequence[Run]) -> tuple[Summary, _Headlines]:
+def _read(runs: Sequence[Run]) -> tuple[Summary, _Headlines, _Headlines]:
     """All runs, and each pupil's headlines. Dropping a run changes neither, so both are kept."""
     # The time tells a file that was written again from the damaged one before it.
     sizes = tuple((run.name, run.variants, run.tests, *_written(Path(run.path))) for run in runs)
@@ -55,7 +56,7 @@ def _read(runs: Sequence[Run]) -> tuple[Summary, _Headlines]:
             raise failure("analysis.classroom.unreadable", name=run.name)
         summary = summarise(reading)
         _last.clear()
-        _last[sizes] = summary, person_headlines(summary)
+        _last[sizes] = summary, person_headlines(summary), person_headlines(summary.each_alone())
     return _last[sizes]
 
 

@@ -35,6 +35,8 @@ class ClassResult:
     pupils: Mapping[str, Mapping[str, HeadlineResult]] = field(default_factory=dict)
     differences: tuple[HeadlineDifference, ...] = ()
     too_short: int = 0  # runs that do not count yet
+    # As `pupils`, with the measure that each task has by itself, whatever else the class has taken.
+    alone: Mapping[str, Mapping[str, HeadlineResult]] = field(default_factory=dict)
 
     @cached_property
     def finished(self) -> frozenset[tuple[str, tuple[str, ...]]]:
