@@ -12,6 +12,7 @@ from strooplab.stimuli.language import Language
 from strooplab.text import numbers as f
 from strooplab.text.messages import Message, Text, message
 from strooplab.text.wording import Edge, worded
+from strooplab.stimuli.headline_result import level_name
 
 _MOST_SHOWN = 4
 
@@ -48,18 +49,20 @@ class HeadlineDifference:
     ci95_ms: tuple[float, float] | None
     verdicts: tuple[ScaleVerdict, ...]
     corrected: bool  # p allows for other comparisons, which the interval does not
+    about: str = ""  # the headline that it tests, where `first` and `second` are a task's own levels
 
 
 def worth_showing(
     headlines: Sequence[HeadlineDifference], order: Sequence[str]
 ) -> list[HeadlineDifference]:
-    """The differences to show: all of a few or between groups, else the latest variant's."""
-    if len(headlines) <= _MOST_SHOWN or not any(headline.paired for headline in headlines):
+    """The differences to show: of many pairs of tasks, only those with the latest."""
+    paired = [headline for headline in headlines if headline.paired and not headline.about]
+    if len(paired) <= _MOST_SHOWN:
         return list(headlines)
     places = {name: place for place, name in enumerate(order)}
-    compared = (name for headline in headlines for name in (headline.first, headline.second))
+    compared = (name for headline in paired for name in (headline.first, headline.second))
     latest = max(compared, key=lambda name: places.get(name, -1))
-    return [headline for headline in headlines if latest in (headline.first, headline.second)]
+    return [headline for headline in headlines if headline not in paired or latest in (headline.first, headline.second)]
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,8 @@ class DifferenceWords:
     @property
     def names(self) -> tuple[str, str]:
         first, second = self.headline.first, self.headline.second
+        if self.headline.about:
+            return level_name(self.language, first), level_name(self.language, second)
         return self.titles.get(first, first), self.titles.get(second, second)
 
     @property
@@ -83,7 +88,7 @@ class DifferenceWords:
         """The difference of the two whole figures that stand beside it, if it is theirs."""
         ms = self.headline.ms
         first, second = (fmean(own.values()) if own else math.nan for own in self.headline.values)
-        theirs = math.isclose(first - second, ms, abs_tol=1e-6)
+        theirs = not self.headline.about and math.isclose(first - second, ms, abs_tol=1e-6)
         return f.signed_ms(round(first) - round(second) if theirs else ms)
 
     @property

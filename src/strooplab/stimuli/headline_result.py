@@ -11,6 +11,7 @@ from strooplab.rules.description import Description
 from strooplab.stimuli.language import Language
 
 MEAN_RT = "mean_rt"  # the measure of a task that has no effect to show
+CONTRAST = "contrast"  # a difference between a protocol's own conditions or levels
 # What each effect takes from the time of incongruent trials.
 BASELINES = {"stroop_effect": "congruent", "interference": "neutral"}
 
@@ -31,7 +32,7 @@ class HeadlineResult:
 
     variant: str
     description: Description
-    measure: str  # stroop_effect, interference or mean_rt
+    measure: str  # stroop_effect, interference, mean_rt or contrast
     ms: float | None
     ci95_ms: tuple[float, float] | None
     participants: int  # who have the measure
@@ -39,23 +40,41 @@ class HeadlineResult:
     mean_rt_ms: float | None
     condition_rt_ms: Mapping[str, float]  # of the conditions that have a usable RT
     score: GameScore | None = None  # where the part has `points`
+    # Each factor's level and the one that is taken from it. With several factors, a key of
+    # `condition_rt_ms` has a line for the level of each.
+    contrast: tuple[tuple[str, str], ...] = ()
+    group: str | None = None  # where a task's groups are told apart; empty for those who have none
 
     @property
     def is_difference(self) -> bool:
         return self.measure != MEAN_RT
 
     @property
+    def subtracted(self) -> tuple[str, str] | None:
+        """The two conditions whose difference the figure is, if it is one of two."""
+        if self.measure in BASELINES:
+            return "incongruent", BASELINES[self.measure]
+        return self.contrast[0] if len(self.contrast) == 1 else None
+
+    @property
     def whole_rt_ms(self) -> dict[str, int]:
         """Each condition's mean in whole ms, such that they subtract to the rounded figure.
 
-        Rounded each by itself, the three numbers would be 1 ms out in one case of four.
+        Rounded each by itself, the three numbers would be 1 ms out in one case of four. Three
+        or more own levels cannot all be made to fit, and are each rounded by themselves.
         """
         means = self.condition_rt_ms
         whole = {condition: round(mean) for condition, mean in means.items()}
-        if self.ms is not None and (baseline := BASELINES.get(self.measure)):
-            whole[baseline] = round((means[baseline] + means["incongruent"] - round(self.ms)) / 2)
-            whole["incongruent"] = whole[baseline] + round(self.ms)
+        if self.ms is not None and self.subtracted and not (self.contrast and len(means) > 2):
+            level, baseline = self.subtracted
+            whole[baseline] = round((means[baseline] + means[level] - round(self.ms)) / 2)
+            whole[level] = whole[baseline] + round(self.ms)
         return whole
+
+
+def level_name(language: Language, level: str) -> str:
+    """A usual condition in school words. A level that a protocol named stays as it is."""
+    return ", ".join(language.texts.get(f"conditions.{own}", own) for own in level.split("\n"))
 
 
 @dataclass(frozen=True)
@@ -70,8 +89,24 @@ class HeadlineWords:
         return self.language.say(self.headline.description.texts.get(name, name), **values)
 
     @property
+    def conditions(self) -> dict[str, str]:
+        """The name of each condition that has a time, in the order in which to show them."""
+        times = self.headline.condition_rt_ms
+        if self.headline.contrast:
+            return {level: level_name(self.language, level) for level in times}
+        usual = ("congruent", "neutral", "incongruent")
+        return {name: self.say(f"conditions.{name}") for name in usual if name in times}
+
+    @property
+    def compared(self) -> list[list[str]]:
+        """The names of the levels in the headline's `contrast`."""
+        return [[level_name(self.language, n) for n in pair] for pair in self.headline.contrast]
+
+    @property
     def name(self) -> str:
         headline = self.headline
+        if pairs := [" − ".join(pair) for pair in self.compared]:
+            return " × ".join(f"({pair})" for pair in pairs) if pairs[1:] else pairs[0]
         if own := str(headline.description.effect_names.get(headline.measure, "")):
             text = f"effects.{own.lower().replace(' ', '-')}"
             return self.language.texts.get(text, own[0].upper() + own[1:])
@@ -83,6 +118,10 @@ class HeadlineWords:
     def meaning(self) -> str:
         """What the figure is, in a sentence. A mean RT needs none."""
         headline = self.headline
+        if headline.contrast:
+            (first, second), *further = self.compared
+            key = "result.interaction_means" if further else "result.contrast_means"
+            return self.say(key, first=first, second=second)
         if headline.measure in headline.description.effect_names:
             return self.say(f"result.{headline.measure}_named", effect=self.name)
         return self.say(f"result.{headline.measure}_means") if headline.is_difference else ""

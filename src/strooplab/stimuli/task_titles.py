@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from strooplab.stimuli.language import Language
 from strooplab.store.record import SessionRecord
+from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,28 @@ def task_titles(language: Language, labels: Mapping[str, TaskLabel]) -> dict[str
         again = language.say("lesson.again", task=title, number=met[title])
         titles[variant] = again if met[title] > 1 else title
     return titles
+
+
+def headline_titles(
+    language: Language, titles: Mapping[str, str], headlines: Mapping[str, HeadlineResult]
+) -> dict[str, str]:
+    """What each of a class's headlines is called, in the order of their tasks' `titles`."""
+    found = {}
+    for variant, title in titles.items():
+        own = {key: each for key, each in headlines.items() if each.variant == variant}
+        several = len({each.contrast for each in own.values()}) > 1
+        for key, headline in own.items():
+            task = HeadlineWords(headline, language).name if several else title
+            found[key] = _of_group(language, headline.group, task)
+    return found
+
+
+def _of_group(language: Language, group: str | None, task: str) -> str:
+    if group is None or task.startswith(language.say("lesson.of_group", group=group, task="")):
+        return task
+    if not group:
+        return f"{task} ({language.say('pack.no_group')})"
+    return language.say("lesson.of_group", group=group, task=task)
 
 
 def words_in(language: Language, code: str) -> str:

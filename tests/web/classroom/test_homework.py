@@ -91,7 +91,7 @@ def test_a_grouped_class_has_one_value_for_each_person_everywhere(tmp_path):
         for source in (folder, Path(pack, "data")):
             scores = class_scores(summarise(read([source])), "en")
             in_groups, apart = scores.tasks
-            assert (apart.variants, [*apart.pupils]) == (("stroop-homework",), ["Ann"])
+            assert (apart.keys, [*apart.pupils]) == (("stroop-homework",), ["Ann"])
             values = {name: own.ms for name, own in in_groups.pupils.items()}
             assert values == pytest.approx(dots[0] | dots[1], abs=0.51)
             (difference,) = (each for each in scores.differences if not each.paired)

@@ -4,34 +4,34 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from strooplab.analysis.results.differences import headline_differences
-from strooplab.analysis.results.headlines import headlines, person_headlines
+from strooplab.analysis.results.class_headlines import class_headlines
 from strooplab.analysis.results.summary import Summary
 from strooplab.stimuli.headline_difference import HeadlineDifference
 from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
 from strooplab.stimuli.language import Language, languages, load_language
-from strooplab.stimuli.task_titles import TaskLabel, in_lesson_order, labels_of, task_titles
+from strooplab.stimuli.task_titles import TaskLabel, headline_titles, in_lesson_order, labels_of, task_titles
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import GROUP
 
 
 @dataclass(frozen=True)
 class TaskScores:
-    """One task of the lesson. Where groups took a variant each, it has all of those."""
+    """One figure of a task. Where each group has a headline of its own, it has all of those."""
 
     title: str
-    variants: tuple[str, ...]
-    words: HeadlineWords  # of the class's headline in the first variant
+    keys: tuple[str, ...]  # of its headlines
+    words: HeadlineWords  # of the class's first headline
     pupils: Mapping[str, HeadlineResult]
 
 
 @dataclass(frozen=True)
 class ClassScores:
     language: Language
-    titles: Mapping[str, str]  # by variant
+    titles: Mapping[str, str]  # by the key of each headline
     tasks: list[TaskScores]
     groups: Mapping[str, str]  # by pupil
-    together: Mapping[str, HeadlineResult]  # by variant
+    together: Mapping[str, HeadlineResult]
+    pupils: Mapping[str, Mapping[str, HeadlineResult]]
     differences: list[HeadlineDifference]
     simulated: bool
 
@@ -44,37 +44,44 @@ def class_scores(summary: Summary, language_code: str | None) -> ClassScores:
     """The class's scores, by default worded in the language that most sessions had."""
     sessions = in_lesson_order(summary.reading.records.values())
     language = load_language(language_code or _usual_language(sessions))
-    together, pupils, labels = headlines(summary), person_headlines(summary), labels_of(sessions)
-    labels |= {variant: TaskLabel(variant) for variant in together if variant not in labels}
-    titles = task_titles(language, labels)
+    found, labels = class_headlines(summary), labels_of(sessions)
+    together, pupils = found.together, found.pupils
+    labels |= {name: TaskLabel(name) for name in summary.variants if name not in labels}
+    of_tasks = task_titles(language, labels)
+    titles = headline_titles(language, of_tasks, together)
     studies = {name: record.study for record in reversed(sessions) for name in labels_of([record])}
-    joint: list[list[str]] = []
-    for variant in (variant for variant in labels if variant in together):
-        last = joint[-1] if joint else []
-        if last and all(
-            labels[variant].group not in ("", labels[other].group)
-            and studies[variant] == studies.get(other)
-            and together[variant].measure == together[other].measure
-            and pupils[variant].keys().isdisjoint(pupils[other])
-            for other in last
-        ):
-            last.append(variant)
-        else:
-            joint.append([variant])
-    tasks = [
-        TaskScores(
-            title=titles[own[0]] if len(own) == 1 else language.say("pack.task", number=number),
-            variants=tuple(own),
-            words=HeadlineWords(together[own[0]], language),
-            pupils={
-                name: headline for variant in own for name, headline in pupils[variant].items()
-            },
+
+    def is_beside(key: str, other: str) -> bool:
+        """Whether the two are the same figure in two groups of one study."""
+        one, two = together[key], together[other]
+        return (
+            all(each.group is not None or labels[each.variant].group for each in (one, two))
+            and studies.get(one.variant) == studies.get(two.variant)
+            and (one.measure, one.contrast) == (two.measure, two.contrast)
+            and pupils[key].keys().isdisjoint(pupils[other])
         )
-        for number, own in enumerate(joint, 1)
-    ]
-    differences = headline_differences(summary)
+
+    joint: list[list[str]] = []
+    for key in titles:
+        if beside := [own for own in joint if all(is_beside(key, other) for other in own)]:
+            beside[0].append(key)
+        else:
+            joint.append([key])
+    tasks = []
+    for number, keys in enumerate(joint, 1):
+        first, *others = dict.fromkeys(of_tasks[together[key].variant] for key in keys)
+        tasks.append(
+            TaskScores(
+                title=language.say("pack.task", number=number) if others else first,
+                keys=tuple(keys),
+                words=HeadlineWords(together[keys[0]], language),
+                pupils={name: own for key in keys for name, own in pupils[key].items()},
+            )
+        )
     groups = _groups(summary)
-    return ClassScores(language, titles, tasks, groups, together, differences, summary.simulated)
+    return ClassScores(
+        language, titles, tasks, groups, together, pupils, found.differences, summary.simulated
+    )
 
 
 def _usual_language(sessions: Sequence[SessionRecord]) -> str:
@@ -87,4 +94,5 @@ def _groups(summary: Summary) -> dict[str, str]:
         return {}
     met = summary.scored[["participant", GROUP]].drop_duplicates().dropna().astype("str")
     met = met[met[GROUP] != ""]
-    return dict(met.to_numpy()) if met["participant"].is_unique else {}
+    # Two tasks may each have groups of their own.
+    return {str(name): " / ".join(own) for name, own in met.groupby("participant")[GROUP]}

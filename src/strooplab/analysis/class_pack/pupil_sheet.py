@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from strooplab.analysis.class_pack.class_scores import ClassScores, TaskScores
 from strooplab.data.exports.printed_workbook import Line, PrintedSheet
 from strooplab.stimuli.headline_difference import DifferenceWords
-from strooplab.stimuli.headline_result import BASELINES
 
 MOST_COLUMNS = 12
 # From the first to be left out to the last, when the columns are too many.
@@ -22,8 +21,10 @@ class PupilColumn:
 
 def pupil_columns(scores: ClassScores) -> list[PupilColumn]:
     """The columns of numbers. With more tasks than columns, the last tasks have none."""
-    columns = [column for task in scores.tasks for column in _of_task(scores, task)]
-    paired = [headline for headline in scores.differences if headline.paired]
+    # Several contrasts of one task have its times and its share of right answers in common.
+    every = (column for task in scores.tasks for column in _of_task(scores, task))
+    columns = list({column.title: column for column in every}.values())
+    paired = [each for each in scores.differences if each.paired and not each.about]
     if len(scores.tasks) == 2 and len(paired) == 1:
         first, second = paired[0].values
         title = DifferenceWords(paired[0], scores.language, scores.titles).title
@@ -52,17 +53,19 @@ def pupil_sheet(scores: ClassScores, columns: list[PupilColumn]) -> PrintedSheet
 
 def _of_task(scores: ClassScores, task: TaskScores) -> Iterator[PupilColumn]:
     words, pupils = task.words, task.pupils
-    of = f"{task.title}: " if len(scores.tasks) > 1 else ""
+    of = f"{task.title}: " if len({each.title for each in scores.tasks}) > 1 else ""
     if points := {name: round(own.score.points) for name, own in pupils.items() if own.score}:
         yield PupilColumn(f"{of}{words.say('clock.name')}", points, _FIGURE)
     times = {name: headline.whole_rt_ms for name, headline in pupils.items()}
-    subtracted = (BASELINES.get(words.headline.measure), "incongruent")
-    for condition in ("congruent", "neutral", "incongruent"):
-        if values := {name: own[condition] for name, own in times.items() if condition in own}:
-            title = f"{of}{words.say(f'conditions.{condition}')} (ms)"
-            yield PupilColumn(title, values, _TIME if condition in subtracted else _OTHER_TIME)
+    pair = words.headline.subtracted
+    for condition, label in words.conditions.items():
+        values = {name: own[condition] for name, own in times.items() if condition in own}
+        rank = _TIME if condition in (pair or ()) else _OTHER_TIME
+        yield PupilColumn(f"{of}{label} (ms)", values, rank)
     figures = {
-        name: round(headline.ms) for name, headline in pupils.items() if headline.ms is not None
+        name: times[name][pair[0]] - times[name][pair[1]] if pair else round(headline.ms)
+        for name, headline in pupils.items()
+        if headline.ms is not None
     }
     yield PupilColumn(f"{of}{words.name} (ms)", figures, _FIGURE)
     right = {name: round(100 * headline.accuracy) for name, headline in pupils.items()}

@@ -1,12 +1,11 @@
 """Which sets of scores the teacher's sheet compares."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations
 
-from strooplab.analysis.class_pack.class_scores import ClassScores, TaskScores
+from strooplab.analysis.class_pack.class_scores import ClassScores
 from strooplab.stimuli.headline_difference import DifferenceWords, HeadlineDifference
-from strooplab.stimuli.headline_result import BASELINES, HeadlineWords
+from strooplab.stimuli.headline_result import HeadlineWords
 
 
 @dataclass(frozen=True)
@@ -34,54 +33,45 @@ def _whole(scores: Mapping[str, float]) -> dict[str, int]:
 
 def questions(scores: ClassScores) -> list[ClassQuestion]:
     """The comparisons of tasks and groups, and then each task's own effect."""
-    found = [_of_difference(scores, headline) for headline in scores.differences]
-    found += [each for task in scores.tasks for each in _of_groups(scores, task)]
-    found += [each for task in scores.tasks for each in _of_effects(scores, task)]
+    # The test of a task's two levels is that task's own effect.
+    tests = {each.about: each for each in scores.differences if each.about}
+    found = [
+        _of_difference(scores, each)
+        for each in scores.differences
+        if not (each.about and scores.together[each.about].subtracted)
+    ]
+    found += [
+        _of_effect(scores, key, pair, tests.get(key))
+        for key in scores.titles
+        if (pair := scores.together[key].subtracted)
+    ]
     return [each for each in found if all(each.values)]
 
 
 def _of_difference(scores: ClassScores, headline: HeadlineDifference) -> ClassQuestion:
     words = DifferenceWords(headline, scores.language, scores.titles)
     whole = _whole(headline.values[0]), _whole(headline.values[1])
-    said = " ".join([_figure(words), *words.verdicts, *words.cautions])
+    said = _verdicts(words)
     return ClassQuestion(words.title, words.names, whole, headline.values, headline.paired, said)
 
 
-def _of_groups(scores: ClassScores, task: TaskScores) -> Iterator[ClassQuestion]:
-    """Groups that took the very same variant."""
-    by_group: dict[str, dict[str, float]] = {}
-    for name, headline in sorted(task.pupils.items()) if len(task.variants) == 1 else ():
-        if name in scores.groups and headline.ms is not None:
-            title = scores.language.say(
-                "lesson.of_group", group=scores.groups[name], task=task.title
-            )
-            by_group.setdefault(title, {})[name] = headline.ms
-    for second, first in combinations(sorted(by_group), 2):
-        title = scores.language.say("difference.title", first=first, second=second)
-        one, other = by_group[first], by_group[second]
-        yield ClassQuestion(
-            title, (first, second), (_whole(one), _whole(other)), (one, other), False
-        )
+def _of_effect(
+    scores: ClassScores, key: str, pair: tuple[str, str], test: HeadlineDifference | None
+) -> ClassQuestion:
+    language, words = scores.language, HeadlineWords(scores.together[key], scores.language)
+    pupils = {name: own for name, own in sorted(scores.pupils[key].items()) if own.ms is not None}
+    first, second = (words.conditions.get(condition, condition) for condition in pair)
+    slow, fast = ({n: own.whole_rt_ms[c] for n, own in pupils.items()} for c in pair)
+    one, other = ({n: own.condition_rt_ms[c] for n, own in pupils.items()} for c in pair)
+    title, minus = scores.titles[key], words.say("difference.title", first=first, second=second)
+    if words.name not in title or not words.headline.contrast:
+        title += f": {minus}" if words.headline.contrast else f" · {words.name}: {minus}"
+    said = _verdicts(DifferenceWords(test, language, scores.titles)) if test else _figure(words)
+    return ClassQuestion(title, (first, second), (slow, fast), (one, other), True, said)
 
 
-def _of_effects(scores: ClassScores, task: TaskScores) -> Iterator[ClassQuestion]:
-    for variant in task.variants:
-        words = HeadlineWords(scores.together[variant], scores.language)
-        if baseline := BASELINES.get(words.headline.measure):
-            pupils = {
-                name: headline
-                for name, headline in sorted(task.pupils.items())
-                if headline.variant == variant and headline.ms is not None
-            }
-            pair = ("incongruent", baseline)
-            first, second = (words.say(f"conditions.{condition}") for condition in pair)
-            slow, fast = ({n: own.whole_rt_ms[c] for n, own in pupils.items()} for c in pair)
-            one, other = ({n: own.condition_rt_ms[c] for n, own in pupils.items()} for c in pair)
-            minus = words.say("difference.title", first=first, second=second)
-            title = f"{scores.titles[variant]} · {words.name}: {minus}"
-            yield ClassQuestion(
-                title, (first, second), (slow, fast), (one, other), True, _figure(words)
-            )
+def _verdicts(words: DifferenceWords) -> str:
+    return " ".join([_figure(words), *words.verdicts, *words.cautions])
 
 
 def _figure(words: HeadlineWords | DifferenceWords) -> str:

@@ -44,9 +44,9 @@ def _averages(scores: ClassScores, columns: list[PupilColumn]) -> _Lines:
         yield Line()
     for name in ("counted", "rounded", "one_test", "tables"):
         yield Line("text", [say(f"pack.{name}")])
-    for task in (task for task in scores.tasks if len(task.variants) > 1):
+    for task in (task for task in scores.tasks if task.title not in scores.titles[task.keys[0]] and task.keys[1:]):
         yield Line(
-            "text", [f"{task.title} = {'; '.join(map(scores.titles.__getitem__, task.variants))}"]
+            "text", [f"{task.title} = {'; '.join(map(scores.titles.__getitem__, task.keys))}"]
         )
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from strooplab.analysis.core.contrasts import EFFECTS
 from strooplab.analysis.core.design import AnalysisDesign, Asked
-from strooplab.analysis.core.stats import ALPHA
+from strooplab.analysis.core.stats import ALPHA, Record
 from strooplab.analysis.measures import comparison
 from strooplab.analysis.results.factorial import PAIRS, Factorial
 from strooplab.analysis.results.summary import Summary
@@ -18,6 +18,7 @@ from strooplab.errors import StrooplabError
 from strooplab.stimuli.headline_difference import HeadlineDifference, ScaleVerdict
 from strooplab.stimuli.headline_result import MEAN_RT
 from strooplab.store.row import GROUP
+from typing import Any
 
 
 def headline_differences(summary: Summary) -> list[HeadlineDifference]:
@@ -51,7 +52,7 @@ def _of_effects(summary: Summary) -> Iterator[HeadlineDifference]:
             paired=True,
             values=({name: first[name] for name in both}, {name: second[name] for name in both}),
             ms=pair["difference_ms"],
-            ci95_ms=_interval(pair["ci_low_ms"], pair["ci_high_ms"]),
+            ci95_ms=interval_of(pair["ci_low_ms"], pair["ci_high_ms"]),
             verdicts=tuple(
                 scale_verdict(scale, pair[f"difference_{scale}"], pair[f"p_holm_{scale}"])
                 for scale in comparison.MEASURES
@@ -112,14 +113,21 @@ def _of_follow_ups(
             measure=measure,
             paired=not result.design.between,
             values=(values[variants[level]], values[variants[baseline]]),
-            ms=ms["difference"],
-            ci95_ms=_interval(ms["ci_low"], ms["ci_high"]),
-            verdicts=tuple(
-                scale_verdict(scale, row["difference"], row["p_holm"])
-                for scale, row in (("ms", ms), ("log", log))
-            ),
             corrected=len(in_ms) > 1,
+            **tested(ms, log),
         )
+
+
+def tested(ms: Record, log: Record) -> dict[str, Any]:
+    """A follow-up's rows in ms and in log time, as the figures of a `HeadlineDifference`."""
+    return {
+        "ms": ms["difference"],
+        "ci95_ms": interval_of(ms["ci_low"], ms["ci_high"]),
+        "verdicts": tuple(
+            scale_verdict(scale, row["difference"], row["p_holm"])
+            for scale, row in (("ms", ms), ("log", log))
+        ),
+    }
 
 
 def scale_verdict(scale: str, difference: float, p: float) -> ScaleVerdict:
@@ -128,5 +136,5 @@ def scale_verdict(scale: str, difference: float, p: float) -> ScaleVerdict:
     return ScaleVerdict(scale, int(np.sign(difference)) if p < ALPHA else 0, p)
 
 
-def _interval(low: float, high: float) -> tuple[float, float] | None:
+def interval_of(low: float, high: float) -> tuple[float, float] | None:
     return None if math.isnan(low) else (low, high)

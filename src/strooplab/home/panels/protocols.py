@@ -81,10 +81,11 @@ def add_protocol(home: Home, form: ProtocolForm) -> Json:
         copy = adopt(AdoptRequest(protocol=found[-1], beside=files, out=draft))
     except FilesMissing as error:
         return {"missing": error.names}
-    return _keep(home, copy, replace=form.replace)
+    return keep_protocol(home, copy, replace=form.replace)
 
 
-def _keep(home: Home, copy: Path, *, replace: bool) -> Json:
+def keep_protocol(home: Home, copy: Path, *, replace: bool) -> Json:
+    """Moves the copy's folder among the user's protocols, unless the page must ask first."""
     name = copy.stem
     place = kept_apart(home.folder.protocols) / file_part(name)
     if other := next((n for n in on_offer(home.folder) if _clash(n, name)), None):

@@ -20,6 +20,7 @@ from strooplab.stimuli.language import languages
 from strooplab.web.classroom.programme import MOST_GROUPS
 from strooplab.web.common.guards import Upload
 from strooplab.web.common.serving import serving
+from strooplab.home.panels import own_experiment
 
 
 class LessonTask(Upload):
@@ -120,4 +121,6 @@ ACTIONS: dict[str, PageAction] = {
     "overview": overview,
     "start": start,
     "go-on": go_on,
+    "check-experiment": own_experiment.check,
+    "keep-experiment": own_experiment.keep,
 }

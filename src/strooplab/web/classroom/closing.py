@@ -12,7 +12,7 @@ from strooplab.stimuli.lettering import label
 from strooplab.stimuli.palette import MUTED, PANEL, TEXT
 from strooplab.stimuli.scene import Box, Picture, Scene, column, overlay, place, row
 from strooplab.stimuli.screens import page
-from strooplab.stimuli.task_titles import is_letter
+from strooplab.stimuli.task_titles import headline_titles, is_letter
 from strooplab.web.classroom.pupil_run import PupilRun
 from strooplab.web.classroom.reveal.class_result import ClassResult, Rank
 
@@ -33,21 +33,19 @@ class ClassNews:
 def closing_pages(
     context: DisplayContext, runs: Sequence[PupilRun], news: ClassNews
 ) -> list[Scene]:
-    """A page for each variant that the pupil took and, once revealed, for each difference."""
+    """A page for each of the pupil's headlines and, once revealed, for each difference."""
     shown = [run for run in runs if run.recording.plan.study.protocol.show_result]
     contents = [
-        _own(context, run, variant, news)
+        _own(context, run, key, news)
         for run in shown
-        for variant in run.variants
-        if run.name in news.result.pupils.get(variant, {})
+        for key in news.result.keys_of(run.name, run.variants)
     ]
     if len(news.titles) == 1:
         contents = [content._replace(title=context.say("session.thanks")) for content in contents]
     if shown and news.revealed:
-        differences = worth_showing(news.result.differences, list(news.titles))
-        words = (
-            DifferenceWords(headline, context.language, news.titles) for headline in differences
-        )
+        titles = headline_titles(context.language, news.titles, news.result.together)
+        differences = worth_showing(news.result.differences, list(titles))
+        words = (DifferenceWords(headline, context.language, titles) for headline in differences)
         contents += [_difference(context, each) for each in words]
     if news.next_task and not news.revealed:
         contents = contents[-1:]
@@ -70,22 +68,23 @@ class _Content(NamedTuple):
     caption: str
 
 
-def _own(context: DisplayContext, run: PupilRun, variant: str, news: ClassNews) -> _Content:
+def _own(context: DisplayContext, run: PupilRun, key: str, news: ClassNews) -> _Content:
     result = news.result
     # A pupil's figure must not change because a classmate has finished another task.
-    shared = result.pupils[variant][run.name]
-    alone = HeadlineWords(result.alone.get(variant, {}).get(run.name, shared), context.language)
+    shared = result.pupils[key][run.name]
+    variant = shared.variant
+    alone = HeadlineWords(result.alone.get(key, {}).get(run.name, shared), context.language)
     own = HeadlineWords(shared, context.language) if news.revealed else alone
-    together = result.together.get(variant) if news.revealed else None
+    together = result.together.get(key) if news.revealed else None
     if together and (together.ms is None or together.measure != own.headline.measure):
         together = None
-    others = [ms for _, ms in result.counted[variant]] if together else []
-    group = _sole_group(run.recording.plan, variant)
+    others = [ms for _, ms in result.counted[key]] if together else []
+    group = shared.group or _sole_group(run.recording.plan, variant)
     caption = "" if news.revealed else context.say("classroom.class_later")
     caption = context.say("classroom.dropped") if run.dropped else caption
     if score := own.headline.score:
         words = ScoreWords(score, own)
-        ranks = result.rankings.get(variant, []) if news.revealed else []
+        ranks = result.rankings.get(key, []) if news.revealed else []
         return _Content(
             news.titles[variant], words.meaning, _score(context, words, run, ranks), caption
         )
@@ -140,7 +139,8 @@ def _difference(context: DisplayContext, words: DifferenceWords) -> _Content:
 
 
 def _figure(context: DisplayContext, own: HeadlineWords) -> Picture:
-    lines, room = [label(context, own.name, 34, MUTED)], 800 if context.sideways else _WIDTH
+    room = 800 if context.sideways else _WIDTH
+    lines = [label(context, own.name, 34, MUTED, room=room)]
     if own.headline.ms is None:
         lines.append(label(context, own.interval, 44, bold=True, room=room))
     else:
@@ -185,7 +185,7 @@ def _chart(
         # Dots that would coincide are sent once.
         dots = (Box(8 * at, 22, 12, 12, MUTED, 6) for at in {round(x(ms) / 8) for ms in others})
         rows += [
-            label(context, text, print_size, bold=True),
+            label(context, text, print_size, bold=True, room=_WIDTH),
             strip(together, together.ms, TEXT, *dots),
         ]
     if own.is_difference:

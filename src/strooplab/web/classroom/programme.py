@@ -134,7 +134,10 @@ def title_before_reveal(
 
 
 def _between_groups(studies: Sequence[Study]) -> dict[str, Any]:
-    """The analysis that compares the groups by the effect that all their tasks have."""
+    """The analysis that compares the groups by what all their tasks compare."""
+    first, *others = (study.protocol.planned_anova for study in studies)
+    if first and first.within and not first.between and all(own == first for own in others):
+        return first.model_dump(mode="json") | {"between": [GROUP]}
     conditions = [
         {row.condition for row in task.rows} or {c for c, n in task.design.shares.items() if n}
         for (task,) in (study.tasks for study in studies)

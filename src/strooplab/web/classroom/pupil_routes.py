@@ -199,7 +199,8 @@ class PupilRoutes:
         pages = await room.make(
             lambda: list(map(scene_json, closing_pages(_context(request, latest), runs, news)))
         )
-        first = min(sum(len(run.variants) for run in runs[:-1]), len(pages) - 1)
+        earlier = sum(len(result.keys_of(run.name, run.variants)) for run in runs[:-1])
+        first = min(earlier, len(pages) - 1)
         return JSONResponse(
             {"pages": pages, "version": version, "next": bool(current), "first": first}
         )

@@ -1,22 +1,21 @@
 // Run a study: the list of protocols, and one study's audit, machine check and participants.
 
 import {
-  button, card, confirmed, detail, download, fold, form, good, heading, languageOptions, link, note,
+  button, card, detail, download, fold, form, good, heading, languageOptions, link, note,
   para, row, rowButton, select, submit, table, textField, warnings,
 } from "../controls.js";
 import { el, focusNext } from "../drawing.js";
-import { dropZone, upload } from "../dropping.js";
 import { begin, isRunning, job, jobBox, noWindow, progress, windowNote } from "../jobs.js";
-import { ask, attempt, faultAt } from "../server.js";
+import { ask, faultAt } from "../server.js";
 import { has, language, t, when } from "../texts.js";
 import { analyseSource } from "./analyse.js";
 import { publishing } from "./online.js";
+import { protocolDrop } from "./protocol_drop.js";
 import { sessionsLink } from "./sessions.js";
 import { withdraw } from "./withdrawing.js";
 
 let studies = [];
 let study = null;
-let adding = {}; // the drop, and what the server has asked about it
 const next = { study: "", language: null, group: null };
 const expected = { plant: "" };
 const online = { note: "", completion_url: "" };
@@ -32,38 +31,17 @@ const address = (name) => `#study/${encodeURIComponent(name)}`;
 const about = ({ name, title, own }) => (!own && has(`ready.${name}`) ? t(`ready.${name}`) : title);
 const mine = (form) => form.study === study.key;
 
-async function add(sent) {
-  const answer = await ask("study/add", sent);
-  adding = { sent, ...answer };
-  if (answer.name) {
-    adding = {};
-    location.hash = address(answer.name);
-  } else if (answer.begun && (await confirmed(answer.begun, t("study.replace_text"), "study.replace"))) {
-    await add({ ...sent, replace: true });
-  }
-}
-
-// Files that a protocol was missing go into the same drop as the protocol.
-async function take(files) {
-  const earlier = adding.missing && !files.some(([name]) => /\.toml$/i.test(name) && !adding.missing.includes(name)) && adding.sent;
-  const drop = await upload("protocol", files, earlier ? earlier.drop : null);
-  await add(earlier || { drop });
-}
-
 function list() {
   const pick = (each) =>
     el("a", { class: "pick", href: address(each.name), key: `study:${each.name}` }, el("b", {}, each.name), el("small", {}, about(each)), each.people > 0 && el("small", {}, t("study.people", { count: each.people })));
   const picks = (some) => some.length > 0 && el("div", { class: "picks" }, some.map(pick));
-  const which = (name) => el("button", { type: "button", key: name, onclick: () => attempt("protocol", () => add({ ...adding.sent, name })) }, name);
   const isYours = (each) => each.own || each.people > 0;
   return [
     heading(t("study.title"), t("study.lead")),
     card(
       "study.own",
       picks(studies.filter(isYours)),
-      dropZone("protocol", t("study.drop"), take),
-      adding.missing && el("p", { class: "warning", role: "alert" }, t("study.missing", { names: adding.missing.join(", ") })),
-      adding.several && [para(t("study.which")), row(adding.several.map(which))],
+      protocolDrop((name) => (location.hash = address(name))),
     ),
     card("study.ready", picks(studies.filter((each) => !isYours(each)))),
   ];

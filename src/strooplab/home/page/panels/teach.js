@@ -10,6 +10,7 @@ import { ask, home } from "../server.js";
 import { language, languageName, languages, t, when } from "../texts.js";
 import { analyseSource } from "./analyse.js";
 import { publishing } from "./online.js";
+import { ownExperiment } from "./own_experiment.js";
 import { sessionsLink } from "./sessions.js";
 import { givenName } from "./source_names.js";
 
@@ -63,7 +64,7 @@ function lessonForm() {
   const ticked = state.ticked.filter((id) => all.has(id)).map((id) => all.get(id));
   const chosen = state.groups && ticked.length === 1 ? [...ticked, ...ticked] : ticked;
   const box = (id) => tickAmong(all.get(id).title, state, "ticked", id, all.get(id).hint);
-  const first = USUAL.map((name) => `task/${name}`);
+  const first = [...USUAL.map((name) => `task/${name}`), ...offer.own.map((name) => `own/${name}`)];
   const start = () => {
     focusNext("teach.projector");
     const { groups, trials, colour_blind, name } = state;
@@ -80,6 +81,13 @@ function lessonForm() {
     chosen.length === 0 && note(t("teach.none")),
     row(submit("teach.start", { disabled: chosen.length === 0 })),
   );
+}
+
+async function useOwn(name) {
+  await load();
+  state.ticked = [(homework.task = `own/${name}`)];
+  state.groups = false;
+  if (!isRunning("class")) focusNext("teach.start");
 }
 
 async function end() {
@@ -130,6 +138,7 @@ export function view() {
   return [
     heading(t("teach.title"), t("teach.lead")),
     isRunning("class") ? card("teach.open", box) : card("teach.new", lessonForm(), box),
+    ownExperiment(classLanguage, useOwn),
     homeworkForm(),
     offer.classes.length > 0 && earlier(),
   ];

@@ -54,7 +54,7 @@ function drawAxis(svg, findings, bands) {
     add(svg, "text", { x: x(mark), y: floor + 38 }, `${mark}`.replace("-", "−"));
   }
   add(svg, "text", { x: 500, y: floor + 80 }, unit);
-  if (difference && findings.every((each) => each.axis.slower === axis.slower)) {
+  if (difference && axis.slower && findings.every((each) => each.axis.slower === axis.slower)) {
     add(svg, "text", { class: "start", x: 30, y: floor + 80 }, `← ${axis.faster}`);
     add(svg, "text", { class: "end", x: 970, y: floor + 80 }, `${axis.slower} →`);
   }

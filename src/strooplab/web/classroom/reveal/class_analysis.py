@@ -11,8 +11,8 @@ from pathlib import Path
 from strooplab.analysis.class_pack.class_scores import class_scores
 from strooplab.analysis.core.columns import USED, equals
 from strooplab.analysis.core.short_runs import SHORT_RUN
-from strooplab.analysis.results.differences import headline_differences
-from strooplab.analysis.results.headlines import headlines, person_headlines
+from strooplab.analysis.results.class_headlines import ClassHeadlines, class_headlines
+from strooplab.analysis.results.headlines import person_headlines
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.readers import read
 from strooplab.errors import failure
@@ -23,8 +23,8 @@ from strooplab.store.register import DECISIONS
 from strooplab.store.sessions import Store
 from strooplab.web.classroom.reveal.class_result import ClassResult, Run
 
-_Headlines = dict[str, dict[str, HeadlineResult]]
-_last: dict[tuple[object, ...], tuple[Summary, _Headlines, _Headlines]] = {}
+_ByPupil = dict[str, dict[str, HeadlineResult]]
+_last: dict[tuple[object, ...], tuple[Summary, ClassHeadlines, _ByPupil]] = {}
 
 
 def class_result(runs: Sequence[Run]) -> ClassResult:
@@ -35,17 +35,20 @@ def class_result(runs: Sequence[Run]) -> ClassResult:
     runs = tuple(run for run in runs if not (run.dropped and (run.name, run.variants) in counting))
     if not runs:
         return ClassResult()
-    whole, pupils, alone = _read(runs)
+    whole, of_all, alone = _read(runs)
     kept = whole.without([(name, run.name) for run in runs if run.dropped for name in run.variants])
-    if kept.headline != whole.headline and kept.variants:
-        counted = person_headlines(kept)
-        pupils = {variant: own | counted.get(variant, {}) for variant, own in pupils.items()}
+    shown = ClassHeadlines({}, {}, [])
+    if kept.variants:
+        shown = of_all if kept is whole else class_headlines(kept)
+    # Whoever was dropped still sees their own result.
+    pupils = of_all.pupils | {
+        key: of_all.pupils.get(key, {}) | own for key, own in shown.pupils.items()
+    }
     short = kept.marked.loc[equals(kept.marked, "status", SHORT_RUN), "file"].nunique()
-    differences = tuple(headline_differences(kept))
-    return ClassResult(runs, headlines(kept), pupils, differences, short, alone)
+    return ClassResult(runs, shown.together, pupils, tuple(shown.differences), short, alone)
 
 
-def _read(runs: Sequence[Run]) -> tuple[Summary, _Headlines, _Headlines]:
+def _read(runs: Sequence[Run]) -> tuple[Summary, ClassHeadlines, _ByPupil]:
     """All runs, and each pupil's headlines. Dropping a run changes neither, so both are kept."""
     # The time tells a file that was written again from the damaged one before it.
     sizes = tuple((run.name, run.variants, run.tests, *_written(Path(run.path))) for run in runs)
@@ -56,8 +59,13 @@ def _read(runs: Sequence[Run]) -> tuple[Summary, _Headlines, _Headlines]:
             raise failure("analysis.classroom.unreadable", name=run.name)
         summary = summarise(reading)
         _last.clear()
-        _last[sizes] = summary, person_headlines(summary), person_headlines(summary.each_alone())
+        _last[sizes] = summary, class_headlines(summary), _alone(summary)
     return _last[sizes]
+
+
+def _alone(summary: Summary) -> _ByPupil:
+    alone = summary.each_alone()
+    return {} if alone is summary else person_headlines(alone)
 
 
 def _written(path: Path) -> list[int]:

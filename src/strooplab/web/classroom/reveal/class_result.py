@@ -1,6 +1,6 @@
 """The class's headline results, as the analysis hands them to the server."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -30,12 +30,12 @@ class Rank:
 @dataclass(frozen=True)
 class ClassResult:
     runs: tuple[Run, ...] = ()  # what it rests on
-    # By variant. The class's headline is without the dropped runs; those pupils keep their own.
+    # By the keys of `ClassHeadlines`. Dropped runs are not in `together`, but in `pupils`.
     together: Mapping[str, HeadlineResult] = field(default_factory=dict)
     pupils: Mapping[str, Mapping[str, HeadlineResult]] = field(default_factory=dict)
     differences: tuple[HeadlineDifference, ...] = ()
     too_short: int = 0  # runs that do not count yet
-    # As `pupils`, with the measure that each task has by itself, whatever else the class has taken.
+    # As `pupils`, with the measure that each task has by itself, if that is another.
     alone: Mapping[str, Mapping[str, HeadlineResult]] = field(default_factory=dict)
 
     @cached_property
@@ -48,7 +48,7 @@ class ClassResult:
 
     @cached_property
     def counted(self) -> dict[str, list[tuple[Run, float]]]:
-        """By variant, the pupils who make up the class's figure, each with their own."""
+        """For each headline, the pupils who make up the class's figure, each with their own."""
         return {variant: [] for variant in self.together} | self._figures(lambda own: own.ms)
 
     @cached_property
@@ -57,16 +57,20 @@ class ClassResult:
         scores = self._figures(lambda own: own.score.points if own.score else None)
         return {variant: _ranked(own) for variant, own in scores.items()}
 
+    def keys_of(self, name: str, variants: Sequence[str]) -> list[str]:
+        """Of the headlines that a pupil has from a run of these variants."""
+        own = {key: people[name] for key, people in self.pupils.items() if name in people}
+        return [key for variant in variants for key in own if own[key].variant == variant]
+
     def _figures(
         self, figure_of: Callable[[HeadlineResult], float | None]
     ) -> dict[str, list[tuple[Run, float]]]:
-        """By variant, each pupil who was not dropped and has this figure, once."""
+        """For each headline, each pupil who was not dropped and has this figure, once."""
         found: dict[str, dict[str, tuple[Run, float]]] = {}
         for run in (run for run in self.runs if not run.dropped):
-            for variant in run.variants:
-                headline = self.pupils.get(variant, {}).get(run.name)
-                if headline and (figure := figure_of(headline)) is not None:
-                    found.setdefault(variant, {}).setdefault(run.name, (run, figure))
+            for key in self.keys_of(run.name, run.variants):
+                if (figure := figure_of(self.pupils[key][run.name])) is not None:
+                    found.setdefault(key, {}).setdefault(run.name, (run, figure))
         return {variant: list(own.values()) for variant, own in found.items()}
 
 

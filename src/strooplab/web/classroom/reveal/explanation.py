@@ -3,28 +3,32 @@
 from collections.abc import Mapping
 
 from strooplab.stimuli.headline_difference import DifferenceWords, worth_showing
-from strooplab.stimuli.headline_result import BASELINES, HeadlineWords, ScoreWords
+from strooplab.stimuli.headline_result import HeadlineWords, ScoreWords
 from strooplab.stimuli.language import Language
 from strooplab.web.classroom.reveal.class_result import ClassResult, Rank, Run
 from strooplab.web.common.scenes import Json
+from strooplab.stimuli.task_titles import headline_titles
 
 
-def explained(language: Language, titles: Mapping[str, str], result: ClassResult) -> Json:
-    """`results` has an entry for each variant in which the class has a figure."""
+def explained(language: Language, tasks: Mapping[str, str], result: ClassResult) -> Json:
+    """`results` has an entry for each headline of these tasks in which the class has a figure."""
+    titles = headline_titles(language, tasks, result.together)
     headlines = {
         variant: (HeadlineWords(headline, language), headline.ms)
         for variant in titles
         if (headline := result.together.get(variant)) and headline.ms is not None
     }
     results = [
-        _entry(titles[v], words, ms, result.counted[v]) for v, (words, ms) in headlines.items()
+        _entry(titles[key], words, ms, result.counted[key]) | {"variant": key}
+        for key, (words, ms) in headlines.items()
     ]
     differences = worth_showing(result.differences, list(titles))
     notes = [language.say("projector.too_short", runs=result.too_short)] if result.too_short else []
     if len(headlines) > 1:
         notes.append(language.say("projector.lines"))
     if len(headlines) > 1 and any(
-        words.headline.measure == "interference" for words, _ in headlines.values()
+        words.headline.measure == "interference" and key in tasks
+        for key, (words, _) in headlines.items()
     ):
         notes.append(language.say("projector.shared_measure"))
     if len(headlines) > 1 and not differences:
@@ -48,19 +52,19 @@ def _entry(title: str, words: HeadlineWords, ms: float, counted: list[tuple[Run,
     notes = [words.say("projector.dots", percent=round(100 * headline.accuracy))]
     if not all(run.finished for run, _ in counted):
         notes.append(words.say("projector.hollow"))
+    names = [words.name] if title in words.name else [title, words.name]
     return {
-        "variant": headline.variant,
         "task": title,
         "measure": words.name,
-        "title": words.name if title in words.name else f"{title} · {words.name}",
+        "title": title if words.name in title else " · ".join(names),
         "difference": headline.is_difference,
         "ms": ms,
         "ci95_ms": headline.ci95_ms,
         "figure": words.figure,
         "range": words.interval,
-        "axis": {end: words.say(f"projector.axis_{end}") for end in ("faster", "slower")},
+        "axis": _axis(words),
         "dots": [{"name": run.name, "ms": own, "finished": run.finished} for run, own in counted],
-        **_bars(words),
+        **_bars(words, ms),
         "sentences": _sentences(words, ms, [own for _, own in counted]),
         "note": " ".join(notes),
     }
@@ -89,27 +93,51 @@ def _score_entry(title: str, words: ScoreWords, ranking: list[Rank]) -> Json:
     }
 
 
-def _bars(words: HeadlineWords) -> Json:
+def _axis(words: HeadlineWords) -> Json:
+    """What the two sides of zero mean. For a difference of differences no few words can say."""
+    ends, pairs = ("faster", "slower"), words.compared
+    if pairs[1:]:
+        return {}
+    if pairs:
+        return {end: words.say(f"projector.own_axis_{end}", first=pairs[0][0]) for end in ends}
+    return {end: words.say(f"projector.axis_{end}") for end in ends}
+
+
+def _bars(words: HeadlineWords, ms: float) -> Json:
     """Each condition's mean, and the subtraction that gives the figure."""
-    means, baseline = words.headline.condition_rt_ms, BASELINES.get(words.headline.measure)
-    whole, sum_ = words.headline.whole_rt_ms, ""
-    if baseline:
-        sum_ = f"{whole['incongruent']} − {whole[baseline]} = {words.figure}"
+    headline = words.headline
+    whole, pair, sum_ = headline.whole_rt_ms, headline.subtracted, ""
+    if pair and whole[pair[0]] - whole[pair[1]] == round(ms):
+        sum_ = f"{whole[pair[0]]} − {whole[pair[1]]} = {words.figure}"
     bars = [
         {
-            "label": words.say(f"conditions.{condition}"),
-            "ms": means[condition],
+            "label": label,
+            "ms": headline.condition_rt_ms[condition],
             "text": f"{whole[condition]} ms",
-            "subtracted": bool(baseline) and condition in (baseline, "incongruent"),
+            "subtracted": condition in (pair or ()),
         }
-        for condition in ("congruent", "neutral", "incongruent")
-        if condition in means
+        for condition, label in words.conditions.items()
     ]
     return {"conditions": bars, "sum": sum_}
 
 
+def _own_sentences(words: HeadlineWords, ms: float, pupils: list[float]) -> list[str]:
+    """Of a protocol's own levels, where neither direction is the expected one."""
+    (pair, *further), say, interval = words.compared, words.say, words.headline.ci95_ms
+    first, second = pair if ms >= 0 else pair[::-1]
+    said = [say("projector.own_slower", ms=round(abs(ms)), first=first, second=second)]
+    if len(pupils) < 2 or interval is None:
+        return [words.meaning if further else said[0], say("projector.alone")]
+    slower = sum(own > 0 if ms >= 0 else own < 0 for own in pupils)
+    said.append(say("projector.own_count", slower=slower, pupils=len(pupils), first=first))
+    verdict = "projector.unclear" if interval[0] <= 0 <= interval[1] else "projector.own_clear"
+    return [words.meaning if further else " ".join(said), say(verdict)]
+
+
 def _sentences(words: HeadlineWords, ms: float, pupils: list[float]) -> list[str]:
     headline, say, size = words.headline, words.say, round(abs(ms))
+    if headline.contrast:
+        return _own_sentences(words, ms, pupils)
     if not headline.is_difference:
         return [say("projector.mean_rt", ms=size)]
     than = say(f"projector.than_{headline.measure}")
@@ -126,7 +154,7 @@ def _sentences(words: HeadlineWords, ms: float, pupils: list[float]) -> list[str
 def _difference(words: DifferenceWords) -> Json:
     headline = words.headline
     return {
-        "variant": headline.first,
+        "variant": headline.about or headline.first,
         "versus": headline.second,
         "effect": headline.measure,
         "paired": headline.paired,

@@ -1,0 +1,1 @@
+"""What a teacher prepares for a lesson, besides the class itself."""
