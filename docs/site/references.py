@@ -1,4 +1,4 @@
-"""Write the manual's tables of protocol keys, flags and columns, from the code's descriptions.
+"""Write the manual's tables of keys, flags and columns, and its lesson plan, from the code's texts.
 
 In a page, a table stands between `<!-- table: NAME -->` and `<!-- end -->`.
 """
@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
+from strooplab.app.lesson import guide
 from strooplab.cli import COMMANDS, _parser
 from strooplab.store.row import OWN_COLUMNS, column_help, header
 from strooplab.store.settings.comparing import every_setting
@@ -76,6 +77,12 @@ def commands() -> Iterator[str]:
                 yield table((title, "meaning"), rows)
 
 
+def lesson_plan() -> Iterator[str]:
+    for section in guide.sections(guide.PLAN, "en"):
+        yield f"## {section.title}\n\n{section.lead}\n"
+        yield "".join(f"- **{heading}** {text}\n" for heading, text in section.rows)
+
+
 TABLES: dict[str, Callable[[], str]] = {
     "trial_keys": lambda: keys(Design.model_fields.__contains__),
     "part_keys": lambda: keys(lambda k: k in Part.model_fields and k not in Design.model_fields),
@@ -85,6 +92,7 @@ TABLES: dict[str, Callable[[], str]] = {
         ((f"`{s.key.partition('.')[2]}`", s.help) for s in settings_of(WrittenStep, "steps.")),
     ),
     "voice_keys": lambda: keys(lambda key: key.startswith("voice.")),
+    "lesson_plan": lambda: "\n".join(lesson_plan()),
     "commands": lambda: "\n".join(commands()),
     "columns": lambda: table(
         ("column", "holds"), ((f"`{name}`", column_help(name)) for name in header(OWN_COLUMNS))

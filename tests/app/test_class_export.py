@@ -45,7 +45,7 @@ def steps(teacher, heading):
 
 
 def test_two_tasks_can_be_worked_from_the_first_sheet(two_tasks, tmp_path):
-    pupils, teacher, ranks = sheets(two_tasks, tmp_path)
+    pupils, teacher, ranks, _ = sheets(two_tasks, tmp_path)
     table = columns(pupils)
     assert (len(pupils), len(table)) == (8, 12)
     assert table["Code name"] == sorted({p.name.partition("_")[0] for p in two_tasks.glob("*.csv")})
@@ -77,7 +77,7 @@ def test_two_tasks_can_be_worked_from_the_first_sheet(two_tasks, tmp_path):
 def test_groups_share_their_columns_and_get_the_tests_for_groups(tmp_path):
     with lesson_of(tmp_path, "stroop", "stroop", groups=True, **SHORT) as class_:
         like_people([Caller(class_) for _ in range(8)], 100)
-    pupils, teacher, _ = sheets(tmp_path, tmp_path)
+    pupils, teacher, *_ = sheets(tmp_path, tmp_path)
     table = columns(pupils)
     assert table["Group"] == list("AAAABBBB")
     a, b = table["Interference (ms)"][:4], table["Interference (ms)"][4:]
@@ -90,7 +90,7 @@ def test_groups_share_their_columns_and_get_the_tests_for_groups(tmp_path):
 @pytest.mark.parametrize("code", [code for code in languages() if code != "en"])
 def test_no_english_sentence_is_left_in_another_language(two_tasks, tmp_path, code):
     found = sheets(two_tasks, tmp_path, code)
-    text = " ".join(str(cell) for sheet in found for row in sheet for cell in row)
+    text = " ".join(str(cell) for sheet in found[:3] for row in sheet for cell in row)
     assert load_language(code).say("pack.wilcoxon") in text
     assert not re.search(r"\b(the|and|with|words)\b|[{}]", text)
 
@@ -100,7 +100,8 @@ def test_the_folder_is_in_the_classs_language_and_may_lie_among_its_sources(two_
     before, pack = analysed(two_tasks)["variants"], two_tasks / "pack"
     request = ExportRequest(paths=[two_tasks], to="class", out=pack)
     assert export(request).participants == 7
-    assert {path.name for path in pack.iterdir()} == {"class.xlsx", "worksheet.html", "report"}
+    files = {"class.xlsx", "worksheet.html", "chart.png", "outline.docx", "report"}
+    assert {path.name for path in pack.iterdir()} == files
     assert (pack / "report" / "report.html").exists()
     assert openpyxl.load_workbook(pack / "class.xlsx").sheetnames[0] == "Leerlingen"
     worksheet = (pack / "worksheet.html").read_text("utf-8")

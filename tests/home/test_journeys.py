@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from strooplab.cli import main
 from support import trial_files
-from support.classroom import Caller, Player, lesson_of, like_people, protocol_file, until
+from support.classroom import Caller, Player, Served, lesson_of, like_people, protocol_file, until
 from support.home import (
     answer_in_window,
     button,
@@ -371,6 +371,11 @@ def test_a_class_with_two_groups_on_one_task_loses_a_pupil_who_withdraws(devices
         (path,) = home.folder.glob("classes/*/.classroom/*/class.json")
         protocol = json.loads(path.read_text())["task"]["protocol"]
         assert (protocol["palette"], protocol["groups"]) == ("colour-blind", ["A", "B"])
+        results = page.get_by_role("button", name="Results")
+        expect(results.first).to_be_disabled()
+        opened = home.job("class")
+        Caller(Served(opened["join"], opened["projector"], path.parents[2])).finish()
+        expect(results.first).to_be_enabled(timeout=60_000)
         home.ask("general/cancel", lane="class")
         home.ended("class")
 

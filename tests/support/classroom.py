@@ -21,6 +21,7 @@ from strooplab.stimuli.palette import load_palette
 from strooplab.web.classroom.app import classroom_app
 from strooplab.web.classroom.lesson import open_lesson
 from strooplab.web.classroom.room import open_room
+from strooplab.web.classroom.uploads import MOST_UPLOADED_TRIALS
 from strooplab.web.common.addresses import own_origin
 from strooplab.web.common.serving import listen, serving
 from support.browser import press_target
@@ -135,9 +136,13 @@ def scene_of(leg, place):
     return {**scene, **{key: [parts[i] for i in scene[key]] for key in ("shapes", "targets")}}
 
 
+def word_seen(scene):
+    return max((s for s in scene["shapes"] if s["kind"] == "text"), key=lambda s: s["size"])
+
+
 def stroop_seen(scene):
     """The ink's colour and the condition, read off a Stroop stimulus."""
-    word = max((s for s in scene["shapes"] if s["kind"] == "text"), key=lambda s: s["size"])
+    word = word_seen(scene)
     ink, text = _INKS[word["fill"]], word["text"].lower()
     return ink, "neutral" if text == "xxxx" else "congruent" if _WORDS.get(
         text
@@ -172,6 +177,15 @@ def stroop_answers(leg, effect_ms=100, base_ms=500, noise=lambda: 0):
     ]
 
 
+def item_answers(leg, time_of):
+    """Right answers to a leg of any words. `time_of` gives the RT for a word."""
+    scenes = (scene_of(leg, trial["scenes"]["stimulus"]) for trial in leg["trials"])
+    return [
+        timed(leg, i, stroop_seen(scene)[0], time_of(word_seen(scene)["text"]))
+        for i, scene in enumerate(scenes)
+    ]
+
+
 class Caller:
     """A pupil without a browser."""
 
@@ -196,9 +210,11 @@ class Caller:
     def send(self, *trials):
         return self.ask("trials", {"trials": trials})
 
-    def finish(self, **how):
+    def finish(self, answers=stroop_answers, **how):
         while (leg := self.leg())["kind"] == "trials":
-            self.send(*stroop_answers(leg, **how)).raise_for_status()
+            for step in leg.get("steps", ()):
+                self.ask("answers", {"step": step, "seconds": 1}).raise_for_status()
+            self.send(*answers(leg, **how)[:MOST_UPLOADED_TRIALS]).raise_for_status()
         return self
 
     def go_on(self):

@@ -119,6 +119,7 @@ def _write_class_pack(summary: Summary, language: str | None, out: Path, warn: T
     # The other exports need neither matplotlib nor scipy.stats, which take a second to import.
     from strooplab.analysis.class_pack import writing
     from strooplab.analysis.class_pack.class_scores import class_scores
+    from strooplab.analysis.class_pack.other_results import side_by_side
 
     scores = class_scores(summary, language)
     if not scores.tasks:
@@ -126,7 +127,7 @@ def _write_class_pack(summary: Summary, language: str | None, out: Path, warn: T
     for text in writing.pack_warnings(scores):
         warn(text)
     if out.suffix.lower() == ".xlsx":
-        writing.write_class_workbook(scores, out)
+        writing.write_class_workbook(scores, side_by_side(summary, scores.language), out)
     else:
         with drafts.filled_whole(out) as draft:
             writing.write_pack(summary, scores, draft)

@@ -9,10 +9,17 @@ from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import (
+    FileResponse,
+    HTMLResponse,
+    JSONResponse,
+    PlainTextResponse,
+    Response,
+)
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
+from strooplab.app.lesson.guide import guide_page
 from strooplab.errors import StrooplabError, failure
 from strooplab.home.access import admitting
 from strooplab.home.actions import Home, PageAction
@@ -71,6 +78,7 @@ def home_app(home: Home, secret: str, port: int) -> ASGIApp:
         Route("/jobs", jobs),
         Route("/drops/{key}", receive_file, methods=["PUT"]),
         Route("/reports/{name:path}", report),
+        Route("/guide", _guide),
         Route("/history", lambda _: _file(daily_folder(), "trend.html")),
         *(
             Route(f"/{panel}/{name}", _endpoint(home, action, one_at_a_time), methods=["POST"])
@@ -108,6 +116,11 @@ def _reply(home: Home, request: Request, content: Json, status: int = 200) -> Re
     """A job keeps its messages as data, so they follow when the page's language is changed."""
     edge = page_edge(request.query_params.get("language", "en"), home.path_name)
     return Response(json_bytes(for_page(content, edge)), status, media_type=JSONResponse.media_type)
+
+
+def _guide(request: Request) -> Response:
+    code = page_edge(request.query_params.get("language", "en")).language
+    return HTMLResponse(guide_page(code), headers=_OF_REPORTS)
 
 
 def _file(folder: Path, name: str, *, saving: bool = False) -> Response:

@@ -8,11 +8,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from strooplab.stimuli.headline_result import level_name
 from strooplab.stimuli.language import Language
 from strooplab.text import numbers as f
 from strooplab.text.messages import Message, Text, message
 from strooplab.text.wording import Edge, worded
-from strooplab.stimuli.headline_result import level_name
 
 _MOST_SHOWN = 4
 
@@ -49,7 +49,8 @@ class HeadlineDifference:
     ci95_ms: tuple[float, float] | None
     verdicts: tuple[ScaleVerdict, ...]
     corrected: bool  # p allows for other comparisons, which the interval does not
-    about: str = ""  # the headline that it tests, where `first` and `second` are a task's own levels
+    # The headline that it tests, where `first` and `second` are a task's own levels.
+    about: str = ""
 
 
 def worth_showing(
@@ -62,7 +63,11 @@ def worth_showing(
     places = {name: place for place, name in enumerate(order)}
     compared = (name for headline in paired for name in (headline.first, headline.second))
     latest = max(compared, key=lambda name: places.get(name, -1))
-    return [headline for headline in headlines if headline not in paired or latest in (headline.first, headline.second)]
+    return [
+        headline
+        for headline in headlines
+        if headline not in paired or latest in (headline.first, headline.second)
+    ]
 
 
 @dataclass(frozen=True)

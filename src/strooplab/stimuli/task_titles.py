@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
 from strooplab.stimuli.language import Language
 from strooplab.store.record import SessionRecord
-from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
 
 
 @dataclass(frozen=True)

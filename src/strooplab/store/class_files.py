@@ -47,6 +47,13 @@ def class_files(folder: Path) -> list[Path]:
     return sorted(folder.glob(f"{PRIVATE}/*/class.json"), reverse=True)
 
 
+def classes_beside(folder: Path) -> list[Path]:
+    """The other classes' folders in the folder that holds this one, the newest class first."""
+    own = folder.resolve()
+    files = sorted(own.parent.glob(f"*/{PRIVATE}/*/class.json"), key=lambda path: path.parent.name)
+    return list(dict.fromkeys(p.parents[2] for p in reversed(files) if p.parents[2] != own))
+
+
 def begun_tasks(folder: Path) -> Iterator[SessionRecord]:
     """The designs of the tasks that the folder's classes have begun."""
     for path in class_files(folder):

@@ -37,7 +37,10 @@ def controls(pupil, name, size):
     until(lambda: (pupil.look()[0].get("height"), pupil.look()[0]["name"]) == shape)
     scene, ((_, _, *stage),) = pupil.look()[0], page.evaluate(BOXES, ".stage")
     corners = (
-        [{axis: t[axis] + side * t[long] / 2 for axis, long in (("x", "width"), ("y", "height"))} for side in (-1, 1)]
+        [
+            {axis: t[axis] + side * t[long] / 2 for axis, long in (("x", "width"), ("y", "height"))}
+            for side in (-1, 1)
+        ]
         for t in scene["targets"]
     )
     targets = [[*place_of(a, scene, *stage), *place_of(b, scene, *stage)] for a, b in corners]
@@ -46,7 +49,10 @@ def controls(pupil, name, size):
 
 @pytest.mark.parametrize(
     "language",
-    [pytest.param(code, marks=[] if code == "de" else pytest.mark.journeys) for code in languages()],
+    [
+        pytest.param(code, marks=[] if code == "de" else pytest.mark.journeys)
+        for code in languages()
+    ],
 )
 def test_no_control_lies_on_another_on_a_phone_that_many_share(devices, tmp_path, language):
     task = str(protocol_file(tmp_path, "trials = 6\npractice = 0"))

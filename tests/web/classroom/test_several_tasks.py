@@ -57,7 +57,9 @@ def test_pupils_keep_their_code_name_and_the_instructions_their_language(class_)
     assert class_.pupils[0].go_on()["stored"] == 12  # asking again begins nothing
     leg = class_.second_leg
     assert " the " in texts(leg, leg["screens"])
-    assert f"Task 2 Your code name is {class_.pupils[0].name} Not you?" in texts(leg, leg["screens"])
+    assert f"Task 2 Your code name is {class_.pupils[0].name} Not you?" in texts(
+        leg, leg["screens"]
+    )
     shown = set(texts(leg, (trial["scenes"]["stimulus"] for trial in leg["trials"])).split())
     assert shown & {"ROUGE", "BLEU", "JAUNE", "VERT"}
     assert not shown & {"RED", "BLUE", "YELLOW", "GREEN"}

@@ -1,1 +1,1 @@
-"""The class pack: a workbook and a worksheet in the class's language, beside the report."""
+"""The class pack: a workbook, a worksheet, a chart and an outline in the class's language."""

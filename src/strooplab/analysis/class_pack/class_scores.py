@@ -9,7 +9,13 @@ from strooplab.analysis.results.summary import Summary
 from strooplab.stimuli.headline_difference import HeadlineDifference
 from strooplab.stimuli.headline_result import HeadlineResult, HeadlineWords
 from strooplab.stimuli.language import Language, languages, load_language
-from strooplab.stimuli.task_titles import TaskLabel, headline_titles, in_lesson_order, labels_of, task_titles
+from strooplab.stimuli.task_titles import (
+    TaskLabel,
+    headline_titles,
+    in_lesson_order,
+    labels_of,
+    task_titles,
+)
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import GROUP
 

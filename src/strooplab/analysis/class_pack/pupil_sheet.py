@@ -22,8 +22,12 @@ class PupilColumn:
 def pupil_columns(scores: ClassScores) -> list[PupilColumn]:
     """The columns of numbers. With more tasks than columns, the last tasks have none."""
     # Several contrasts of one task have its times and its share of right answers in common.
-    every = (column for task in scores.tasks for column in _of_task(scores, task))
-    columns = list({column.title: column for column in every}.values())
+    by_title: dict[str, PupilColumn] = {}
+    for column in (column for task in scores.tasks for column in _of_task(scores, task)):
+        if column.rank == _ACCURACY:  # it comes after the task's last contrast
+            by_title.pop(column.title, None)
+        by_title[column.title] = column
+    columns = list(by_title.values())
     paired = [each for each in scores.differences if each.paired and not each.about]
     if len(scores.tasks) == 2 and len(paired) == 1:
         first, second = paired[0].values

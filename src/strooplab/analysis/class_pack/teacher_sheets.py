@@ -1,10 +1,12 @@
 """The teacher's sheet, with averages and worked tests, and the sheet of the ranks behind them."""
 
 from collections.abc import Iterator, Sequence
-from statistics import mean, median, stdev
+from statistics import mean, stdev
 
 from strooplab.analysis.class_pack import textbook_tests
+from strooplab.analysis.class_pack.averages import averages
 from strooplab.analysis.class_pack.class_scores import ClassScores
+from strooplab.analysis.class_pack.other_results import SideBySide
 from strooplab.analysis.class_pack.pupil_sheet import PupilColumn
 from strooplab.analysis.class_pack.questions import ClassQuestion, questions
 from strooplab.analysis.class_pack.textbook_tests import WorkedRanks, WorkedT
@@ -33,32 +35,39 @@ def teacher_sheets(scores: ClassScores, columns: list[PupilColumn]) -> list[Prin
 def _averages(scores: ClassScores, columns: list[PupilColumn]) -> _Lines:
     say = scores.language.say
     figures = [say(f"pack.{name}") for name in ("n", "mean", "median", "sd", "lowest", "highest")]
-    for title, names in _members(scores).items():
+    for title, own in averages(scores, columns).items():
         yield Line("header", [title, *figures])
-        for column in columns:
-            own = [ms for name, ms in column.values.items() if name in names]
-            if own:
-                sd = Rounded(stdev(own), 1) if len(own) > 1 else None
-                middle = Rounded(mean(own), 1), Rounded(median(own), 1)
-                yield Line("row", [column.title, len(own), *middle, sd, min(own), max(own)])
+        for each in own:
+            middle = Rounded(each.mean, 1), Rounded(each.median, 1)
+            sd = None if each.sd is None else Rounded(each.sd, 1)
+            yield Line("row", [each.title, each.n, *middle, sd, each.lowest, each.highest])
         yield Line()
     for name in ("counted", "rounded", "one_test", "tables"):
         yield Line("text", [say(f"pack.{name}")])
-    for task in (task for task in scores.tasks if task.title not in scores.titles[task.keys[0]] and task.keys[1:]):
+    for task in (
+        task
+        for task in scores.tasks
+        if task.title not in scores.titles[task.keys[0]] and task.keys[1:]
+    ):
         yield Line(
             "text", [f"{task.title} = {'; '.join(map(scores.titles.__getitem__, task.keys))}"]
         )
 
 
-def _members(scores: ClassScores) -> dict[str, set[str]]:
-    """By heading: the whole class, each group, and whoever has none."""
-    say, groups = scores.language.say, scores.groups
-    found = {say("pack.whole_class"): set(scores.names)}
-    for name in sorted(groups, key=groups.__getitem__):
-        found.setdefault(f"{say('pack.group')} {groups[name]}", set()).add(name)
-    if groups and (others := set(scores.names) - groups.keys()):
-        found[say("pack.no_group")] = others
-    return found
+def comparison_sheet(language: Language, others: Sequence[SideBySide]) -> PrintedSheet:
+    say, lines = language.say, []
+    names = ("pack.n", "pack.mean", "compare.low", "compare.high", "pack.sd", "compare.procedure")
+    for each in others:
+        lines += [Line("heading", [f"{each.title} · {each.words.name} (ms)"])]
+        lines += [Line("header", ["", *map(say, names)])]
+        for own in each.samples:
+            figures = (own.ms, *(own.ci95_ms or (None, None)), own.sd_ms)
+            cells = (None if ms is None else Rounded(ms, 1) for ms in figures)
+            lines.append(Line("step", [own.label, own.people, *cells, own.procedure]))
+        lines += [Line("text", [each.caution]), Line()]
+    cited = dict.fromkeys(own.reference for each in others for own in each.samples if own.reference)
+    lines += [Line("text", [reference]) for reference in cited]
+    return PrintedSheet(say("compare.sheet"), [28, 11, 12, 14, 10, 10, 44], lines)
 
 
 class _Steps:

@@ -33,7 +33,7 @@ def rendered(
     edge: Edge,
 ) -> bytes:
     """`pictures` are the figures as PNG, by name."""
-    file, mark = _WordFile(edge), SIMULATED_NOTE if summary.simulated else ""
+    file, mark = WordFile(edge), SIMULATED_NOTE if summary.simulated else ""
     for block in paper.text(summary, tests):
         if isinstance(block, Heading):
             file.paragraph(block.text, "Heading 1")
@@ -47,11 +47,11 @@ def rendered(
     drawn = (own for own in paper.figures(summary, cut_intervals) if own.name in pictures)
     for n, drawing in enumerate(drawn, 1):
         file.caption(message("paper.figure_number", n=n), drawing.caption)
-        file.document.add_picture(io.BytesIO(pictures[drawing.name]), width=Cm(16))
+        file.picture(pictures[drawing.name])
     return file.saved()
 
 
-class _WordFile:
+class WordFile:
     def __init__(self, edge: Edge) -> None:
         self._edge = edge
         self.document: Any = docx.Document()
@@ -73,13 +73,19 @@ class _WordFile:
         cells = styles["Table Text"].paragraph_format
         cells.space_before, cells.space_after, cells.line_spacing = Pt(1), Pt(1), 1
 
-    def paragraph(self, text: Text, style: str = "Normal") -> Any:
-        return self._write(self.document.add_paragraph(style=style), text)
+    def paragraph(self, text: Text, style: str = "Normal", emphasis: str = "") -> Any:
+        return self._write(self.document.add_paragraph(style=style), text, emphasis)
 
     def caption(self, number: Text, title: Text) -> None:
         for text, emphasis in ((number, "bold"), (title, "italic")):
             own = self._write(self.document.add_paragraph(), text, emphasis)
             own.paragraph_format.keep_with_next, own.paragraph_format.space_after = True, Pt(3)
+
+    def picture(self, png: bytes) -> None:
+        """As wide as the text, unless it would then be taller than a page."""
+        shape = self.document.add_picture(io.BytesIO(png), width=Cm(16))
+        if (excess := shape.height / Cm(22)) > 1:
+            shape.width, shape.height = round(shape.width / excess), Cm(22)
 
     def table(self, view: TableView) -> None:
         table = self.document.add_table(0, len(view.columns))

@@ -31,7 +31,7 @@ class ClassHeadlines:
 
 def class_headlines(summary: Summary) -> ClassHeadlines:
     together, pupils = headlines(summary), person_headlines(summary)
-    between_tasks, own, covered = headline_differences(summary), [], set[str]()
+    own, covered = list[HeadlineDifference](), set[str]()
     for result in (*summary.planned, *_implied(summary)):
         variants = _variants_of(summary, result)
         if covered.isdisjoint(variants) and _says_more(summary, result, variants):
@@ -43,6 +43,7 @@ def class_headlines(summary: Summary) -> ClassHeadlines:
             together |= design.together
             pupils |= design.pupils
             own += design.differences()
+    between_tasks = headline_differences(summary)
     kept = [each for each in between_tasks if {each.first, each.second} <= together.keys()]
     return ClassHeadlines(together, pupils, [*own, *kept])
 

@@ -177,7 +177,7 @@ class DesignHeadlines:
         return " · ".join(group or ()) if self._between else None
 
     def _strata(self, group: Group | None) -> list[list[str]]:
-        """Who counts in the group, split by the order of their parts. Each order weighs the same."""
+        """Who counts in the group, by the order of their parts. Each order weighs the same."""
         if group is None:
             return [list(self._times.loc[self._members[None]].dropna().index)]
         assert self.result.cells

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,6 @@ from strooplab.errors import StrooplabError
 from strooplab.stimuli.headline_difference import HeadlineDifference, ScaleVerdict
 from strooplab.stimuli.headline_result import MEAN_RT
 from strooplab.store.row import GROUP
-from typing import Any
 
 
 def headline_differences(summary: Summary) -> list[HeadlineDifference]:

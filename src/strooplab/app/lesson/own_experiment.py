@@ -5,7 +5,7 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,6 +22,7 @@ from strooplab.web.common.browser_limits import SHORT
 LIST = "list"  # the factor, and so the trial file's column
 MOST_LISTS, MOST_GROUPS, MOST_WORDS, LONGEST_WORD = 4, 4, 24, 20
 _LEAST_TRIALS = 24  # of each list
+_LONGEST_BLOCK = 96
 _INKS = Stroop.colours
 
 
@@ -32,9 +33,11 @@ class WordList:
 
     @classmethod
     def typed(cls, name: str, text: str) -> "WordList":
-        """Words stand on lines of their own or between commas. Where none does, spaces part them."""
+        """Words are parted by lines or commas or, if there are none of those, by spaces."""
         entries = [" ".join(each.split()) for each in re.split(r"[,;\t\r\n]", text) if each.strip()]
-        return cls(" ".join(name.split()), tuple(entries if entries[1:] else " ".join(entries).split()))
+        return cls(
+            " ".join(name.split()), tuple(entries if entries[1:] else " ".join(entries).split())
+        )
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,12 @@ class OwnExperiment:
 
     def __post_init__(self) -> None:
         lists, groups = len(self.lists), len(self.groups)
-        if 1 in (lists, groups) or not (lists or groups) or lists > MOST_LISTS or groups > MOST_GROUPS:
+        if (
+            1 in (lists, groups)
+            or not (lists or groups)
+            or lists > MOST_LISTS
+            or groups > MOST_GROUPS
+        ):
             raise failure("experiment.count", most=MOST_LISTS)
         if not re.search(r"[^\W_]", self.title):
             raise failure("experiment.no_title")
@@ -95,7 +103,11 @@ def write_protocol(experiment: OwnExperiment, folder: Path) -> Path:
     folder.mkdir(parents=True)
     top = {"format": 1, "title": experiment.title, "language": experiment.language}
     parts: list[dict[str, object]] = [
-        {"group": own.name, "title": own.name, "text": _told(say("lesson.your_group", group=own.name), own)}
+        {
+            "group": own.name,
+            "title": own.name,
+            "text": _told(say("lesson.your_group", group=own.name), own),
+        }
         for own in experiment.groups
     ]
     analysis: dict[str, object] = {"between": ["group"]} if experiment.groups else {}
@@ -131,9 +143,15 @@ def _write_items(lists: Sequence[WordList], folder: Path) -> dict[str, object]:
     for name, rows in tables.items():
         with (folder / name).open("w", encoding="utf-8-sig", newline="") as file:
             csv.writer(file).writerows(rows)
-    return {"items": "words.csv", "practice_items": "practice.csv", "practice": SHORT["practice"]}
+    trials = count * len(words)
+    return {
+        "items": "words.csv",
+        "block_size": math.ceil(trials / math.ceil(trials / _LONGEST_BLOCK)),
+        "practice_items": "practice.csv",
+        "practice": SHORT["practice"],
+    }
 
 
-def _toml(table: dict[str, object]) -> str:
+def _toml(table: Mapping[str, object]) -> str:
     """JSON spells texts, whole numbers and lists as TOML does."""
     return "".join(f"{key} = {json.dumps(own, ensure_ascii=False)}\n" for key, own in table.items())

@@ -13,6 +13,7 @@ from strooplab.errors import failure
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json
 from strooplab.home.own_folder import HomeFolder, dated_name, latest_first
+from strooplab.home.panels import own_experiment
 from strooplab.home.panels.protocols import conflict_tasks, own_protocols
 from strooplab.home.panels.sources import has_trials
 from strooplab.home.worker import JobLine
@@ -20,7 +21,6 @@ from strooplab.stimuli.language import languages
 from strooplab.web.classroom.programme import MOST_GROUPS
 from strooplab.web.common.guards import Upload
 from strooplab.web.common.serving import serving
-from strooplab.home.panels import own_experiment
 
 
 class LessonTask(Upload):

@@ -12,6 +12,7 @@ from strooplab.web.classroom.pupil_run import PupilRun
 from strooplab.web.classroom.reveal.analysis_process import AnalysisProcess
 from strooplab.web.classroom.reveal.class_result import ClassResult, Run
 from strooplab.web.classroom.roster import Roster
+from strooplab.web.common.scenes import Json
 
 _REST_AFTER_FAULT_S, _NUDGE_EVERY_S = 2, 0.1
 _Marks = list[tuple[Run, int] | Run]
@@ -20,6 +21,7 @@ _Marks = list[tuple[Run, int] | Run]
 class LiveResults:
     def __init__(self, roster: Roster, process: AnalysisProcess) -> None:
         self._roster, self._process = roster, process
+        self._folder = roster.lesson.folder.absolute()
         self._task: asyncio.Task[None] | None = None
         self._marks: _Marks = []  # of the pupils, when `latest` was begun
         self._holds, self._nudged = 0, 0.0
@@ -67,7 +69,11 @@ class LiveResults:
         kept += [run.path for run in at_home if run.tests and not run.dropped]
         if not kept:
             raise failure("classroom.no_trials")
-        return bytes(await self._process.call("archive", kept))
+        return bytes(await self._process.call("archive", kept, self._folder))
+
+    async def comparisons(self, language_code: str) -> list[Json]:
+        found = await self._process.call("comparisons", self._runs(), self._folder, language_code)
+        return list(found)
 
     async def worksheet(self, language_code: str) -> str:
         return str(await self._process.call("worksheet", language_code))

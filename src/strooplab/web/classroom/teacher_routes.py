@@ -66,6 +66,7 @@ class TeacherRoutes:
             Route("/teacher/choices", self.choices),
             Route("/teacher/next", self.next_task, methods=["PUT"]),
             Route("/teacher/worksheet", self.worksheet),
+            Route("/teacher/compare", self.compare),
             Route("/teacher/download", self.download),
         ]
 
@@ -179,6 +180,15 @@ class TeacherRoutes:
         policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
         page = await self._room.results.worksheet(self._room.language.code)
         return HTMLResponse(page, headers=policy)
+
+    async def compare(self, request: Request) -> Response:
+        """The class beside earlier classes and published values."""
+        self._check(request)
+        try:
+            figures = await self._room.results.comparisons(self._room.language.code)
+        except StrooplabError as error:
+            raise HTTPException(409, self._room.worded(cause_of(error))) from None
+        return JSONResponse({"figures": figures})
 
     async def download(self, request: Request) -> Response:
         self._check(request)

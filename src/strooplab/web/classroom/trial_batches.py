@@ -50,7 +50,9 @@ def batch(run: PupilRun, start: int, screen_kind: ScreenKind, *, fresh: bool, fi
         board["from_zero"] &= not done
     screens = _opening(run, block, context, start, fresh=fresh)
     if not start:
-        named = welcome(context, run.name, run.recording.plan.group, None if first else run.task + 1)
+        named = welcome(
+            context, run.name, run.recording.plan.group, None if first else run.task + 1
+        )
         if steps:
             due["greeting"] = [book.add(named)]
         else:

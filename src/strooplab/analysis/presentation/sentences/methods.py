@@ -36,7 +36,11 @@ def methods(summary: Summary) -> list[Message]:
     analysis += [message("robustness.method")] if summary.curves else []
     analysis.append(message("paper.methods.software", version=__version__))
     planned = [joined(plan.methods(summary))] if summary.has_stated_plan else []
-    return [joined(_sample(summary)), *procedure(_sessions(summary)), *planned, joined(analysis)]
+    return [*sample_and_procedure(summary), *planned, joined(analysis)]
+
+
+def sample_and_procedure(summary: Summary) -> list[Message]:
+    return [joined(_sample(summary)), *procedure(_sessions(summary))]
 
 
 def _sessions(summary: Summary) -> Iterator[Taken]:

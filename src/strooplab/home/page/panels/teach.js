@@ -59,6 +59,8 @@ function homeworkForm() {
   return publishing("homework", "homework", fields, sent);
 }
 
+const guideLink = () => link("teach.guide", `guide?language=${encodeURIComponent(classLanguage())}`, { class: "button" });
+
 function lessonForm() {
   const all = choices();
   const ticked = state.ticked.filter((id) => all.has(id)).map((id) => all.get(id));
@@ -79,7 +81,7 @@ function lessonForm() {
     tick(t("teach.groups"), state, "groups", { hint: t("teach.groups_hint") }),
     chosen.length > 1 && good(chosen.map((each) => each.title).join(state.groups ? " | " : " → ")),
     chosen.length === 0 && note(t("teach.none")),
-    row(submit("teach.start", { disabled: chosen.length === 0 })),
+    row(submit("teach.start", { disabled: chosen.length === 0 }), guideLink()),
   );
 }
 

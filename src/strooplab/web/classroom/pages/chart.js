@@ -84,8 +84,8 @@ export function drawChart(svg, finding) {
 }
 
 /** Several findings, each with a `label`, one above the other on one axis. */
-export function drawRows(svg, findings) {
-  const height = Math.max((FLOOR + 40) / findings.length, LEAST_ROW);
+export function drawRows(svg, findings, least = LEAST_ROW) {
+  const height = Math.max((FLOOR + 40) / findings.length, least);
   const bands = findings.map((_, i) => [i * height + 54, (i + 1) * height]);
   const x = drawAxis(svg, findings, bands);
   // Dots of one size, or a row would look weightier than another.

@@ -69,6 +69,21 @@ function several(findings, comparisons) {
   return article;
 }
 
+/** One figure of the class, above the same figure of other classes and of published studies. */
+export function besideOthers({ title, rows, note }) {
+  const article = copy("finding");
+  write(article.querySelector("h2"), title);
+  drawRows(article.querySelector("svg"), rows, 120);
+  const words = article.querySelector(".words");
+  words.replaceChildren();
+  for (const { label, procedure } of rows) {
+    add(words, "h3", { textContent: label });
+    add(words, "p", { className: "note", textContent: procedure });
+  }
+  add(words, "p", { textContent: note });
+  return article;
+}
+
 function comparisonSection(comparison) {
   const section = copy("comparison");
   fill(section, comparison);

@@ -2,7 +2,7 @@
 
 import { showFaults } from "../web/painter.js";
 import { $, add, copy, onClick, write } from "./elements.js";
-import { articles } from "./findings.js";
+import { articles, besideOthers } from "./findings.js";
 import { sleep } from "./link.js";
 
 const POLL_MS = 200;
@@ -15,15 +15,16 @@ const shown = { address: "", joins: "", findings: "", helped: false, asked: 0, p
 let state = null;
 
 /** The server's reply, or null if there is none or it refuses. */
-async function request(path, body) {
+async function request(path, body, patience = 10_000) {
   const timeout = new AbortController();
-  const timer = setTimeout(() => timeout.abort(), 10_000);
+  const timer = setTimeout(() => timeout.abort(), patience);
   try {
     const change = body ? { method: "PUT", body: JSON.stringify(body) } : {};
     const reply = await fetch(`/teacher/${path}`, { ...change, signal: timeout.signal });
     // Another class on the same port does not know this page's secret.
     $("lost").hidden = reply.status !== 403;
-    if (body) shown.problem = [409, 507].includes(reply.status) ? await reply.text() : "";
+    const isRefused = [409, 507].includes(reply.status);
+    if (body || isRefused) shown.problem = isRefused ? await reply.text() : "";
     return reply.ok ? await reply.json() : null;
   } catch {
     $("lost").hidden = false;
@@ -49,6 +50,7 @@ function render() {
   write($("problem"), state.problem || shown.problem);
   $("problem").hidden = !$("problem").textContent;
   $("download").hidden = !state.pupils.some(({ runs }) => runs.some((run) => run.trials && !run.dropped));
+  $("compare").hidden = !state.results?.length;
   $("worksheet").hidden = !$("download").hidden; // the pack holds it
   document.body.classList.toggle("revealed", revealed);
   document.body.classList.toggle("closed", state.closed);
@@ -178,6 +180,19 @@ async function chooseTask() {
   dialog.showModal();
 }
 
+async function compare() {
+  const show = (figures, isBusy) => {
+    $("beside").replaceChildren(...figures.map(besideOthers));
+    $("comparing").hidden = !isBusy;
+    $("incomparable").hidden = isBusy || figures.length > 0;
+  };
+  show([], true);
+  $("others-results").showModal();
+  const reply = await request("compare", null, 120_000);
+  if (reply) show(reply.figures, false);
+  else $("others-results").close();
+}
+
 async function download() {
   const button = $("download");
   button.disabled = true;
@@ -203,6 +218,7 @@ async function main() {
   onClick($("reveal"), () => ask("switch", { revealed: !state?.results }));
   onClick($("door"), () => ask("switch", { closed: !state?.closed }));
   onClick($("next"), chooseTask);
+  onClick($("compare"), compare);
   onClick($("download"), download);
   for (;;) {
     await ask("state");

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from strooplab.stimuli.headline_difference import DifferenceWords, worth_showing
 from strooplab.stimuli.headline_result import HeadlineWords, ScoreWords
 from strooplab.stimuli.language import Language
+from strooplab.stimuli.task_titles import headline_titles
 from strooplab.web.classroom.reveal.class_result import ClassResult, Rank, Run
 from strooplab.web.common.scenes import Json
-from strooplab.stimuli.task_titles import headline_titles
 
 
 def explained(language: Language, tasks: Mapping[str, str], result: ClassResult) -> Json:
@@ -22,6 +22,9 @@ def explained(language: Language, tasks: Mapping[str, str], result: ClassResult)
         _entry(titles[key], words, ms, result.counted[key]) | {"variant": key}
         for key, (words, ms) in headlines.items()
     ]
+    for entry, (words, _) in zip(results, headlines.values(), strict=True):
+        if words.name in entry["task"]:  # one of several contrasts, whose heading is their task
+            entry["measure"] = tasks[words.headline.variant]
     differences = worth_showing(result.differences, list(titles))
     notes = [language.say("projector.too_short", runs=result.too_short)] if result.too_short else []
     if len(headlines) > 1:
