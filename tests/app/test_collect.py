@@ -77,11 +77,15 @@ def test_a_frozen_result_gives_the_trials_that_it_always_gave(tmp_path, name):
     assert (done.damaged, done.warnings) == ([], [])
 
 
+QUALTRICS = [["StartDate", "Q1"], ["Start Date", "Paste your code"]]
+ANSWERS = [["2031-05-17", ANN], ["2031-05-18", BEN]]
 FILES = {
     "form.csv": table(FORM),
     "excel.csv": table([["Homework"], [], *FORM], ";", "cp1252"),
     "unicode.txt": table(FORM, "\t", "utf-16"),
     "form.xlsx": workbook(FORM),
+    "qualtrics.csv": table([*QUALTRICS, ['{"ImportId":"start"}', '{"ImportId":"QID1"}'], *ANSWERS]),
+    "qualtrics.xlsx": workbook([*QUALTRICS, *ANSWERS]),
     "form.csv.zip": zipped({"form.csv": table(FORM)}),
     "course.zip": zipped({"Ann/a.txt": ANN, "Ben/b.zip": zipped({"b": BEN}), "__MACOSX/._a": "x"}),
     "mail.eml": mail(),
@@ -129,6 +133,12 @@ def test_python_judges_each_answer_and_notices_a_second_version(tmp_path):
     assert "with other answers" in str(done.warnings[0])
 
 
+def lengthened(times):
+    result = result_in(ANN)
+    trials = {name: column * times for name, column in result["trials"].items()}
+    return code_of({**result, "trials": trials, "blocks": result["blocks"] * times})
+
+
 STIMULUS = frozen_result()["trials"]["stimulus"][4]
 DAMAGED = {
     "is cut short": ANN[:500],
@@ -141,6 +151,7 @@ DAMAGED = {
     "trial 5 cannot have happened: its answer was not on offer": changed("answer", "pink"),
     "after the deadline": changed("rt_ms", 1e6),
     "no such stimulus": changed("stimulus", {**STIMULUS, "shown": "=1+1"}),
+    "trials where its study has at most": lengthened(9),
     "as a formula": person("=1+1"),
 }
 

@@ -1,12 +1,17 @@
 import json
 import re
 from collections import Counter
+from uuid import UUID
+from zipfile import ZipFile
 
 import pytest
 
+from strooplab.app.options.study_choice import StudyChoice
+from strooplab.app.publish import PublishRequest, publish
 from strooplab.errors import StrooplabError
 from support.classroom import protocol_file
 from support.command import strooplab
+from support.jatos import archived, properties_in
 from support.published import packed_in, published
 
 
@@ -25,6 +30,43 @@ def test_a_page_holds_whole_cycles_of_different_sequences(tmp_path):
     )
 
 
+@pytest.mark.parametrize("groups", [False, True])
+def test_a_page_takes_the_tasks_of_a_class(tmp_path, groups):
+    choice = {"trials": 6, "practice": 0}
+    index = published("stroop", tmp_path, choice, tasks=["stroop:fr", "stroop"], groups=groups)
+    study = json.loads(packed_in(index, "study"))
+    names = ["stroop", "stroop-fr", "stroop-2"]
+    orders = [deal["facts"]["order"] for deal in study["deals"][:3]]
+    assert orders == ([[name] for name in names] if groups else [names] * 3)
+    assert {"ROUGE", "RED"} <= {each["stimulus"]["shown"] for each in study["displays"]}
+
+
+def test_an_archive_has_what_jatos_requires_and_replaces_only_one_of_ours(tmp_path):
+    protocol = protocol_file(tmp_path, 'title = "A <b> B"\ntrials = 3\npractice = 0')
+    first = properties_in(archived(protocol, tmp_path))
+    whole = properties_in(archive := archived(protocol, tmp_path))
+    study = whole["data"]
+    (component,), (batch,) = study["componentList"], study["batchList"]
+    assert whole["version"] == "3" and study["title"] == "A b B"
+    assert len({UUID(each["uuid"]) for each in (study, component, batch, first["data"])}) == 4
+    assert component["title"] and component["reloadable"] is True and batch["title"]
+    assert {"GeneralSingle", "GeneralMultiple"} < {*batch["allowedWorkerTypes"]}
+    with ZipFile(archive) as packed:
+        page = packed.read(f"{study['dirName']}/{component['htmlFilePath']}").decode()
+    assert re.findall(r'\bsrc="(.*?)"', page) == ["jatos.js"] and "connect-src 'self';" in page
+    archive.write_bytes(b"PK")
+    with pytest.raises(StrooplabError, match="would be overwritten"):
+        archived(protocol, tmp_path)
+
+
+def test_a_session_that_jatos_would_not_take_is_warned_of(tmp_path, monkeypatch):
+    monkeypatch.setattr("strooplab.web.published.jatos_archive.MOST_RESULT_BYTES", 6000)
+    request = PublishRequest(
+        tasks=["stroop"], study=StudyChoice(trials=12), out=tmp_path / "a.jzip"
+    )
+    assert [each.key for each in publish(request).warnings] == ["published.large_session"]
+
+
 def test_only_a_page_of_ours_is_replaced(tmp_path):
     (tmp_path / "site").mkdir()
     (tmp_path / "site" / "index.html").write_text("Our school")
@@ -38,6 +80,10 @@ def test_only_a_page_of_ours_is_replaced(tmp_path):
     [
         ("stroop", {}, {"completion_url": "javascript:alert(1)"}, "begins with https://"),
         ("stroop", {}, {"note": "x" * 2001}, "2,000 characters"),
+        ("stroop", {}, {"completion_url": "https://a.example/?c={{%PID%}}"}, "nothing would fill"),
+        ("stroop", {}, {"id_parameter": "a b"}, "a name such as id"),
+        ("stroop", {}, {"to": "jatos"}, "ends in .jzip"),
+        ("stroop", {}, {"tasks": ["children"]}, "cannot be one page"),
         ("daily", {}, {"note": "To me"}, "not handed in"),
         ("stroop", {"trials": 7000}, {}, "the limit is 200,000"),
     ],

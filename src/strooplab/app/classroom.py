@@ -3,15 +3,16 @@
 import socket
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from starlette.types import ASGIApp
 
 from strooplab.app.options.limits import check_port
 from strooplab.app.options.study_choice import StudyChoice
+from strooplab.app.options.task_choice import load_tasks
 from strooplab.errors import failure
-from strooplab.experiments.design.study import Study, load_study
+from strooplab.experiments.design.study import Study
 from strooplab.text.messages import Text, message
 from strooplab.text.option_names import command_line
 from strooplab.web.classroom import programme
@@ -19,7 +20,7 @@ from strooplab.web.classroom.app import classroom_app
 from strooplab.web.classroom.lesson import Lesson, last_lesson, open_lesson
 from strooplab.web.classroom.room import open_room
 from strooplab.web.common import addresses
-from strooplab.web.common.browser_limits import for_browsers, shortening
+from strooplab.web.common.browser_limits import for_browsers
 from strooplab.web.common.serving import listen
 
 _USUAL_PORTS = (8000, 8080, 0)
@@ -120,19 +121,7 @@ def _restart_command(request: ClassRequest, folder: Path) -> str:
 
 def _studies(request: ClassRequest) -> tuple[list[Study], list[Text]]:
     """What the class is to take, in order, and what the teacher should be warned of."""
-    studies: list[Study] = []
-    named = list(map(programme.split_words, request.targets))
-    plain = [load_study(target) for target, _ in named]
-    known = [{key for task in study.tasks for key in vars(task.game)} for study in plain]
-    for (target, words), bare, own in zip(named, plain, known, strict=True):
-        # A game setting is for the tasks that have it. One that none has is refused by the first.
-        others = set().union(*known) - own
-        settings = {k: v for k, v in request.study.settings.items() if k not in others}
-        choice = replace(request.study, target=target, settings=settings)
-        language = {"language": studies[0].protocol.language} if studies else {}
-        study = choice.load(**shortening(bare) | choice.overrides() | language)
-        studies.append(programme.with_words(study, words) if words else study)
-        programme.check_fit(studies[0], studies[-1])
+    studies = load_tasks(request.targets, request.study, short=True)
     fitted = list(map(for_browsers, [programme.in_groups(studies)] if request.groups else studies))
     warnings = dict.fromkeys(text for _, texts in fitted for text in texts)
     return [study for study, _ in fitted], list(warnings)

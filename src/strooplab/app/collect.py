@@ -1,6 +1,7 @@
 """Turn the results that people handed in into trial files."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -17,7 +18,8 @@ from strooplab.store.participants import checked_name
 from strooplab.store.record import SessionRecord
 from strooplab.text.messages import Message, Option, Quoted, Text, command, message
 from strooplab.web.published.inbox import Place, entries
-from strooplab.web.published.result import ScoredResult, scored
+from strooplab.web.published.result import ScoredResult, heading_of, scored
+from strooplab.web.published.waiting import WaitingResults
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,11 +44,13 @@ class CollectedSession:
     path: Path
     trials: int
     is_daily: bool
+    finished: bool
 
 
 @dataclass
 class CollectOutcome:
     sessions: list[CollectedSession] = field(default_factory=list)  # the new ones
+    extended: list[CollectedSession] = field(default_factory=list)  # that had been unfinished
     repeats: int = 0  # results that had been collected already
     withdrawn: int = 0  # results of people who were withdrawn
     damaged: list[Text] = field(default_factory=list)  # each names its place and its fault
@@ -54,54 +58,64 @@ class CollectOutcome:
 
     @property
     def handled(self) -> int:
-        return len(self.sessions) + self.repeats + self.withdrawn
+        return len(self.sessions) + len(self.extended) + self.repeats + self.withdrawn
+
+    @property
+    def unfinished(self) -> int:
+        """Of the sessions that were written."""
+        return sum(not each.finished for each in (*self.sessions, *self.extended))
 
 
 def collect(request: CollectRequest, *, progress: ShowProgress = no_progress) -> CollectOutcome:
     """A damaged result does not keep the others from being written."""
     outcome = CollectOutcome()
-    results = _results(request, outcome, progress)
-    if request.participant and any(not result.handed_in.diary for _, result in results):
-        raise failure("sessions.collect.daily_only", option=Option("participant"))
-    # In the order of time, so that the first person with a code keeps it.
-    results.sort(key=lambda found: datetime.fromisoformat(found[1].handed_in.session))
-    by_folder: dict[Path, list[tuple[Place, ScoredResult]]] = {}
-    for place, result in results:
-        folder = request.out or (daily_folder() if result.handed_in.diary else DATA)
-        by_folder.setdefault(folder, []).append((place, result))
-    with progress(message("steps.trial_files")) as tell:
-        try:
-            for folder, own in by_folder.items():
-                with taking_in(folder) as hand_ins:
-                    for place, result in own:
-                        _take(hand_ins, place, result, request, outcome)
-                        tell(outcome.handled, len(results))
-        except (StrooplabError, OSError) as error:
-            cause = (
-                error.message if isinstance(error, StrooplabError) else cannot_write(folder, error)
-            )
-            saved, left = len(outcome.sessions), len(results) - outcome.handled
-            raise failure("sessions.collect.stopped", cause=cause, saved=saved, left=left) from None
+    with closing(WaitingResults()) as waiting:
+        _gather(request, waiting, outcome)
+        with progress(message("steps.trial_files")) as tell:
+            done = 0
+            try:
+                for folder in waiting.folders():
+                    with taking_in(folder) as hand_ins:
+                        for place, content in waiting.earliest_first(folder):
+                            if result := _scored(content, place, outcome):
+                                _take(hand_ins, place, result, request, outcome)
+                            tell(done := done + 1, len(waiting))
+            except (StrooplabError, OSError) as error:
+                cause = (
+                    error.message
+                    if isinstance(error, StrooplabError)
+                    else cannot_write(folder, error)
+                )
+                counts = {"saved": len(outcome.sessions), "left": len(waiting) - done}
+                raise failure("sessions.collect.stopped", cause=cause, **counts) from None
     if outcome.withdrawn:
         outcome.warnings.append(message("sessions.collect.withdrawn", count=outcome.withdrawn))
     return outcome
 
 
-def _results(
-    request: CollectRequest, outcome: CollectOutcome, progress: ShowProgress
-) -> list[tuple[Place, ScoredResult]]:
-    found, results = entries(request.paths, request.pasted), []
-    with progress(message("steps.scoring")) as tell:
-        for done, entry in enumerate(found, 1):
-            try:
-                if entry.code is None:
-                    raise StrooplabError(entry.fault)
-                results.append((entry.place, scored(entry.code.unpacked())))
-            except StrooplabError as error:
-                said = outcome.warnings if entry.stray else outcome.damaged
-                said.append(message("common.at", place=entry.place, cause=error.message))
-            tell(done, len(found))
-    return results
+def _gather(request: CollectRequest, waiting: WaitingResults, outcome: CollectOutcome) -> None:
+    """Finds all results before any is written, since the first person with a code keeps it."""
+    for entry in entries(request.paths, request.pasted):
+        try:
+            if entry.code is None:
+                raise StrooplabError(entry.fault)
+            heading = heading_of(content := entry.code.unpacked())
+        except StrooplabError as error:
+            said = outcome.warnings if entry.stray else outcome.damaged
+            said.append(message("common.at", place=entry.place, cause=error.message))
+            continue
+        if request.participant and not heading.diary:
+            raise failure("sessions.collect.daily_only", option=Option("participant"))
+        folder = request.out or (daily_folder() if heading.diary else DATA)
+        waiting.add(folder, datetime.fromisoformat(heading.session), entry.place, content)
+
+
+def _scored(content: bytes, place: Place, outcome: CollectOutcome) -> ScoredResult | None:
+    try:
+        return scored(content)
+    except StrooplabError as error:
+        outcome.damaged.append(message("common.at", place=place, cause=error.message))
+        return None
 
 
 def _take(
@@ -113,8 +127,17 @@ def _take(
 ) -> None:
     own, record = result.handed_in, result.record()
     if earlier := hand_ins.earlier(own.id):
+        if (path := earlier.unfinished) and (result.finished or result.progress > earlier.progress):
+            name = hand_ins.extend(path, record, result.rows)
+            session = CollectedSession(name, path, len(result.rows), False, result.finished)
+            is_new = any(each.path == path for each in outcome.sessions)
+            listing = outcome.sessions if is_new else outcome.extended
+            listing[:] = [*(each for each in listing if each.path != path), session]
+            return
         outcome.repeats += 1
-        if earlier.trials != result.digest:  # no page can bring that about
+        # An earlier export has less of a session. No page can give it other answers.
+        is_earlier_state = own.server and result.progress < earlier.progress
+        if earlier.digest != result.digest and not is_earlier_state:
             outcome.warnings.append(message("sessions.collect.other_answers", place=place))
         return
     if own.diary:
@@ -128,7 +151,9 @@ def _take(
     outcome.warnings += remarks
     rows = [replace(row, participant=name) for row in result.rows]
     path = hand_ins.add(record.changed(participant=name), rows)
-    outcome.sessions.append(CollectedSession(name, path, len(rows), bool(own.diary)))
+    outcome.sessions.append(
+        CollectedSession(name, path, len(rows), bool(own.diary), result.finished)
+    )
 
 
 def _owner(

@@ -16,7 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "sources",
         nargs="+",
         metavar="PATH",
-        help="result files, folders, ZIP files, a form's table, or codes; - reads standard input",
+        help="result files, folders, ZIP files, a form's table, a JATOS export, or codes; "
+        "- reads standard input",
     )
     parser.add_argument(
         "--out",
@@ -46,11 +47,16 @@ def main(args: argparse.Namespace) -> int:
     trials = sum(session.trials for session in done.sessions)
     key = "published.collected" if trials else "published.none_collected"
     summary = [message(key, sessions=len(done.sessions), trials=trials)]
+    if done.extended:
+        summary.append(message("published.extended", count=len(done.extended)))
+    if done.unfinished:
+        summary.append(message("published.unfinished", count=done.unfinished))
     if done.repeats:
         summary.append(message("published.already_there", count=done.repeats))
     if done.damaged:
         summary.append(message("published.damaged", count=len(done.damaged)))
     terminal.say(joined(summary))
-    for folder, is_daily in dict.fromkeys((s.path.parent, s.is_daily) for s in done.sessions):
+    written = [*done.sessions, *done.extended]
+    for folder, is_daily in dict.fromkeys((s.path.parent, s.is_daily) for s in written):
         print(f"Next: {command_line('trend' if is_daily else 'analyze', folder)}")
     return 1 if done.damaged or not done.handled else 0

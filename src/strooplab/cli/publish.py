@@ -1,4 +1,4 @@
-"""strooplab publish: turn a study into a page that needs no server."""
+"""strooplab publish: turn a study into a page that needs no server, or a JATOS study."""
 
 import argparse
 from pathlib import Path
@@ -6,16 +6,28 @@ from pathlib import Path
 from strooplab.cli import terminal
 from strooplab.cli.flags import study_options
 from strooplab.cli.flags.arguments import filled
-from strooplab.text.messages import listed, message
 from strooplab.text.option_names import command_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "target", metavar="TASK", help=f"{study_options.TARGET_HELP}; 'daily' is the daily test"
+        "tasks",
+        nargs="+",
+        metavar="TASK",
+        help=f"{study_options.TARGET_HELP}. Several are taken in turn, stroop:fr has French colour "
+        "words, and 'daily' is the daily test",
+    )
+    parser.add_argument("--groups", action="store_true", help="give each person one of the tasks")
+    parser.add_argument(
+        "--to",
+        metavar="KIND",
+        help="page (default), or jatos for a study archive that hands itself in",
     )
     parser.add_argument(
-        "--out", type=Path, metavar="DIR", help="where to write the page (default: published/TASK)"
+        "--out",
+        type=Path,
+        metavar="PATH",
+        help="the page's folder, or the archive's .jzip file (default: in published)",
     )
     group = parser.add_argument_group("the page")
     group.add_argument("--note", metavar="TEXT", help="tell participants where to hand in")
@@ -23,6 +35,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--completion-url",
         metavar="URL",
         help="a link to offer after handing in; {participant} in it becomes their code",
+    )
+    group.add_argument(
+        "--id-parameter",
+        metavar="NAME",
+        help="the part of the link that is the participant's code; a link without it is refused",
     )
     group.add_argument(
         "--sync-patch",
@@ -40,14 +57,15 @@ def main(args: argparse.Namespace) -> int:
     for warning in done.warnings:
         terminal.warn(warning)
     size = sum(path.stat().st_size for path in done.files)
-    print(f"Page: {done.index} ({size / 1e6:.1f} MB, {done.sequences} sequences)")
+    kind = "Study archive" if request.is_for_jatos else "Page"
+    print(f"{kind}: {done.index} ({size / 1e6:.1f} MB, {done.sequences} sequences)")
     if done.is_daily:
         print("Host the whole folder over HTTPS, and add the page to the phone's home screen.")
+    elif request.is_for_jatos:
+        print("Import it into JATOS, hand out its General Multiple link, and export the results.")
     else:
-        print("Put that one file on any web host or school platform, or send it round.")
-        print(f"A result is a small file, or a code of about {done.code_characters:,} characters.")
-    if done.balanced_after > 1:
-        groups = [message("published.groups", groups=listed(done.groups))] if done.groups else []
-        terminal.say(message("published.number_links", *groups, count=done.balanced_after))
+        print("Put that one file on any web host, or send it round.")
+    for line in done.advice:
+        terminal.say(line)
     print(f"Next: {command_line('collect')} {'FILE' if done.is_daily else 'RESULTS --out DIR'}")
     return 0

@@ -33,6 +33,7 @@ CONTROLS = {
     "groups": "teach.groups",
     "hands": "game.hands",
     "hierarchical": "analyse.true_effects",
+    "id_parameter": "online.id_parameter",
     "ignore_plan": "analyse.ignore_plan",
     "join": "daily.join",
     "language": "online.language",

@@ -14,6 +14,8 @@ from strooplab.store.row import FORMAT
 
 JsonTable = dict[str, Any]
 DAILY = "daily"  # the study of the daily test
+# Before the first trial, in a task, and after the last trial.
+STAGES = ("start", "practice", "test", "end")
 PASSED, FAILED = "passed", "failed"  # the colour check, as tables have it
 
 
@@ -96,6 +98,13 @@ class HandIn(_Table):
     participant: str = ""  # the code on the device, which the folder may have changed
     from_address: list[str] = Field(default=[])
     diary: str | None = None  # the device on which a daily test was taken
+    link: dict[str, str] = Field(default={})  # Prolific's parameters
+    server: str = ""  # "jatos", if the page sent its answers there
+    claimed: bool = False  # its place in the counterbalancing, from that server
+    minutes: float | None = None  # from its start to its last trial or screen
+    progress: int = 0  # a count that grows with all that the participant does
+    stage: str = ""  # of STAGES, in which an unfinished session stopped
+    variant: str = ""  # that stage's
 
 
 class Planted(_Table):

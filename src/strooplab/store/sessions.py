@@ -12,7 +12,7 @@ from strooplab.store.class_files import DROPPED, moved_into_place, token_files
 from strooplab.store.folder_lock import held
 from strooplab.store.record import SessionRecord, record_if_any
 from strooplab.store.register import DECISIONS, Decision, Register, add_decision, read_register
-from strooplab.store.standing import StoredSession, as_found, judged
+from strooplab.store.standing import StoredSession, as_found, decided, judged
 from strooplab.store.writer import now
 
 # Marks a folder that is read only when it is named, such as the simulated sample among real data.
@@ -44,6 +44,13 @@ class Store:
         self._read = {key: self._read[key] if key in self._read else _found(key[0]) for key in keys}
         found = sorted(filter(None, self._read.values()), key=lambda each: each.record.began)
         return judged(found, self.register())
+
+    def one_by_one(self) -> Iterator[StoredSession]:
+        """Each session with what was decided about it alone. None is kept in memory."""
+        register = self.register()
+        found = filter(None, map(_found, self._files("*.csv")))
+        sessions = (decided(each, register) for each in found)
+        return (each for each in sessions if each.standing != "withdrawn")
 
     def records_without_trials(self) -> list[StoredSession]:
         """JSON files whose trial file is missing, as a crash in writing or deleting leaves them."""

@@ -58,7 +58,7 @@ def as_found(path: Path, record: SessionRecord, players: Iterable[str] = ()) -> 
 
 def judged(found: Iterable[StoredSession], register: Register) -> list[StoredSession]:
     """The sessions, in the same order, with all that was decided or follows from the others."""
-    sessions = [_decided(each, register) for each in found]
+    sessions = [decided(each, register) for each in found]
     _place_homework(sessions, register)
     people: dict[tuple[Path, str, str], list[int]] = defaultdict(list)
     for place, each in enumerate(sessions):
@@ -72,7 +72,8 @@ def judged(found: Iterable[StoredSession], register: Register) -> list[StoredSes
     return sessions
 
 
-def _decided(session: StoredSession, register: Register) -> StoredSession:
+def decided(session: StoredSession, register: Register) -> StoredSession:
+    """The session with its corrections, and whether it was withdrawn, dropped or set aside."""
     if register.withdrawal_of(session.recorded):
         return replace(session, standing="withdrawn")
     if session.path.parent.name == DROPPED:
@@ -115,7 +116,7 @@ def _groups(folder: Path, register: Register) -> dict[str, dict[str, str]]:
     """Each pupil's group, by study. A pupil keeps it when their run in class does not count."""
     groups: dict[str, dict[str, str]] = defaultdict(dict)
     for path, record in grouped_runs(folder):
-        run = _decided(as_found(path, record), register)
+        run = decided(as_found(path, record), register)
         if run.standing != "withdrawn":
             groups[run.participant][record.study] = run.record.group
     return groups

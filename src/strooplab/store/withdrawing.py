@@ -91,9 +91,11 @@ def belongings(
         if each.record.study in studies and (handed_in := each.record.handed_in)
         if handed_in.participant == participant
     )
-    warnings = (message("store.same_code", names=listed(kept_apart)),) if kept_apart else ()
+    warnings = [message("store.same_code", names=listed(kept_apart))] if kept_apart else []
+    if any(each.record.handed_in and each.record.handed_in.server for each in own):
+        warnings.append(message("store.still_on_jatos"))
     return Belongings(
-        folder, participant, tuple(own), tuple(paths), tuple(held_in), shared, warnings
+        folder, participant, tuple(own), tuple(paths), tuple(held_in), shared, tuple(warnings)
     )
 
 

@@ -274,7 +274,7 @@ def write_session(
 ) -> Path:
     """Write a session that is already whole. Its trial file comes last, and in one step."""
     path = next(_free_paths(folder, file_stem(record)))
-    table = _lines([header(record.extra_columns), *map(cells, rows)])
+    table = _table(record, rows)
     try:
         replace_file(path.with_suffix(".json"), json_bytes(record.content), durable=durable)
         replace_file(path, table, durable=durable)
@@ -285,6 +285,16 @@ def write_session(
     if durable:
         disk.sync_folder(folder)
     return path
+
+
+def extend_session(path: Path, record: SessionRecord, rows: Iterable[Row]) -> None:
+    """Replace a session by a later state of it. The record comes last, so it is never ahead."""
+    replace_file(path, _table(record, rows))
+    replace_file(path.with_suffix(".json"), json_bytes(record.content))
+
+
+def _table(record: SessionRecord, rows: Iterable[Row]) -> bytes:
+    return _lines([header(record.extra_columns), *map(cells, rows)])
 
 
 def now() -> str:

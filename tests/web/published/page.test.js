@@ -4,7 +4,7 @@ import test from "node:test";
 
 register("../../support/page_imports.js", import.meta.url);
 const page = (name) => import(`../../../src/strooplab/web/published/page/${name}.js`);
-const { allot, BadAddress, readAddress } = await page("address");
+const { allot, BadAddress, readAddress, readProlific } = await page("address");
 const { thinned } = await page("diary");
 const { localTime } = await page("session_runner");
 const { tagOf } = await page("tags");
@@ -22,11 +22,28 @@ test("an address gives the code, the number and the group, however they are spel
 });
 
 test("a value that would spoil the result is refused before the first trial", () => {
-  const codes = ["{{%25PROLIFIC_PID%25}}", "=1%2B1", "a%09b", "a%C2%A0b", "x".repeat(65)].map((code) => `code=${code}`);
+  const codes = ["{{%25PROLIFIC_PID%25}}", "%SURVEY_CODE%", "[SONA_ID]", "XXXX", "=1%2B1", "a%09b", "a%C2%A0b", "x".repeat(65)].map((code) => `code=${code}`);
   for (const query of [...codes, "number=0", "number=1.5", "group=C"]) {
     assert.throws(() => readAddress(query, study), BadAddress, query);
   }
   assert.throws(() => readAddress("", { ...study, needs_group: true }), /group/);
+});
+
+test("a code in another part of the link is read if that is named, and never ignored", () => {
+  const sona = { ...study, id_parameter: "ID" };
+  assert.deepEqual(readAddress("?id=4711&code=course", sona), { participant: "4711" });
+  assert.throws(() => readAddress("?code=Ann", sona), /ID/);
+  for (const part of ["id", "SONA_ID", "participant_id", "survey_code"]) {
+    assert.throws(() => readAddress(`?${part}=4711`, study), { text: "unread_code" });
+  }
+  assert.deepEqual(readAddress("?id=7&code=Ann", study), { participant: "Ann" });
+  assert.deepEqual(readAddress("?fbclid=7&utm_id=1", study), {});
+});
+
+test("Prolific's parameters are kept, and each must have been filled in", () => {
+  assert.deepEqual(readProlific("?prolific_pid=a&STUDY_ID=b&SESSION_ID=c&x=d"), { PROLIFIC_PID: "a", STUDY_ID: "b", SESSION_ID: "c" });
+  assert.deepEqual(readProlific("?session_id=secret"), {});
+  assert.throws(() => readProlific("?PROLIFIC_PID=a&STUDY_ID={{%STUDY_ID%}}"), /STUDY_ID/);
 });
 
 test("numbers take the deals in turn, and a named group overrules the number's", () => {

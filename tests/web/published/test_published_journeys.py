@@ -119,8 +119,9 @@ def test_a_study_with_all_that_a_protocol_can_ask(devices, tmp_path):
         page.wait_for_selector("#complete")
         code = page.evaluate("navigator.clipboard.readText()")
         page.reload()
+        page.wait_for_selector("#complete")
         with page.context.expect_page() as opened:
-            page.click("#complete")
+            page.keyboard.press("Space")
         assert opened.value.url == f"{host.url}/done?id=A%26B"
     (session,) = collected(tmp_path / "data", code).sessions
     rows, facts = rows_of(session), facts_of(session)
@@ -156,9 +157,9 @@ def test_publishing_again_cuts_nobody_short_and_a_device_can_be_passed_on(device
     visitor.page.reload()
     visitor.finish()
     files = [visitor.save(tmp_path)]
-    visitor.page.on("dialog", lambda dialog: dialog.accept())
+    visitor.page.click("#again")
     with visitor.page.expect_navigation():
-        visitor.page.click("#again")
+        visitor.page.click("#yes")
     visitor.finish()
     done = collected(tmp_path / "data", *files, visitor.save(tmp_path))
     assert len(visitor.given) == 8

@@ -1,6 +1,5 @@
 """Collects the results of published pages among dropped files, into a folder or a diary."""
 
-import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +17,7 @@ from strooplab.store.diary.folder import daily_folder
 from strooplab.store.sessions import Store
 from strooplab.store.standing import about_own_tasks
 from strooplab.web.published.inbox import entries
+from strooplab.web.published.result import heading_of
 
 
 def taken_in(
@@ -63,17 +63,18 @@ def taken_in(
 
 def _survey(paths: Sequence[Path]) -> tuple[int, dict[str, list[tuple[str, str]]]]:
     """How many results there are, damaged ones included, and each device's daily tests."""
-    found = [(entry.code, entry.file) for entry in entries(paths) if entry.code]
+    count = 0
     devices: dict[str, list[tuple[str, str]]] = {}  # each test's name on the device, and its file
-    for code, file in found:
-        with suppress(StrooplabError, ValueError, AttributeError):  # collecting names the fault
-            result = json.loads(code.unpacked())
-            devices.setdefault(str(result.get("diary") or ""), []).append(
-                (str(result.get("participant")), file)
-            )
+    for entry in entries(paths):
+        count += entry.code is not None
+        with suppress(StrooplabError):  # collecting names the fault
+            if entry.code and (heading := heading_of(entry.code.unpacked())):
+                devices.setdefault(heading.diary or "", []).append(
+                    (heading.participant, entry.file)
+                )
     if "" in devices and len(devices) > 1:
         raise failure("home.daily_and_other")
-    return len(found), {} if "" in devices else devices
+    return count, {} if "" in devices else devices
 
 
 def _whose(devices: Mapping[str, Sequence[tuple[str, str]]]) -> Json:
@@ -109,6 +110,5 @@ def _collect(line: JobLine, request: CollectRequest) -> None:
     stored = Store(request.out).sessions() if request.out and new else []
     for warning in (*done.warnings, *about_own_tasks(s for s in stored if s.path in new)):
         line.warn(warning)
-    line.tell(
-        collected={"count": len(done.sessions), "repeats": done.repeats, "damaged": done.damaged}
-    )
+    counts = {"count": len(done.sessions), "extended": len(done.extended), "repeats": done.repeats}
+    line.tell(collected={**counts, "unfinished": done.unfinished, "damaged": done.damaged})

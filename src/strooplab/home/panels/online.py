@@ -15,6 +15,7 @@ from strooplab.home.panels.protocols import protocol_named
 from strooplab.home.panels.study import study_language
 from strooplab.home.panels.teach import LessonTask, task_target
 from strooplab.home.worker import JobLine
+from strooplab.store.writer import file_part
 from strooplab.web.common.browser_limits import shortening
 from strooplab.web.common.guards import Upload
 
@@ -23,6 +24,8 @@ class PageForm(Upload):
     language: ShortText
     note: str = Field(default="", max_length=2000)
     completion_url: str = Field(default="", max_length=2000)
+    id_parameter: str = Field(default="", max_length=200)
+    jatos: bool = False
 
 
 class HomeworkForm(PageForm):
@@ -62,8 +65,14 @@ def _start(home: Home, lane: str, choice: StudyChoice, form: PageForm) -> Json:
 def _publish(line: JobLine, choice: StudyChoice, form: PageForm, out: Path) -> Json:
     from strooplab.app.publish import PublishRequest, publish
 
-    url = form.completion_url.strip()
-    request = PublishRequest(study=choice, out=out / "site", note=form.note, completion_url=url)
+    name = f"{file_part(Path(choice.require_target()).stem)}.jzip" if form.jatos else "site"
+    request = PublishRequest(
+        study=choice,
+        out=out / name,
+        note=form.note,
+        completion_url=form.completion_url.strip(),
+        id_parameter=form.id_parameter.strip(),
+    )
     done = publish(request, progress=line.progress)
     for warning in done.warnings:
         line.warn(warning)
@@ -73,7 +82,8 @@ def _publish(line: JobLine, choice: StudyChoice, form: PageForm, out: Path) -> J
     return {
         "link": report_folders.link(out, path),
         "name": path.name,
-        "balanced_after": done.balanced_after,
+        "jatos": form.jatos,
+        "advice": done.advice,
     }
 
 

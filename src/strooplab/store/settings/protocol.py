@@ -46,6 +46,7 @@ HexColour = Annotated[str, AfterValidator(_hex_colour)]
 Name = Annotated[str, Field(pattern=r"^\w[\w .-]{0,59}$")]
 GroupName = Annotated[Level, Field(min_length=1)]
 Word = Annotated[str, Field(pattern=r"^\w[\w '’-]{0,19}$")]
+Pixels = Annotated[Count, Field(ge=0, le=4000)]
 ColourName = Annotated[str, AfterValidator(_colour_name)]
 
 
@@ -128,6 +129,7 @@ class Protocol(Design):
     questions: Annotated[tuple[AnyQuestion, ...], FREE] = Field(default=(), max_length=30)
     colour_check: Annotated[bool, FREE] = False
     show_result: Annotated[bool, FREE] = True
+    min_screen_px: Annotated[tuple[Pixels, Pixels] | None, FREE, unless_it_is(None)] = None
     colours: Annotated[dict[ColourName, HexColour], SETUP] = {}
     words: Annotated[dict[ColourName, Word], TASK] = {}
     unrelated_words: Annotated[tuple[Word, ...], TASK] = Field(default=(), max_length=100)

@@ -16,15 +16,19 @@ from strooplab.experiments.design.display_contexts import check_drawable
 from strooplab.experiments.design.study import Study, load_study, restored, stored
 from strooplab.stimuli.language import Language, languages, load_language
 from strooplab.stimuli.task_titles import labels_of, task_titles
-from strooplab.store.record import SessionRecord
+from strooplab.store.record import JsonTable, SessionRecord
 from strooplab.store.row import GROUP
-from strooplab.text.messages import Option, message
+from strooplab.store.settings.protocol import Protocol
+from strooplab.store.settings.trial_settings import Design
+from strooplab.text.messages import Option, Quoted, listed, message
 from strooplab.web.common.browser_limits import for_browsers, shortening
 
 MOST_TASKS = 10  # in a lesson; the first sheet of the class pack has a column for each
 MOST_GROUPS = 4
 # What a task that is picked on the spot takes over from the first.
 _CARRIED = {"language", "wording", "palette", "background", "font", "show_result"}
+# What the first of several tasks in one study settles for all of them.
+_ASKED_ONCE = {"consent", "questions", "colour_check", "show_result", "wording", "min_screen_px"}
 
 
 def split_words(task: str) -> tuple[str, str]:
@@ -72,7 +76,6 @@ def in_groups(studies: Sequence[Study]) -> Study:
     """One study in which each group takes one of these, with the comparison planned."""
     if not 2 <= len(studies) <= MOST_GROUPS:
         raise failure("classroom.group_count", option=Option("groups"), most=MOST_GROUPS)
-    apart: list[Study] = []
     for study in studies:
         if len(study.tasks) > 1 or study.protocol.groups:
             raise failure(
@@ -80,24 +83,54 @@ def in_groups(studies: Sequence[Study]) -> Study:
                 message("classroom.leave_out_groups", option=Option("groups")),
                 name=study.name,
             )
-        apart.append(named_apart(study, apart))
-    each, groups = list(map(stored, apart)), list(ascii_uppercase[: len(apart)])
-    protocols = [design["protocol"] for design in each]
-    protocol = protocols[0] | {
-        "groups": groups,
-        "part": [p["part"][0] | {"group": g} for p, g in zip(protocols, groups, strict=True)],
-        "item_tables": {k: v for p in protocols for k, v in p.get("item_tables", {}).items()},
-        "steps": [
-            step | {"group": group, "after": place + step["after"]}
-            for place, (own, group) in enumerate(zip(protocols, groups, strict=True))
-            for step in own.get("steps", ())
-        ],
-        "analysis": _between_groups(apart),
-    }
-    variants = [design["variants"][0] for design in each]
+    apart, groups = _all_apart(studies), list(ascii_uppercase[: len(studies)])
     name = "-".join([*(study.name for study in apart), "groups"])
+    keys = {"groups": groups, "analysis": _between_groups(apart)}
+    return _as_one(name, apart, keys, [{"group": group} for group in groups])
+
+
+def in_turn(studies: Sequence[Study]) -> Study:
+    """One study in which everyone takes all of these, one after another."""
+    first, *later = apart = _all_apart(studies)
+    for study in later:
+        own, usual = study.protocol, Protocol.model_fields
+        unlike = [
+            key
+            for key in usual.keys()
+            - {*Design.model_fields, "part", "item_tables", "steps", "title"}
+            if getattr(own, key) != getattr(first.protocol, key)
+            if key not in _ASKED_ONCE or getattr(own, key) != usual[key].default
+        ]
+        if unlike:
+            keys = listed(map(Quoted, sorted(unlike)))
+            raise failure("classroom.unlike_tasks", first=first.name, later=study.name, keys=keys)
+    name = "-".join(study.name for study in apart)
+    return _as_one(name, apart, {}, [{}] * len(apart)) if later else first
+
+
+def _all_apart(studies: Sequence[Study]) -> list[Study]:
+    apart: list[Study] = []
+    for study in studies:
+        apart.append(named_apart(study, apart))
+    return apart
+
+
+def _as_one(
+    name: str, studies: Sequence[Study], keys: JsonTable, marks: Sequence[JsonTable]
+) -> Study:
+    """The first one's protocol with `keys`, and everyone's parts with their study's `marks`."""
+    each = list(map(stored, studies))
+    protocol = each[0]["protocol"] | keys | {"part": [], "item_tables": {}, "steps": []}
+    for own, mark in zip((design["protocol"] for design in each), marks, strict=True):
+        before = len(protocol["part"])
+        protocol["steps"] += [
+            s | mark | {"after": before + s["after"]} for s in own.get("steps", ())
+        ]
+        protocol["part"] += [part | mark for part in own["part"]]
+        protocol["item_tables"] |= own.get("item_tables", {})
+    variants = [variant for design in each for variant in design["variants"]]
     whole = restored({"study": name, "protocol": protocol, "variants": variants}, name)
-    if [task.rows for task in whole.tasks] != [study.tasks[0].rows for study in apart]:
+    if [task.rows for task in whole.tasks] != [t.rows for study in studies for t in study.tasks]:
         raise failure("classroom.same_table_name")
     check_drawable(whole)
     return replace(whole, warnings=tuple(text for study in studies for text in study.warnings))

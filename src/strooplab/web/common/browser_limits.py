@@ -37,6 +37,7 @@ def for_browsers(study: Study, *, in_class: bool = True) -> tuple[Study, list[Te
     designs = [task.design for task in study.tasks]
     warnings = {
         "browser.no_screen": protocol.screen,
+        "browser.any_screen": in_class and protocol.min_screen_px,
         "browser.keyboard_only": any(design.input == "keyboard" for design in designs),
         "browser.legend_stays": any(
             design.legend in ("practice", "none") and design.input == "any" for design in designs

@@ -17,6 +17,7 @@ from strooplab.text.messages import message
 
 FORMAT = 1
 CELL_CHARACTERS = 32_767  # Excel cuts a longer text short
+FORM_CHARACTERS = 4000  # of an answer in Microsoft Forms
 MOST_UNPACKED_BYTES = 20_000_000
 
 # HTML tags and entities, and the escapes of JSON, addresses and mail.

@@ -1,12 +1,12 @@
-"""Looks for results in what was handed in: files, folders, ZIP files, mails and forms' tables."""
+"""Looks for results in what was handed in: files, folders, ZIP files, mails, tables and exports."""
 
 import email
 import email.policy
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from strooplab.data.readers.core.archives import Scratch
@@ -15,6 +15,14 @@ from strooplab.errors import StrooplabError, failure
 from strooplab.text.decoding import decode
 from strooplab.text.messages import Message, Text, joined, message
 from strooplab.web.published.codes import FoundCode, find_codes, has_code
+from strooplab.web.published.jatos_export import (
+    MARK,
+    SentLines,
+    SentSession,
+    holds_sent_lines,
+    is_beside_results,
+    lines_of,
+)
 
 MOST_FILE_BYTES = 100_000_000
 MOST_CODES = 50_000
@@ -25,48 +33,65 @@ _NO_RESULT = message("published.no_result")
 
 @dataclass(frozen=True)
 class Entry:
-    """A code, or something that should have held one."""
+    """A result in any of its forms, or something that should have held one."""
 
     place: Place
-    code: FoundCode | None = None
+    code: FoundCode | SentSession | None = None  # each has `unpacked`, which gives the JSON
     fault: Text = _NO_RESULT
     stray: bool = False  # it merely lies among the results, and may never have been one
     file: str = ""  # the name of the file that holds it
 
 
-def entries(paths: Iterable[Path], pasted: str = "") -> list[Entry]:
-    found: list[Entry] = []
-    with Scratch() as scratch:
-        sources = [_Search(scratch).path(path, path, named=True) for path in paths]
-        if pasted:
-            place = message("published.pasted")
-            sources.append(_or_none(_in_text(pasted, place), place, True))
-        for source in sources:
-            for entry in source:
-                if len(found) == MOST_CODES:
-                    raise failure("published.many_results", most=MOST_CODES)
-                found.append(entry)
-    return found
+def entries(paths: Iterable[Path], pasted: str = "") -> Iterator[Entry]:
+    """One at a time. Sessions from JATOS come last, since each may lie in several files."""
+    with Scratch() as scratch, closing(SentLines()) as sent:
+        search = _Search(scratch, sent)
+        found = chain(
+            chain.from_iterable(search.path(path, path, named=True) for path in paths),
+            search.pasted(pasted),
+            (Entry(_labelled(each.file, each.participant), each) for each in sent.sessions()),
+        )
+        for count, entry in enumerate(found, 1):
+            if count > MOST_CODES:
+                raise failure("published.many_results", most=MOST_CODES)
+            yield entry
 
 
 @dataclass(frozen=True)
 class _Search:
     scratch: Scratch
+    sent: SentLines
     level: int = 0
 
     def path(self, path: Path, place: Path, *, named: bool) -> Iterator[Entry]:
-        if path.is_dir():
-            return _or_none(self._folder(path, place), place, named)
         try:
-            return _or_none(
-                [replace(e, file=e.file or path.name) for e in self._file(path, place)],
-                place,
-                named,
-            )
+            if path.is_dir():
+                yield from self._or_none(lambda: self._folder(path, place), place, named)
+                return
+            for entry in self._or_none(lambda: self._file(path, place), place, named):
+                # An export also has metadata, empty runs, and the data of any other components.
+                if not (entry.stray and entry.place == place and is_beside_results(place)):
+                    yield replace(entry, file=entry.file or path.name)
         except StrooplabError as error:
-            return iter([Entry(place, fault=error.message)])
+            yield Entry(place, fault=error.message)
         except OSError as error:
-            return iter([Entry(place, fault=error.strerror or str(error))])
+            yield Entry(place, fault=error.strerror or str(error))
+
+    def pasted(self, text: str) -> Iterator[Entry]:
+        place = message("published.pasted")
+        return self._or_none(lambda: self._text(text, place), place, True) if text else iter(())
+
+    def _or_none(
+        self, find: Callable[[], Iterable[Entry]], place: Place, named: bool
+    ) -> Iterator[Entry]:
+        lines, is_empty = self.sent.count, True
+        for entry in find():
+            is_empty = False
+            yield entry
+        if is_empty and lines == self.sent.count:
+            is_metadata = isinstance(place, Path) and is_beside_results(place) and named
+            fault = message("published.no_jatos_data") if is_metadata else _NO_RESULT
+            yield Entry(place, fault=fault, stray=not named)
 
     def _folder(self, folder: Path, place: Path) -> Iterator[Entry]:
         for path in sorted(folder.rglob("*")):
@@ -78,11 +103,17 @@ class _Search:
     def _file(self, path: Path, place: Path) -> Iterable[Entry]:
         if path.exists() and not path.is_file():
             raise failure("published.no_ordinary_file")
-        if path.stat().st_size > MOST_FILE_BYTES:
+        suffix, size = path.suffix.lower(), path.stat().st_size
+        with path.open("rb") as file:
+            zipped = file.read(4) == b"PK\x03\x04"
+            if zipped and suffix in (".zip", ".jrzip"):
+                return self._archive(path, place)
+            if size and not zipped and holds_sent_lines(file):
+                return self._sent(lines_of(file), place)
+        if size > MOST_FILE_BYTES:
             raise failure("published.large_file", most=MOST_FILE_BYTES // 10**6)
-        data, suffix = path.read_bytes(), path.suffix.lower()
-        zipped = data.startswith(b"PK\x03\x04")
-        if zipped and (b"xl/workbook." in data and suffix != ".zip"):
+        data = path.read_bytes()
+        if zipped and b"xl/workbook." in data:
             sheets = workbook_rows(data)
             names = {t: _within(place, t) if len(sheets) > 1 else place for t in sheets}
             return [e for title, grid in sheets.items() for e in _in_table(grid, names[title])]
@@ -97,21 +128,30 @@ class _Search:
         text = decode(data).text
         if suffix in (".csv", ".tsv") and has_code(text):
             return _in_table(text_rows(text, _tidiness), place)
+        return self._text(text, place)
+
+    def _text(self, text: str, place: Place) -> list[Entry]:
+        if MARK.decode() in text:
+            lines = text.encode(errors="replace").splitlines()
+            text = b"\n".join(b"" if MARK in line else line for line in lines).decode()
+            return self._sent(lines, place) + _in_text(text, place)
         return _in_text(text, place)
+
+    def _sent(self, lines: Iterable[bytes], place: Place) -> list[Entry]:
+        """Keeps the lines for later. A file that has damaged ones is named once."""
+        if faults := self.sent.add(lines, place):
+            line, fault = faults
+            return [Entry(_within(place, message("published.line", line=str(line))), fault=fault)]
+        return []
 
     def _archive(self, path: Path, place: Path) -> Iterable[Entry]:
         if self.level == _MOST_LEVELS:
             raise failure("published.deep_zip")
         folder = self.scratch.unzip(path, bool)
-        found = list(_Search(self.scratch, self.level + 1)._folder(folder, place))
+        found = replace(self, level=self.level + 1)._folder(folder, place)
         # A document from Word or LibreOffice is a ZIP file too, and most of its parts are no text.
         is_document = path.suffix.lower() in (".docx", ".odt", ".ods")
         return [Entry(place, e.code) for e in found if e.code] if is_document else found
-
-
-def _or_none(found: Iterable[Entry], place: Place, named: bool) -> Iterator[Entry]:
-    found = list(found)
-    return iter(found or [Entry(place, stray=not named)])
 
 
 def _is_collected(path: Path) -> bool:
@@ -152,12 +192,17 @@ def _in_table(grid: Rows, place: Place) -> Iterator[Entry]:
             yield Entry(_labelled(_within(place, row), code.before), code)
     columns = Counter(i for cells in grid for i, cell in enumerate(cells) if has_code(cell))
     for column, _ in columns.most_common(1):
-        answered = [
-            (row_place(i), r) for i, r in enumerate(grid) if "".join(r[column : column + 1])
-        ]
-        for row, cells in answered[1:]:  # the first is the header
-            if not any(map(has_code, cells)):
-                yield Entry(_labelled(_within(place, row), " ".join(cells)), stray=True)
+        answered = [i for i, cells in enumerate(grid) if "".join(cells[column : column + 1])]
+        for i in answered[_header_rows([grid[i] for i in answered[:3]]) :]:
+            if not any(map(has_code, grid[i])):
+                yield Entry(_labelled(_within(place, row_place(i)), " ".join(grid[i])), stray=True)
+
+
+def _header_rows(first: Rows) -> int:
+    """Qualtrics has the questions' texts under their names and, in a CSV file, then their IDs."""
+    if any(cell.startswith('{"ImportId"') for cell in first[-1]):
+        return len(first)
+    return 2 if {"ResponseId", "StartDate"}.intersection(first[0]) else 1
 
 
 def _within(place: Place, part: Text) -> Message:

@@ -31,12 +31,16 @@ SCREEN_KINDS = {
 }
 
 
-def layout(deals: Deals, screen_kind: ScreenKind) -> Json:
-    """A scene is given by its place in `book`. `displays` and `deals` are in the deals' order."""
+def layout(deals: Deals, screen_kind: ScreenKind, *, sends: bool = False) -> Json:
+    """A scene is given by its place in `book`. `displays` and `deals` are in the deals' order.
+
+    The welcome says whether the page `sends` its answers to a server.
+    """
     protocol, scenes = deals.study.protocol, _Scenes(screen_kind)
     context, book = browser_context(protocol, screen_kind), scenes.book
     prompts = [questions.prompt_of(context, question) for question in protocol.questions]
-    title, text = context.say("published.welcome"), context.say("published.welcome_text")
+    title = context.say("published.welcome")
+    text = context.say("published.welcome_sent" if sends else "published.welcome_text")
     return {
         "welcome": book.add(page(context, "welcome", title, text)),
         "blank": book.add(context.scene("panel")),

@@ -8,6 +8,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
@@ -31,6 +32,7 @@ from strooplab.web.common.finished_trials import Device, Moment, TimedAnswer, an
 from strooplab.web.common.guards import Upload
 
 _NAMED_PARTS = ("word", "colour", "rule", "die_colour", "action", "action_colour")
+_MOST_TRIES = 20  # of one block against the clock
 _FORMULA = re.compile(r"\s*[=+@-](?![0-9.]*$)")
 
 
@@ -44,6 +46,8 @@ def _dated(text: str) -> str:
 Dated = Annotated[str, Field(max_length=40), AfterValidator(_dated)]
 Short = Annotated[str, Field(max_length=1000)]
 Token = Annotated[str, Field(pattern=r"^[0-9a-f]{8,32}$")]
+Phase = Literal["practice", "test"]
+LinkValue = Annotated[str, Field(pattern=r"^\w[\w .-]{0,63}$")]
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 
 
@@ -85,7 +89,7 @@ class ShownStimulus(Upload):
 class TrialColumns(Upload):
     """A list for each fact about the trials, and times as differences, since that packs best."""
 
-    stimulus: list[ShownStimulus] = Field(min_length=1)
+    stimulus: list[ShownStimulus]
     answer: list[str]
     input: list[str]
     timestamp: list[str]
@@ -136,14 +140,22 @@ class EndedStep(Upload):
     seconds: float = Field(ge=0)
 
 
-class HandedIn(Upload):
+class ResultHeading(Upload):
+    """Whose a result is and when it began, which is read before anything is scored."""
+
     id: Token  # of this session, drawn by the page
-    page: Token
-    published_with: Short  # the version of strooplab
     participant: Short
-    from_address: list[Literal["participant", "number", "group"]]  # the rest was drawn
     diary: Token | None = None  # of the device on which a daily test was taken
     session: Dated
+
+
+class HandedIn(ResultHeading):
+    page: Token
+    published_with: Short  # the version of strooplab
+    from_address: list[Literal["participant", "number", "group"]]  # the rest was drawn
+    link: dict[Literal["PROLIFIC_PID", "STUDY_ID", "SESSION_ID"], LinkValue] = Field(default={})
+    server: Literal["jatos"] | None = None  # to which the page sent it as it went on
+    claimed: bool = False  # its number, from that server
     device: Device
     consented: Dated | None = None
     answers: dict[Short, Short] | None = None
@@ -154,7 +166,7 @@ class HandedIn(Upload):
     tags: list[Short] = Field(default=[], max_length=100)
     study: dict[str, Any]
     dealt: DealtKeys
-    blocks: list[tuple[Count, Literal["practice", "test"], Count]]  # part, phase and trials done
+    blocks: list[tuple[Count, Phase, Count]]  # part, phase and trials done
     cut: list[Count] = Field(default=[])  # the places among them of tries that were interrupted
     trials: TrialColumns
 
@@ -166,17 +178,44 @@ class ScoredResult:
     rows: list[Row]
 
     @property
-    def finished(self) -> bool:
-        own, study = self.handed_in, self.study
-        done = Counter[int]()
+    def _has_every_trial(self) -> bool:
+        own, done = self.handed_in, Counter[int]()
         for place, (part, phase, size) in enumerate(own.blocks):
             done[part] += size if phase == "test" and place not in own.cut else 0
-        steps = [step for step in study.protocol.steps if step.group in (None, own.dealt.group)]
-        return len(own.steps) >= len(steps) and all(
+        return all(
             done[part] >= (1 if task.design.time_limit_s else task.design.trials)
-            for part, task in enumerate(study.tasks)
+            for part, task in enumerate(self.study.tasks)
             if task.design.group in (None, own.dealt.group)
         )
+
+    @property
+    def finished(self) -> bool:
+        own = self.handed_in
+        steps = [s for s in self.study.protocol.steps if s.group in (None, own.dealt.group)]
+        return len(own.steps) >= len(steps) and self._has_every_trial
+
+    @property
+    def progress(self) -> int:
+        """A count that is greater for each later state of one session."""
+        own = self.handed_in
+        lists = (self.rows, own.answers or (), own.steps, own.colour_check or (), own.resumes)
+        return sum(map(len, lists)) + len(own.blocks) - len(own.cut)
+
+    def _reach(self) -> dict[str, object]:
+        """How long it took and, if it is unfinished, where it stopped."""
+        own, began = self.handed_in, datetime.fromisoformat(self.handed_in.session)
+        seconds = [(datetime.fromisoformat(step.at) - began).total_seconds() for step in own.steps]
+        last = self.rows[-1] if self.rows else None
+        seconds.append((last.onset_ms or 0) / 1000 if last else 0)
+        reach: dict[str, object] = {
+            "minutes": round(max(seconds) / 60, 1),
+            "progress": self.progress,
+        }
+        if self.finished:
+            return reach
+        if last and not self._has_every_trial:
+            return reach | {"stage": last.phase, "variant": last.variant}
+        return reach | {"stage": "end" if last else "start"}
 
     def _tries(self) -> Iterator[TimedTry]:
         start = 0
@@ -213,7 +252,12 @@ class ScoredResult:
                 include={"device", "consented", "answers", "steps", "resumes"},
                 exclude_defaults=True,
             ),
-            "handed_in": {**own.model_dump(include=origin), "trials": self.digest},
+            "handed_in": {
+                **own.model_dump(include=origin),
+                **own.model_dump(include={"link", "server", "claimed"}, exclude_defaults=True),
+                "trials": self.digest,
+                **self._reach(),
+            },
         }
         if tries := [each.model_dump() for each in self._tries()]:
             keys["timed"] = tries
@@ -221,19 +265,17 @@ class ScoredResult:
             keys["colour_check"] = colour_verdict(own.colour_check)
         if own.diary:  # each device is a setup of its own in the trend
             keys["machine"] = {"id": own.diary[:8]}
-        return new_record(Identity(self.rows[0].participant, own.session, BROWSER), keys)
+        return new_record(_identity(own), keys)
 
 
-def scored(content: bytes) -> ScoredResult:
-    """The result in this JSON, with every answer judged. The message of a refusal says why."""
+def _identity(handed_in: HandedIn) -> Identity:
+    return Identity(checked_name(handed_in.participant), handed_in.session, BROWSER)
+
+
+@contextmanager
+def _naming_the_fault() -> Iterator[None]:
     try:
-        handed_in = HandedIn.model_validate_json(content)
-        study = restored(handed_in.study, "its study")
-        if not isinstance(study.name, str):
-            raise TypeError
-        who = Identity(checked_name(handed_in.participant), handed_in.session, BROWSER)
-        _check_answers(handed_in, study)
-        return ScoredResult(handed_in, study, list(_rows(handed_in, study, who)))
+        yield
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))[:80]
@@ -242,6 +284,37 @@ def scored(content: bytes) -> ScoredResult:
         ) from None
     except (LookupError, TypeError, ValueError):
         raise failure("published.other_study") from None
+
+
+def heading_of(content: bytes) -> ResultHeading:
+    with _naming_the_fault():
+        return ResultHeading.model_validate_json(content, extra="ignore")
+
+
+def scored(content: bytes) -> ScoredResult:
+    """The result in this JSON, with every answer judged. The message of a refusal says why."""
+    with _naming_the_fault():
+        handed_in = HandedIn.model_validate_json(content)
+        study = restored(handed_in.study, "its study")
+        if not isinstance(study.name, str) or not (handed_in.trials.stimulus or handed_in.server):
+            raise TypeError
+        _check_answers(handed_in, study)
+        _check_length(handed_in, study)
+        return ScoredResult(handed_in, study, list(_rows(handed_in, study, _identity(handed_in))))
+
+
+def _check_length(handed_in: HandedIn, study: Study) -> None:
+    """No block has far more trials than its task, and none is of another group's task."""
+    done: Counter[tuple[int, Phase]] = Counter()
+    for part, phase, size in handed_in.blocks:
+        done[part, phase] += size
+    for (part, phase), trials in done.items():
+        design = study.tasks[part].design
+        due = design.trials if phase == "test" else design.practice * design.practice_rounds
+        due = due if design.group in (None, handed_in.dealt.group) else 0
+        is_timed = design.time_limit_s if phase == "test" else design.practice_s
+        if trials > due * (_MOST_TRIES if is_timed else 2):
+            raise failure("published.many_trials", trials=trials, due=due)
 
 
 def _check_answers(handed_in: HandedIn, study: Study) -> None:

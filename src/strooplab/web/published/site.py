@@ -29,7 +29,7 @@ from strooplab.web.published.layouts import SCREEN_KINDS, layout
 PAGE = Path(__file__).with_name("page")
 INDEX = "index.html"
 GENERATOR = "strooplab publish"
-_BYTES_PER_ANSWER = 9  # once packed, with its times
+_BYTES_PER_ANSWER = 11  # once packed, with its times
 _ICON_PX = (192, 512)
 
 
@@ -43,6 +43,8 @@ class DiarySettings:
 class PageSettings:
     sync_patch: bool = False
     completion_url: str = ""
+    id_parameter: str = ""
+    jatos: bool = False  # it sends its answers to the JATOS server that it comes from
     note: str = ""  # on where to hand in
     diary: DiarySettings | None = None  # for the daily test
 
@@ -54,7 +56,7 @@ def site_files(
     context = base_context(deals.study.protocol)
     contents, letters = {"study": _json(study_json(deals, settings))}, set("0123456789")
     for done, (name, screen_kind) in enumerate(SCREEN_KINDS.items(), 1):
-        scenes = layout(deals, screen_kind)
+        scenes = layout(deals, screen_kind, sends=settings.jatos)
         letters.update(*(part.get("text", "") for part in scenes["book"]["parts"]))
         contents[name] = _json(scenes)
         progress(done, len(SCREEN_KINDS))
@@ -69,6 +71,8 @@ def site_files(
         language=context.language.code,
         t=context.language.texts,
         diary=settings.diary,
+        jatos=settings.jatos,
+        full_screen_key=context.key_label(_full_screen_key(deals.study)),
         note=settings.note,
         completion_host=urlsplit(settings.completion_url).hostname,
         styles="".join(path.read_text("utf-8") for path in styles),
@@ -82,14 +86,23 @@ def site_files(
     return _installable(files, context) if settings.diary else files
 
 
+def is_ours(path: Path) -> bool:
+    with path.open("rb") as file:
+        return f'content="{GENERATOR}"'.encode() in file.read(1000)
+
+
 def code_characters(deals: Deals) -> int:
-    """About how long the code of a result is."""
-    deal = deals.deals[0]
-    blocks = zip(deal.blocks, deal.displays, strict=True)
-    played = [i for block, own in blocks if block.phase == "test" or block.number == 1 for i in own]
-    stimuli = [deals.displays[i].stimulus_json() for i in played]
+    """About the most characters in a code: with every round of practice, and all that is dealt."""
+    longest = max(deals.deals, key=lambda deal: sum(map(len, deal.displays)))
+    stimuli = [deals.displays[i].stimulus_json() for block in longest.displays for i in block]
     packed = len(gzip.compress(_json([public_study(deals.study), stimuli])))
-    return round((packed + 400 + _BYTES_PER_ANSWER * len(played)) * 8 // 5, -2)
+    return round((packed + 600 + _BYTES_PER_ANSWER * len(stimuli)) * 8 // 5, -2)
+
+
+def _full_screen_key(study: Study) -> str:
+    """An answer key, so that nobody needs any other: F if it is one, or if Space is the only."""
+    keys = [key for task in study.tasks for key in task.design.keys if key != "space"]
+    return keys[0] if keys and "f" not in keys else "f"
 
 
 def public_study(study: Study) -> Json:
@@ -124,6 +137,12 @@ def study_json(deals: Deals, settings: PageSettings) -> Json:
         "show_result": protocol.show_result,
         "sync_patch": settings.sync_patch,
         "completion_url": settings.completion_url,
+        "id_parameter": settings.id_parameter,
+        "jatos": settings.jatos,
+        "sessions": protocol.sessions,
+        "needs_keyboard": any(task.design.input == "keyboard" for task in study.tasks),
+        "min_screen_px": protocol.min_screen_px,
+        "full_screen_key": _full_screen_key(study),
         "diary": settings.diary and vars(settings.diary),
         "language": context.language.code,
         "animals": context.say("classroom.animals").split(),

@@ -52,7 +52,9 @@ export function whose({ count, phones, people, me }, job, answer) {
 export const diaryLinks = (names) =>
   row(names.map((name) => el("a", { class: "button main", key: `diary:${name}`, href: `#track/${encodeURIComponent(name)}` }, `${t("collect.to_diary")}: ${name}`)));
 
-export const tally = ({ count, repeats, damaged }) => [
-  good([t("collect.done", { count }), repeats > 0 && t("collect.repeats", { count: repeats })].filter(Boolean).join(" ")),
+const counted = (counts) => Object.entries(counts).filter(([, count]) => count > 0).map(([name, count]) => t(`collect.${name}`, { count }));
+
+export const tally = ({ count, extended, unfinished, repeats, damaged }) => [
+  good([t("collect.done", { count }), ...counted({ extended, unfinished, repeats })].join(" ")),
   damaged.length > 0 && el("div", { class: "fault" }, el("b", {}, t("collect.damaged", { count: damaged.length })), damaged.map(detail)),
 ];

@@ -18,7 +18,7 @@ let studies = [];
 let study = null;
 const next = { study: "", language: null, group: null };
 const expected = { plant: "" };
-const online = { note: "", completion_url: "" };
+const online = { note: "", completion_url: "", id_parameter: "" };
 
 export async function load(name) {
   const found = await (name ? ask("study/details", { study: name }) : ask("study/list"));
@@ -180,6 +180,7 @@ function onlineForm() {
     !study.language && row(select(t("online.language"), chosen, "language", languageOptions(), () => (next.language = chosen.language))),
     textField(t("online.note"), online, "note", { maxLength: 2000 }),
     textField(t("online.completion"), online, "completion_url", { maxLength: 2000 }),
+    textField(t("online.id_parameter"), online, "id_parameter"),
   ];
   return publishing("study", "online", fields, () => ({ ...online, ...chosen, study: study.key }), mine);
 }

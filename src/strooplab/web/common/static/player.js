@@ -4,6 +4,8 @@ import { Fitted } from "./fitted.js";
 import { Scoreboard } from "./scoreboard.js";
 import { runTrial } from "./trial.js";
 
+const AWAY = ["page-hidden", "focus-lost"];
+
 export class Player {
   /**
    * `view` is the page around the stage, with screenKind() and running(on). `session` has:
@@ -40,7 +42,7 @@ export class Player {
   async byCount(fitted) {
     while (this.done < fitted.value.trials.length) {
       if ((await this.trial(fitted)) || this.done === fitted.value.trials.length) continue;
-      // Without this pause, a locked phone would miss trial after trial.
+      // Without this pause, a locked phone or a window in the background would miss trial after trial.
       this.view.running(false);
       await fitted.read(this.stage, ({ paused }) => [paused]);
       this.flags.push("resumed");
@@ -68,14 +70,15 @@ export class Player {
     const done = !fitted.turned && (await runTrial(stage, trial, this.gapBegan, batch.call_ms, batch.late_call, { due, ends: board?.ends }));
     if (!done) {
       const timeIsUp = Boolean(board?.isOver) && !stage.wasHidden;
-      this.flags.push(...stage.faults().filter((flag) => !stage.deviceFaults.includes(flag)));
+      // The trial comes again once the focus is back.
+      this.flags.push(...stage.faults().filter((flag) => ![...stage.deviceFaults, "focus-lost"].includes(flag)));
       return timeIsUp;
     }
     const { record } = done;
     if (trial.points) board.add(trial.points[record.answer][Number(record.call_ms !== null)]);
     this.keep(record, batch.start + this.done++);
     [this.gapBegan, this.due] = [done.ended, trial.interval_ms ? (due ?? record.planned_onset_ms) + trial.interval_ms : null];
-    if (done.escaped || record.flags.includes("page-hidden")) return false;
+    if (done.escaped || record.flags.some((flag) => AWAY.includes(flag))) return false;
     this.gapBegan = (await this.feedback(fitted, this.done - 1, record)) ?? this.gapBegan;
     return true;
   }

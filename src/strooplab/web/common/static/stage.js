@@ -27,6 +27,8 @@ export class Stage {
     this.held = new Set();
     this.presses = [];
     this.disturbances = new Set();
+    /** Whether another window, or the page around this frame, has the keyboard. */
+    this.blurred = false;
     this.wake = this.interrupt = this.onPress = () => {};
 
     this.stamps.beat(this.now());
@@ -51,8 +53,10 @@ export class Stage {
     element.addEventListener("contextmenu", (event) => event.preventDefault());
     addEventListener("blur", () => {
       this.held.clear();
+      this.blurred = true;
       this.disturbances.add("focus-lost");
     });
+    addEventListener("focus", () => (this.blurred = false));
     document.addEventListener("visibilitychange", () => {
       this.disturbances.add("page-hidden");
       this.interrupt(null);
@@ -73,6 +77,7 @@ export class Stage {
   }
 
   add(press) {
+    this.blurred = false; // a touch need not give the focus back
     this.presses = [...this.presses.slice(1 - MOST_QUEUED), press];
     this.wake();
     this.onPress(press);
@@ -87,6 +92,11 @@ export class Stage {
     return document.hidden || this.disturbances.has("page-hidden");
   }
 
+  /** The same for the focus. */
+  get wasBlurred() {
+    return this.blurred || this.disturbances.has("focus-lost");
+  }
+
   get frameMs() {
     return this.frames.ms;
   }
@@ -98,7 +108,9 @@ export class Stage {
 
   /** The device's faults, and flags for what has disturbed the timing since the last call. */
   faults() {
-    const flags = [...this.deviceFaults, ...this.disturbances, ...(document.hidden ? ["page-hidden"] : [])];
+    const flags = [...this.deviceFaults, ...this.disturbances];
+    if (document.hidden) flags.push("page-hidden");
+    else if (this.blurred) flags.push("focus-lost");
     this.disturbances.clear();
     return [...new Set(flags)];
   }

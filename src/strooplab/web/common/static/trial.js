@@ -5,13 +5,13 @@ import { Fold, framesLate, onsetFlags } from "./fold.js";
 import { answerOf } from "./scene.js";
 
 /**
- * Gives the trial's record and when the next gap began, or null if the page was hidden or Escape
+ * Gives the trial's record and when the next gap began, or null if the page was left or Escape
  * pressed before the stimulus came. `callMs` is null in games without a call, and `lateCall` is
  * what a call after that time is told. The onset is `due` if there is a schedule. A trial that has
  * no answer when the block `ends` gives null too.
  */
 export async function runTrial(stage, trial, gapBegan, callMs, lateCall, { due = null, ends = Infinity } = {}) {
-  const stopped = () => stage.wasHidden || stage.presses.some(isEscape) || stage.now() >= ends;
+  const stopped = () => stage.wasHidden || stage.wasBlurred || stage.presses.some(isEscape) || stage.now() >= ends;
   const opening = await showOpening(stage, trial, gapBegan, due, stopped);
   if (opening === null) return null;
   const { fixation, leadMs, planned, onset } = opening;

@@ -1,10 +1,49 @@
-// The three ways in which results leave the page: as a file, through the share sheet, or as a code.
+// Handing in by hand: as a file, through the share sheet, or as a code. on_jatos.js is the other way.
 
 import { filled } from "./headline.js";
-import { $ } from "./panels.js";
+import { $, giveSpaceTo, showPanel } from "./panels.js";
 
 // Mail programs and text editors cope badly with longer lines.
 const LINE = /.{1,72}/g;
+
+// Another site's frame may forbid downloads and new tabs, and a page cannot find out whether it does.
+const isFramed = () => window.top !== window;
+
+/** The link that sends this participant back to a recruiting service. */
+export const completionLink = (study, participant) => study.completion_url.replaceAll("{participant}", encodeURIComponent(participant));
+
+/** A way of handing in, as one_study.js needs it. `kept` is what the browser stores of the visit. */
+export class ByHand {
+  constructor(study, { kept, store }) {
+    Object.assign(this, { study, kept, store, mayStartAnew: true });
+  }
+
+  enter() {}
+
+  handIn() {
+    const { study, kept } = this;
+    kept.session = null;
+    this.store();
+    offer([kept.outcome], study, () => {
+      kept.taken = true;
+      this.store();
+      this.showLink();
+    });
+    this.showLink();
+    showPanel("result", "hand-in");
+  }
+
+  showLink() {
+    const [{ study, kept }, link] = [this, $("complete")];
+    if (!study.completion_url || !kept.taken) return;
+    link.href = completionLink(study, kept.outcome.participant);
+    link.hidden = false;
+    giveSpaceTo(link);
+    link.onclick = () => {
+      if (isFramed()) $("status").textContent = filled(study.texts.no_tab, { address: link.href });
+    };
+  }
+}
 
 /** Offers the outcomes as one file. `onTaken()` is called whenever they have been taken away. */
 export function offer(outcomes, study, onTaken) {
@@ -24,7 +63,9 @@ export function offer(outcomes, study, onTaken) {
 
   $("save").onclick = () => {
     Object.assign(document.createElement("a"), { href: url, download: name }).click();
-    tell(filled(texts.saved, { file: name }), true);
+    if (!isFramed()) return tell(filled(texts.saved, { file: name }), true);
+    tell(filled(texts.maybe_saved, { file: name }), false);
+    if ($("copy")) giveSpaceTo($("copy"));
   };
   $("share").hidden = !navigator.canShare?.({ files: [file] });
   $("share").onclick = () =>

@@ -4,21 +4,24 @@ import { Memory, newToken } from "../web/memory.js";
 import { fontsReady, showFaults } from "../web/painter.js";
 import { Stage } from "../web/stage.js";
 import { pageView } from "../web/view.js";
-import { BadAddress, readAddress } from "./address.js";
+import { BadAddress, readAddress, readProlific } from "./address.js";
 import { filled } from "./headline.js";
 import { Layouts } from "./course.js";
 import { runDiary } from "./diary.js";
+import { jatosHost } from "./on_jatos.js";
 import { runStudy } from "./one_study.js";
 import { unpacked } from "./packing.js";
-import { $, listenToKeys, showPanel } from "./panels.js";
+import { $, listenToKeys, showNotice, showPanel } from "./panels.js";
+import { keepFocus, offerFullScreen, viewFor } from "./screen.js";
 
-// Many pages can share a host, and so its storage.
-const folder = `published${location.pathname.replace(/index\.html$/, "")}`;
+// Many pages can share a host, and so its storage. Each has a `folder` in it.
+const plainHost = () => ({ query: location.search, folder: `published${location.pathname.replace(/index\.html$/, "")}` });
 
 const unstored = new Set(); // the memories whose last write failed
 
 /** What is `kept` under these names, and the function that will `store` it once it has changed. */
 function open(page, names, fresh) {
+  const { folder } = page;
   const memory = new Memory([folder, ...names].join("/"));
   const kept = memory.read(fresh);
   const warn = (stored) => {
@@ -26,7 +29,7 @@ function open(page, names, fresh) {
     const works = !unstored.size;
     $("no-storage").hidden = works;
     $("panel").classList.toggle("warned", !works);
-    onbeforeunload = works ? null : (event) => (page.hasUnsaved() ? event.preventDefault() : undefined);
+    onbeforeunload = works ? null : () => page.hasUnsaved() || undefined; // before Chrome 119, preventDefault() does nothing
   };
   // Two tabs would overwrite each other's answers, so the newer takes over and the older stops.
   const tab = new Memory([folder, ...names, "tab"].join("/"));
@@ -40,18 +43,19 @@ function open(page, names, fresh) {
   // A page that comes back from the browser's history has missed that event.
   addEventListener("pageshow", ({ persisted }) => persisted && $("no-storage").hidden && location.reload());
   $("here").onclick = () => location.reload();
-  return { kept, store: () => isOwner && warn(memory.write(kept)) };
+  return { kept, store: () => isOwner && warn(memory.write(kept)), isOwner: () => isOwner };
 }
 
 async function main() {
   const study = await unpacked("study").json();
-  let address;
+  const host = study.jatos ? await jatosHost(study) : plainHost();
+  if (!host) return showNotice(study.texts.no_server);
+  let address, prolific;
   try {
-    address = readAddress(location.search, study);
+    [address, prolific] = [readAddress(host.query, study), readProlific(host.query)];
   } catch (error) {
     if (!(error instanceof BadAddress)) throw error;
-    $("reason").textContent = filled(study.texts.bad_address, { name: error.message });
-    return showPanel("trouble");
+    return showNotice(filled(study.texts[error.text], { name: error.message }));
   }
   await fontsReady((face) => unpacked(face).arrayBuffer());
   const stage = new Stage($("stage"), {
@@ -59,20 +63,23 @@ async function main() {
     onExamined: (faults) => showFaults($("device"), faults),
   });
   const layouts = new Layouts();
-  const page = { stage, view: pageView, study, layouts, folder, hasUnsaved: () => false };
+  const page = { stage, view: viewFor(study), study, layouts, folder: host.folder, prolific, hasUnsaved: () => false };
   page.clearStage = async () => {
-    const { scenes, blank } = await layouts.load(pageView.screenKind());
+    const { scenes, blank } = await layouts.load(page.view.screenKind());
     stage.painter.draw(scenes[blank]);
     stage.painter.flip();
   };
   listenToKeys();
+  keepFocus();
+  offerFullScreen(study);
   await (study.diary ? runDiary : runStudy)(page, address, (names, fresh) => open(page, names, fresh));
 }
 
 // Until here the page says that it cannot run, which stays true in a preview without scripts.
+const broken = $("reason").textContent;
 showPanel();
 main().catch((error) => {
   pageView.running(false);
-  showPanel("trouble");
+  showNotice(broken);
   throw error;
 });

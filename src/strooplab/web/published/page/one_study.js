@@ -1,49 +1,44 @@
-// A page that takes one person through a study, and then lets them hand in.
+// A page that takes one person through a study, and then hands in: by hand, or to JATOS.
 
 import { allot } from "./address.js";
-import { offer } from "./handing_in.js";
-import { $, showHeadlines, showPanel } from "./panels.js";
+import { ByHand } from "./handing_in.js";
+import { isNextVisit, ToJatos } from "./on_jatos.js";
+import { $, confirmed, showHeadlines } from "./panels.js";
 import { outcomeOf } from "./result.js";
+import { whenFit } from "./screen.js";
 import { newSession, SessionRunner } from "./session_runner.js";
 
 export async function runStudy(page, address, open) {
-  const { study } = page;
+  const { study, prolific } = page;
   // Each link has a place of its own, so that people with codes can share a device.
-  const { kept, store } = open([study.design, JSON.stringify(address)], { visits: 0 });
+  const memory = open([study.design, JSON.stringify(address)], { visits: 0 });
+  const { kept } = memory;
+  const startAnew = () => Object.assign(kept, { visits: kept.visits + 1, session: null, outcome: null, taken: false });
+  if (study.jatos && isNextVisit(study, address, kept)) startAnew();
   // The trials of a page that was published anew are other trials.
   if (!kept.outcome && kept.session?.page !== study.id) {
     kept.session = newSession(study, allot(address, study, kept.visits), Object.keys(address));
+    if (Object.keys(prolific).length) kept.session.facts.link = prolific;
   }
+  const way = study.jatos ? new ToJatos(study, memory, address) : new ByHand(study, memory);
   $("name").textContent = (kept.outcome ?? kept.session).participant;
-  $("again").hidden = !kept.outcome && !kept.session.facts.session;
-  $("again").onclick = () => {
-    if (!confirm(study.texts[kept.taken ? "again_question" : "again_unsaved"])) return $("again").blur();
-    Object.assign(kept, { visits: kept.visits + 1, session: null, outcome: null, taken: false });
-    store();
+  $("again").hidden = !way.mayStartAnew || !(kept.outcome || kept.session.facts.session);
+  $("again").onclick = async () => {
+    if (!(await confirmed(study.texts[kept.taken ? "again_question" : "again_unsaved"]))) return $("again").blur();
+    startAnew();
+    memory.store();
     location.reload();
   };
   page.hasUnsaved = () => !kept.taken && Boolean(kept.outcome ?? kept.session?.records.length);
 
   if (!kept.outcome) {
-    const runner = new SessionRunner(page, kept.session, store);
-    await runner.run();
-    const outcome = await outcomeOf(study, kept.session, runner.course, (kept.bests ??= {}));
-    Object.assign(kept, { outcome, session: null });
-    store();
+    await whenFit(study);
+    const runner = new SessionRunner(page, kept.session, () => way.store());
+    await runner.run({ enter: () => way.enter() });
+    kept.outcome = await outcomeOf(study, kept.session, runner.course, (kept.bests ??= {}));
   }
   await page.clearStage();
   showHeadlines(study.show_result ? kept.outcome.cards : []);
-  const showLink = () => {
-    if (!study.completion_url || !kept.taken) return;
-    $("complete").href = study.completion_url.replaceAll("{participant}", encodeURIComponent(kept.outcome.participant));
-    $("complete").hidden = false;
-  };
-  offer([kept.outcome], study, () => {
-    kept.taken = true;
-    store();
-    showLink();
-  });
-  showLink();
-  $("again").hidden = false;
-  showPanel("result", "hand-in");
+  await way.handIn();
+  $("again").hidden = !way.mayStartAnew;
 }

@@ -29,6 +29,32 @@ export function listenToKeys() {
   });
 }
 
+/** Makes this the main button of its section, which Space presses. */
+export function giveSpaceTo(button) {
+  for (const each of button.closest("section").querySelectorAll("button, a")) {
+    each.toggleAttribute("data-space", each === button);
+    each.classList.toggle("main", each === button);
+  }
+}
+
+/** Shows one text in place of the stage. */
+export function showNotice(text) {
+  $("reason").textContent = text;
+  showPanel("trouble");
+}
+
+/** Resolves to whether the person says yes. A frame may forbid the browser's own confirm(). */
+export function confirmed(question) {
+  const dialog = $("question");
+  dialog.firstElementChild.textContent = question;
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => resolve(false);
+    $("yes").onclick = () => resolve(true);
+    $("no").onclick = () => dialog.close();
+  });
+}
+
 export function clicked(button) {
   return new Promise((resolve) => (button.onclick = resolve));
 }

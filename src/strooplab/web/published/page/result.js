@@ -7,18 +7,35 @@ import { codeOf } from "./packing.js";
 const exact = (ms) => (ms === null ? null : Math.round(ms * 1000) / 1000);
 const rough = (ms) => (ms === null ? null : Math.round(ms * 10) / 10);
 
-function columnsOf(trials) {
-  const column = (read) => trials.map(read);
-  const same = ["stimulus", "answer", "input", "timestamp", "flags", "dropped_frames"];
-  const onsets = [0, ...column((trial) => rough(trial.onset_ms))];
+/** A trial as a result has it. Its onset counts from that of the trial `before`. */
+export function rowOf(trial, before) {
+  const { stimulus, answer, input, timestamp, flags, dropped_frames, duration_ms } = trial;
+  const rt_ms = exact(trial.rt_ms);
   return {
-    ...Object.fromEntries(same.map((name) => [name, column((trial) => trial[name])])),
-    rt_ms: column((trial) => trial.rt_ms),
-    call_ms: column((trial) => exact(trial.call_ms)),
-    step_ms: column((_, i) => rough(onsets[i + 1] - onsets[i])),
-    late_ms: column((trial) => rough(trial.onset_ms - trial.planned_onset_ms)),
-    stay_ms: column(({ duration_ms, rt_ms }) => (duration_ms === null ? null : rough(duration_ms - (rt_ms ?? 0)))),
-    apart_ms: column((trial) => rough(trial.apart_ms ?? null)),
+    stimulus, answer, input, timestamp, flags, dropped_frames, rt_ms,
+    call_ms: exact(trial.call_ms),
+    step_ms: rough(rough(trial.onset_ms) - rough(before?.onset_ms ?? 0)),
+    late_ms: rough(trial.onset_ms - trial.planned_onset_ms),
+    stay_ms: duration_ms === null ? null : rough(duration_ms - (rt_ms ?? 0)),
+    apart_ms: rough(trial.apart_ms ?? null),
+  };
+}
+
+function columnsOf(trials) {
+  const rows = trials.map((trial, i) => rowOf(trial, trials[i - 1]));
+  return Object.fromEntries(Object.keys(rows[0] ?? {}).map((name) => [name, rows.map((row) => row[name])]));
+}
+
+/** What a result says of its session before anything has happened in it. */
+export function originOf(study, session) {
+  return {
+    id: session.id,
+    page: session.page,
+    published_with: study.version,
+    participant: session.participant,
+    from_address: session.fromAddress,
+    study: study.stored,
+    dealt: { ...study.deals[session.deal].facts, number: session.number },
   };
 }
 
@@ -27,18 +44,11 @@ function columnsOf(trials) {
  * show once the study has been published anew. `bests` has the best scores so far, and is updated.
  */
 export async function outcomeOf(study, session, course, bests = {}) {
-  const { facts } = study.deals[session.deal];
   const trials = course.trials.map((trial) => ({ ...trial, rt_ms: exact(trial.rt_ms) }));
   const blocks = course.blocks.filter(({ done }) => done);
   const code = await codeOf({
-    id: session.id,
-    page: session.page,
-    published_with: study.version,
-    participant: session.participant,
-    from_address: session.fromAddress,
+    ...originOf(study, session),
     ...session.facts,
-    study: study.stored,
-    dealt: { ...facts, number: session.number },
     blocks: blocks.map(({ task, phase, done }) => [task, phase, done]),
     ...(blocks.some(({ cut }) => cut) && { cut: blocks.flatMap(({ cut }, i) => (cut ? [i] : [])) }),
     trials: columnsOf(trials),

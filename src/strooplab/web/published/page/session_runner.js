@@ -23,15 +23,24 @@ export class SessionRunner {
   /** `page` has the `stage`, `view`, `study` and `layouts`. `store()` is called when `session` has changed. */
   constructor(page, session, store) {
     Object.assign(this, { ...page, session, store });
-    this.course = new Course(this.study, this.layouts, session.deal, session.records, (session.tries ??= []));
+    session.tries ??= [];
   }
 
-  /** Runs whatever the session still lacks. A `routine` one goes without welcome and instructions. */
-  async run({ routine = false } = {}) {
+  get course() {
+    const { deal, records, tries } = this.session;
+    return new Course(this.study, this.layouts, deal, records, tries);
+  }
+
+  /**
+   * Runs whatever the session still lacks. A `routine` one goes without welcome and instructions.
+   * `enter()` is awaited once the person has agreed to begin, and may give them another deal.
+   */
+  async run({ routine = false, enter = () => {} } = {}) {
     const { session, study, stage } = this;
     const { facts } = session;
     if (!facts.session) {
       await this.read((layout) => [...(routine ? [] : [layout.welcome]), ...layout.consent]);
+      await enter();
       await stage.examine();
       const now = localTime();
       this.note({ session: now, device: this.view.device(stage.frameMs), ...(study.consent && { consented: now }) });
