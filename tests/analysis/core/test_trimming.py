@@ -117,6 +117,21 @@ def test_doubtful_participants_are_flagged_and_kept(doubtful):
     assert any("flagged but kept: p1" in warning for warning in warnings_of(summary))
 
 
+@pytest.mark.parametrize(
+    ("source", "spread", "count", "doubt"),
+    [
+        ("browser", 15, 20, "RTs implausibly even"),
+        ("browser", 25, 20, ""),
+        ("browser", 15, 18, ""),
+        ("window", 15, 20, ""),
+    ],
+)
+def test_rts_that_hardly_vary_are_flagged_where_nobody_watched(source, spread, count, doubt):
+    rts = [500 - spread, 500 + spread] * (count // 2)
+    trials = written(*[("neutral", 1, rt, {"source": source}) for rt in rts])
+    assert set(mark_trials(trials)["doubt"]) == {doubt}
+
+
 def test_they_are_excluded_on_request(doubtful):
     rest = doubtful[~doubtful["participant"].isin(["p1", "p2", "p3"])]
     options = Options(exclude_flagged=True)

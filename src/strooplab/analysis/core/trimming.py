@@ -15,6 +15,7 @@ from strooplab.analysis.core.plans import LOW_ACCURACY, StudyPlan, rules
 from strooplab.analysis.core.short_runs import SHORT_RUN
 from strooplab.analysis.core.stats import MAD_TO_SD, NO_SPREAD, Floats
 from strooplab.errors import failure, nearest
+from strooplab.store.row import BROWSER
 from strooplab.store.settings.factors import EXCLUSIONS
 from strooplab.text.messages import Message, Text, joined, message
 
@@ -30,6 +31,8 @@ TRIMMED = ("too-fast", "too-slow", "outlier")
 MAX_TRIMMED_SHARE = 0.2
 MIN_GROUP_FOR_NORMS = 10
 UNUSUAL_SPEED_SDS = 4.0
+# In a browser, where nobody watches: the least SD of RTs over their mean, and how many it takes.
+MIN_VARIATION, MIN_RTS_FOR_VARIATION = 0.04, 20
 UNUSUAL_SPEED_FACTOR = 1.5  # at the least, since a small group can have a tiny MAD by chance
 
 
@@ -191,6 +194,8 @@ def _doubts(marked: pd.DataFrame, options: Options) -> pd.Series:
             trimmed=columns.equals(marked, "status", *TRIMMED),
             kept=kept,
             total_ms=marked["rt_ms"].where(kept, 0),
+            squares=marked["rt_ms"].where(kept, 0) ** 2,
+            unwatched=kept & columns.equals(marked, "source", BROWSER),
         )
         .groupby(PERSON, observed=True)
     )
@@ -205,7 +210,9 @@ def _doubts(marked: pd.DataFrame, options: Options) -> pd.Series:
     limit = limit.clip(lower=math.log(UNUSUAL_SPEED_FACTOR))
     limit = limit.where(distances.transform("count") >= MIN_GROUP_FOR_NORMS)
     inaccurate = (trials - people["errors"]) / trials < options.min_accuracy
-    holds = np.c_[inaccurate, trimmed > MAX_TRIMMED_SHARE, offset > limit, -offset > limit]
+    relative_variance = people["squares"] * people["kept"] / people["total_ms"] ** 2 - 1
+    even = (people["unwatched"] >= MIN_RTS_FOR_VARIATION) & (relative_variance < MIN_VARIATION**2)
+    holds = np.c_[inaccurate, trimmed > MAX_TRIMMED_SHARE, offset > limit, -offset > limit, even]
     names = np.array(list(_reasons(options)))
     doubts = pd.Categorical(["; ".join(names[row]) for row in holds])
     return pd.Series(doubts.take(groups.ngroup().to_numpy()), index=marked.index)
@@ -218,6 +225,7 @@ def _reasons(options: Options) -> dict[str, Message]:
         message("terms.doubt.trimmed", share=MAX_TRIMMED_SHARE),
         message("terms.doubt.slow"),
         message("terms.doubt.fast"),
+        message("terms.doubt.even"),
     )
     return {str(reason): reason for reason in reasons}
 

@@ -68,6 +68,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
             for each in deviations(summary)
         ],
         "flow": _rows(flow.as_table(summary.flow)),
+        "dropout": _rows(summary.dropout),
         "variants": _variants(summary),
         "setups": _setups(summary),
         "comparisons": comparisons,

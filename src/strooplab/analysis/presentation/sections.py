@@ -35,6 +35,7 @@ from strooplab.analysis.presentation.model import (
 from strooplab.analysis.presentation.sentences import (
     anova_findings,
     caveats,
+    dropout,
     equivalence,
     flow,
     plan,
@@ -157,6 +158,7 @@ class _Sections:
         if any(ranks := views.ranks(self._tests)):
             about = explanation(message("report.ranks.about"))
             yield from _section("ranks", [about, *ranks])
+        yield from dropout.section(summary, self._tables["finished"])
         yield from _section("trimming", self._trimming())
         yield from _section("beyond", self._beyond())
         yield from self._sessions()

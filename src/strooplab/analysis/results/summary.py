@@ -27,7 +27,7 @@ from strooplab.analysis.measures import (
     session_quality,
 )
 from strooplab.analysis.models import hierarchical
-from strooplab.analysis.results import factorial, flow, robustness
+from strooplab.analysis.results import dropout, factorial, flow, robustness
 from strooplab.analysis.results.design_scores import DesignScore, design_scores
 from strooplab.analysis.results.factorial import ALL_VARIANTS, Factorial
 from strooplab.analysis.results.flow import FlowStep
@@ -265,6 +265,10 @@ class Summary:
             *(step for own in enumerate(self.factorials, 1) for step in flow.of_analysis(*own)),
             *flow.of_effects(self.headline_rows(self.effects), people),
         ]
+
+    @cached_property
+    def dropout(self) -> pd.DataFrame:
+        return dropout.stages(self.reading)
 
     @cached_property
     def colour_checks(self) -> dict[str, str]:

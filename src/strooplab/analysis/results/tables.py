@@ -7,7 +7,7 @@ import pandas as pd
 from strooplab.analysis.core import columns, contrasts, setups, trimming
 from strooplab.analysis.core.options import TRIM_RULES
 from strooplab.analysis.measures import distributions, reliability, sequence_effects, speed_accuracy
-from strooplab.analysis.results import factorial, flow, participants, robustness
+from strooplab.analysis.results import dropout, factorial, flow, participants, robustness
 from strooplab.analysis.results.evidence_table import evidence_table
 from strooplab.analysis.results.summary import Summary
 
@@ -91,6 +91,8 @@ TABLES: dict[str, Callable[[Summary], pd.DataFrame]] = {
     "errors": lambda s: s.errors,
     "reliability": lambda s: s.resampled().reliability,
     "flow": lambda s: flow.as_table(s.flow),
+    "dropout": lambda s: s.dropout,
+    "finished": lambda s: dropout.finishers(s.reading),
     "trial_status": lambda s: s.steps,
     "trimming_rules": _under_each_rule,
     "robustness": lambda s: robustness.as_table(s.curves),

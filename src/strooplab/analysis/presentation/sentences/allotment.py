@@ -42,9 +42,11 @@ class Taken:
 
     @property
     def was_drawn(self) -> bool:
-        """A published page knows of no other participant, unless its link has their number."""
+        """A published page knows of others only by its link's number, or from JATOS."""
         handed_in = self.record.handed_in
-        return handed_in is not None and "number" not in handed_in.from_address
+        return handed_in is not None and not (
+            handed_in.claimed or "number" in handed_in.from_address
+        )
 
     @cached_property
     def turns(self) -> dict[str, object]:
@@ -89,7 +91,9 @@ def of_session(taken: Taken, same_for_all: set[str]) -> _Lines:
     if protocol.groups:
         way: str = protocol.assign
         if handed_in:
-            by_number = "drawn" if taken.was_drawn else "in_turn"
+            by_number = (
+                "drawn" if taken.was_drawn else "claimed" if handed_in.claimed else "in_turn"
+            )
             way = "by_link" if "group" in handed_in.from_address else by_number
         yield message(f"procedure.groups.{way}", groups=listed(protocol.groups, 20))
     for what in taken.turns:

@@ -19,6 +19,7 @@ from strooplab.analysis.measures.games import LABELS
 from strooplab.analysis.measures.reliability import ADEQUATE
 from strooplab.analysis.presentation.sentences import (
     anova_findings,
+    dropout,
     plan,
     true_effects,
     variant_pairs,
@@ -75,6 +76,7 @@ def doubts(summary: Summary) -> list[Text]:
         *_about_people(summary),
         *about_colour_check(summary.colour_checks),
         *about_sessions(summary.sessions, summary.scored),
+        *dropout.warnings(summary),
         *_about_missing_people(summary),
         *(line for line, mattered in variant_pairs.about_order(summary) if mattered),
         *_about_confounds(summary),

@@ -97,6 +97,8 @@ def _software(taken: Taken) -> Text:
     version, psychopy = map(taken.record.versions.get, ("strooplab", "psychopy"))
     if not version:
         return ""
+    if taken.record.handed_in and taken.record.handed_in.server:
+        return message("procedure.jatos", version=version)
     if taken.record.source in (SIMULATED, BROWSER):
         return message(f"procedure.{taken.record.source}", version=version)
     if taken.on_a_phone:
