@@ -1,6 +1,7 @@
 """Open and close the window. PsychoPy takes seconds to import, so it waits until it is needed."""
 
 import gc
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -61,6 +62,10 @@ def _psychopy_window(options: WindowOptions) -> Any:
     import pyglet
     from psychopy import visual
 
+    if sys.platform == "darwin":
+        from psychopy.visual.backends import pygletbackend
+
+        spare_old_macos(pygletbackend)
     screens = pyglet.canvas.get_display().get_screens()
     if options.screen > len(screens):
         raise failure("window.no_screen", screen=options.screen, count=len(screens))
@@ -82,6 +87,15 @@ def _psychopy_window(options: WindowOptions) -> Any:
     )
     window.mouseVisible = True
     return window
+
+
+def spare_old_macos(backend: Any) -> None:
+    """Keep PsychoPy's flips from waiting for ever for a display link, which macOS 13 lacks.
+
+    Without this class, PsychoPy gives up on the link before it has begun to wait for it.
+    """
+    if not hasattr(backend.AppKit.NSWindow, "displayLinkWithTarget_selector_"):
+        backend.RefreshEventHandlerMacOS = None
 
 
 def _keyboard(window: Any, options: WindowOptions, warn: Callable[[Text], None]) -> Keyboard:
