@@ -1,5 +1,6 @@
 """Blocks against the clock, on a schedule, and in a scanner, on the simulated stage."""
 
+import shutil
 from collections import Counter
 from itertools import accumulate, pairwise
 from random import Random
@@ -25,6 +26,7 @@ from strooplab.experiments.session.stage import Stopped
 from strooplab.stimuli.scene import Text
 from strooplab.store.scanner_runs import pulse_warnings
 from strooplab.store.settings.trial_settings import Choices, Exponential
+from support.command import ROOT
 from support.sessions import diligent, right_target, rows_of, run
 from support.stage import SimulatedStage
 
@@ -243,3 +245,21 @@ def test_the_last_screen_knows_the_best_of_the_same_contest(tmp_path):
         scores.append(own_headlines(recording)["stroop-squared"].score)
     assert [each.earlier_best for each in scores] == [None, None, *(s.points for s in scores[1:3])]
     assert scores[0].points > scores[2].points > scores[1].points
+
+
+def test_a_frozen_game_that_was_stopped_is_taken_again(tmp_path):
+    folder = shutil.copytree(ROOT / "tests" / "frozen" / "timed-1", tmp_path / "data")
+    recording = resume(*folder.glob("*.csv"))
+    run(recording, stimulus=every_third_wrong(recording))
+    tries = [(each.phase, each.whole) for each in recording.file.record.timed]
+    assert tries == [("practice", True), ("test", False), ("test", True)]
+    score = int(rows_of(recording.file.path)[-1]["points"])
+    assert summarise(read([folder])).scores["mean"].tolist() == [score]
+
+
+def test_frozen_runs_in_a_scanner_keep_their_onsets_and_their_lost_pulses(tmp_path):
+    folder = ROOT / "tests" / "frozen" / "scanner-1"
+    export(ExportRequest(paths=[folder], to="bids", out=tmp_path))
+    runs = [pd.read_csv(path, sep="\t") for path in tmp_path.glob("sub-*/*/func/*_events.tsv")]
+    assert [(len(run), round(run["onset"][0], 1)) for run in runs] == [(6, 1.5)] * 2
+    assert [each.key for each in read([folder]).warnings] == ["window.pulses.missing"] * 2
