@@ -31,3 +31,9 @@ def test_a_column_has_one_decimal_mark(tmp_path, typed, read):
         "id;x\n" + "".join(f"p{number};{cell}\n" for number, cell in enumerate(typed))
     )
     assert [row["x"] for row in read_people(path).rows.values()] == read
+
+
+@pytest.mark.parametrize("code", ["", "Total", "Mittelwert:"])
+def test_a_row_that_sums_up_is_nobody(tmp_path, code):
+    (path := tmp_path / "p.csv").write_text(f"id,age\np1,20\np2,30\n{code},25\n")
+    assert list(read_people(path).rows) == ["p1", "p2"]

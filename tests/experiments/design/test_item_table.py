@@ -121,6 +121,8 @@ def test_headers_come_in_every_language(tmp_path, header):
 def test_a_column_has_one_decimal_mark(tmp_path):
     found = rows(tmp_path, "text;ink;exposure_ms\nSKY;red;1.500\nSKY;blue;83,0\n")
     assert [row.exposure_ms for row in found] == [1500, 83]
+    found = rows(tmp_path, "text;ink;count\nSKY;red;2E+00\nSKY;blue;1,20E+01\n")
+    assert [row.count for row in found] == [2, 12]
 
 
 @pytest.mark.parametrize(

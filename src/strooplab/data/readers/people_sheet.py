@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from strooplab.data.readers.core.labels import is_no_level, level_key
+from strooplab.data.readers.core.names import key, words
 from strooplab.data.readers.core.times import with_points
 from strooplab.data.readers.dataframes import text_cells
 from strooplab.data.readers.sheets import read_sheet, row_place
@@ -19,6 +20,11 @@ _OTHER_NAMES = (
     *("participant_code", "participant_id", "participantid", "subject", "subject_id"),
     *("subject_nr", "subj", "code", "id", "pid", "vp"),
 )
+# What heads a row that sums up the others.
+_SUMMARIES = words("""
+    total totals sum mean average summe gesamt mittelwert durchschnitt somme moyenne suma promedio
+    totaal gemiddelde
+""")
 
 
 @dataclass(frozen=True)
@@ -61,8 +67,8 @@ def _checked(
             else spellings.setdefault((factor, level_key(text)), text)
             for factor, column in own.items()
         }  # fmt: skip
-        if not (code := row["participant"]):
-            continue  # such as a row of means
+        if not (code := row["participant"]) or key(code) in _SUMMARIES:
+            continue
         if found.setdefault(code, cells) != cells:
             raise failure(
                 "reading.people.rows_differ",

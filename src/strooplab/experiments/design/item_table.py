@@ -59,7 +59,9 @@ def read_items(path: Path, names: ColourNames) -> tuple[tuple[ItemRow, ...], lis
     for column in (column for column in sheet.columns if factor_name(column) in _NUMBERS):
         bare = [re.sub(r"(?i)\s*ms$", "", row[column]).replace("−", "-") for row in sheet.rows]
         for row, number in zip(sheet.rows, with_points(bare), strict=True):
-            row[column] = number
+            # A spreadsheet may show 2 as 2E+00.
+            is_scientific = re.fullmatch(r"(?i)-?\d(\.\d+)?e[-+]\d\d?", number)
+            row[column] = f"{float(number):.15g}" if is_scientific else number
     columns = _factor_columns(path, sheet.columns)
     words, doubtful = _colour_words([row["text"] for row in sheet.rows], names)
     inks = {

@@ -2,7 +2,9 @@
 
 import io
 import json
+import shutil
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -54,6 +56,7 @@ WRITERS = {
     "struct.mat": lambda path: savemat(path, {"data": vectors()}),
     "loose.mat": lambda path: savemat(path, vectors()),
     "a.ods": ods,
+    "a.xls": lambda path: shutil.copy(Path(__file__).with_name("plain.xls"), path),
 }
 
 
