@@ -1,7 +1,7 @@
 """A session's settings in words, by which the sessions of one variant are sorted into setups."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
 
 from strooplab.stimuli.language import languages, load_language
 from strooplab.store.settings.comparing import SettingValues, for_colour, setting_values
@@ -16,7 +16,8 @@ def language_name(code: str) -> Text:
     return known_name(f"setups.language.{code}", code)
 
 
-def stored_settings(parts: Sequence[ResolvedPart]) -> SettingValues:
+@lru_cache(maxsize=64)  # the sessions of a study share their parts
+def stored_settings(parts: tuple[ResolvedPart, ...]) -> SettingValues:
     """Of all the protocol's parts of one variant, whichever of them this participant took.
 
     What differs between those is the study's design, and is the same in each of its sessions.

@@ -125,9 +125,9 @@ def _sessions(
     answered = set(pd.unique(number[columns.filled(scored, "input")]))
     designed = set(pd.unique(number[factors.have_any(scored)]))
     words = shown_words(scored, number)
-    found = defaultdict(list)
+    found, unrecorded = defaultdict(list), SessionRecord()
     for i, (variant, participant, name, file, source, starter) in enumerate(heads.to_numpy()):
-        record = records.get(file) or SessionRecord()
+        record = records.get(file, unrecorded)
         parts = [each for each in stored_parts(record, participant) if each.part.variant == variant]
         # Where a design chooses the words, they differ between its groups, lists and orders.
         shown = {} if i in designed or any(each.chooses_words for each in parts) else words[i]
@@ -137,7 +137,7 @@ def _sessions(
             own["source"] = known_name(f"setups.source.{source}", str(source))
         if i in answered:
             own["voice"] = SPOKEN if i in spoken else BY_HAND
-        own |= setup_settings.stored_settings(parts) | in_words
+        own |= setup_settings.stored_settings(tuple(parts)) | in_words
         game = parts[0].game.describe() if parts else Description()
         found[variant].append(_Session(participant, name, own, game))
     return found

@@ -14,6 +14,7 @@ from strooplab.store.record import SessionRecord
 from strooplab.store.settings.stored import stored_parts
 
 _HALVES = {"split_half": ["odd", "even"], "split_half_by_time": ["early", "late"]}
+_PARTS = [name for pair in _HALVES.values() for name in pair]
 _RELIABILITY = [*_HALVES, "retest_participants", "retest_icc", "retest_ci_low", "retest_ci_high"]
 
 
@@ -31,7 +32,8 @@ def session_scores(marked: pd.DataFrame, records: Mapping[str, SessionRecord]) -
         ],
         columns=["file", "variant", "right", "wrong", "seconds"],
     ).drop_duplicates(["file", "variant"])
-    marked = marked if len(rules) else marked.iloc[:0]
+    if rules.empty:
+        return marked.iloc[:0].reindex(columns=[*SESSION, "score", "trials", *_PARTS])
     trials = marked[~columns.equals(marked, "status", "practice", "bot", "excluded", SHORT_RUN)]
     keys = pd.MultiIndex.from_frame(trials[["file", "variant"]].astype("str"))
     own = rules.set_index(["file", "variant"]).reindex(keys).set_axis(trials.index).astype(float)

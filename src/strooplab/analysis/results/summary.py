@@ -355,10 +355,7 @@ class Summary:
     @cached_property
     def scores(self) -> pd.DataFrame:
         """A row for each variant that has `points`."""
-        sessions = self.session_scores
-        return points.group_scores(
-            sessions, self.of_one_setup(sessions) if len(sessions) else sessions
-        )
+        return points.group_scores(self.session_scores, self.of_one_setup(self.session_scores))
 
     @cached_property
     def steps(self) -> pd.DataFrame:

@@ -77,7 +77,7 @@ def stored_parts(record: SessionRecord, participant: str | None = None) -> tuple
         if table := stored_table(record):
             return (_at_the_table(table, table.seat_of(participant)),)
         games = tuple(str(variant.get("game")) for variant in record.variants)
-        return _of_protocol(json.dumps(record.protocol), games)
+        return _of_protocol(json.dumps(record.protocol), games) if games else ()
     except (ValidationError, StrooplabError):
         return ()
 

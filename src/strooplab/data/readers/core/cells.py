@@ -152,6 +152,8 @@ class Column:
 
     def counts(self, rows: Mask | None = None) -> dict[str, int]:
         """How often each text but the empty one occurs."""
+        if not any(self.values):
+            return {}
         tally = np.bincount(self.codes if rows is None else self.codes[rows])
         found: dict[str, int] = {}
         for text, count in zip(self.values, tally.tolist(), strict=False):

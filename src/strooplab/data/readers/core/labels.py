@@ -88,6 +88,7 @@ def says_no_answer(text: str) -> bool:
     return is_missing(text) or (text[0].isalpha() and key(text) in _NO_ANSWER)
 
 
+@lru_cache(maxsize=65536)
 def says_no_trial(text: str) -> bool:
     parts = tokens(text)
     return not _NO_TRIAL.isdisjoint(parts) and {"no", "with", "without"}.isdisjoint(parts)

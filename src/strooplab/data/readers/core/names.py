@@ -133,6 +133,7 @@ def time_in(name: str) -> Measure | None:
     return None if other or is_derived(name) else Measure(name, stem, unit)
 
 
+@lru_cache(maxsize=65536)
 def bare_time_in(name: str) -> Measure | None:
     """A column called just `Time`, which holds response times, or in some files a clock."""
     unit = next((_UNITS[word] for word in tokens(name) if word in _UNITS), None)
@@ -176,6 +177,7 @@ def is_condition(name: str) -> bool:
     return bool(_CONDITION.search(key(name)))
 
 
+@lru_cache(maxsize=65536)
 def is_stage(name: str) -> bool:
     """Whether a column of this name may say which part of the session a row is from."""
     return not _STAGE.isdisjoint(tokens(name)) or key(name).endswith(("phase", "stage", "part"))

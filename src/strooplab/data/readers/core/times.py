@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -128,6 +129,7 @@ def with_points(column: Sequence[str]) -> list[str]:
     return list(map(plain, column, bare))
 
 
+@lru_cache(maxsize=65536)
 def _number(text: str) -> float:
     if "," in text and (both := _BOTH_MARKS.fullmatch(text)):
         text = text.replace(both[1], "")

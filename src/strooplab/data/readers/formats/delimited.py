@@ -82,7 +82,8 @@ def _regular(text: str, separator: str, skipped: int, options: ReadOptions) -> C
         table.lines, table.place = np.arange(count) + 1, "record"
     # Where files were joined end to end, a further header may have another order.
     timed = [name for name in header if grids.names_times(name)] or header
-    return None if before and any(table[name].has_any(timed) for name in header) else table
+    again = [name for name in timed if before and name.encode() in body]
+    return None if again and any(table[name].has_any(again) for name in header) else table
 
 
 def _ragged(text: str, separator: str, skipped: int, options: ReadOptions) -> CellTable:

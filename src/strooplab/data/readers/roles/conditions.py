@@ -51,7 +51,7 @@ def find_conditions(state: FileState, stimuli: WordAndInk | None) -> Conditions:
     levels = {name: len(each.condition.counts(state.rows)) for name, each in decoded.items()}
     likely = sorted(filter(names.is_condition, fitting), key=lambda name: -levels[name])
     exact = [name for name in likely if len(names.tokens(name)) == 1 or "type" in name.lower()]
-    others = [name for name in fitting if name not in likely]
+    others = [name for name in fitting if name not in likely and levels[name] > 1]
     if stimuli:  # in a column of another name, `same` or `conflict` may not be the condition
         clashes = {n: _opposed(state, decoded[n].condition, stimuli.condition) for n in others}
         others = [name for name, (wrong, compared) in clashes.items() if wrong <= compared / 10]

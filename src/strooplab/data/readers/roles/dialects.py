@@ -75,8 +75,9 @@ def recognise(table: CellTable, file_name: str, options: ReadOptions) -> Dialect
         raise failure("reading.table.presentation")
     if file_name.endswith(("_events.tsv", "_beh.tsv")) or names[:2] == ["onset", "duration"]:
         return BIDS
+    ends = "".join(f"{name}\n" for name in names)
     for dialect in sorted(_ALL, key=lambda each: each.tool != table.tool):
-        found = sum(any(name.endswith(sign) for name in names) for sign in words(dialect.signs))
+        found = sum(f"{sign}\n" in ends for sign in words(dialect.signs))
         if dialect.tool == table.tool or found >= dialect.enough:
             return dialect
     return PLAIN

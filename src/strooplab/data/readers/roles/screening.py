@@ -1,6 +1,5 @@
 """Finds the rows of another tool's file that are not test trials of this task."""
 
-import math
 import re
 
 import numpy as np
@@ -218,12 +217,13 @@ def _check_loops(state: FileState) -> None:
     )
     if unmarked and (practice := list(filter(names.says_practice, counters))):
         state.warn(message("reading.roles.unmarked_practice", name=quoted(practice[:1])))
+    if len(loops := [name for name in state.table.names if name.endswith(".thisN")]) < 2:
+        return
     sizes = {
         name: int((state.rows & ~state.table[name].outline.where(labels.is_missing)).sum())
-        for name in state.table.names
-        if name.endswith(".thisN")
+        for name in loops
     }
-    largest = max(sizes.values(), default=math.inf)
+    largest = max(sizes.values())
     for name, size in sizes.items():
         if 0 < size < largest / 2 and largest < state.rows.sum():
             state.warn(
