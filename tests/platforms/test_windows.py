@@ -1,11 +1,7 @@
 """Windows Python under Wine, which .ci/windows sets up. Wine is not Windows, but shares its API."""
 
 import json
-import os
-import subprocess
 import time
-from contextlib import contextmanager
-from pathlib import Path
 from statistics import median
 
 import httpx
@@ -14,8 +10,8 @@ import pytest
 from support.classroom import until
 from support.command import ROOT
 from support.home import StartPage
-from support.screen import private_screen
 from support.sessions import rows_of
+from support.wine import windows
 
 pytestmark = [pytest.mark.windows, pytest.mark.timeout(900)]
 
@@ -35,57 +31,6 @@ CORE_TESTS = (
     "text/test_option_names.py",
 )
 BRISK = 'practice = 0\ngap_ms = 150\nfixation_ms = 150\n[[part]]\nvariant = "stroop"'
-
-
-class Wine:
-    def __init__(self, screen):
-        home, self.screen = Path(os.environ["STROOPLAB_WINE_HOME"]), screen
-        self.python, self.prefix = home / "python" / "python.exe", home / "prefix"
-        self.env = {
-            "WINEPREFIX": str(self.prefix),
-            "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe=d;ucrtbase=n,b",
-            "WINEPATH": f"Z:{home}/python;Z:{home}/python/Library/bin",
-            "PYTHONPATH": f"Z:{ROOT}/src",
-            "PYTHONPYCACHEPREFIX": f"Z:{home}/bytecode",
-            "STROOPLAB_COMMAND": "python -m strooplab",
-        }
-
-    def launch(self, *words, **options):
-        return self.screen.launch(
-            *words,
-            command=["wine"],
-            env=self.env,
-            stdin=subprocess.PIPE,
-            errors="replace",
-            **options,
-        )
-
-    def run(self, *words, **options):
-        process = self.launch(*words, **options)
-        out, errors = process.communicate()
-        assert process.returncode == 0, out + errors
-        return out
-
-    def server(self, flag):
-        subprocess.run(["wineserver", flag], env={**self.screen.env, **self.env}, check=False)
-
-
-@contextmanager
-def windows(layout="us", dpi=96):
-    with private_screen(960, 600) as screen:
-        subprocess.run(["setxkbmap", layout], env=screen.env, check=True)
-        wine = Wine(screen)
-        try:
-            if not wine.prefix.exists():
-                wine.run("winecfg", "-v", "win10")
-            desktop = ("add", r"HKCU\Control Panel\Desktop", "/v", "LogPixels", "/t", "REG_DWORD")
-            wine.run("reg", *desktop, "/d", dpi, "/f")
-            wine.server("-w")  # the scaling is read when the server starts
-            yield wine
-        finally:
-            wine.server("-k")
-            wine.server("-w")
 
 
 def test_the_core_tests_pass():

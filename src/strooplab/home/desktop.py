@@ -21,6 +21,8 @@ _ICON = Path(__file__).with_name("page") / "icon.svg"
 
 def start_command(folder: Path) -> list[str]:
     """start.py if this is its environment, since it also installs what an update has changed."""
+    if launcher := os.environ.get("STROOPLAB_LAUNCHER"):  # that of the Windows download
+        return [launcher]
     start = shipped("rules").parent / "start.py"
     through_start = start.is_file() and Path(sys.prefix) == start.with_name(".venv")
     # Not the Python in .venv, which start.py may have to replace.
