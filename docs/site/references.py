@@ -91,7 +91,6 @@ TABLES: dict[str, Callable[[], str]] = {
         ("key", "meaning"),
         ((f"`{s.key.partition('.')[2]}`", s.help) for s in settings_of(WrittenStep, "steps.")),
     ),
-    "voice_keys": lambda: keys(lambda key: key.startswith("voice.")),
     "lesson_plan": lambda: "\n".join(lesson_plan()),
     "commands": lambda: "\n".join(commands()),
     "columns": lambda: table(

@@ -1,4 +1,4 @@
-"""What `analyze --json` prints, format 1. docs/analysis.md describes it."""
+"""What `analyze --json` prints, format 1. docs/outputs.md describes it."""
 
 import math
 from itertools import product

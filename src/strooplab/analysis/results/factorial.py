@@ -1,4 +1,4 @@
-"""A design's ANOVA, follow-up contrasts and cell means, as tables. docs/analysis.md has them."""
+"""A design's ANOVA, follow-up contrasts and cell means, as tables. docs/outputs.md has them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress

@@ -45,7 +45,7 @@ Trials = Reading | pd.DataFrame | Iterable[Row]
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    """Each table is computed when it is first asked for. docs/analysis.md lists their columns."""
+    """Each table is computed when it is first asked for. docs/outputs.md lists their columns."""
 
     reading: Reading
     given: Options  # by the user. `options` has what the plans add

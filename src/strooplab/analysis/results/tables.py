@@ -1,4 +1,4 @@
-"""Every table that the report writes, by name. docs/analysis.md lists their columns."""
+"""Every table that the report writes, by name. docs/outputs.md lists their columns."""
 
 from collections.abc import Callable
 
