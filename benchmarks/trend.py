@@ -1,6 +1,6 @@
 """How often `strooplab trend` is right, and how fast it opens ten years of daily sessions.
 
-    python benchmarks/trend.py [--only rates|tags|experiments|speed] [--sessions N]
+    python benchmarks/trend.py [--only rates|simpler|scores|tags|experiments|speed] [--sessions N]
 
 The histories are simulated, by a generator that shares no code with `strooplab simulate`.
 """
@@ -14,9 +14,11 @@ import tempfile
 import time
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from rich.console import Console
 from rich.table import Table
 
@@ -27,7 +29,15 @@ from strooplab.experiments.simulation.people import Population
 from strooplab.experiments.simulation.sessions import simulate
 from strooplab.store.row import COLUMNS, cells
 from support.command import STROOPLAB
-from support.histories import CURVES, experiment_answers, histories, rates, tag_estimates
+from support.histories import (
+    CURVES,
+    experiment_answers,
+    histories,
+    rates,
+    scored_history,
+    tag_estimates,
+    trend_of,
+)
 
 HISTORIES = {
     "20 sessions": {"sessions": 20},
@@ -76,6 +86,63 @@ def verdict_table(judged):
     return table
 
 
+def distance_from_line(rts, window=20):
+    """A simpler model: each day's z from a line through the days before, less their outliers."""
+    z = np.full(len(rts), np.nan)
+    for day in range(10, len(rts)):
+        earlier = used = np.arange(max(day - window, 0), day)
+        for _ in range(3):
+            line = np.polynomial.Polynomial.fit(np.log1p(used), rts[used], 1)
+            apart = np.abs(rts[earlier] - line(np.log1p(earlier)))
+            used = earlier[apart <= 4.5 * np.median(apart)]
+        sd = np.sqrt((apart[np.isin(earlier, used)] ** 2).sum() / (len(used) - 2))
+        z[day] = (rts[day] - line(np.log1p(day))) / sd
+    return z
+
+
+def simpler_table(judged):
+    """The line's limit is set afterwards, so that it calls as many ordinary days slower."""
+    titles = ("% ordinary days flagged", "% bad days found", "by a line", "smallest change, ms")
+    table = Table("history", *titles, title="Simulated, with every shape of practice")
+    for row, (sessions, bad_ms) in enumerate([(20, 100), (60, 100), (60, 65), (60, 50)]):
+        people, found = max(judged // (sessions - 10) // len(CURVES), 1), []
+        for column, curve in enumerate(CURVES):
+            trials, bad = histories(
+                people, sessions, curve, bad_ms=bad_ms, seed=100 * row + 2 * column
+            )
+            days = trend_of(trials).sessions
+            rts = days["task_rt_ms"].to_numpy().reshape(bad.shape)
+            found.append(days.assign(bad=bad.ravel(), z=np.ravel([*map(distance_from_line, rts)])))
+        days = pd.concat(found).dropna(subset="z")
+        ordinary, bad = days[~days["bad"]], days[days["bad"]]
+        limit = ordinary["z"].quantile((ordinary["task_verdict"] != "slower").mean())
+        shares = (
+            ordinary["task_verdict"] != "usual",
+            bad["task_verdict"] == "slower",
+            bad["z"] > limit,
+        )
+        cells = [*(100 * share.mean() for share in shares), bad["task_smallest_change"].median()]
+        table.add_row(f"{sessions} sessions, bad by {bad_ms} ms", *(f"{x:.1f}" for x in cells))
+    return table
+
+
+def score_table(judged):
+    titles = ("% ordinary days flagged", "% bad days found")
+    table = Table(
+        "right answers", *titles, title="Simulated: 60 days of Stroop Squared, bad by 30%"
+    )
+    rng, shape = np.random.default_rng(0), (max(judged // 50, 1), 60)
+    for accuracy in (0.99, 0.95, 0.85):
+        bad = rng.random(shape) < 0.07
+        rts = rng.normal(1100, 100, (shape[0], 1)) + 2 * CURVES["power"](np.arange(60), 60)
+        rts = rts * rng.normal(1, 0.025, shape) * (1 + 0.3 * bad)
+        found = scored_history(rts, accuracy).sessions["task_verdict"].to_numpy().reshape(shape)
+        found, bad = found[:, 10:], bad[:, 10:]
+        shares = found[~bad] != "usual", found[bad] == "slower"
+        table.add_row(f"{accuracy:.0%}", *(f"{100 * share.mean():.1f}" for share in shares))
+    return table
+
+
 def tag_table():
     lengths = (20, 60, 365)
     titles = (f"{length} sessions" for length in lengths)
@@ -100,7 +167,7 @@ def experiment_table():
         shares = (
             [found.clear for found in idle],
             [found.clear for found in real],
-            [found.low_ms < -33 < found.high_ms for found in real],
+            [found.low < -33 < found.high for found in real],
         )
         table.add_row(name, *(f"{100 * np.mean(s):.1f}" for s in shares), f"{np.median(days):.0f}")
     return table
@@ -149,11 +216,14 @@ def speed_table():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("rates", "tags", "experiments", "speed"))
+    parser.add_argument(
+        "--only", choices=("rates", "simpler", "scores", "tags", "experiments", "speed")
+    )
     parser.add_argument("--sessions", type=int, default=3000, help="with a verdict, in each cell")
     args = parser.parse_args()
-    parts = {"rates": lambda: verdict_table(args.sessions), "tags": tag_table}
-    parts |= {"experiments": experiment_table, "speed": speed_table}
+    judging = {"rates": verdict_table, "simpler": simpler_table, "scores": score_table}
+    parts = {name: partial(table, args.sessions) for name, table in judging.items()}
+    parts |= {"tags": tag_table, "experiments": experiment_table, "speed": speed_table}
     for name, make in parts.items():
         if args.only in (None, name):
             Console(markup=False, width=100).print(make())

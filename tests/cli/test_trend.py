@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from strooplab.analysis.trend import plots
 from strooplab.analysis.trend.page import page_html
 from strooplab.cli import main
 from support.histories import trend_of, trials_of
@@ -68,6 +69,12 @@ def test_the_figure_marks_a_change_of_setup_and_a_left_out_session(tmp_path, cap
     assert "other input device" in trend(capsys, tmp_path, "--out", tmp_path)[1]
     labels = re.findall(r">([^<]+)</text>", (tmp_path / "trend.html").read_text())
     assert {"other setup", "left out"} <= set(labels)
+
+
+def test_a_left_out_day_is_drawn_at_its_own_value():
+    (person,) = trend_of(trials_of([600, 450, 700]), lambda i: {"finished": i != 1}).people
+    (mark,) = (x for x in plots.history(person).axes[0].lines if x.get_label() == "left_out")
+    assert list(mark.get_ydata()) == [person.sessions["task_rt_ms"][1]]
 
 
 def test_many_people_get_a_line_each_and_one_can_be_chosen(tmp_path, capsys):

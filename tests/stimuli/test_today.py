@@ -22,7 +22,22 @@ RESULT = HeadlineResult(
     condition_rt_ms={},
 )
 FULL = Today(
-    "me", "slower", False, [600, 610, 700], (560, 650), 0, True, True, True, None, 0.9, 2, 3, RESULT
+    "me",
+    "rt",
+    "slower",
+    [600, 610, 700],
+    (560, 650),
+    0,
+    True,
+    True,
+    True,
+    700,
+    None,
+    0.9,
+    2,
+    3,
+    RESULT,
+    2,
 )
 
 
@@ -31,8 +46,13 @@ FULL = Today(
 def test_every_result_fits_the_screen_in_every_language(language, portrait):
     protocol = load_study("daily", {"language": language}).protocol
     context = replace(base_context(protocol), portrait=portrait)
-    days = [replace(FULL, verdict=v, clear=c) for v in ("faster", "slower") for c in (False, True)]
-    days += [replace(FULL, verdict="usual"), replace(FULL, verdict="too-early", usual_ms=None)]
+    verdicts = {"faster": "rt", "slower": "rt", "better": "score", "worse": "score"}
+    days = [
+        replace(FULL, measure=m, verdict=c + v)
+        for v, m in verdicts.items()
+        for c in ("", "clearly-")
+    ]
+    days += [replace(FULL, verdict="usual"), replace(FULL, verdict="too-early", usual=None)]
     titles = set()
     for today in days:
         texts = [shape for shape in today_screen(context, today).shapes if isinstance(shape, Text)]

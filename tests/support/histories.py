@@ -5,10 +5,11 @@ from random import Random
 import numpy as np
 import pandas as pd
 
-from strooplab.analysis.trend.association import association
 from strooplab.analysis.trend.everyone import trend
 from strooplab.analysis.trend.experiments import more_days, tag_effect
+from strooplab.analysis.trend.links.association import association
 from strooplab.data.readers import Reading, normalise
+from strooplab.experiments.design.study import load_study, stored
 from strooplab.store.diary.experiment import BLOCK, LONGEST, dealt_schedule
 from strooplab.store.record import SessionRecord
 
@@ -39,16 +40,19 @@ def histories(
     curve="power",
     *,
     bad=0.07,
+    bad_ms=100,
     gaps=0.0,
     day_sd=15,
     trial_sd=150,
     lasting=0.0,
     seed=0,
 ):
-    """The trials, and for each person and session whether it was 100 ms slower."""
+    """The trials, and for each person and session whether it was a bad one."""
     rng, shape = np.random.default_rng(seed), (people, sessions)
     planted = rng.random(shape) < bad
-    means = rng.normal(650, 60, (people, 1)) + 100 * planted + day_sd * spells(rng, shape, lasting)
+    means = (
+        rng.normal(650, 60, (people, 1)) + bad_ms * planted + day_sd * spells(rng, shape, lasting)
+    )
     means += rng.uniform(0.6, 1.3, (people, 1)) * CURVES[curve](np.arange(sessions), sessions)
     days = np.cumsum(1 + (rng.random(shape) < gaps) * rng.integers(1, 8, shape), axis=1)
     return trials_of(means, days, trial_sd=trial_sd, seed=seed + 1), planted
@@ -94,6 +98,22 @@ def rates(trials, planted):
     judged = found != "too-early"
     hits = found[judged & planted] == "slower"
     return (found[judged & ~planted] != "usual").mean(), hits.mean() if hits.size else np.nan
+
+
+def scored_history(rts_ms, accuracy=0.95, seed=0):
+    """The trend of 90 s of Stroop Squared a day, with this mean RT for each person and session."""
+    rng, days, study = np.random.default_rng(seed), [], stored(load_study("stroop-squared"))
+    rts_ms = np.atleast_2d(rts_ms)
+    for (person, day), ms in np.ndenumerate(rts_ms):
+        rts = ms * rng.lognormal(-0.03, 0.25, 200)
+        rts = rts[np.cumsum(rts + 500) < 90_000]
+        right = rng.random(len(rts)) < np.broadcast_to(accuracy, rts_ms.shape)[person, day]
+        who = {"participant": f"p{person:04}", "session": str(np.datetime64("2030-01-01") + day)}
+        days.append(pd.DataFrame({**who, "correct": right.astype(int), "rt_ms": rts}))
+    trials = pd.concat(days, ignore_index=True).assign(
+        variant="stroop-squared", condition="congruent"
+    )
+    return trend_of(trials, lambda _: study)
 
 
 def tag_estimates(count, sessions, *, effect=0, lasting=0.0, habit=0.0, seed=0):

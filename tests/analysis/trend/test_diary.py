@@ -106,7 +106,7 @@ def test_a_broken_off_session_is_shown_and_counts_for_nothing(record, why):
     assert person.bests["task_rt_ms"].value > 550
     assert person.streak.longest == 12
     without = trend_of(trials[trials["session"] != "2030-01-13"]).sessions
-    np.testing.assert_array_equal(person.counted["task_low_ms"], without["task_low_ms"])
+    np.testing.assert_array_equal(person.counted["task_low"], without["task_low"])
 
 
 def test_with_no_json_a_session_of_a_few_trials_was_stopped():
@@ -141,10 +141,39 @@ def test_fast_guessing_is_no_best_and_is_pointed_out():
     assert "speed says little" in str(wording.explanation(person))
 
 
-@pytest.mark.parametrize(("today", "days"), [(9, 2), (10, 2), (11, 0), (5, 0)])
+def test_tapping_during_the_cross_earns_no_best():
+    def day(simple_ms, flags):
+        trials = rows(
+            *[("simple", 1, ms, "test") for ms in simple_ms], *[("neutral", 1, 600, "test")] * 6
+        )
+        return trials.assign(flags=[*flags, *[""] * 6])
+
+    tapped = day([150] * 12 + [60] * 3 + [290] * 5, ["early-press"] * 12 + [""] * 8)
+    trials = pd.concat([day([300] * 20, [""] * 20), tapped.assign(session="2030-01-02")])
+    (person,) = trend_of(trials.reset_index(drop=True)).people
+    assert (person.latest["simple_rt_ms"], person.latest["false_starts"]) == (290, 15)
+    assert person.bests["simple_rt_ms"].value == 300
+    assert str(wording.remarks(person.latest)) == "15 false starts"
+
+
+@pytest.mark.parametrize("before_trial", [0, 50])
+def test_a_test_that_was_paused_overnight_does_not_count(before_trial):
+    onsets = 1500.0 * np.arange(96) + 9 * 3_600_000 * (np.arange(96) >= before_trial)
+    trials = trials_of([600]).assign(onset_ms=onsets, source="browser")
+    assert list(trend_of(trials).sessions["left_out"]) == ["resumed"]
+
+
+def test_a_day_in_the_future_is_named_and_costs_no_streak():
+    played = [date(2030, 1, day).toordinal() for day in (1, 2, 3, 20)]
+    assert streak(played, date(2030, 1, 3)) == Streak(3, 3, future=1)
+    (person,) = trend_of(trials_of([600], [36_500])).people
+    assert "1 day dated in the future" in str(wording.records(person)[0][2])
+
+
+@pytest.mark.parametrize(("today", "days"), [(9, 2), (10, 2), (11, 0), (7, 1)])
 def test_a_streak_lives_until_a_whole_day_is_missed(today, days):
     played = [date(2030, 1, day).toordinal() for day in (1, 2, 2, 3, 8, 9)]
-    assert streak(played, date(2030, 1, today)) == Streak(days, 3)
+    assert streak(played, date(2030, 1, today)) == Streak(days, 3, future=int(today == 7))
 
 
 def test_interference_is_pooled_and_says_how_many_more_days_it_needs():

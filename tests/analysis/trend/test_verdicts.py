@@ -3,9 +3,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from strooplab.analysis.trend import wording
 from strooplab.analysis.trend.forecast import Series, forecasts
+from strooplab.analysis.trend.json_output import as_json
 from strooplab.analysis.trend.learning_curves import learning_curve
-from support.histories import CURVES, histories, rates, trend_of, trials_of, verdicts
+from strooplab.analysis.trend.page import page_html
+from support.histories import (
+    CURVES,
+    histories,
+    rates,
+    scored_history,
+    trend_of,
+    trials_of,
+    verdicts,
+)
 
 
 def steady(sessions, seed=0):
@@ -43,7 +54,7 @@ def test_exactly_the_first_ten_sessions_are_too_early():
 def test_later_days_and_other_people_change_no_verdict(seed, kept):
     trials, _ = histories(3, 40, "late drop", gaps=0.2, bad=0.15, seed=seed)
     own = trials[trials["participant"] == "p0000"]
-    names = ["session", "task_verdict", "task_low_ms", "task_high_ms"]
+    names = ["session", "task_verdict", "task_low", "task_high"]
     early = trend_of(own.head(96 * kept)).sessions[names]
     assert early.equals(trend_of(trials).sessions[names].head(kept))
 
@@ -79,7 +90,8 @@ def test_a_lasting_change_is_flagged_and_then_becomes_the_usual(step, first, set
 def test_a_short_session_and_a_long_break_widen_the_range():
     def last_sd(trials=90, away=0):
         days = np.r_[np.arange(30.0), 30 + away]
-        series = Series(steady(31)[0], np.full(31, 100.0**2), np.r_[[90] * 30, trials], days)
+        means = steady(31)[0]
+        series = Series(means, np.full(31, 100.0**2), np.r_[[90] * 30, trials], days, means)
         return forecasts([series])[0].sd[-1]
 
     assert last_sd(trials=25) > 1.2 * last_sd()
@@ -89,6 +101,27 @@ def test_a_short_session_and_a_long_break_widen_the_range():
 def test_identical_times_give_a_verdict_all_the_same():
     trials = trials_of([600] * 15 + [700], trial_sd=0).assign(correct=1)
     assert list(verdicts(trials)[-3:]) == ["usual", "usual", "slower"]
+
+
+def test_a_day_that_is_slower_by_the_smallest_change_is_found_four_times_in_five():
+    means = np.random.default_rng(0).normal(650, 15, (150, 30))
+    stated = trend_of(trials_of(means)).sessions["task_smallest_change"].to_numpy()[29::30]
+    means[:, -1] += stated
+    assert 0.72 < share(verdicts(trials_of(means))[29::30], "slower") < 0.92
+
+
+def test_a_game_against_the_clock_is_judged_by_its_score():
+    # Guessing on the last day is fast, and scores little.
+    found = scored_history([1200] * 14 + [800], accuracy=[0.97] * 14 + [0.5])
+    day, (person,) = as_json(found)["sessions"][-1], found.people
+    low, high = day["usual_range_score"]
+    assert (day["verdict"], day["usual_range_ms"]) == ("slower", None)
+    assert day["score"] == round(day["trials"] * (2 * day["accuracy"] - 1))
+    assert day["score"] < low < day["expected_score"] < high
+    assert str(wording.headline(person.latest)) == "Clearly worse than usual"
+    assert person.bests["score"].value == found.sessions["score"].max()
+    assert "task_rt_ms" not in person.bests
+    assert f"The score on 2030-01-15 was {wording.score(person.latest)}." in page_html(found)
 
 
 def test_the_learning_curve_follows_practice_and_not_the_bad_days():

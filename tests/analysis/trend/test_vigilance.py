@@ -17,7 +17,7 @@ def test_speed_lapses_and_false_starts_are_as_defined():
     trials = pd.DataFrame({"rt_ms": rt_ms, "flags": flags, "correct": [1] * 5 + [0, 1, 1]})
     trials = trials.assign(participant="a", session="2031-05-17", variant="pvt", condition="simple")
     (day,) = as_json(trend_of(trials))["sessions"]
-    speeds = [4, 5, 1000 / 354.9, 1000 / 355, 1 / 6, 1 / 30, 4]
+    speeds = [4, 5, 1000 / 354.9, 1000 / 355, 1 / 6, 1 / 30]
     assert day["response_speed"] == pytest.approx(np.mean(speeds), abs=1e-4)
     assert (day["lapses"], day["false_starts"], day["simple_rt_ms"]) == (3, 2, None)
 

@@ -147,6 +147,18 @@ def test_the_vigilance_test_takes_three_minutes_and_has_a_history_of_its_own(tra
     assert (me["sessions"], me["pvt"]["sessions"]) == (2, 1)
 
 
+@pytest.mark.journeys
+def test_stroop_squared_has_a_history_of_scores_beside_the_daily_tests(track):
+    track(trials=8)
+    for _ in range(10):
+        track(variant="stroop-squared", seconds=3)
+    day = track(seconds=9)
+    assert "Clearly worse than usual" in day.words and "points" in day.words
+    me = history()["participants"]["me"]
+    assert (me["sessions"], me["scored"]["sessions"]) == (1, 11)
+    assert me["scored"]["bests"]["score"]["value"] == 25 and sessions()[-1]["score"] == 9
+
+
 def test_a_frozen_diary_goes_on(track, home):
     shutil.copytree(FROZEN / "diary-1", home)
     assert [(s["left_out"], s["tags"], s["experiment_day"]) for s in sessions()] == [

@@ -7,6 +7,7 @@ import pandas as pd
 
 from strooplab.analysis.trend.diary import Session, session_rows
 from strooplab.analysis.trend.everyone import Trend
+from strooplab.analysis.trend.measure import RT, SCORE, SPEED
 from strooplab.store.row import SIMULATED
 
 _FIGURES = ("task_rt_ms", "simple_rt_ms", "interference_ms", "stroop_effect_ms", "lapses")
@@ -18,9 +19,9 @@ def day_table(trend: Trend) -> pd.DataFrame:
     for (name, day), own in trend.sessions.groupby(["participant", "day"]):
         sessions = list(session_rows(own))
         counting = [session for session in sessions if not session["left_out"]]
-        daily, vigilance = (
-            next((each for each in counting if each["vigilance"] == kind), None)
-            for kind in (False, True)
+        daily, scored, vigilance = (
+            next((each for each in counting if each["measure"] == kind), None)
+            for kind in (RT, SCORE, SPEED)
         )
         days.append(
             {
@@ -29,6 +30,7 @@ def day_table(trend: Trend) -> pd.DataFrame:
                 "sessions": len(sessions),
                 "left_out": "" if counting else sessions[-1]["left_out"],
                 **(_daily(daily) if daily else {}),
+                **(_scored(scored) if scored else {}),
                 **(_vigilance(vigilance) if vigilance else {}),
                 "simulated": int(any(SIMULATED in session["source"] for session in sessions)),
             }
@@ -50,8 +52,18 @@ def _daily(session: Session) -> dict[str, Any]:
         "setup": session["setup"],
         "verdict": session["task_verdict"],
         **{name: round(session[name], 1) for name in _FIGURES},
-        "expected_ms": round(session["task_expected_ms"], 1),
+        "expected_ms": round(session["task_expected"], 1),
         "accuracy": round(session["accuracy"], 3),
+    }
+
+
+def _scored(session: Session) -> dict[str, Any]:
+    return {
+        "score_time": _time(session),
+        "score_setup": session["setup"],
+        "score_verdict": session["task_verdict"],
+        "score": session["score"],
+        "expected_score": round(-session["task_expected"], 1),
     }
 
 

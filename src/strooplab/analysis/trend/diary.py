@@ -18,7 +18,7 @@ from strooplab.text.messages import Option, Quoted, Text, listed, message
 
 Session = Mapping[Any, Any]
 
-HISTORY = ["participant", "vigilance"]  # a person's vigilance tests are a history of their own
+HISTORY = ["participant", "measure"]  # a person has a history for each of their measures
 MIN_RTS = 5
 LONGEST_BREAK = timedelta(hours=1)
 _DATED = message("diary.dated")
@@ -26,7 +26,7 @@ _DATED = message("diary.dated")
 
 def diary(reading: Reading) -> tuple[pd.DataFrame, list[Text]]:
     """A row per dated session, sorted by person and time, and warnings about undated ones."""
-    table = measures(reading.trials)
+    table = measures(reading.trials, reading.records)
     starts = [_start(session) for session in table["session"]]
     undated = table.loc[[start is None for start in starts], "session"]
     examples = listed(map(Quoted, undated.unique()), 3)
@@ -133,6 +133,8 @@ def _why_left_out(record: SessionRecord, row: Session, earlier: Sequence[float])
         again = _start(record.resumes[-1].at)
         if again and _moment(again) - _moment(row["start"]) > LONGEST_BREAK:
             return "resumed"
+    if row["longest_wait_ms"] > 1000 * LONGEST_BREAK.total_seconds():
+        return "resumed"
     return "too-few" if row["task_rts"] < MIN_RTS else ""
 
 

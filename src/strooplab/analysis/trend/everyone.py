@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from strooplab.analysis.trend.diary import diary
-from strooplab.analysis.trend.joining import joined
+from strooplab.analysis.trend.links.joining import joined
 from strooplab.analysis.trend.person import PersonHistory
 from strooplab.analysis.trend.session_scores import COLUMNS
 from strooplab.analysis.trend.verdicts import judged
@@ -20,7 +20,7 @@ from strooplab.text.messages import Text, message
 @dataclass(frozen=True)
 class Trend:
     sessions: pd.DataFrame
-    people: list[PersonHistory]  # two for someone who takes the vigilance test too
+    people: list[PersonHistory]  # one for each person and measure
     notes: tuple[Text, ...]
     warnings: tuple[Text, ...]
 
@@ -46,7 +46,7 @@ def trend(reading: Reading, only: str | None = None, sheet: DaysSheet | None = N
     people = [
         PersonHistory(str(name), own, date.today(), both)
         for name, both in sessions.groupby("participant")
-        for _, own in both.groupby("vigilance")
+        for _, own in both.groupby("measure")
     ]
     return Trend(sessions, people, tuple(notes), (*reading.warnings, *warnings))
 

@@ -14,9 +14,7 @@ import numpy as np
 from strooplab.analysis.core.stats import Floats
 from strooplab.analysis.trend.learning_curves import shapes
 
-# Sizes are in a unit between the first session's mean and a typical one: slower tasks vary more,
-# but not in proportion.
-_TYPICAL_MS = 650.0
+# Sizes are in the first session's `unit`.
 _DAY_SDS = np.geomspace(0.008, 0.14, 14)
 _TYPICAL_DAY_SD, _DAY_SD_DOUBT = 0.025, 0.8  # a log-normal prior
 _DRIFTS = np.array([0.05, 0.25, 0.8])  # the level's step per session, in day SDs
@@ -49,6 +47,7 @@ class Series:
     trial_variance: Floats
     trials: Floats
     day: Floats
+    unit: Floats  # about the size of the measure
 
 
 @dataclass(frozen=True)
@@ -157,7 +156,7 @@ def _density(squared: Floats, variance: Floats) -> Floats:
 
 
 def _filtered(series: Series) -> tuple[Floats, Floats]:
-    scale = np.sqrt(series.mean[:, :1] * _TYPICAL_MS)
+    scale = series.unit[:, :1]
     # These arrays are indexed by session, and then hold a column with a row per history.
     values = (series.mean / scale).T[:, :, None]
     noise = (_earlier(series.trial_variance) / series.trials / scale**2).T[:, :, None]

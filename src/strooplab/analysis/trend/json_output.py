@@ -7,6 +7,7 @@ from typing import Any
 from strooplab.analysis.trend.diary import Session, session_rows
 from strooplab.analysis.trend.everyone import Trend
 from strooplab.analysis.trend.experiments import ExperimentState
+from strooplab.analysis.trend.measure import MEASURES, SCORE, SPEED
 from strooplab.analysis.trend.person import Link, PersonHistory
 from strooplab.store.row import SIMULATED
 
@@ -25,17 +26,21 @@ def as_json(trend: Trend) -> dict[str, Any]:
 
 
 def _people(histories: list[PersonHistory]) -> dict[str, Any]:
-    """Each person's daily test or, with none, their vigilance test, which is also under `pvt`."""
+    """Each person's first history, of RTs if they have one. The others have keys of their own."""
     people: dict[str, Any] = {}
+    keys = {SCORE: "scored", SPEED: "pvt"}
     for history in histories:
         own = _person(history)
-        people.setdefault(history.name, {**own, "pvt": None})
-        if history.vigilance:
-            people[history.name]["pvt"] = own
+        people.setdefault(history.name, {**own, **dict.fromkeys(keys.values())})
+        if key := keys.get(history.measure.name):
+            people[history.name][key] = own
     return people
 
 
 def _session(row: Session) -> dict[str, Any]:
+    forecast = [row[f"task_{name}"] for name in ("expected", "low", "high")]
+    unknown, is_scored = [math.nan] * 3, row["measure"] == SCORE
+    ms, points = (unknown, [-cost for cost in forecast]) if is_scored else (forecast, unknown)
     return {
         "participant": row["participant"],
         "session": row["session"],
@@ -48,14 +53,19 @@ def _session(row: Session) -> dict[str, Any]:
         "tags": {**row["tags"], **row["joined"]},
         "trials": int(row["trials"]),
         "task_rt_ms": _rounded(row["task_rt_ms"]),
-        "expected_ms": _rounded(row["task_expected_ms"]),
-        "usual_range_ms": _pair(row["task_low_ms"], row["task_high_ms"]),
+        "expected_ms": _rounded(ms[0]),
+        "usual_range_ms": _pair(ms[1], ms[2]),
+        "score": _rounded(row["score"]),
+        "expected_score": _rounded(points[0]),
+        "usual_range_score": _pair(points[2], points[1]),
         "z": _rounded(row["task_z"]),
         "simple_rt_ms": _rounded(row["simple_rt_ms"]),
         "simple_verdict": row["simple_verdict"] or None,
         "accuracy": _rounded(row["accuracy"], 4),
         "lapses": None if math.isnan(row["lapses"]) else int(row["lapses"]),
-        "response_speed": _rounded(1000 / row["task_rt_ms"], 4) if row["vigilance"] else None,
+        "response_speed": _rounded(1000 / row["task_rt_ms"], 4)
+        if row["measure"] == SPEED
+        else None,
         "false_starts": None if math.isnan(row["false_starts"]) else int(row["false_starts"]),
         "experiment_day": (row["experiment"] and row["experiment"].day) or None,
         "interference_ms": _rounded(row["interference_ms"]),
@@ -80,9 +90,12 @@ def _person(person: PersonHistory) -> dict[str, Any]:
             name: {"value": _rounded(best.value, 4), "session": best.session}
             for name, best in person.bests.items()
         },
+        "smallest_change": _rounded(person.latest["task_smallest_change"]),
         "pooled": pooled,
-        "tags": {link.name: _link(link) for link in person.tags},
-        "time_of_day": {link.name: _link(link) for link in person.times_of_day},
+        "tags": {link.name: _link(link, person.measure.name) for link in person.tags},
+        "time_of_day": {
+            link.name: _link(link, person.measure.name) for link in person.times_of_day
+        },
         "experiments": list(map(_experiment, person.experiments)),
     }
 
@@ -95,22 +108,31 @@ def _experiment(state: ExperimentState) -> dict[str, Any]:
         "days": state.days,
         "more_days": state.more_days,
         "next_with": state.next_with,
-        "ms": _rounded(found.ms) if found else None,
-        "ci95_ms": _pair(found.low_ms, found.high_ms) if found else None,
+        **_change(
+            state.measure,
+            [round(x, 2) for x in (found.size, found.low, found.high)] if found else [],
+        ),
         "p": found.p if found else None,
     }
 
 
-def _link(link: Link) -> dict[str, Any]:
+def _link(link: Link, measure: str) -> dict[str, Any]:
     found = link.estimate
     return {
         "sessions": link.sessions,
         "per_unit": link.per_unit,
         # Not rounded: per step walked, the size is a tiny fraction of a ms.
-        "ms": found.ms if found else None,
-        "ci95_ms": list(found.interval) if found else None,
+        **_change(measure, [found.size, *found.interval] if found else []),
         "associated": found.clear if found else None,
     }
+
+
+def _change(measure: str, costs: list[float]) -> dict[str, Any]:
+    """A difference in cost and its interval, in ms or else in points."""
+    unit = "points" if measure == SCORE else "ms"
+    size, *ends = [MEASURES[measure].change(cost) for cost in costs] or [math.nan]
+    known = (size, sorted(ends)) if ends else (None, None)
+    return {"ms": None, "ci95_ms": None, unit: known[0], f"ci95_{unit}": known[1]}
 
 
 def _rounded(value: float, digits: int = 2) -> float | None:

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from strooplab.analysis.trend.association import Estimate, association, combined
 from strooplab.analysis.trend.experiments import ExperimentState, experiments_in
+from strooplab.analysis.trend.links.association import Estimate, association, combined
+from strooplab.analysis.trend.measure import MEASURES, SPEED, DailyMeasure
 from strooplab.analysis.trend.pooling import Pooled, pooled
 from strooplab.analysis.trend.streaks_and_bests import Best, Streak, bests, streak
-from strooplab.rules.simple import VIGILANCE
 from strooplab.store.row import SIMULATED
 
 MAX_TAGS = 100  # only this many of the commonest tags get an estimate
@@ -22,7 +22,7 @@ TIMES_OF_DAY = {"morning": (5, 12), "afternoon": (12, 17), "evening": (17, 22), 
 
 @dataclass(frozen=True)
 class Link:
-    """How task RT goes with a tag or a time of day."""
+    """How the day's cost goes with a tag or a time of day."""
 
     name: str
     sessions: int
@@ -35,7 +35,7 @@ class PersonHistory:
     name: str
     sessions: pd.DataFrame  # every one, in order
     today: date
-    both: pd.DataFrame  # these, together with the person's sessions of the other test
+    both: pd.DataFrame  # these, together with the person's sessions of other measures
 
     @cached_property
     def counted(self) -> pd.DataFrame:
@@ -61,7 +61,7 @@ class PersonHistory:
 
     @cached_property
     def streak(self) -> Streak:
-        """Either test keeps it going."""
+        """Any test keeps it going."""
         return streak(self.both.loc[self.both["left_out"] == "", "day"], self.today)
 
     @cached_property
@@ -73,15 +73,18 @@ class PersonHistory:
         return pooled(self.current)
 
     @cached_property
+    def measure(self) -> DailyMeasure:
+        return MEASURES[self.sessions["measure"].iloc[0]]
+
+    @property
     def vigilance(self) -> bool:
         """Whether these are vigilance tests, whose `task_rt_ms` is 1000 over the mean speed."""
-        return bool(self.sessions["vigilance"].iloc[0])
+        return self.measure.name == SPEED
 
     @cached_property
     def experiments(self) -> list[ExperimentState]:
-        """The experiments made with this test. The other test's sessions only hand one on."""
-        states = experiments_in(self.both)
-        return [s for s in states if (s.experiment.variant == VIGILANCE) == self.vigilance]
+        """The experiments on this measure. Sessions of another only hand one on."""
+        return [s for s in experiments_in(self.both) if s.measure == self.measure.name]
 
     @cached_property
     def tag_values(self) -> dict[str, tuple[pd.Series, bool]]:
@@ -123,6 +126,6 @@ class PersonHistory:
 
     def _association(self, noted: pd.Series) -> Estimate | None:
         return combined(
-            association(rows["task_rt_ms"].to_numpy(), noted.reindex(rows.index).to_numpy())
+            association(rows["task_cost"].to_numpy(), noted.reindex(rows.index).to_numpy())
             for rows in self.setups
         )

@@ -14,6 +14,7 @@ from scipy import special
 from strooplab.analysis.presentation import figures
 from strooplab.analysis.presentation.figures import BLUE, GREEN, INK, MUTED, PURPLE, VERMILION
 from strooplab.analysis.trend.learning_curves import learning_curve
+from strooplab.analysis.trend.measure import MEASURES, RT, DailyMeasure
 from strooplab.analysis.trend.person import PersonHistory
 from strooplab.analysis.trend.verdicts import MIN_EARLIER
 from strooplab.analysis.trend.wording import effect_name
@@ -40,7 +41,7 @@ def history(person: PersonHistory) -> Figure:
     panels = iter(grid)
     _top(panels, person, setups)
     if simple:
-        _reaction_time(next(panels), setups, "simple")
+        _judged(next(panels), setups, "simple", MEASURES[RT])
     if not person.vigilance:
         _with_usual_range(next(panels), setups, "accuracy", 100)
     _with_usual_range(next(panels), setups, "lapses", 1)
@@ -92,7 +93,7 @@ def _panels(person: PersonHistory, shown: pd.DataFrame, below: int) -> list[Axes
 def _top(
     panels: Iterator[Axes], person: PersonHistory, setups: list[pd.DataFrame], curve: bool = True
 ) -> None:
-    _reaction_time(next(panels), setups, "task", curve, as_speed=person.vigilance)
+    _judged(next(panels), setups, "task", person.measure, curve)
     time = pd.concat([rows["x"] for rows in setups]) if setups else pd.Series()
     if not (tagged := _tagged_days(person, time.index)):
         return
@@ -123,17 +124,16 @@ def _time(sessions: pd.DataFrame) -> pd.Series:
     return sessions["day"] - date(1970, 1, 1).toordinal() + sessions["hour"].fillna(0) / 24
 
 
-def _reaction_time(
-    axes: Axes, setups: list[pd.DataFrame], name: str, curve: bool = True, as_speed: bool = False
+def _judged(
+    axes: Axes, setups: list[pd.DataFrame], name: str, measure: DailyMeasure, curve: bool = True
 ) -> None:
-    axes.set_title(_title("speed" if as_speed else name))
-    if as_speed:
-        times = [f"{name}_{part}_ms" for part in ("rt", "low", "high")]
-        setups = [rows.assign(**{time: 1000 / rows[time] for time in times}) for rows in setups]
+    """The task's or the simple reactions' measure, with its usual range and its verdicts."""
+    axes.set_title(_title(measure.name if name == "task" else name))
     for setup in setups:
         rows = setup[setup[f"{name}_verdict"] != ""]
-        _band(axes, rows["x"], rows[f"{name}_low_ms"], rows[f"{name}_high_ms"], "usual_range")
-        fitted = learning_curve(rows[f"{name}_rt_ms"].to_numpy())
+        value, low, high = (measure.of_cost(rows[f"{name}_{x}"]) for x in ("cost", "low", "high"))
+        _band(axes, rows["x"], low, high, "usual_range")
+        fitted = learning_curve(value.to_numpy())
         if curve and np.isfinite(fitted).any():
             _line(axes, rows["x"], pd.Series(fitted), "learning_curve")
     if not setups:
@@ -141,8 +141,8 @@ def _reaction_time(
     shown, size = pd.concat(setups), _dot_size(setups)
     for verdict, (marker, colour) in _MARKS.items():
         rows = shown[shown[f"{name}_verdict"] == verdict]
-        x, y, label = rows["x"], rows[f"{name}_rt_ms"], verdict
-        marker = {"v": "^", "^": "v"}.get(marker, marker) if as_speed else marker
+        x, y, label = rows["x"], measure.of_cost(rows[f"{name}_cost"]), measure.word(verdict)
+        marker = marker if measure.name == RT else {"v": "^", "^": "v"}.get(marker, marker)
         if marker == "o":
             _dots(axes, x, y, colour, size)
         else:
@@ -179,11 +179,11 @@ def _t95(count: pd.Series) -> np.ndarray:
 
 
 def _events(panels: list[Axes], sessions: pd.DataFrame) -> None:
-    """Mark left-out sessions along the top edge, and draw a line at each change of setup."""
+    """Mark left-out sessions at their own values, and draw a line at each change of setup."""
     time = _time(sessions)
-    if len(left := time[sessions["left_out"] != ""]):
-        top, edge = np.full(len(left), 0.97), panels[0].get_xaxis_transform()
-        panels[0].plot(left, top, "x", color=MUTED, transform=edge, label="left_out")
+    if len(left := sessions[(sessions["left_out"] != "") & sessions["task_cost"].notna()]):
+        values = MEASURES[left["measure"].iloc[0]].of_cost(left["task_cost"])
+        panels[0].plot(time[left.index], values, "x", color=MUTED, label="left_out")
     changes = time[sessions["changed"].map(bool)].tail(_MOST_CHANGES)
     for axes in panels if len(changes) else ():
         edge = axes.get_xaxis_transform()

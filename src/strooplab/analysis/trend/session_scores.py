@@ -1,6 +1,10 @@
-"""Trials to a row per session: RTs, accuracy, lapses and interference."""
+"""Trials to a row per session: RTs, accuracy, lapses, the score and interference.
+
+web/published/page/daily/scores.js is the twin of this, of vigilance.py and of who is left out.
+"""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from itertools import chain, compress
 
 import numpy as np
@@ -10,16 +14,22 @@ from strooplab.analysis.core import columns, headline, trimming
 from strooplab.analysis.core.columns import Mask
 from strooplab.analysis.core.options import DEFAULTS
 from strooplab.analysis.core.stats import Floats
-from strooplab.analysis.trend.vigilance import vigilance_scores
-from strooplab.rules.simple import VIGILANCE
+from strooplab.analysis.measures import points
+from strooplab.analysis.trend.measure import RT, SCORE, SPEED
+from strooplab.analysis.trend.vigilance import false_starts, vigilance_scores
+from strooplab.rules.simple import VIGILANCE, SimpleReaction
+from strooplab.store.record import SessionRecord
+from strooplab.store.row import BROWSER
+from strooplab.store.settings.protocol import Part
+from strooplab.store.settings.stored import stored_parts
 
-COLUMNS = ("bot", "input", "flags")  # read beside those that every table has
+COLUMNS = ("bot", "input", "flags", "onset_ms")  # read beside those that every table has
 KEYS = ["participant", "session"]
 LAPSE_FACTOR = 2  # times the session's median
 EFFECT_BASELINES = {"interference": "neutral", "stroop_effect": "congruent"}
 
 
-def measures(trials: pd.DataFrame) -> pd.DataFrame:
+def measures(trials: pd.DataFrame, records: Mapping[str, SessionRecord]) -> pd.DataFrame:
     """Every session, even one that never got past its practice."""
     groups = trials.groupby(KEYS, observed=True)
     session = groups.ngroup().to_numpy()
@@ -32,7 +42,9 @@ def measures(trials: pd.DataFrame) -> pd.DataFrame:
     nobody = np.zeros(len(trials), dtype=bool)
     status = trimming.status(trials, DEFAULTS, nobody)
     scored = ~status.isin(trimming.UNSCORED).to_numpy()
-    kept = (status == "kept").to_numpy()
+    # Whoever taps away while they wait will hit the disc early, without reacting to it.
+    false_start = scored & simple & false_starts(trials)
+    kept = (status == "kept").to_numpy() & ~false_start
     rt = trials["rt_ms"].where(kept)
     typical = rt.groupby(2 * session + simple).transform("median")
     slow = (rt > LAPSE_FACTOR * typical).to_numpy() | (status == "too-slow").to_numpy()
@@ -48,20 +60,53 @@ def measures(trials: pd.DataFrame) -> pd.DataFrame:
         moments = rt.where(part).groupby(session).agg(["mean", "var", "count"]).to_numpy()
         table[[f"{name}_rt_ms", f"{name}_variance", f"{name}_rts"]] = moments
     table["trials"] = count(scored & task)
-    right = count(scored & task & (status != "error").to_numpy())
-    table["accuracy"] = right / table["trials"].where(table["trials"] > 0)
+    right = scored & (status != "error").to_numpy() & ~false_start
+    for name, part in (("accuracy", task), ("simple_accuracy", simple)):
+        table[name] = count(right & part) / pd.Series(count(scored & part)).replace(0, np.nan)
     table["lapses"] = np.where(count(scored) > 0, count(slow | missed), np.nan)
     table["variant"] = ["+".join(names) for names in _values(trials["variant"], session, task)]
     table["source"] = ["+".join(names) for names in _values(trials["source"], session, ~nobody)]
     table["files"] = _values(trials["file"], session, ~nobody)
     table["input"] = _commonest(columns.text(trials, "input"), session, task & scored)
     table["candidates"] = _candidates(trials, session, scored)
-    table["vigilance"] = vigilant = (table["variant"] == VIGILANCE).to_numpy() & only_simple
-    table["false_starts"] = np.nan
+    onsets = columns.numbers(trials, "onset_ms")
+    # A page counts its onsets from the session's start, so its first one ends a wait too.
+    waits = (
+        onsets.groupby(session)
+        .diff()
+        .fillna(onsets.where(columns.equals(trials, "source", BROWSER)))
+    )
+    table["longest_wait_ms"] = waits.groupby(session).max()
+    vigilant = (table["variant"] == VIGILANCE).to_numpy() & only_simple
+    table["false_starts"] = np.where(count(simple) > 0, count(false_start), np.nan)
     if vigilant.any():
         own = vigilance_scores(trials, session, scored & vigilant[session])
         table.loc[own.index, own.columns] = own
-    return table.join(effects)
+    contests = {file: part for file, record in records.items() if (part := _contest(record))}
+    parts = [next(filter(None, map(contests.get, files)), None) for files in table["files"]]
+    table["measure"] = np.select([vigilant, np.array(list(map(bool, parts)))], [SPEED, SCORE], RT)
+    totals = points.session_scores(trials.assign(status=status), {f: records[f] for f in contests})
+    return table.join(effects).join(_scores(table, parts, totals))
+
+
+def _contest(record: SessionRecord) -> Part | None:
+    """The session's one task, if that is played for points against the clock."""
+    tasks = [own.part for own in stored_parts(record) if not isinstance(own.game, SimpleReaction)]
+    return tasks[0] if len(tasks) == 1 and tasks[0].points and tasks[0].time_limit_s else None
+
+
+def _scores(table: pd.DataFrame, parts: list[Part | None], totals: pd.DataFrame) -> pd.DataFrame:
+    """Each contest's score, the variance that its errors give it, and the most that it could be."""
+    known = {
+        tuple(row[:3]): row[3:] for row in totals[[*KEYS, "variant", "score", "trials"]].values
+    }
+    rows = np.full((len(table), 3), np.nan)
+    for place, (keys, part) in enumerate(zip(table[KEYS].values, parts, strict=True)):
+        if part and part.points and (key := (*keys, part.variant)) in known:
+            score, trials = known[key]
+            most, least = trials * part.points.right, trials * part.points.wrong
+            rows[place] = score, (most - score) * (score - least) / trials, max(most, trials)
+    return pd.DataFrame(rows, columns=["score", "score_variance", "most_score"])
 
 
 def _candidates(trials: pd.DataFrame, session: np.ndarray, scored: Mask) -> list[tuple[str, ...]]:

@@ -62,7 +62,10 @@ def _print_person(console: Console, person: PersonHistory) -> None:
     say("")
     for name, value, remark in wording.records(person):
         say(message("history.record_line", name=name, value=value, remark=remark))
-    for line in filter(None, [wording.interference(person), wording.setups(person)]):
+    for line in filter(
+        None,
+        [wording.smallest_change(person), wording.interference(person), wording.setups(person)],
+    ):
         say(line)
     print_view(console, wording.tag_table(person))
     if any(link.estimate for link in person.times_of_day):

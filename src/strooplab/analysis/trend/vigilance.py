@@ -8,6 +8,11 @@ from strooplab.analysis.core.columns import Mask
 from strooplab.rules.simple import FALSE_START_MS, LAPSE_MS, TIMEOUT_MS
 
 
+def false_starts(trials: pd.DataFrame) -> Mask:
+    """Which trials had a press during the wait, or one too soon to be a reaction."""
+    return (trials["rt_ms"] < FALSE_START_MS).to_numpy() | columns.flagged(trials, "early-press")
+
+
 def vigilance_scores(trials: pd.DataFrame, session: np.ndarray, scored: Mask) -> pd.DataFrame:
     """A row for each session with scored trials. No RT is trimmed, and a miss takes the timeout.
 
@@ -15,15 +20,14 @@ def vigilance_scores(trials: pd.DataFrame, session: np.ndarray, scored: Mask) ->
     """
     scored = scored & ~columns.flagged(trials, "page-hidden")
     rt = trials["rt_ms"].fillna(TIMEOUT_MS)
-    too_soon = rt < FALSE_START_MS
-    false_start = too_soon | columns.flagged(trials, "early-press")
+    false_start = false_starts(trials)
     each = pd.DataFrame(
         {
-            "speed": 1000 / rt.mask(too_soon),
+            "speed": 1000 / rt.mask(false_start),
             "lapses": rt >= LAPSE_MS,
             "false_starts": false_start,
             "accuracy": ~false_start & trials["rt_ms"].notna(),
-            "task_rts": ~too_soon & trials["rt_ms"].notna(),
+            "task_rts": ~false_start & trials["rt_ms"].notna(),
         }
     )[scored].groupby(session[scored])
     speed = each["speed"].mean()

@@ -6,29 +6,36 @@ from collections.abc import Sequence
 from strooplab.analysis.presentation.model import ColumnView, TableView
 from strooplab.analysis.trend.diary import Session, session_rows
 from strooplab.analysis.trend.experiments import ExperimentState
+from strooplab.analysis.trend.measure import MEASURES, RT, SCORE, SPEED, DailyMeasure
 from strooplab.analysis.trend.person import Link, PersonHistory
 from strooplab.analysis.trend.pooling import GOAL_MS
-from strooplab.analysis.trend.verdicts import MIN_EARLIER
+from strooplab.analysis.trend.verdicts import CLEAR_SDS, MIN_EARLIER
 from strooplab.text import numbers as f
 from strooplab.text.messages import Message, Text, joined, listed, message
 
-CLEAR_SDS = 3  # beyond this, an ordinary day is rare enough to say "clearly"
 _CARELESS = 0.1  # the fall in accuracy at which speed no longer means much
 _WORDS = ("notes", "finding", "verdict", "latest")  # columns that hold no numbers
 
 
+def measure_of(session: Session) -> DailyMeasure:
+    return MEASURES[session["measure"]]
+
+
+def verdict_name(session: Session) -> str:
+    """Such as usual, slower or clearly-better."""
+    name = measure_of(session).word(session["task_verdict"])
+    return f"clearly-{name}" if abs(session["task_z"]) >= CLEAR_SDS else name
+
+
 def headline(session: Session) -> Message:
-    name = session["task_verdict"] or "none"
-    if name in ("faster", "slower") and abs(session["task_z"]) >= CLEAR_SDS:
-        name = f"clearly-{name}"
-    return message(f"history.headline.{name}")
+    return message(f"history.headline.{verdict_name(session) or 'none'}")
 
 
 def explanation(person: PersonHistory) -> Message:
-    session, test = person.latest, "vigilance" if person.vigilance else "task"
+    session, test = person.latest, person.measure.name
     if session["left_out"]:
         return message("history.no_session")
-    name = "task_without_lapses" if session["lapses"] and not person.vigilance else test
+    name = "rt_without_lapses" if session["lapses"] and test == RT else test
     counts = {"lapses": int(session["lapses"]), "early": 0}
     if person.vigilance:
         counts["early"] = int(session["false_starts"])
@@ -50,7 +57,10 @@ def sessions_to_go(session: Session) -> int:
 
 
 def careless(person: PersonHistory) -> bool:
+    """Whether errors make the latest speed doubtful. A score has paid for them already."""
     earlier = person.current["accuracy"].iloc[-31:-1]
+    if person.measure.name == SCORE:
+        return False
     return bool(len(earlier) and person.latest["accuracy"] < earlier.median() - _CARELESS)
 
 
@@ -59,24 +69,34 @@ def when(session: Session) -> str:
     return f"{session['start']:%Y-%m-%d %H:%M}" if timed else f"{session['start']:%Y-%m-%d}"
 
 
-def score(session: Session, column: str = "task_rt_ms") -> f.Numeral:
-    """An RT in ms or, in the vigilance test, as a speed."""
-    ms = session[column]
-    return f.number(1000 / ms, 2) if session["vigilance"] else f.number(ms)
+def score(session: Session) -> f.Numeral:
+    """The session's RT, points or speed."""
+    return measure_of(session).number(session["task_cost"])
 
 
 def usual_ends(session: Session) -> list[f.Numeral]:
-    ends = [score(session, column) for column in ("task_low_ms", "task_high_ms")]
-    return ends[::-1] if session["vigilance"] else ends
+    measure = measure_of(session)
+    costs = sorted((session["task_low"], session["task_high"]), key=measure.of_cost)
+    return list(map(measure.number, costs))
+
+
+def smallest_change(person: PersonHistory) -> Text:
+    if math.isnan(size := person.latest["task_smallest_change"]):
+        return ""
+    key = "history.smallest_points" if person.measure.name == SCORE else "history.smallest_ms"
+    return message(key, size=f.number(size))
 
 
 def verdict(session: Session) -> Text:
-    name = "left-out" if session["left_out"] else session["task_verdict"]
+    name = "left-out" if session["left_out"] else measure_of(session).word(session["task_verdict"])
     return message(f"history.verdict.{name}") if name else ""
 
 
 def title(person: PersonHistory) -> Text:
-    return message("history.vigilance_of", name=person.name) if person.vigilance else person.name
+    if person.measure.name == RT:
+        return person.name
+    key = "history.vigilance_of" if person.vigilance else "history.scores_of"
+    return message(key, name=person.name)
 
 
 def _table(names: Sequence[str], rows: Sequence[Sequence[Text]]) -> TableView:
@@ -96,15 +116,23 @@ def session_table(person: PersonHistory, sessions: Sequence[Session]) -> TableVi
     if person.vigilance:
         names = ["session", "speed", "usual", "verdict", "lapses", "false_starts"]
     else:
-        names = ["session", "simple_rt", "task_rt", "usual", "verdict", "accuracy", "lapses"]
+        names = [
+            "session",
+            "simple_rt",
+            person.measure.name,
+            "usual",
+            "verdict",
+            "accuracy",
+            "lapses",
+        ]
     return _table([*names, "notes"], [[*_cells(each), remarks(each)] for each in sessions])
 
 
 def _cells(session: Session) -> list[Text]:
-    usual = f.MISSING if math.isnan(session["task_low_ms"]) else "–".join(usual_ends(session))
+    usual = f.MISSING if math.isnan(session["task_low"]) else "–".join(usual_ends(session))
     judged = [score(session), f.Numeral(usual), verdict(session)]
     lapses = f.number(session["lapses"])
-    if session["vigilance"]:
+    if session["measure"] == SPEED:
         return [when(session), *judged, lapses, f.number(session["false_starts"])]
     simple = f.number(session["simple_rt_ms"])
     return [when(session), simple, *judged, f.percent(session["accuracy"]), lapses]
@@ -112,7 +140,7 @@ def _cells(session: Session) -> list[Text]:
 
 def brief_table(person: PersonHistory, latest: int) -> TableView:
     sessions = session_rows(person.sessions.tail(latest).iloc[::-1])
-    names = ["latest", "speed" if person.vigilance else "task_rt", "verdict"]
+    names = ["latest", person.measure.name, "verdict"]
     return _table(names, [[when(each), score(each), verdict(each)] for each in sessions])
 
 
@@ -123,12 +151,12 @@ def overview(people: Sequence[PersonHistory]) -> TableView:
             f.number(len(person.counted)),
             *(f.number((person.counted["task_verdict"] == v).sum()) for v in ("faster", "slower")),
             when(person.latest),
-            f.Numeral(f"{score(person.latest)}/s") if person.vigilance else score(person.latest),
+            person.measure.with_unit(person.latest["task_cost"]),
             verdict(person.latest),
         ]
         for person in people
     ]
-    return _table(["person", "sessions", "faster", "slower", "latest", "task_rt", "verdict"], rows)
+    return _table(["person", "sessions", "faster", "slower", "latest", "result", "verdict"], rows)
 
 
 def remarks(session: Session, *, tags: bool = True) -> Text:
@@ -138,6 +166,8 @@ def remarks(session: Session, *, tags: bool = True) -> Text:
     if session["changed"]:
         names = (message(f"history.setup.{name.replace(' ', '_')}") for name in session["changed"])
         parts.append(message("history.other_setup", names=listed(names)))
+    if session["false_starts"] > 0 and session["measure"] != SPEED:
+        parts.append(message("history.false_starts", count=int(session["false_starts"])))
     if tags:
         parts += [
             name if x is True else joined([name, x], "=") for name, x in session["tags"].items()
@@ -177,10 +207,12 @@ def experiment(state: ExperimentState) -> Message:
         return joined([running, message(key, tag=state.experiment.tag)])
     if not found:
         return message("history.experiment.too_few", **about)
-    key = "history.experiment.slower" if found.ms > 0 else "history.experiment.faster"
-    ms, low, high = map(f.number, (abs(found.ms), found.low_ms, found.high_ms))
+    measure = MEASURES[state.measure]
+    name = measure.word("slower" if found.size > 0 else "faster")
+    ends = sorted(map(measure.change, (found.low, found.high)))
+    size, low, high = (f.number(x, int(measure.name == SCORE)) for x in (abs(found.size), *ends))
     said = [
-        message(key, ms=ms, low=low, high=high, **about),
+        message(f"history.experiment.{name}", size=size, low=low, high=high, **about),
         message("history.experiment.clear" if found.clear else "history.experiment.chance"),
     ]
     if state.not_kept:
@@ -188,6 +220,13 @@ def experiment(state: ExperimentState) -> Message:
     if state.left_out:
         said.append(message("history.experiment.left_out", days=state.left_out))
     return joined(said)
+
+
+def answer_name(state: ExperimentState) -> str:
+    """How the screens' texts name an experiment's answer."""
+    if state.effect and state.effect.clear:
+        return MEASURES[state.measure].word("slower" if state.effect.size > 0 else "faster")
+    return "unclear_score" if state.measure == SCORE else "unclear"
 
 
 def setups(person: PersonHistory) -> Text:
@@ -201,42 +240,51 @@ def records(person: PersonHistory) -> list[tuple[Text, Text, Text]]:
         message("history.days", n=streak.days),
         message("history.longest", n=streak.longest),
     )
+    if streak.future:
+        longest = joined([longest, message("history.future", n=streak.future)], "; ")
     rows: list[tuple[Text, Text, Text]] = [(message("history.record.streak"), days, longest)]
     for name, best in person.bests.items():
-        value = f.percent(best.value) if name == "accuracy" else f"{f.number(best.value)} ms"
+        value = f"{f.number(best.value)} ms" if name.endswith("_ms") else f.number(best.value)
+        value = f.percent(best.value) if name == "accuracy" else value
         if person.vigilance:
             if name != "task_rt_ms":
                 continue
-            name, value = "speed", f"{f.hundredths(1000 / best.value)} /s"
+            name, value = "speed", person.measure.with_unit(best.value)
         rows.append((message(f"history.record.{name}"), f.Numeral(value), best.day.isoformat()))
     return rows
 
 
 def tag_table(person: PersonHistory) -> TableView:
-    return _link_table("tag", [(link.name, link) for link in person.tags])
+    return _link_table(person.measure, "tag", [(link.name, link) for link in person.tags])
 
 
 def time_table(person: PersonHistory) -> TableView:
     named = [(message(f"history.time.{link.name}"), link) for link in person.times_of_day]
-    return _link_table("time_of_day", named)
+    return _link_table(person.measure, "time_of_day", named)
 
 
-def _link_table(first: str, links: Sequence[tuple[Text, Link]]) -> TableView:
-    names = [first, "sessions", "task_rt_ms", "interval", "finding"]
-    return _table(names, [_link(*each) for each in links])
+def _link_table(measure: DailyMeasure, first: str, links: Sequence[tuple[Text, Link]]) -> TableView:
+    names = [
+        first,
+        "sessions",
+        "score" if measure.name == SCORE else "task_rt_ms",
+        "interval",
+        "finding",
+    ]
+    return _table(names, [_link(measure, *each) for each in links])
 
 
-def _link(name: Text, link: Link) -> list[Text]:
+def _link(measure: DailyMeasure, name: Text, link: Link) -> list[Text]:
     name = message("history.per_unit", name=name) if link.per_unit else name
     first = [name, f.number(link.sessions)]
     if not (found := link.estimate):
         return [*first, f.MISSING, f.MISSING, message("history.finding.too_few")]
     digits = max(1 - math.floor(math.log10(found.se)), 1)
-    finding = ("slower" if found.ms > 0 else "faster") if found.clear else "unclear"
-    size = f.Numeral(f"{'+' if found.ms > 0 else ''}{f.number(found.ms, digits)}")
+    finding = measure.word("slower" if found.size > 0 else "faster") if found.clear else "unclear"
+    change, ends = measure.change(found.size), sorted(map(measure.change, found.interval))
     return [
         *first,
-        size,
-        f.interval(*found.interval, digits),
+        f.Numeral(f"{'+' if change > 0 else ''}{f.number(change, digits)}"),
+        f.interval(ends[0], ends[1], digits),
         message(f"history.finding.{finding}"),
     ]

@@ -10,7 +10,6 @@ from strooplab.app.diary.tagging import change_tag, known_tags
 from strooplab.errors import StrooplabError
 from strooplab.experiments.session.questions import Dialogue
 from strooplab.experiments.session.recording import Recording
-from strooplab.rules.simple import VIGILANCE
 from strooplab.stimuli import tagging
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.headline_result import HeadlineResult
@@ -21,6 +20,7 @@ from strooplab.store.diary.experiment import ANSWERED, ENDED, experiment_in
 from strooplab.store.row import SIMULATED
 
 if TYPE_CHECKING:
+    from strooplab.analysis.trend.experiments import ExperimentState
     from strooplab.analysis.trend.person import PersonHistory
 
 _CHARTED = 21  # sessions
@@ -78,49 +78,56 @@ class DayResult:
 
     def _close_experiment(self, person: "PersonHistory") -> None:
         """An answer that has been shown must end its experiment, whatever becomes of this day."""
-        own = experiment_in(self.recording.file.record)
-        if own and own.day and person.experiments and not person.experiments[0].more_days:
+        own, state = experiment_in(self.recording.file.record), _experiment(person)
+        if own and own.day and state and not state.more_days:
             self.recording.file.note(experiment=replace(own, over=ANSWERED).stored())
+
+
+def _experiment(person: "PersonHistory") -> "ExperimentState | None":
+    """The one that the latest session belongs to."""
+    own = person.latest["experiment"]
+    return next((s for s in person.experiments if own and s.experiment.began == own.began), None)
 
 
 def _news(context: DisplayContext, person: "PersonHistory") -> str:
     """What is next in the experiment that this session belongs to, or its answer."""
-    own = person.latest["experiment"]
-    if own is None or own.over == ENDED or (own.variant == VIGILANCE) != person.vigilance:
+    state = _experiment(person)
+    if state is None or state.experiment.over == ENDED:
         return ""
-    state, tag = person.experiments[0], tagging.drawable(context, own.tag)
+    tag = tagging.drawable(context, state.experiment.tag)
     if state.more_days:
         name = "track.next_with" if state.next_with else "track.next_without"
         return (
             f"{context.say(name, tag=tag)} {context.say('track.more_days', count=state.more_days)}"
         )
-    if not (found := state.effect):
+    if not state.effect:
         return ""
-    name = "track.answer_" + (
-        ("slower" if found.ms > 0 else "faster") if found.clear else "unclear"
-    )
-    return context.say(name, tag=tag, ms=round(abs(found.ms)))
+    from strooplab.analysis.trend.wording import answer_name
+
+    size, name = abs(state.effect.size), f"track.answer_{answer_name(state)}"
+    return context.say(name, tag=tag, ms=round(size), points=context.language.decimal(size, 1))
 
 
 def _today(person: "PersonHistory", headline: HeadlineResult) -> Today:
     from strooplab.analysis.trend import wording
 
     now, best = person.latest, person.bests.get("task_rt_ms")
-    early = now["task_verdict"] == "too-early"
+    low, high = sorted(map(person.measure.of_cost, (now["task_low"], now["task_high"])))
     return Today(
         name=person.name,
-        verdict=now["task_verdict"],
-        clear=abs(now["task_z"]) >= wording.CLEAR_SDS,
-        rts_ms=person.current["task_rt_ms"].tail(_CHARTED).tolist(),
-        usual_ms=None if early else (now["task_low_ms"], now["task_high_ms"]),
+        measure=person.measure.name,
+        verdict=wording.verdict_name(now),
+        values=person.measure.of_cost(person.current["task_cost"].tail(_CHARTED)).tolist(),
+        usual=None if math.isnan(low) else (low, high),
         to_go=wording.sessions_to_go(now),
         new_setup=bool(now["changed"]),
         careless=wording.careless(person),
         best=len(person.current) > 1 and best is not None and best.session == now["session"],
+        task_rt_ms=now["task_rt_ms"],
         simple_rt_ms=None if math.isnan(now["simple_rt_ms"]) else now["simple_rt_ms"],
         accuracy=now["accuracy"],
         lapses=int(now["lapses"]),
         streak=person.streak.days,
         headline=headline,
-        false_starts=int(now["false_starts"]) if person.vigilance else None,
+        false_starts=int(now["false_starts"]) if now["false_starts"] > 0 else 0,
     )

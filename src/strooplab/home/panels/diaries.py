@@ -1,11 +1,11 @@
 """The work behind Track that needs pandas: the list of days, the history's page and its table."""
 
-from dataclasses import asdict
+import math
 from pathlib import Path
 
 from strooplab.analysis.trend.diary import Session, session_rows
 from strooplab.analysis.trend.experiments import ExperimentState
-from strooplab.analysis.trend.wording import CLEAR_SDS
+from strooplab.analysis.trend.wording import answer_name, measure_of, verdict_name
 from strooplab.app.diary.days import histories
 from strooplab.app.export import ExportRequest, export
 from strooplab.app.trend import TrendRequest, trend
@@ -22,7 +22,7 @@ from strooplab.text.wording import Edge
 
 
 def every_diary() -> dict[str, Json]:
-    """By name. A person's daily tests and vigilance tests are listed together, the latest first."""
+    """By name. A person's tests of every kind are listed together, the latest first."""
     diaries: dict[str, Json] = {}
     for person in histories():
         days = [*map(_day, session_rows(person.both))][::-1]
@@ -32,15 +32,14 @@ def every_diary() -> dict[str, Json]:
 
 
 def _day(session: Session) -> Json:
-    verdict = "" if session["left_out"] else session["task_verdict"].replace("-", "_")
-    clear = verdict in ("faster", "slower") and abs(session["task_z"]) >= CLEAR_SDS
+    value = measure_of(session).of_cost(session["task_cost"])
     return {
         "file": Path(session["files"][0]).name,
         "start": f"{session['start']:%Y-%m-%dT%H:%M}",  # on the person's own clock
         "variant": session["variant"],
-        "vigilance": session["vigilance"],
-        "ms": session["task_rt_ms"] if session["task_rt_ms"] > 0 else None,
-        "verdict": f"clearly_{verdict}" if clear else verdict,
+        "measure": session["measure"],
+        "value": value if math.isfinite(value) else None,
+        "verdict": verdict_name(session).replace("-", "_"),
         "left_out": session["left_out"],
         "tags": session["tags"],
         "simulated": SIMULATED in session["source"],
@@ -48,7 +47,7 @@ def _day(session: Session) -> Json:
 
 
 def _experiment(state: ExperimentState) -> Json:
-    effect = state.effect and {**asdict(state.effect), "clear": state.effect.clear}
+    effect = state.effect and {"answer": answer_name(state), "size": abs(state.effect.size)}
     return {
         "tag": state.experiment.tag,
         "more_days": state.more_days,

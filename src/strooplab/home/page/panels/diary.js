@@ -14,9 +14,9 @@ import { taskTitle } from "./teach.js";
 const FIRST_DAYS = 10;
 const state = { shown: FIRST_DAYS, editing: null, tags: "" };
 
-export function score({ ms, vigilance }) {
-  if (ms === null) return "–";
-  return vigilance ? `${number(1000 / ms, 2)} /s` : `${number(ms)} ms`;
+export function score({ value, measure }) {
+  if (value === null) return "–";
+  return { rt: `${number(value)} ms`, score: `${t("track.score")} ${number(value)}`, speed: `${number(value, 2)} /s` }[measure];
 }
 
 export const verdict = (day) => t(day.left_out ? `left_out.${day.left_out}` : `track.${day.verdict}`);
@@ -50,7 +50,7 @@ function dayRow(day, reload) {
   const out = day.left_out === "discarded";
   return [
     date,
-    [score(day), el("p", { class: "note" }, day.vigilance ? "PVT" : taskTitle(day.variant))],
+    [score(day), el("p", { class: "note" }, day.measure === "speed" ? "PVT" : taskTitle(day.variant))],
     el("span", { class: day.left_out ? "note" : "" }, verdict(day)),
     [state.editing === day.file ? editor() : tagText(day.tags), faultAt(day.file)],
     row(

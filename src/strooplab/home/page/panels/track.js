@@ -6,7 +6,7 @@ import {
 import { el, focusNext, redraw } from "../drawing.js";
 import { begin, job, jobBox, noWindow, windowNote } from "../jobs.js";
 import { ask, faultBox } from "../server.js";
-import { language, t } from "../texts.js";
+import { language, number, t } from "../texts.js";
 import { diaryView, score, verdict } from "./diary.js";
 import { publishing } from "./online.js";
 import { taskTitle } from "./teach.js";
@@ -38,8 +38,7 @@ function experimentNews({ tag, more_days, next_with, effect }) {
     return good(el("b", {}, t(next_with ? "track.next_with" : "track.next_without", { tag })), t("track.more_days", { count: more_days }));
   }
   if (!effect) return null;
-  const answer = !effect.clear ? "unclear" : effect.ms > 0 ? "slower" : "faster";
-  return good(t(`track.answer_${answer}`, { tag, ms: Math.abs(effect.ms) }));
+  return good(t(`track.answer_${effect.answer}`, { tag, ms: effect.size, points: number(effect.size, 1) }));
 }
 
 function experiment(person) {

@@ -1,4 +1,4 @@
-"""How task RT goes with something that was noted each day, once practice is allowed for.
+"""How a day's cost goes with something that was noted each day, once practice is allowed for.
 
 Good and bad days come in spells, and so do habits, so plain regression finds far too many effects.
 The cosine transform makes such noise nearly independent, with a variance for each frequency, and
@@ -26,21 +26,21 @@ _NOISES = np.array([(*spell, walk) for spell in _SPELLS for walk in (0, 0.003, 0
 
 @dataclass(frozen=True)
 class Estimate:
-    ms: float
+    size: float
     se: float
     sessions: int
 
     @property
     def interval(self) -> tuple[float, float]:
-        return self.ms - _Z * self.se, self.ms + _Z * self.se
+        return self.size - _Z * self.se, self.size + _Z * self.se
 
     @property
     def clear(self) -> bool:
-        return abs(self.ms) > _Z * self.se
+        return abs(self.size) > _Z * self.se
 
 
-def association(rt_ms: Floats, noted: Floats) -> Estimate | None:
-    """The ms per unit of `noted`, which is NaN where unknown. None if the sessions are too few."""
+def association(costs: Floats, noted: Floats) -> Estimate | None:
+    """The cost per unit of `noted`, which is NaN where unknown. None on too few sessions."""
     known = np.flatnonzero(~np.isnan(noted))
     if len(known) < MIN_SESSIONS:
         return None
@@ -51,7 +51,7 @@ def association(rt_ms: Floats, noted: Floats) -> Estimate | None:
     basis, sizes, _ = np.linalg.svd(practice - practice.mean(axis=0), full_matrices=False)
     basis = basis[:, sizes > 1e-6]
     unit = noted.std()
-    tag, rt = (noted - noted.mean()) / unit, rt_ms[known] - rt_ms[known].mean()
+    tag, rt = (noted - noted.mean()) / unit, costs[known] - costs[known].mean()
     # What practice explains entirely, such as a count of the days, cannot be told from it.
     if min(_unexplained(basis, tag), _unexplained(basis, rt)) < 1e-6:
         return None
@@ -80,8 +80,8 @@ def combined(estimates: Iterable[Estimate | None]) -> Estimate | None:
     if not found:
         return None
     precision = np.array([estimate.se**-2 for estimate in found])
-    ms = np.average([estimate.ms for estimate in found], weights=precision)
-    return Estimate(float(ms), float(precision.sum() ** -0.5), sum(e.sessions for e in found))
+    size = np.average([estimate.size for estimate in found], weights=precision)
+    return Estimate(float(size), float(precision.sum() ** -0.5), sum(e.sessions for e in found))
 
 
 def _unexplained(basis: Floats, values: Floats) -> float:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from strooplab.analysis.trend.association import association
+from strooplab.analysis.trend.links.association import association
 from support.histories import tag_estimates, trend_of, trials_of
 
 
@@ -12,7 +12,7 @@ def test_a_tag_with_no_effect_is_called_one_about_one_time_in_twenty(noise):
 
 def test_a_true_effect_is_recovered_and_lies_in_its_interval():
     found = tag_estimates(300, 90, effect=-25)
-    assert np.mean([e.ms for e in found]) == pytest.approx(-25, abs=1.5)
+    assert np.mean([e.size for e in found]) == pytest.approx(-25, abs=1.5)
     assert np.mean([e.interval[0] < -25 < e.interval[1] for e in found]) > 0.92
 
 
@@ -41,7 +41,7 @@ def test_a_number_is_unknown_where_it_was_not_noted():
     (person,) = trend_of(trials, lambda i: {"tags": {"sleep": sleep[i]} if i % 3 else {}}).people
     (link,) = person.tags
     assert (link.sessions, link.per_unit) == (60, True)
-    assert link.estimate.ms == pytest.approx(-20, abs=5)
+    assert link.estimate.size == pytest.approx(-20, abs=5)
 
 
 def test_a_tag_that_goes_with_a_slower_computer_is_not_blamed_for_it():
@@ -53,7 +53,7 @@ def test_a_tag_that_goes_with_a_slower_computer_is_not_blamed_for_it():
         return {"machine": {"id": str(laptop[i])}, "tags": {"coffee": True} if coffee[i] else {}}
 
     (person,) = trend_of(trials_of(rng.normal(600, 15, 120) + 100 * laptop), facts).people
-    assert abs(person.tags[0].estimate.ms) < 12
+    assert abs(person.tags[0].estimate.size) < 12
 
 
 def test_time_of_day_is_by_the_persons_own_clock():
@@ -62,5 +62,5 @@ def test_time_of_day_is_by_the_persons_own_clock():
     trials = trials_of(rng.normal(600, 15, 60) + 40 * late)
     times = np.repeat(np.where(late, "T23:30+09:00", "T08:00+09:00"), 96)
     (person,) = trend_of(trials.assign(session=trials["session"].astype(str) + times)).people
-    found = {link.name: link.estimate.ms for link in person.times_of_day}
+    found = {link.name: link.estimate.size for link in person.times_of_day}
     assert found == pytest.approx({"morning": -40, "night": 40}, abs=12)

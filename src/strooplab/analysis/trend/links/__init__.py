@@ -1,0 +1,1 @@
+"""What goes with good days: tags, the time of day and the columns of a wearable."""
