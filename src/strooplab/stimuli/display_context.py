@@ -10,7 +10,7 @@ from strooplab.stimuli.backgrounds import on_background
 from strooplab.stimuli.font import Font
 from strooplab.stimuli.language import Language
 from strooplab.stimuli.palette import BACKGROUND
-from strooplab.stimuli.scene import Picture, Scene, overlay
+from strooplab.stimuli.scene import Picture, Scene, flattened, stamped
 from strooplab.store.settings.trial_settings import KEY_SIGNS
 
 LANDSCAPE = (1600, 1000)
@@ -92,15 +92,16 @@ class DisplayContext:
     def drawn(self, draw: Callable[..., Picture], *what: Hashable) -> Picture:
         """`draw(*what, context)`, made once. A published page has it in thousands of scenes."""
         key = (draw, *what)
-        if key not in self._drawn:
-            self._drawn[key] = draw(*what, self)
-        return self._drawn[key]
+        if (picture := self._drawn.get(key)) is None:
+            picture = self._drawn[key] = stamped(draw(*what, self))
+        return picture
 
     @cached_property
     def _drawn(self) -> dict[Hashable, Picture]:
         return {}
 
     def scene(self, name: str, *pictures: Picture) -> Scene:
-        whole = overlay(*pictures)
-        shapes = on_background(whole.shapes, self.background)
-        return Scene(name, self.width, self.height, self.background, shapes, whole.targets)
+        shapes = flattened([layer for picture in pictures for layer in picture.shapes])
+        targets = tuple([target for picture in pictures for target in picture.targets])
+        shown = on_background(tuple(shapes), self.background)
+        return Scene(name, self.width, self.height, self.background, shown, targets)

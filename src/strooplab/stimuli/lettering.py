@@ -96,6 +96,10 @@ def button(
     context: DisplayContext, text: str, answer: str, key: str = "", *, plain: bool = False
 ) -> Picture:
     """A button that names its key."""
+    return context.drawn(_button, text, answer, key, plain)
+
+
+def _button(text: str, answer: str, key: str, plain: bool, context: DisplayContext) -> Picture:
     if key and not context.touch:
         text = f"{text}  [{context.key_label(key)}]"
     size, height = (40, 110) if context.portrait else (36, 100) if context.sideways else (32, 76)

@@ -6,7 +6,7 @@ from functools import cache
 
 from strooplab.shipped_files import shipped
 from strooplab.stimuli.palette import BACKGROUND, CARD, IVORY, MUTED, PANEL, TEXT
-from strooplab.stimuli.scene import Box, Lines, Picture, Point, overlay, place
+from strooplab.stimuli.scene import Box, Lines, Picture, Point, overlay, place, stamped
 
 DIE = 250
 UPRIGHT = (200, 270)
@@ -74,10 +74,11 @@ def symbol(name: str, size: float, colour: str = TEXT, outline: str = "") -> Pic
     return Picture((*behind, Lines(0, 0, paths, colour, weight)), (), size, size)
 
 
+@cache
 def badge(name: str, size: float) -> Picture:
     """A tick or a cross on a disc. It has no hue, which would be one more colour to ignore."""
     disc = Box(0, 0, size, size, TEXT, size / 2, BACKGROUND, size / 16)
-    return overlay(Picture((disc,), (), size, size), symbol(name, size * 0.8, BACKGROUND))
+    return stamped(overlay(Picture((disc,), (), size, size), symbol(name, size * 0.8, BACKGROUND)))
 
 
 def bar(share: float, width: float) -> Picture:

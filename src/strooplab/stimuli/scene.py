@@ -5,9 +5,11 @@ centres it, and fills the rest with the background. Shapes are painted in order.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 Point = tuple[float, float]
+_MOST_PLACES = 200  # that a stamp remembers
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,11 +78,31 @@ class Target:
     key: str = ""
 
 
+class Moved(NamedTuple):
+    """Shapes that are scaled and then moved, which is worked out only once they are in a scene."""
+
+    shapes: tuple["Layer", ...]
+    x: float
+    y: float
+    scale: float
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Stamp:
+    """Shapes that many scenes have in a few places. Those in each place are made once."""
+
+    shapes: tuple["Layer", ...]
+    made: dict[tuple[float, float, float], list[Shape]] = field(default_factory=dict)
+
+
+Layer = Shape | Moved | Stamp
+
+
 @dataclass(frozen=True, slots=True)
 class Picture:
     """Part of a scene. `width` and `height` are the room that it needs around the origin."""
 
-    shapes: tuple[Shape, ...] = ()
+    shapes: tuple[Layer, ...] = ()
     targets: tuple[Target, ...] = ()
     width: float = 0
     height: float = 0
@@ -101,6 +123,10 @@ class Scene:
         """RT runs from this scene's onset, and it lights the sync patch."""
         return self.name == "stimulus"
 
+    def under(self, picture: Picture) -> "Scene":
+        """The scene with the picture's shapes on top, in their own colours."""
+        return replace(self, shapes=(*self.shapes, *flattened(picture.shapes)))
+
     def answer_for(self, key: str) -> str:
         return next((t.answer for t in self.targets if key and t.key == key), "")
 
@@ -115,17 +141,37 @@ class Scene:
 
 def place(picture: Picture, x: float, y: float, scale: float = 1) -> Picture:
     """The picture scaled about its origin, then moved to x, y."""
-    return Picture(
-        tuple(_placed(shape, x, y, scale) for shape in picture.shapes),
-        tuple(
-            Target(
-                t.answer, x + t.x * scale, y + t.y * scale, t.width * scale, t.height * scale, t.key
-            )
-            for t in picture.targets
-        ),
-        picture.width * scale,
-        picture.height * scale,
-    )
+    if not x and not y and scale == 1:
+        return picture
+    targets = [
+        Target(t.answer, x + t.x * scale, y + t.y * scale, t.width * scale, t.height * scale, t.key)
+        for t in picture.targets
+    ]
+    shapes = (Moved(picture.shapes, x, y, scale),) if picture.shapes else ()
+    return Picture(shapes, tuple(targets), picture.width * scale, picture.height * scale)
+
+
+def stamped(picture: Picture) -> Picture:
+    """The same picture, for use in many scenes."""
+    shapes = (Stamp(picture.shapes),) if picture.shapes else ()
+    return Picture(shapes, picture.targets, picture.width, picture.height)
+
+
+def flattened(layers: Iterable[Layer], x: float = 0, y: float = 0, k: float = 1) -> list[Shape]:
+    """The shapes in their final places."""
+    shapes: list[Shape] = []
+    for layer in layers:
+        if isinstance(layer, Moved):
+            shapes += flattened(layer.shapes, x + layer.x * k, y + layer.y * k, k * layer.scale)
+        elif isinstance(layer, Stamp):
+            if (made := layer.made.get((x, y, k))) is None:
+                if len(layer.made) == _MOST_PLACES:  # an animation has ever new ones
+                    layer.made.clear()
+                made = layer.made[x, y, k] = flattened(layer.shapes, x, y, k)
+            shapes += made
+        else:
+            shapes.append(_placed(layer, x, y, k))
+    return shapes
 
 
 def _placed(shape: Shape, x: float, y: float, k: float) -> Shape:
@@ -152,28 +198,33 @@ def fit(picture: Picture, x: float, y: float, width: float, height: float) -> Pi
 
 def overlay(*pictures: Picture) -> Picture:
     """The pictures on top of each other, the last in front."""
-    return Picture(
-        tuple(shape for picture in pictures for shape in picture.shapes),
-        tuple(target for picture in pictures for target in picture.targets),
-        max((picture.width for picture in pictures), default=0),
-        max((picture.height for picture in pictures), default=0),
-    )
+    width, height = [each.width for each in pictures], [each.height for each in pictures]
+    return _joined(pictures, max(width, default=0), max(height, default=0))
+
+
+def _joined(pictures: Iterable[Picture], width: float, height: float) -> Picture:
+    shapes: tuple[Layer, ...] = ()
+    targets: tuple[Target, ...] = ()
+    for picture in pictures:
+        shapes += picture.shapes
+        targets += picture.targets
+    return Picture(shapes, targets, width, height)
 
 
 def row(pictures: Iterable[Picture], gap: float) -> Picture:
     """The pictures side by side, centred on the origin."""
     items = list(pictures)
     centres, width = _spaced([item.width for item in items], gap)
-    placed = (place(item, x, 0) for item, x in zip(items, centres, strict=True))
-    return replace(overlay(*placed), width=width)
+    placed = [place(item, x, 0) for item, x in zip(items, centres, strict=True)]
+    return _joined(placed, width, max([item.height for item in items], default=0))
 
 
 def column(pictures: Iterable[Picture], gap: float) -> Picture:
     """The pictures from top to bottom, centred on the origin. Empty ones take no room."""
     items = [picture for picture in pictures if picture.height]
     centres, height = _spaced([item.height for item in items], gap)
-    placed = (place(item, 0, y) for item, y in zip(items, centres, strict=True))
-    return replace(overlay(*placed), height=height)
+    placed = [place(item, 0, y) for item, y in zip(items, centres, strict=True)]
+    return _joined(placed, max([item.width for item in items], default=0), height)
 
 
 def grid(pictures: Sequence[Picture], columns: int, gap: float) -> Picture:

@@ -60,7 +60,7 @@ def page(
         if not (picture and picture.height) and large.height + below.height < 450:
             body = large
         middle = _sideways_middle(context, body, picture or Picture(), below)
-        return context.scene(name, middle, _sideways_bar(context, title, note, foot))
+        return context.scene(name, middle, context.drawn(_sideways_bar, title, note, foot))
     top, bottom = (100, context.height - 200) if context.portrait else (72, context.height - 135)
     below = paragraph(context, caption, 34 if context.portrait else 31, width, bold=True)
     room = bottom - top - 60
@@ -68,11 +68,15 @@ def page(
     middle = column((body, fit(picture or Picture(), 0, 0, width + 30, left), below), 35)
     return context.scene(
         name,
-        place(label(context, title, 54, bold=True, room=width), x, top),
+        place(context.drawn(_title, title, width), x, top),
         fit(middle, x, top + 60 + room / 2, context.width, room),
         place(foot, x, context.height - (105 if context.portrait else 70)),
         place(label(context, note, 26, MUTED), context.width - 90, 36 if context.portrait else top),
     )
+
+
+def _title(text: str, room: float, context: DisplayContext) -> Picture:
+    return label(context, text, 54, bold=True, room=room)
 
 
 def _text_measures(context: DisplayContext) -> tuple[float, float, int]:
@@ -82,7 +86,7 @@ def _text_measures(context: DisplayContext) -> tuple[float, float, int]:
     return (38, context.width - 70, 19) if context.portrait else (36, context.width - 200, 14)
 
 
-def _sideways_bar(context: DisplayContext, title: str, note: str, foot: Picture) -> Picture:
+def _sideways_bar(title: str, note: str, foot: Picture, context: DisplayContext) -> Picture:
     """Title, note and button share one line, since a phone on its side has little height."""
     page_number = label(context, note, LEGIBLE, MUTED)
     right = context.width - _MARGIN - foot.width

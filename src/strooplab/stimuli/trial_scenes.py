@@ -1,6 +1,7 @@
 """The scenes of one trial, and a trial pictured with its right answer."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from strooplab.errors import failure
 from strooplab.rules.base import Game, Stimulus
@@ -10,7 +11,17 @@ from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.games.stroop import alone
 from strooplab.stimuli.palette import TEXT
 from strooplab.stimuli.pieces import badge
-from strooplab.stimuli.scene import Box, Picture, Scene, Target, column, fit, overlay, place
+from strooplab.stimuli.scene import (
+    Box,
+    Picture,
+    Scene,
+    Target,
+    column,
+    fit,
+    overlay,
+    place,
+    stamped,
+)
 
 SIDEWAYS_TRIAL = (225, 340, 580, 340)  # the stimulus's y and height, and those of the answers
 
@@ -110,8 +121,13 @@ def marked(answers: Picture, marks: dict[str, str]) -> Picture:
     drawn = []
     for t in answers.targets:
         if marks.get(t.answer) == "tick":
-            drawn.append(Picture((Box(t.x, t.y, t.width + 24, t.height + 24, "", 26, TEXT, 5),)))
+            drawn.append(place(_frame(t.width, t.height), t.x, t.y))
         if t.answer in marks:
             corner = (t.x + t.width / 2 - 4, t.y - t.height / 2 + 4)
             drawn.append(place(badge(marks[t.answer], 64), *corner))
-    return replace(overlay(answers, *drawn), width=answers.width + 60, height=answers.height + 40)
+    return overlay(answers, *drawn, Picture(width=answers.width + 60, height=answers.height + 40))
+
+
+@lru_cache(maxsize=64)
+def _frame(width: float, height: float) -> Picture:
+    return stamped(Picture((Box(0, 0, width + 24, height + 24, "", 26, TEXT, 5),)))

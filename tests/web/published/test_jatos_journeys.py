@@ -142,9 +142,11 @@ def test_the_credit_link_waits_for_the_server_and_the_file_stands_in(devices, tm
 def test_someone_who_returns_keeps_their_group_on_any_device(devices, tmp_path):
     protocol = protocol_file(tmp_path, f"{STUDY}\nsessions = 3")
     with jatos_with(archived(protocol, tmp_path)) as server:
-        laptop = devices.laptop()
-        for name, page in (("Ben", devices.phone()), ("Zoë", laptop), ("Zoë", laptop)):
-            Visitor(page, server.link(code=name)).finish("sent")
+        Visitor(devices.phone(), server.link(code="Ben")).finish("sent")
+        at_home = Visitor(devices.laptop(), server.link(code="Zoë"))
+        at_home.finish("sent")
+        at_home.page.goto(server.link(code="Zoë"))
+        at_home.finish("sent")
         until(lambda: sorted(place["sessions"] for place in server.batch.values()) == [1, 2])
         Visitor(devices.phone(), server.link(code="Zoë")).finish("sent")
         done = collected(tmp_path / "data", server.export(tmp_path / "all.zip"))

@@ -10,6 +10,10 @@ from strooplab.stimuli.scene import Box, Picture, column, fit, overlay, place, r
 
 
 def before(game: Confusion, stimulus: Stimulus, context: DisplayContext) -> Picture:
+    return context.drawn(_cross)
+
+
+def _cross(context: DisplayContext) -> Picture:
     return cross()
 
 
@@ -19,15 +23,25 @@ def word_size(game: Confusion, context: DisplayContext) -> float:
 
 def dice(game: Confusion, stimulus: Stimulus, context: DisplayContext) -> list[Picture]:
     """The colour die, the word die and the action die."""
-    ring = (Box(0, 0, 150, 150, "", 75, CARD, 28), Box(0, 0, 138, 138, "", 69, ON_INK, 16))
-    word = label(
-        context, context.shown(stimulus), word_size(game, context), ON_INK, bold=True, outline=CARD
-    )
     return [
-        die(context.ink(stimulus.die_colour), Picture(ring if stimulus.circle else ())),
-        die(context.ink(stimulus.colour), word),
-        die(context.ink(stimulus.action_colour), symbol(stimulus.action, 170, ON_INK, CARD)),
+        context.drawn(_colour_die, stimulus.die_colour, stimulus.circle),
+        context.drawn(_word_die, game, stimulus.colour, context.shown(stimulus)),
+        context.drawn(_action_die, stimulus.action_colour, stimulus.action),
     ]
+
+
+def _colour_die(colour: str, circle: bool | None, context: DisplayContext) -> Picture:
+    ring = (Box(0, 0, 150, 150, "", 75, CARD, 28), Box(0, 0, 138, 138, "", 69, ON_INK, 16))
+    return die(context.ink(colour), Picture(ring if circle else ()))
+
+
+def _word_die(game: Confusion, colour: str, text: str, context: DisplayContext) -> Picture:
+    word = label(context, text, word_size(game, context), ON_INK, bold=True, outline=CARD)
+    return die(context.ink(colour), word)
+
+
+def _action_die(colour: str, action: str, context: DisplayContext) -> Picture:
+    return die(context.ink(colour), symbol(action, 170, ON_INK, CARD))
 
 
 def shown(game: Confusion, stimulus: Stimulus, context: DisplayContext) -> Picture:

@@ -82,8 +82,12 @@ def _held(game: Meschugge, held: Card, full: bool, place: int, context: DisplayC
 
 
 def answers(game: Meschugge, stimulus: Stimulus, context: DisplayContext) -> Picture:
-    full = len(stimulus.hand) > SMALL_HAND
-    cards = [context.drawn(_held, game, held, full, i) for i, held in enumerate(stimulus.hand)]
+    return context.drawn(_hand, game, stimulus.hand)
+
+
+def _hand(game: Meschugge, dealt: tuple[Card, ...], context: DisplayContext) -> Picture:
+    full = len(dealt) > SMALL_HAND
+    cards = [context.drawn(_held, game, held, full, i) for i, held in enumerate(dealt)]
     if full and context.sideways:
         hand = grid(cards, 6, 16)
     elif full:

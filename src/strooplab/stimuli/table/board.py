@@ -90,7 +90,7 @@ class Board:
 
     def stimulus(self, played: Collection[int] = ()) -> Scene:
         """The stimulus, with a card face down by each seat that has played."""
-        return replace(self._open, shapes=self._open.shapes + self._backs(played).shapes)
+        return self._open.under(self._backs(played))
 
     def closed(self, played: Collection[int]) -> Scene:
         """Between the end of the round and its result."""

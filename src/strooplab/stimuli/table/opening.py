@@ -1,7 +1,6 @@
 """The screens before the first round: the actions, how to win, the keys and the warm-up."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from strooplab.rules.base import Game, Stimulus
 from strooplab.rules.chips import Match
@@ -28,7 +27,7 @@ def with_space_bar(scene: Scene, context: DisplayContext) -> Scene:
     """A page that was drawn without keys, with Space beside its button."""
     go_on = next(target for target in scene.targets if target.answer == CONTINUE)
     cap = from_left(key_cap(context, "space"), go_on.x + go_on.width / 2 + 24, go_on.y)
-    return replace(scene, shapes=scene.shapes + cap.shapes)
+    return scene.under(cap)
 
 
 def actions_page(game: Confusion, players: Sequence[Player], context: DisplayContext) -> Scene:

@@ -79,9 +79,7 @@ def winner(match: Match, players: Sequence[Player], context: DisplayContext) -> 
     end = context.scene("winner", *parts)
 
     def at(time: float) -> Scene:
-        return replace(
-            end, name="confetti", shapes=end.shapes + _confetti(match, context, time).shapes
-        )
+        return replace(end.under(_confetti(match, context, time)), name="confetti")
 
     return Film(_FALL_S, at, end)
 

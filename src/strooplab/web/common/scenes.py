@@ -1,8 +1,9 @@
 """Scenes as JSON, for static/painter.js."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import fields
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from strooplab.stimuli.scene import Scene, Shape, Target
 
@@ -19,51 +20,45 @@ class SceneBook:
 
     def __init__(self) -> None:
         self._parts: dict[str, tuple[int, Json]] = {}
-        self._pages: dict[str, tuple[int, Json]] = {}
+        self._pages: dict[tuple[object, ...], tuple[int, Json]] = {}
+        # Scenes share their shapes as objects, and comparing those by value is slow.
+        self._places: dict[int, int] = {}  # by `id`
+        self._kept: list[object] = []  # so that no other object gets one of these
 
     def add(self, scene: Scene) -> int:
         """The scene's place in the book."""
-        spelled = _spelled(_SameScene(scene))
-        if spelled.key not in self._pages:
-            outline = _outline(scene, self._places(spelled.shapes), self._places(spelled.targets))
-            self._pages[spelled.key] = len(self._pages), outline
-        return self._pages[spelled.key][0]
+        if (place := self._places.get(id(scene))) is not None:
+            return place
+        shapes, targets = self._of_parts(scene.shapes), self._of_parts(scene.targets)
+        key = (
+            scene.name,
+            scene.background,
+            scene.width,
+            scene.height,
+            len(shapes),
+            *shapes,
+            *targets,
+        )
+        if (page := self._pages.get(key)) is None:
+            page = self._pages[key] = len(self._pages), _outline(scene, shapes, targets)
+        return self._note(scene, page[0])
 
     def json(self) -> Json:
         scenes, parts = ([each for _, each in own.values()] for own in (self._pages, self._parts))
         return {"scenes": scenes, "parts": parts}
 
-    def _places(self, parts: list[tuple[str, Json]]) -> list[int]:
-        return [self._parts.setdefault(key, (len(self._parts), part))[0] for key, part in parts]
+    def _of_parts(self, parts: Sequence[Shape | Target]) -> list[int]:
+        known = self._places
+        return [known[own] if (own := id(part)) in known else self._new(part) for part in parts]
 
+    def _new(self, part: Shape | Target) -> int:
+        key, content = _keyed_part(part)
+        return self._note(part, self._parts.setdefault(key, (len(self._parts), content))[0])
 
-@dataclass(eq=False, slots=True)
-class _SameScene:
-    """A class's pupils share their scene objects, and comparing those by value is slow."""
-
-    scene: Scene
-
-    def __hash__(self) -> int:
-        return id(self.scene)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _SameScene) and other.scene is self.scene
-
-
-class _SpelledScene(NamedTuple):
-    """A scene and its parts, with a text as the key of each: a text remembers its hash."""
-
-    key: str
-    shapes: list[tuple[str, Json]]
-    targets: list[tuple[str, Json]]
-
-
-@lru_cache(maxsize=2048)
-def _spelled(same: _SameScene) -> _SpelledScene:
-    scene = same.scene
-    shapes, targets = (list(map(_keyed_part, parts)) for parts in (scene.shapes, scene.targets))
-    key = repr(_outline(scene, [key for key, _ in shapes], [key for key, _ in targets]))
-    return _SpelledScene(key, shapes, targets)
+    def _note(self, thing: object, place: int) -> int:
+        self._kept.append(thing)
+        self._places[id(thing)] = place
+        return place
 
 
 @lru_cache(maxsize=4096)

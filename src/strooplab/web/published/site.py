@@ -1,11 +1,13 @@
 """The files of a published study. index.html holds everything, and the rest only installs it."""
 
 import base64
+import gc
 import gzip
 import hashlib
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -49,6 +51,18 @@ class PageSettings:
     diary: DiarySettings | None = None  # for the daily test
 
 
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """A game's scenes are a million small objects, which the garbage collector would search."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_seldom_collecting()
 def site_files(
     deals: Deals, settings: PageSettings, progress: Callable[[int, int], None]
 ) -> dict[str, bytes]:
