@@ -13,10 +13,12 @@ BrandingText "strooplab ${VERSION}"
 !define LISTED "Software\Microsoft\Windows\CurrentVersion\Uninstall\strooplab"
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${ICON}.bmp"
 !define MUI_FINISHPAGE_RUN "$INSTDIR\strooplab.exe"
 !define MUI_UNCONFIRMPAGE_TEXT_TOP "$(DATA_STAYS)"
 InstallDirRegKey HKCU "${LISTED}" InstallLocation
 
+!insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH
 !insertmacro MUI_UNPAGE_CONFIRM

@@ -124,6 +124,7 @@ def list_licences(app, parts):
 
 
 def draw_icon(path):
+    """From the start page's. The installer's side picture gets the same name, with .bmp."""
     from PIL import Image, ImageDraw
 
     image, scale = Image.new("RGBA", (1024, 1024)), 32
@@ -134,6 +135,9 @@ def draw_icon(path):
         box = (x, y, x + width, y + height)
         ImageDraw.Draw(image).rounded_rectangle(box, radius, shape.get("fill"))
     image.save(path)
+    side, small = Image.new("RGB", (164, 314), "#f3f4f6"), image.resize((96, 96))
+    side.paste(small, (34, 40), small)
+    side.save(f"{path}.bmp")
 
 
 def nsis(script, **values):

@@ -77,8 +77,8 @@ def test_the_docs_name_every_public_name_table_and_column():
     def quoted(page):
         return set(re.findall(r"\w+", " ".join(re.findall("`[^`\n]+`", page))))
 
-    assert set(analysis.__all__) <= quoted((ROOT / "docs" / "python-api.md").read_text("utf-8"))
-    lines = (ROOT / "docs" / "analysis.md").read_text("utf-8").splitlines()
+    assert set(analysis.__all__) <= set((ROOT / "docs" / "api.md").read_text("utf-8").split())
+    lines = (ROOT / "docs" / "outputs.md").read_text("utf-8").splitlines()
     summary = summarise(frame_of(played(2, 24)))
     for name in TABLES.keys() - {"participants"}:
         (line,) = (line for line in lines if line.startswith(f"| `{name}.csv`"))

@@ -1,6 +1,7 @@
 """The installer and the portable ZIP as users get them, under Wine with no other Python."""
 
 import re
+import time
 import zipfile
 from contextlib import contextmanager
 
@@ -9,7 +10,7 @@ import pytest
 
 from support.classroom import until
 from support.home import StartPage
-from support.wine import windows
+from support.wine import BRISK, windows
 
 pytestmark = [pytest.mark.windows, pytest.mark.timeout(900)]
 
@@ -76,17 +77,27 @@ def test_the_installer_leads_to_a_report_that_outlives_an_upgrade_and_the_uninst
         assert {path: path.read_bytes() for path in saved} == saved
 
 
-def test_the_portable_copy_keeps_its_data_beside_it():
+def test_the_portable_copy_runs_a_class_and_a_window_and_keeps_its_data_beside_it():
     with users_windows() as wine:
         program = wine.home / "strooplab"
+        (program / "data").mkdir()
+        (program / "data" / "brisk.toml").write_text(BRISK)
         with clicked(wine, program, program / "data") as home:
             overview = home.ask("general/overview")
             assert overview["daily_folder"] == overview["folder"] + r"\daily"
-            home.ask("general/remember", no_network=True)
+            home.ask("general/remember", no_network=True, sync_patch=True)
             home.ask("teach/start", tasks=[{"name": "stroop"}], language="de")
             until(lambda: "join" in home.job("class"), seconds=240, every=0.5)
             assert httpx.get(home.job("class")["join"], trust_env=False, timeout=60).is_success
+            assert home.ask("study/run", study="brisk") == {}
+            wine.screen.next_stimulus(None)
+            time.sleep(0.25)
+            wine.screen.tap("d", 0.05)
+            wine.screen.next_stimulus(None)
+            home.ask("general/cancel", lane="session")
+            assert home.ended("session")["result"]["trials"] >= 1
         assert list(program.glob("data/classes/*"))
+        assert list(program.glob("data/**/P001_*.csv"))
 
 
 def test_the_zip_has_every_licence_and_none_of_the_changes_for_wine():

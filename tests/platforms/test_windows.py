@@ -11,7 +11,7 @@ from support.classroom import until
 from support.command import ROOT
 from support.home import StartPage
 from support.sessions import rows_of
-from support.wine import windows
+from support.wine import BRISK, windows
 
 pytestmark = [pytest.mark.windows, pytest.mark.timeout(900)]
 
@@ -30,7 +30,6 @@ CORE_TESTS = (
     "analysis/results/test_summary.py",
     "text/test_option_names.py",
 )
-BRISK = 'practice = 0\ngap_ms = 150\nfixation_ms = 150\n[[part]]\nvariant = "stroop"'
 
 
 def test_the_core_tests_pass():

@@ -9,6 +9,8 @@ from pathlib import Path
 from support.command import ROOT
 from support.screen import private_screen
 
+BRISK = 'practice = 0\ngap_ms = 150\nfixation_ms = 150\n[[part]]\nvariant = "stroop"'
+
 
 class Wine:
     def __init__(self, screen):
