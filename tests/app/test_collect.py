@@ -144,7 +144,7 @@ DAMAGED = {
     "is cut short": ANN[:500],
     "its beginning is missing": ANN[30:],
     "changed or lost": ANN[:200] + ANN[208:],
-    "a newer strooplab": ANN.replace("LAB1", "LAB2", 1),
+    "a newer strooplab": ANN.replace("LAB1", "LAB3", 1),
     "unpacks to far more": code_of(b" " * 10**6),
     "no page can have written it": code_of(b"[]"),
     "does not fit its study": person("Ann", study={}),

@@ -26,12 +26,17 @@ _STAGE = """() => {
 }"""
 
 
-@contextmanager
-def open_chromium(**options):
+def chromium_path():
     names = ("chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         pytest.fail("Chromium is not installed, or not on the PATH")
+    return path
+
+
+@contextmanager
+def open_chromium(**options):
+    path = chromium_path()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, **options)
         try:

@@ -4,21 +4,25 @@ import socket
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from starlette.types import ASGIApp
 
+from strooplab.app.lesson.from_homework import homework_lesson, page_lesson
 from strooplab.app.options.limits import check_port
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.options.task_choice import load_tasks
 from strooplab.errors import failure
 from strooplab.experiments.design.study import Study
+from strooplab.store.sessions import Store
 from strooplab.text.messages import Text, message
 from strooplab.text.option_names import command_line
 from strooplab.web.classroom import programme
 from strooplab.web.classroom.app import classroom_app
-from strooplab.web.classroom.lesson import Lesson, last_lesson, open_lesson
+from strooplab.web.classroom.lesson import Lesson, has_class, last_lesson, open_lesson
 from strooplab.web.classroom.room import open_room
+from strooplab.web.classroom.scanning import ScannedResult
 from strooplab.web.common import addresses
 from strooplab.web.common.browser_limits import for_browsers
 from strooplab.web.common.serving import listen
@@ -28,7 +32,11 @@ _USUAL_PORTS = (8000, 8080, 0)
 
 @dataclass(frozen=True, kw_only=True)
 class ClassRequest:
-    """The class to serve. With no task at all, the newest class in `out` goes on."""
+    """The class to serve.
+
+    With no task at all, the newest class in `out` goes on. If there is none, the tasks are those of
+    the homework in `out`, or else of the first `page`.
+    """
 
     # Each is a variant, a ready protocol or a TOML file. "stroop:fr" has French colour words.
     tasks: Sequence[str] = ()
@@ -37,6 +45,7 @@ class ClassRequest:
     # comes before `tasks`.
     study: StudyChoice = field(default_factory=StudyChoice)
     out: Path | None = None  # by default a new folder under data/
+    page: Sequence[Path] = ()  # whose QR codes the projector reads, or folders with such pages
     new: bool = False  # even if the last class could go on
     host: str | None = None  # by default every network
     port: int | None = None  # 0 takes any
@@ -44,10 +53,12 @@ class ClassRequest:
 
     def __post_init__(self) -> None:
         check_port(self.port)
-        if not self.targets and (self.out is None or self.new or self.groups):
+        if not self.targets and (self.groups or (not self.page and (self.out is None or self.new))):
             raise failure("classroom.name_a_task")
         if not self.targets and self.study != StudyChoice():
             raise failure("classroom.keeps_options")
+        for place in (place for place in self.page if not place.exists()):
+            raise failure("published.no_page", place=place)
         if len(self.targets) > programme.MOST_TASKS:
             raise failure("classroom.many_tasks", most=programme.MOST_TASKS)
 
@@ -86,8 +97,13 @@ def open_class(request: ClassRequest, *, from_start_page: bool = False) -> Itera
             state, roster = lesson.state, room.roster
             restart = _restart_command(request, lesson.folder)
             shown = "" if from_start_page else restart
+            scan = (
+                partial(_scan, folder=lesson.folder, pages=request.page) if request.page else None
+            )
             yield OpenClass(
-                app=classroom_app(room, listener, sync_patch=request.sync_patch, restart=shown),
+                app=classroom_app(
+                    room, listener, sync_patch=request.sync_patch, restart=shown, scan=scan
+                ),
                 listener=listener,
                 join_url=f"{addresses.origins(listener)[0]}/{state.code}",
                 projector_url=f"{addresses.own_origin(listener)}/teacher?secret={state.secret}",
@@ -102,8 +118,8 @@ def open_class(request: ClassRequest, *, from_start_page: bool = False) -> Itera
 
 def _lesson(request: ClassRequest) -> tuple[Lesson, list[Text]]:
     choice = request.study
-    if request.out and not request.targets:
-        return last_lesson(request.out), []
+    if not request.targets:
+        return _lesson_without_tasks(request), []
     (first, *planned), warnings = _studies(request)
     length = {key: n for key, n in choice.overrides().items() if key in ("trials", "practice")}
     lesson = open_lesson(
@@ -112,10 +128,34 @@ def _lesson(request: ClassRequest) -> tuple[Lesson, list[Text]]:
     return lesson, warnings
 
 
+def _lesson_without_tasks(request: ClassRequest) -> Lesson:
+    out = request.out
+    if out and not request.new and has_class(out):
+        return last_lesson(out)
+    if out and not request.new and any(s.record.handed_in for s in Store(out).sessions()):
+        return homework_lesson(out)
+    if not request.page:
+        raise failure("classroom.no_class", folder=out)
+    return page_lesson(request.page[0], out, new=request.new)
+
+
+def _scan(picture: bytes, folder: Path, pages: Sequence[Path]) -> list[ScannedResult]:
+    # Imported late, since most classes need neither the readers nor the camera.
+    from strooplab.app.lesson.scanning import scan
+
+    return scan(picture, folder, pages)
+
+
 def _restart_command(request: ClassRequest, folder: Path) -> str:
     host = ("--host", request.host) if request.host else ()
+    pages = [word for place in request.page for word in ("--page", place)]
     return command_line(
-        "classroom", "--out", folder, *host, *(["--sync-patch"] if request.sync_patch else [])
+        "classroom",
+        "--out",
+        folder,
+        *pages,
+        *host,
+        *(["--sync-patch"] if request.sync_patch else []),
     )
 
 

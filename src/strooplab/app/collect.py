@@ -17,7 +17,7 @@ from strooplab.store.hand_ins import HandIns, taking_in
 from strooplab.store.participants import checked_name
 from strooplab.store.record import SessionRecord
 from strooplab.text.messages import Message, Option, Quoted, Text, command, message
-from strooplab.web.published.inbox import Place, entries
+from strooplab.web.published.inbox import Place, content_of, entries
 from strooplab.web.published.result import ScoredResult, heading_of, scored
 from strooplab.web.published.waiting import WaitingResults
 
@@ -26,6 +26,7 @@ from strooplab.web.published.waiting import WaitingResults
 class CollectRequest:
     paths: Sequence[Path] = ()
     pasted: str = ""  # any text with codes in it
+    page: Sequence[Path] = ()  # that short codes came from, or folders with such pages
     out: Path | None = None  # by default data/, and the user's own folder for daily tests
     repeated: bool = False  # a code that comes again is the same person's
     participant: str | None = None  # whose the daily tests are, if not the name on the device
@@ -33,6 +34,9 @@ class CollectRequest:
 
     def __post_init__(self) -> None:
         check_some("paths", [*self.paths, *self.pasted.split()[:1]])
+        for place in self.page:
+            if not place.exists():
+                raise failure("published.no_page", place=place)
         if self.participant is not None:
             object.__setattr__(self, "participant", checked_name(self.participant))
         object.__setattr__(self, "owners", {d: checked_name(n) for d, n in self.owners.items()})
@@ -51,6 +55,7 @@ class CollectedSession:
 class CollectOutcome:
     sessions: list[CollectedSession] = field(default_factory=list)  # the new ones
     extended: list[CollectedSession] = field(default_factory=list)  # that had been unfinished
+    short: int = 0  # of the new ones, those from short codes
     repeats: int = 0  # results that had been collected already
     withdrawn: int = 0  # results of people who were withdrawn
     damaged: list[Text] = field(default_factory=list)  # each names its place and its fault
@@ -88,6 +93,8 @@ def collect(request: CollectRequest, *, progress: ShowProgress = no_progress) ->
                 )
                 counts = {"saved": len(outcome.sessions), "left": len(waiting) - done}
                 raise failure("sessions.collect.stopped", cause=cause, **counts) from None
+    if outcome.short:
+        outcome.warnings.append(message("published.short_lacks", count=outcome.short))
     if outcome.withdrawn:
         outcome.warnings.append(message("sessions.collect.withdrawn", count=outcome.withdrawn))
     return outcome
@@ -99,7 +106,7 @@ def _gather(request: CollectRequest, waiting: WaitingResults, outcome: CollectOu
         try:
             if entry.code is None:
                 raise StrooplabError(entry.fault)
-            heading = heading_of(content := entry.code.unpacked())
+            heading = heading_of(content := content_of(entry.code, [*request.page, *request.paths]))
         except StrooplabError as error:
             said = outcome.warnings if entry.stray else outcome.damaged
             said.append(message("common.at", place=entry.place, cause=error.message))
@@ -149,6 +156,7 @@ def _take(
         outcome.withdrawn += 1
         return
     outcome.warnings += remarks
+    outcome.short += own.short
     rows = [replace(row, participant=name) for row in result.rows]
     path = hand_ins.add(record.changed(participant=name), rows)
     outcome.sessions.append(

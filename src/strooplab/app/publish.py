@@ -37,6 +37,7 @@ _UNFILLED = re.compile(r"\{+[^{}]*\}+|%[A-Z_]{4,}%|(?<==)\[\w+\]")
 class PublishRequest:
     tasks: Sequence[str] = ()  # as a class takes them. The target of `study` comes first
     groups: bool = False  # each person takes one of the tasks, and not all in turn
+    short: bool = False  # a bare variant is as long as in a class
     study: StudyChoice = field(default_factory=StudyChoice)
     to: str | None = None  # PAGE or JATOS. By default, the ending of `out` decides
     out: Path | None = None  # by default published/NAME, or published/NAME.jzip
@@ -102,7 +103,7 @@ def publish(request: PublishRequest, *, progress: ShowProgress = no_progress) ->
 
 def _study(request: PublishRequest) -> Study:
     targets = [*filter(None, [request.study.target]), *request.tasks]
-    studies = load_tasks(targets, request.study, short=False)
+    studies = load_tasks(targets, request.study, short=request.short)
     return programme.in_groups(studies) if request.groups else programme.in_turn(studies)
 
 

@@ -25,6 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--out", type=Path, metavar="DIR", help="where to save (default: a new folder in data)"
     )
     parser.add_argument(
+        "--page",
+        type=Path,
+        action="append",
+        metavar="DIR_OR_FILE",
+        help="a published page whose QR codes the projector is to read. With no task, the class "
+        "takes that page's",
+    )
+    parser.add_argument(
         "--new", action="store_true", help="start a fresh class, even if the last could go on"
     )
     group = parser.add_argument_group("the server")

@@ -16,14 +16,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "sources",
         nargs="+",
         metavar="PATH",
-        help="result files, folders, ZIP files, a form's table, a JATOS export, or codes; "
-        "- reads standard input",
+        help="result files, folders, ZIP files, a form's table, a JATOS export, pictures of QR "
+        "codes, or codes; - reads standard input",
     )
     parser.add_argument(
         "--out",
         type=Path,
         metavar="DIR",
         help="where to write the trial files (default: data, or your own daily tests)",
+    )
+    parser.add_argument(
+        "--page",
+        type=Path,
+        action="append",
+        metavar="DIR_OR_FILE",
+        help="the published page that short codes and QR codes came from; may be given again",
     )
     parser.add_argument(
         "--repeated", action="store_true", help="a code that comes again is the same person's"

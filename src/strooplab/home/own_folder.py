@@ -65,6 +65,11 @@ class HomeFolder:
     def reports(self) -> Path:
         return self.root / REPORTS
 
+    def pages(self) -> list[Path]:
+        """The pages that were published from here, the newest first."""
+        found = self.reports.glob("*/site/index.html")
+        return sorted(found, key=lambda path: path.stat().st_mtime, reverse=True)
+
     @property
     def private(self) -> Path:
         """For one user at one computer, since a lab's computers may share the folder."""

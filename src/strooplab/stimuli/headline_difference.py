@@ -57,6 +57,8 @@ def worth_showing(
     headlines: Sequence[HeadlineDifference], order: Sequence[str]
 ) -> list[HeadlineDifference]:
     """The differences to show: of many pairs of tasks, only those with the latest."""
+    # Homework may have a task that the class has not begun.
+    headlines = [each for each in headlines if each.about or {each.first, each.second} <= {*order}]
     paired = [headline for headline in headlines if headline.paired and not headline.about]
     if len(paired) <= _MOST_SHOWN:
         return list(headlines)

@@ -100,6 +100,7 @@ class HandIn(_Table):
     diary: str | None = None  # the device on which a daily test was taken
     link: dict[str, str] = Field(default={})  # Prolific's parameters
     server: str = ""  # "jatos", if the page sent its answers there
+    short: bool = False  # from a short code, so its rows have no onsets or durations
     claimed: bool = False  # its place in the counterbalancing, from that server
     minutes: float | None = None  # from its start to its last trial or screen
     progress: int = 0  # a count that grows with all that the participant does

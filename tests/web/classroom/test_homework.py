@@ -4,17 +4,21 @@ import zipfile
 from copy import deepcopy
 from pathlib import Path
 
+import httpx
 import openpyxl
 import pytest
 
 from strooplab.analysis.class_pack.class_scores import class_scores
 from strooplab.analysis.results.headlines import headlines_of_files
 from strooplab.analysis.results.summary import summarise
+from strooplab.app.classroom import ClassRequest, open_class
 from strooplab.app.export import ExportRequest, export
 from strooplab.app.study.sessions import correct, list_sessions, set_aside
+from strooplab.app.study.withdrawal import WithdrawRequest, withdraw
 from strooplab.data.readers import read
-from strooplab.experiments.design.study import load_study
-from strooplab.web.classroom.programme import in_groups
+from strooplab.experiments.design.study import load_study, restored, stored
+from strooplab.web.classroom.programme import in_groups, in_turn
+from strooplab.web.common.serving import serving
 from support.classroom import Caller, analysed, protocol_file, served, until
 from support.published import FROZEN, collected, frozen_result, person
 
@@ -114,3 +118,51 @@ def test_a_grouped_class_has_one_value_for_each_person_everywhere(tmp_path):
         assert agreed()[orca.participant] == "A"
         set_aside(orca, "the phone rang")
         assert agreed()[orca.participant] == "A"
+
+
+@pytest.mark.journeys
+def test_a_page_with_two_tasks_counts_in_each_once_the_class_has_begun_it(tmp_path):
+    result, folder = frozen_result(), tmp_path / "7b"
+    task = load_study(str(protocol_file(tmp_path, "trials = 12\npractice = 0")))
+    first = restored(result["study"], "")
+    both = {
+        "study": stored(in_turn([first, first])),
+        "blocks": [*result["blocks"], *([1, *block[1:]] for block in result["blocks"])],
+        "trials": {name: 2 * column for name, column in result["trials"].items()},
+    }
+    assert len(collected(folder, person("Ann", **both), person("Ben", **both)).sessions) == 2
+    with served(task, folder) as class_:
+        state = class_.revealed()
+        assert ([len(each["dots"]) for each in state["results"]], state["comparisons"]) == ([2], [])
+        class_.teacher("next", choice="same")
+        class_.room.files.check()
+        state = class_.revealed()
+        assert [len(each["dots"]) for each in state["results"]] == [2, 2]
+        assert (len(state["comparisons"]), state["count"]) == (1, "2 joined · 2 finished")
+
+
+def test_the_camera_takes_a_result_once_and_says_why_it_takes_none(tmp_path):
+    pages, place = FROZEN.with_name("published-2"), {"host": "127.0.0.1", "port": 0}
+    picture = (pages / "screen.png").read_bytes()
+
+    def scanned(content, secret=True):
+        address = opened.projector_url.replace("/teacher", "/teacher/scan")
+        reply = httpx.put(
+            address if secret else address.partition("?")[0],
+            content=content,
+            trust_env=False,
+            timeout=90,
+        )
+        return reply.json()["results"] if reply.is_success else reply.status_code
+
+    request = ClassRequest(page=[pages], out=tmp_path, **place)
+    with open_class(request) as opened, serving(opened.app, opened.listener):
+        assert (scanned(picture, secret=False), scanned(b"no picture")) == (403, 409)
+        (new,), (again,) = scanned(picture), scanned(picture)
+        assert (new["outcome"], again) == ("new", {"outcome": "again", "text": new["text"]})
+        assert opened.saved_trials() > 0
+        assert f"--page {pages}" in opened.restart
+        withdraw(WithdrawRequest(folder=tmp_path, participant=new["text"]))
+        (refused,) = scanned(picture)
+        assert (refused["outcome"], "withdr" in refused["text"]) == ("refused", True)
+    assert not list(tmp_path.glob("*.csv"))

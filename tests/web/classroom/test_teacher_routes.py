@@ -121,6 +121,8 @@ def test_the_download_has_the_report_and_the_data_and_no_secret(class_, tmp_path
     assert "browser" in (tmp_path / "report" / "report.html").read_text("utf-8")
     assert {path.name for path in tmp_path.iterdir()} == {
         "class.xlsx",
+        "chart.png",
+        "outline.docx",
         "worksheet.html",
         "report",
         "data",

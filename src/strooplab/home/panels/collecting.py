@@ -16,7 +16,7 @@ from strooplab.home.worker import JobLine
 from strooplab.store.diary.folder import daily_folder
 from strooplab.store.sessions import Store
 from strooplab.store.standing import about_own_tasks
-from strooplab.web.published.inbox import entries
+from strooplab.web.published.inbox import content_of, entries
 from strooplab.web.published.result import heading_of
 
 
@@ -25,7 +25,7 @@ def taken_in(
 ) -> TrialSource | Json:
     """Collect any results in the drop. Returns the source to analyse, or a reply for the page."""
     paths = drop.paths
-    count, devices = _survey(paths)
+    count, devices = _survey(paths, pages := folder.pages())
     if not count:
         return drop
     if devices:
@@ -43,7 +43,9 @@ def taken_in(
         return {"where": {"count": count, "places": [place.listing() for place in places]}}
     into = form.into or Destination()
     place = _place(folder, places, into)
-    _collect(line, CollectRequest(paths=paths, out=place.paths[0], repeated=into.repeated))
+    _collect(
+        line, CollectRequest(paths=paths, page=pages, out=place.paths[0], repeated=into.repeated)
+    )
     if not has_trials(place.paths[0]):
         with suppress(OSError):
             place.paths[0].rmdir()
@@ -61,14 +63,16 @@ def taken_in(
     return place
 
 
-def _survey(paths: Sequence[Path]) -> tuple[int, dict[str, list[tuple[str, str]]]]:
+def _survey(
+    paths: Sequence[Path], pages: Sequence[Path]
+) -> tuple[int, dict[str, list[tuple[str, str]]]]:
     """How many results there are, damaged ones included, and each device's daily tests."""
     count = 0
     devices: dict[str, list[tuple[str, str]]] = {}  # each test's name on the device, and its file
     for entry in entries(paths):
         count += entry.code is not None
         with suppress(StrooplabError):  # collecting names the fault
-            if entry.code and (heading := heading_of(entry.code.unpacked())):
+            if entry.code and (heading := heading_of(content_of(entry.code, [*pages, *paths]))):
                 devices.setdefault(heading.diary or "", []).append(
                     (heading.participant, entry.file)
                 )

@@ -3,6 +3,7 @@
 import shutil
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field
 
@@ -13,10 +14,9 @@ from strooplab.home.actions import Home, PageAction, ShortText
 from strooplab.home.messages import Json
 from strooplab.home.panels.protocols import protocol_named
 from strooplab.home.panels.study import study_language
-from strooplab.home.panels.teach import LessonTask, task_target
+from strooplab.home.panels.teach import LessonTask, task_targets
 from strooplab.home.worker import JobLine
 from strooplab.store.writer import file_part
-from strooplab.web.common.browser_limits import shortening
 from strooplab.web.common.guards import Upload
 
 
@@ -29,7 +29,8 @@ class PageForm(Upload):
 
 
 class HomeworkForm(PageForm):
-    task: LessonTask
+    tasks: list[LessonTask] = Field(min_length=1, max_length=20)
+    groups: bool = False
     trials: int | None = None
 
 
@@ -39,11 +40,9 @@ class OnlineStudyForm(PageForm):
 
 def homework(home: Home, form: HomeworkForm) -> Json:
     """It is as long as in a class, so that its results can join one."""
-    target = task_target(home.folder, form.task)
-    usual = shortening(StudyChoice(target).load())
-    trials, practice = form.trials or usual.get("trials"), usual.get("practice")
-    choice = StudyChoice(target, trials=trials, practice=practice, language=form.language)
-    return _start(home, "homework", choice, form)
+    first, *later = task_targets(home.folder, form.tasks, groups=form.groups)
+    choice = StudyChoice(first, trials=form.trials, language=form.language)
+    return _start(home, "homework", choice, form, tasks=later, groups=form.groups, short=True)
 
 
 def study(home: Home, form: OnlineStudyForm) -> Json:
@@ -56,17 +55,19 @@ def daily_test(home: Home, form: PageForm) -> Json:
     return _start(home, "phone", StudyChoice(daily.PROTOCOL, language=form.language), form)
 
 
-def _start(home: Home, lane: str, choice: StudyChoice, form: PageForm) -> Json:
+def _start(home: Home, lane: str, choice: StudyChoice, form: PageForm, **more: Any) -> Json:
+    """`more` are further fields of the request."""
     out = report_folders.new_report(home.folder, f"{Path(choice.require_target()).stem}-page")
     about, tidy = form.model_dump(), partial(report_folders.unless_made, out)
-    return home.jobs.start(lane, "work", _publish, choice, form, out, about=about, tidy=tidy)
+    return home.jobs.start(lane, "work", _publish, choice, form, out, more, about=about, tidy=tidy)
 
 
-def _publish(line: JobLine, choice: StudyChoice, form: PageForm, out: Path) -> Json:
+def _publish(line: JobLine, choice: StudyChoice, form: PageForm, out: Path, more: Json) -> Json:
     from strooplab.app.publish import PublishRequest, publish
 
     name = f"{file_part(Path(choice.require_target()).stem)}.jzip" if form.jatos else "site"
     request = PublishRequest(
+        **more,
         study=choice,
         out=out / name,
         note=form.note,

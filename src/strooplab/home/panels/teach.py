@@ -1,8 +1,11 @@
 """Teach: start a class, or go on with an earlier one."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from pydantic import Field
@@ -10,6 +13,7 @@ from pydantic import Field
 from strooplab.app.classroom import ClassRequest, open_class
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.errors import failure
+from strooplab.home import report_folders
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json
 from strooplab.home.own_folder import HomeFolder, dated_name, latest_first
@@ -18,9 +22,14 @@ from strooplab.home.panels.protocols import conflict_tasks, own_protocols
 from strooplab.home.panels.sources import has_trials
 from strooplab.home.worker import JobLine
 from strooplab.stimuli.language import languages
+from strooplab.store.disk import patiently
+from strooplab.store.record import DAILY
+from strooplab.store.writer import writable_folder
 from strooplab.web.classroom.programme import MOST_GROUPS
 from strooplab.web.common.guards import Upload
 from strooplab.web.common.serving import serving
+
+_MOST_PAGES = 20  # that are listed
 
 
 class LessonTask(Upload):
@@ -42,6 +51,11 @@ class EarlierClassForm(Upload):
     name: ShortText
 
 
+class PageClassForm(Upload):
+    page: ShortText
+    name: str = Field(default="", max_length=40)
+
+
 def overview(home: Home, form: EmptyForm) -> Json:
     classes = [
         {
@@ -51,53 +65,87 @@ def overview(home: Home, form: EmptyForm) -> Json:
         }
         for place in latest_first(home.folder.classes)
     ]
-    return {"tasks": conflict_tasks(), "own": [*own_protocols(home.folder)], "classes": classes}
+    pages = [own for own in map(_page_listing, home.folder.pages()) if own["name"] != DAILY]
+    own = [*own_protocols(home.folder)]
+    return {"tasks": conflict_tasks(), "own": own, "classes": classes, "pages": pages[:_MOST_PAGES]}
 
 
-def task_target(folder: HomeFolder, task: LessonTask) -> str:
+def _page_listing(page: Path) -> Json:
+    report = page.parents[1]
+    return {
+        "key": report.name,
+        "name": report.name.rpartition("-page_")[0],
+        "made": datetime.fromtimestamp(page.stat().st_mtime).astimezone().isoformat(),
+        "link": report_folders.link(report, page),
+    }
+
+
+def task_targets(folder: HomeFolder, tasks: Sequence[LessonTask], *, groups: bool) -> list[str]:
     """Only what the page offers can be named, so that no name leads to another file."""
-    own = own_protocols(folder)
-    if task.name not in (own if task.own else conflict_tasks()):
-        raise failure("home.gone")
-    return str(own[task.name]) if task.own else task.name
+    if groups and not 2 <= len(tasks) <= MOST_GROUPS:
+        raise failure("home.groups", most=MOST_GROUPS)
+    own, targets = own_protocols(folder), []
+    for task in tasks:
+        is_offered = task.name in (own if task.own else conflict_tasks())
+        if not is_offered or task.words not in ("", *languages()):
+            raise failure("home.gone")
+        target = str(own[task.name]) if task.own else task.name
+        targets.append(f"{target}:{task.words}" if task.words else target)
+    return targets
 
 
 def start(home: Home, form: LessonForm) -> Json:
-    if form.groups and not 2 <= len(form.tasks) <= MOST_GROUPS:
-        raise failure("home.groups", most=MOST_GROUPS)
-    targets = []
-    for task in form.tasks:
-        if task.words not in ("", *languages()):
-            raise failure("home.gone")
-        target = task_target(home.folder, task)
-        targets.append(f"{target}:{task.words}" if task.words else target)
-    name = dated_name(form.name)
     request = ClassRequest(
-        tasks=targets,
+        tasks=task_targets(home.folder, form.tasks, groups=form.groups),
         groups=form.groups,
         study=StudyChoice(
             language=form.language,
             trials=form.trials,
             palette="colour-blind" if form.colour_blind else None,
         ),
-        out=home.folder.classes / name,
+        out=home.folder.classes / dated_name(form.name),
         new=True,
-        host=home.folder.settings().host,
     )
-    return home.jobs.start("class", "class", _serve, request, about={"name": name})
+    return _open(home, request)
 
 
-def _class_folder(home: Home, name: str) -> Path:
-    for place in latest_first(home.folder.classes):
+def start_for_page(home: Home, form: PageClassForm) -> Json:
+    """A class that takes the page's tasks, so that its phones can be scanned."""
+    for page in (page for page in home.folder.pages() if page.parents[1].name == form.page):
+        out = home.folder.classes / dated_name(form.name)
+        return _open(home, ClassRequest(page=[page], out=out, new=True))
+    raise failure("home.gone")
+
+
+def start_for_results(home: Home, form: EarlierClassForm) -> Json:
+    """Makes a class of results that were collected before there was one."""
+    if home.jobs.running("class"):
+        raise failure("home.busy")
+    place = _named(home.folder.collected, form.name)
+    home.jobs.forget("analyse")
+    moved = writable_folder(home.folder.classes) / place.name
+    patiently(partial(place.rename, moved))
+    return _open(home, ClassRequest(out=moved))
+
+
+def _open(home: Home, request: ClassRequest) -> Json:
+    assert request.out
+    folder = home.folder
+    # The whole folder, so that a page which is made during the lesson is found too.
+    pages = [*request.page, *([folder.reports] if folder.pages() else [])]
+    whole = replace(request, page=pages, host=folder.settings().host)
+    return home.jobs.start("class", "class", _serve, whole, about={"name": request.out.name})
+
+
+def _named(parent: Path, name: str) -> Path:
+    for place in latest_first(parent):
         if place.name == name:
             return place
     raise failure("home.gone")
 
 
 def go_on(home: Home, form: EarlierClassForm) -> Json:
-    place = _class_folder(home, form.name)
-    request = ClassRequest(out=place, host=home.folder.settings().host)
-    return home.jobs.start("class", "class", _serve, request, about={"name": place.name})
+    return _open(home, ClassRequest(out=_named(home.folder.classes, form.name)))
 
 
 def _serve(line: JobLine, request: ClassRequest) -> Json:
@@ -120,6 +168,8 @@ def _serve(line: JobLine, request: ClassRequest) -> Json:
 ACTIONS: dict[str, PageAction] = {
     "overview": overview,
     "start": start,
+    "start-for-page": start_for_page,
+    "start-for-results": start_for_results,
     "go-on": go_on,
     "check-experiment": own_experiment.check,
     "keep-experiment": own_experiment.keep,

@@ -15,6 +15,7 @@ from strooplab.web.classroom.pupil_routes import PupilRoutes
 from strooplab.web.classroom.pupil_run import Withdrawn
 from strooplab.web.classroom.room import PAGES, Room
 from strooplab.web.classroom.roster import NoRoom
+from strooplab.web.classroom.scanning import Scanner
 from strooplab.web.classroom.teacher_routes import TeacherRoutes
 from strooplab.web.common.bundling import bundled
 from strooplab.web.common.files import STATIC, files_first, folder_routes, shared_routes, text_route
@@ -23,14 +24,19 @@ from strooplab.web.common.guards import guarded
 
 
 def classroom_app(
-    room: Room, listener: socket.socket, *, sync_patch: bool = False, restart: str = ""
+    room: Room,
+    listener: socket.socket,
+    *,
+    sync_patch: bool = False,
+    restart: str = "",
+    scan: Scanner | None = None,
 ) -> ASGIApp:
     """`restart` is the command that goes on with this class once the server has stopped.
 
-    Without one, the projector sends the teacher to the start page.
+    Without one, the projector sends the teacher to the start page. With `scan`, it has a camera.
     """
     routes = [
-        *TeacherRoutes(room, listener, restart).routes(),
+        *TeacherRoutes(room, listener, restart, scan).routes(),
         *PupilRoutes(room, sync_patch=sync_patch).routes(),
     ]
     font = base_context(room.lesson.study.protocol).font

@@ -58,7 +58,7 @@ class Homework:
     @property
     def runs(self) -> list[HomeworkRun]:
         """The homework on tasks that the class has begun."""
-        return [each for each in self._found if self.task_of(each.run) >= 0]
+        return [each for each in self._found if self.tasks_of(each.run)]
 
     @property
     def every_run(self) -> list[Run]:
@@ -69,10 +69,10 @@ class Homework:
     def trials(self) -> int:
         return sum(each.trials for each in self._found)
 
-    def task_of(self, run: Run) -> int:
-        """The variant's place in the lesson, from 0, or -1 if it has none."""
+    def tasks_of(self, run: Run) -> list[int]:
+        """The places in the lesson of the tasks that it has, from 0. One page may have several."""
         studies = enumerate(self._lesson.studies)
-        return next((i for i, study in studies if set(run.variants) <= set(study.titles)), -1)
+        return [i for i, study in studies if not study.titles.keys().isdisjoint(run.variants)]
 
     def warnings(self) -> list[Message]:
         known = {name for s in (*self._lesson.studies, *self._lesson.planned) for name in s.titles}

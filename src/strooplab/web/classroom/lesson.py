@@ -170,6 +170,10 @@ def last_lesson(folder: Path) -> Lesson:
     raise failure("classroom.no_class", folder=folder)
 
 
+def has_class(folder: Path) -> bool:
+    return bool(class_files(folder))
+
+
 def is_served_in(folder: Path) -> bool:
     return any(_is_served(lesson.state) for lesson in _saved([folder], recent=False))
 

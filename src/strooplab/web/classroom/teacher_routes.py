@@ -19,6 +19,7 @@ from strooplab.web.classroom.pupil_run import PupilRun, Withdrawn
 from strooplab.web.classroom.reveal.explanation import explained
 from strooplab.web.classroom.room import Room
 from strooplab.web.classroom.roster import Roster
+from strooplab.web.classroom.scanning import Scanner, scanned
 from strooplab.web.common import addresses
 from strooplab.web.common.guards import Upload, matches, read_upload
 from strooplab.web.common.scenes import Json
@@ -47,9 +48,12 @@ class _NextTask(Upload):
 
 
 class TeacherRoutes:
-    def __init__(self, room: Room, listener: socket.socket, restart: str) -> None:
+    def __init__(
+        self, room: Room, listener: socket.socket, restart: str, scan: Scanner | None
+    ) -> None:
         self._room, self._listener, self._state = room, listener, room.lesson.state
-        self._page = room.page("projector.html", restart=restart)
+        self._scan = scan
+        self._page = room.page("projector.html", restart=restart, has_camera=bool(scan))
         self._no_entry = room.page("notice.html", text="projector.wrong_secret")
         # A browser shares cookies between ports, and two classes may be served at once.
         self._cookie = f"teacher-{room.lesson.home.name}"
@@ -67,6 +71,7 @@ class TeacherRoutes:
             Route("/teacher/next", self.next_task, methods=["PUT"]),
             Route("/teacher/worksheet", self.worksheet),
             Route("/teacher/compare", self.compare),
+            Route("/teacher/scan", self.scan, methods=["PUT"]),
             Route("/teacher/download", self.download),
         ]
 
@@ -95,7 +100,7 @@ class TeacherRoutes:
         done = {run.name for run in runs if run.finished and not run.dropped}
         homework = room.roster.homework
         at_home = [each.run for each in homework.runs if not each.run.dropped]
-        done |= {r.name for r in at_home if r.finished and homework.task_of(r) == len(tasks) - 1}
+        done |= {r.name for r in at_home if r.finished and len(tasks) - 1 in homework.tasks_of(r)}
         joined = len({pupil.name for pupil in counted} | {run.name for run in at_home})
         return JSONResponse(
             {
@@ -131,7 +136,9 @@ class TeacherRoutes:
         runs = [run for run in runs if wish.task in (None, run.task + 1)]
         homework = room.roster.homework
         at_home = [each.run for each in homework.runs if each.run.name == wish.name]
-        at_home = [run for run in at_home if wish.task in (None, homework.task_of(run) + 1)]
+        at_home = [
+            run for run in at_home if not wish.task or wish.task - 1 in homework.tasks_of(run)
+        ]
         if not runs and not at_home:
             raise HTTPException(404, "There is no such pupil.")
         if at_home:
@@ -181,6 +188,12 @@ class TeacherRoutes:
         page = await self._room.results.worksheet(self._room.language.code)
         return HTMLResponse(page, headers=policy)
 
+    async def scan(self, request: Request) -> Response:
+        self._check(request)
+        if self._scan is None:
+            raise HTTPException(404, "This class has no published page.")
+        return await scanned(request, self._room, self._scan)
+
     async def compare(self, request: Request) -> Response:
         """The class beside earlier classes and published values."""
         self._check(request)
@@ -219,9 +232,10 @@ def _listed(roster: Roster) -> list[Json]:
             runs[pupil.name][run.task] = _listed_run(run, roster.group_of(run))
         faults[pupil.name] += [fault for run in pupil.runs for fault in run.device_faults]
     for each in roster.homework.runs:
-        own, task = runs[each.run.name], roster.homework.task_of(each.run)
-        if task not in own or (own[task]["dropped"] and not each.run.dropped):
-            own[task] = _listed_homework(each, task)
+        own = runs[each.run.name]
+        for task in roster.homework.tasks_of(each.run):
+            if task not in own or (own[task]["dropped"] and not each.run.dropped):
+                own[task] = _listed_homework(each, task)
         faults[each.run.name] += each.device_faults
     return [
         {

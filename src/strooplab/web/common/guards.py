@@ -53,8 +53,8 @@ def matches(given: str, secret: str) -> bool:
     return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
-async def read_upload(request: Request, model: type[U], most_bytes: int) -> U:
-    """The request's JSON body. One that is too long is refused before it has all arrived."""
+async def read_body(request: Request, most_bytes: int) -> bytes:
+    """One that is too long is refused before it has all arrived."""
     too_long = RefusedUpload(
         413, message("browser.upload.too_large", most=most_bytes), {"Connection": "close"}
     )
@@ -69,6 +69,11 @@ async def read_upload(request: Request, model: type[U], most_bytes: int) -> U:
                     raise too_long
     except (TimeoutError, ClientDisconnect):
         raise RefusedUpload(408, message("browser.upload.cut_short")) from None
+    return body
+
+
+async def read_upload(request: Request, model: type[U], most_bytes: int) -> U:
+    body = await read_body(request, most_bytes)
     try:
         return model.model_validate_json(body)
     except ValidationError as error:

@@ -2,7 +2,7 @@
 
 A code is STROOPLAB, the format's number, CODE, the gzipped JSON in base 32, and 0END. So it has
 only letters and digits, its case does not matter, and gzip's CRC-32 is its checksum.
-page/packing.js writes it.
+page/packing.js writes it. Format 2 is that of short_codes.py.
 """
 
 import base64
@@ -13,7 +13,6 @@ from dataclasses import dataclass
 
 from strooplab.data.readers.core.archives import MOST_RATIO
 from strooplab.errors import StrooplabError, failure
-from strooplab.text.messages import message
 
 FORMAT = 1
 CELL_CHARACTERS = 32_767  # Excel cuts a longer text short
@@ -42,8 +41,7 @@ class FoundCode:
             raise failure("published.no_beginning")
         if self.format != FORMAT:
             raise failure("published.newer")
-        signs = re.sub("[^A-Z2-7]", "", self.body.upper())
-        packed = base64.b32decode(signs + "A" * (-len(signs) % 8))
+        packed = self.content()
         most = min(MOST_UNPACKED_BYTES, MOST_RATIO * len(packed))
         stream = zlib.decompressobj(wbits=31)
         try:
@@ -53,12 +51,21 @@ class FoundCode:
         if len(content) > most:
             raise failure("published.too_large")
         if not stream.eof:
-            raise StrooplabError(
-                message("published.changed")
-                if self.has_end
-                else message("published.cut_short", count=len(signs))
-            )
+            raise self.damaged()
         return content
+
+    def content(self) -> bytes:
+        signs = self._signs
+        return base64.b32decode(signs + "A" * (-len(signs) % 8))[: len(signs) * 5 // 8]
+
+    def damaged(self) -> StrooplabError:
+        if self.has_end:
+            return failure("published.changed")
+        return failure("published.cut_short", count=len(self._signs))
+
+    @property
+    def _signs(self) -> str:
+        return re.sub("[^A-Z2-7]", "", self.body.upper())
 
 
 def has_code(text: str) -> bool:

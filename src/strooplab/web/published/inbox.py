@@ -3,7 +3,7 @@
 import email
 import email.policy
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice, pairwise
@@ -14,6 +14,7 @@ from strooplab.data.readers.sheets import Rows, row_place, text_rows, workbook_r
 from strooplab.errors import StrooplabError, failure
 from strooplab.text.decoding import decode
 from strooplab.text.messages import Message, Text, joined, message
+from strooplab.web.published import pictures, short_codes
 from strooplab.web.published.codes import FoundCode, find_codes, has_code
 from strooplab.web.published.jatos_export import (
     MARK,
@@ -40,6 +41,13 @@ class Entry:
     fault: Text = _NO_RESULT
     stray: bool = False  # it merely lies among the results, and may never have been one
     file: str = ""  # the name of the file that holds it
+
+
+def content_of(code: FoundCode | SentSession, pages: Sequence[Path]) -> bytes:
+    """The result's JSON. Only a short code needs the `pages`."""
+    if isinstance(code, FoundCode) and code.format == short_codes.FORMAT:
+        return short_codes.expanded(code, pages)
+    return code.unpacked()
 
 
 def entries(paths: Iterable[Path], pasted: str = "") -> Iterator[Entry]:
@@ -97,7 +105,7 @@ class _Search:
         for path in sorted(folder.rglob("*")):
             inner = path.relative_to(folder)
             hidden = any(part.startswith((".", "__MACOSX", "~$")) for part in inner.parts)
-            if path.is_file() and not hidden and not _is_collected(path):
+            if path.is_file() and not hidden and not _is_collected(path) and not _is_page(path):
                 yield from self.path(path, place / inner, named=False)
 
     def _file(self, path: Path, place: Path) -> Iterable[Entry]:
@@ -119,6 +127,9 @@ class _Search:
             return [e for title, grid in sheets.items() for e in _in_table(grid, names[title])]
         if zipped:
             return self._archive(path, place)
+        if suffix in pictures.SUFFIXES:
+            found = _in_text("\n".join(pictures.texts_in_picture(data)), place)
+            return found or [Entry(place, fault=message("published.no_qr"))]
         if suffix == ".eml":
             parts = email.message_from_bytes(data, policy=email.policy.default).walk()
             bodies = [
@@ -152,6 +163,10 @@ class _Search:
         # A document from Word or LibreOffice is a ZIP file too, and most of its parts are no text.
         is_document = path.suffix.lower() in (".docx", ".odt", ".ods")
         return [Entry(place, e.code) for e in found if e.code] if is_document else found
+
+
+def _is_page(path: Path) -> bool:
+    return any(map(short_codes.page_study, short_codes.page_files([path])))
 
 
 def _is_collected(path: Path) -> bool:

@@ -169,6 +169,7 @@ class HandedIn(ResultHeading):
     blocks: list[tuple[Count, Phase, Count]]  # part, phase and trials done
     cut: list[Count] = Field(default=[])  # the places among them of tries that were interrupted
     trials: TrialColumns
+    short: bool = False  # from a short code, which does not say when each stimulus was shown
 
 
 @dataclass(frozen=True)
@@ -208,7 +209,7 @@ class ScoredResult:
         last = self.rows[-1] if self.rows else None
         seconds.append((last.onset_ms or 0) / 1000 if last else 0)
         reach: dict[str, object] = {
-            "minutes": round(max(seconds) / 60, 1),
+            "minutes": None if own.short else round(max(seconds) / 60, 1),
             "progress": self.progress,
         }
         if self.finished:
@@ -254,7 +255,9 @@ class ScoredResult:
             ),
             "handed_in": {
                 **own.model_dump(include=origin),
-                **own.model_dump(include={"link", "server", "claimed"}, exclude_defaults=True),
+                **own.model_dump(
+                    include={"link", "server", "claimed", "short"}, exclude_defaults=True
+                ),
                 "trials": self.digest,
                 **self._reach(),
             },
@@ -348,6 +351,8 @@ def _rows(handed_in: HandedIn, study: Study, who: Identity) -> Iterator[Row]:
             try:
                 possible.check(shown, trial.stimulus)
                 row = answered_row(who, task, trial, shown.shown, answers[i])
+                if handed_in.short:
+                    row = replace(row, planned_onset_ms=None, onset_ms=None, duration_ms=None)
                 if points := task.design.points:
                     row = replace(row, points=(total := total + points.total([row.correct])))
                 yield row

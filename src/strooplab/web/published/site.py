@@ -23,6 +23,7 @@ from strooplab.stimuli.palette import BACKGROUND, load_palette
 from strooplab.web.common.bundling import bundled
 from strooplab.web.common.files import STATIC
 from strooplab.web.common.scenes import Json
+from strooplab.web.published import short_codes
 from strooplab.web.published.deals import Deals
 from strooplab.web.published.font_subset import font_subset
 from strooplab.web.published.headline_tables import HEADLINE_RULES, headline_texts
@@ -158,6 +159,7 @@ def study_json(deals: Deals, settings: PageSettings) -> Json:
         "min_screen_px": protocol.min_screen_px,
         "full_screen_key": _full_screen_key(study),
         "diary": settings.diary and vars(settings.diary),
+        "short_words": None if settings.diary or settings.jatos else short_codes.WORDS,
         "language": context.language.code,
         "animals": context.say("classroom.animals").split(),
         "texts": {

@@ -15,7 +15,7 @@ import { previewView } from "./file_preview.js";
 import { questionView } from "./question.js";
 import { sessionsLink } from "./sessions.js";
 import { sourceName } from "./source_names.js";
-import { taskTitle } from "./teach.js";
+import { classOfResults, taskTitle } from "./teach.js";
 
 const EXPORTS = ["xlsx", "wide", "r", "bids"];
 let sources = [];
@@ -136,6 +136,7 @@ function current() {
     { class: "card" },
     el("h2", {}, kind === "drop" ? label : sourceName({ kind, name })),
     collected && tally(collected),
+    kind === "collected" && status === "done" && row(button("collect.make_class", () => classOfResults(name), { disabled: isRunning("class") })),
     jobBox("analyse", analysed),
     status === "failed" && hasDesign && [offered.source === source && choosing(), row(button("analyse.plainly", plainly))],
     status === "cancelled" && row(button("analyse.again", () => again({}))),

@@ -15,13 +15,23 @@ import { sessionsLink } from "./sessions.js";
 import { givenName } from "./source_names.js";
 
 const LENGTHS = [24, 48, 96, 144];
+const MOST_AT_HOME = 4;
 const USUAL = ["stroop", "confusion", "meschugge-2009"];
 const state = { ticked: ["task/stroop"], language: null, trials: null, groups: false, colour_blind: false, name: "" };
-const homework = { task: "task/stroop", language: null, trials: null, note: "" };
+const homework = { tasks: ["task/stroop"], groups: false, language: null, trials: null, note: "" };
 let offer;
 
 export async function load() {
   offer = await ask("teach/overview");
+}
+
+// A new page joins the list.
+export const ended = (lane) => lane === "homework" && load();
+
+export async function classOfResults(name) {
+  focusNext("teach.projector");
+  await begin("analyse", "teach/start-for-results", { name });
+  if (isRunning("class")) location.hash = "#teach";
 }
 
 export const taskTitle = (name) => home.titles[language()][name] ?? name;
@@ -50,13 +60,35 @@ function languageAndLength(of) {
 
 function homeworkForm() {
   const all = choices();
-  const tasks = [...all].filter(([, { task }]) => !task.words).map(([id, { title }]) => [id, title]);
+  const options = [...all].map(([id, { title }]) => [id, title]);
+  const chosen = (homework.tasks = homework.tasks.filter((id) => all.has(id)));
+  const further = (place) => select(t("online.further", { number: place + 1 }), homework.tasks, place, [["", "–"], ...options]);
   const fields = [
-    row(select(t("daily.task"), homework, "task", tasks), languageAndLength(homework)),
+    row(select(t("daily.task"), homework.tasks, 0, options), chosen.slice(0, MOST_AT_HOME - 1).map((_, place) => further(place + 1))),
+    chosen.length > 1 && tick(t("online.groups"), homework, "groups"),
+    row(languageAndLength(homework)),
     textField(t("online.note"), homework, "note", { maxLength: 2000 }),
   ];
-  const sent = () => ({ ...homework, task: all.get(homework.task).task, language: classLanguage(homework) });
+  const sent = () => ({
+    ...homework,
+    tasks: chosen.map((id) => all.get(id).task),
+    groups: homework.groups && chosen.length > 1,
+    language: classLanguage(homework),
+  });
   return publishing("homework", "homework", fields, sent);
+}
+
+function pages() {
+  const collect = (page) => (focusNext("teach.projector"), begin("class", "teach/start-for-page", { page, name: state.name }));
+  const line = ({ key, name, made, link: href }) => [
+    taskTitle(name),
+    when(made),
+    row(
+      rowButton("teach.collect", key, () => collect(key), { disabled: isRunning("class") }),
+      el("a", { class: "button quiet", href: `${href}?save`, download: "index.html", key: `save:${key}` }, t("teach.save_page")),
+    ),
+  ];
+  return card("teach.pages", note(t("teach.pages_text")), table([t("daily.task"), t("analyse.made"), ""], offer.pages.map(line), "stacks"));
 }
 
 const guideLink = () => link("teach.guide", `guide?language=${encodeURIComponent(classLanguage())}`, { class: "button" });
@@ -87,8 +119,9 @@ function lessonForm() {
 
 async function useOwn(name) {
   await load();
-  state.ticked = [(homework.task = `own/${name}`)];
-  state.groups = false;
+  state.ticked = [`own/${name}`];
+  homework.tasks = [...state.ticked];
+  state.groups = homework.groups = false;
   if (!isRunning("class")) focusNext("teach.start");
 }
 
@@ -114,7 +147,7 @@ function openClass(lane) {
 
 const report = (name) => analyseSource(`class:${name}`);
 
-const ended = ({ trials }, { about }) => [
+const closed = ({ trials }, { about }) => [
   good(t("teach.saved", { count: trials })),
   trials > 0 && row(button("teach.results", () => report(about.name))),
 ];
@@ -136,12 +169,13 @@ function earlier() {
 }
 
 export function view() {
-  const box = jobBox("class", ended, { running: openClass });
+  const box = jobBox("class", closed, { running: openClass });
   return [
     heading(t("teach.title"), t("teach.lead")),
     isRunning("class") ? card("teach.open", box) : card("teach.new", lessonForm(), box),
     ownExperiment(classLanguage, useOwn),
     homeworkForm(),
+    offer.pages.length > 0 && pages(),
     offer.classes.length > 0 && earlier(),
   ];
 }

@@ -1,6 +1,7 @@
 // The teacher's page: who has joined, how far they are and, once revealed, the result.
 
 import { showFaults } from "../web/painter.js";
+import { openCamera } from "./camera.js";
 import { $, add, copy, onClick, write } from "./elements.js";
 import { articles, besideOthers } from "./findings.js";
 import { sleep } from "./link.js";
@@ -218,6 +219,7 @@ async function main() {
   onClick($("reveal"), () => ask("switch", { revealed: !state?.results }));
   onClick($("door"), () => ask("switch", { closed: !state?.closed }));
   onClick($("next"), chooseTask);
+  if ($("scan")) onClick($("scan"), openCamera);
   onClick($("compare"), compare);
   onClick($("download"), download);
   for (;;) {

@@ -2,6 +2,7 @@
 
 import { filled } from "./headline.js";
 import { $, giveSpaceTo, showPanel } from "./panels.js";
+import { showShortCode } from "./showing.js";
 
 // Mail programs and text editors cope badly with longer lines.
 const LINE = /.{1,72}/g;
@@ -30,6 +31,7 @@ export class ByHand {
       this.showLink();
     });
     this.showLink();
+    showShortCode(kept.outcome);
     showPanel("result", "hand-in");
   }
 
@@ -73,22 +75,23 @@ export function offer(outcomes, study, onTaken) {
       () => tell("", true),
       (error) => tell(error.name === "AbortError" ? "" : texts.not_shared, false),
     );
-  if ($("code")) offerCode(outcomes[0].code, texts, tell);
+  if ($("code")) offerCode(outcomes[0], texts, tell);
 }
 
-function offerCode(code, texts, tell) {
+function offerCode({ code, short }, texts, tell) {
   const box = $("code");
-  const copied = () => tell(filled(texts.copied, { count: code.length }), true);
+  const copied = () => tell(filled(texts.copied, { count: box.value.length }), true);
   const selectAll = () => {
     box.focus();
-    box.setSelectionRange(0, code.length);
+    box.setSelectionRange(0, box.value.length);
   };
   box.value = code;
   box.onclick = selectAll;
-  box.oncopy = () => box.selectionEnd - box.selectionStart === code.length && copied();
-  $("copy").onclick = async () => {
+  box.oncopy = () => box.selectionEnd - box.selectionStart === box.value.length && copied();
+  const copy = async (text) => {
+    box.value = text;
     try {
-      await navigator.clipboard.writeText(code);
+      await navigator.clipboard.writeText(text);
       copied();
     } catch {
       // A page without HTTPS, or in another site's frame, has only the old way.
@@ -96,4 +99,6 @@ function offerCode(code, texts, tell) {
       if (!document.execCommand("copy")) tell(texts.copy_by_hand, false);
     }
   };
+  $("copy").onclick = () => copy(code);
+  if (short) $("copy-short").onclick = () => copy(short);
 }

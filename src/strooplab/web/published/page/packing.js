@@ -15,12 +15,16 @@ export function unpacked(name) {
 
 export async function codeOf(result) {
   const packed = await piped(JSON.stringify(result), new CompressionStream("gzip")).arrayBuffer();
+  return framed(1, new Uint8Array(packed));
+}
+
+export function framed(format, bytes) {
   const signs = [];
   let [bits, count] = [0, 0];
-  for (const byte of new Uint8Array(packed)) {
+  for (const byte of bytes) {
     bits = ((bits & 0xff) << 8) | byte;
     for (count += 8; count >= 5; ) signs.push(BASE_32[(bits >> (count -= 5)) & 31]);
   }
   if (count) signs.push(BASE_32[(bits << (5 - count)) & 31]);
-  return `STROOPLAB1CODE${signs.join("")}0END`;
+  return `STROOPLAB${format}CODE${signs.join("")}0END`;
 }

@@ -2,6 +2,7 @@
 
 import { headlinesOf, scoreOf, scoreWordsOf, wordsOf } from "./headline.js";
 import { codeOf } from "./packing.js";
+import { shortCodeOf } from "./short_code.js";
 
 // An answer's time is kept as exactly as the trial file has it. The others need less.
 const exact = (ms) => (ms === null ? null : Math.round(ms * 1000) / 1000);
@@ -46,13 +47,15 @@ export function originOf(study, session) {
 export async function outcomeOf(study, session, course, bests = {}) {
   const trials = course.trials.map((trial) => ({ ...trial, rt_ms: exact(trial.rt_ms) }));
   const blocks = course.blocks.filter(({ done }) => done);
+  const columns = columnsOf(trials);
   const code = await codeOf({
     ...originOf(study, session),
     ...session.facts,
     blocks: blocks.map(({ task, phase, done }) => [task, phase, done]),
     ...(blocks.some(({ cut }) => cut) && { cut: blocks.flatMap(({ cut }, i) => (cut ? [i] : [])) }),
-    trials: columnsOf(trials),
+    trials: columns,
   });
+  const short = study.short_words && shortCodeOf(study, session, blocks, columns);
   const whole = trials.filter(({ cut }) => !cut);
   const cards = headlinesOf(whole, study.headline_rules).map((card) => {
     const { title, points, ...texts } = study.headline_texts[card.variant];
@@ -63,5 +66,5 @@ export async function outcomeOf(study, session, course, bests = {}) {
     return { ...card, score, title, words: scoreWordsOf(score, earlier, card, texts) };
   });
   const { participant } = session;
-  return { participant, session: session.facts.session, finished: course.next === null, code, cards };
+  return { participant, session: session.facts.session, finished: course.next === null, code, short, cards };
 }
