@@ -64,6 +64,8 @@ def test_groups_are_compared_and_whoever_has_none_is_shown_apart():
     by_group = {g: [costs[name] for name in times if groups[name] == g] for g in groups.values()}
     shown = {own.group: own.ms for own in found.together.values()}
     assert shown == pytest.approx({group: np.mean(own) for group, own in by_group.items()})
+    *_, (key, alone) = found.together.items()
+    assert alone.ci95_ms == found.pupils[key]["p6"].ci95_ms is not None
     (test,) = found.differences
     welch = stats.ttest_ind(by_group["quiet"], by_group["music"], equal_var=False)
     assert (test.verdicts[0].p, *test.ci95_ms) == pytest.approx(

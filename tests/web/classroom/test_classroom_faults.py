@@ -48,13 +48,10 @@ def controls(pupil, name, size):
 
 
 @pytest.mark.parametrize(
-    "language",
-    [
-        pytest.param(code, marks=[] if code == "de" else pytest.mark.journeys)
-        for code in languages()
-    ],
+    ("language", "sizes"),
+    [("de", SIZES[:1]), *(pytest.param(c, SIZES, marks=pytest.mark.journeys) for c in languages())],
 )
-def test_no_control_lies_on_another_on_a_phone_that_many_share(devices, tmp_path, language):
+def test_no_control_lies_on_another_on_a_phone_that_many_share(devices, tmp_path, language, sizes):
     task = str(protocol_file(tmp_path, "trials = 6\npractice = 0"))
     with lesson_of(tmp_path / "7b", task, task, language=language) as class_:
         earlier = [Caller(class_).finish() for _ in range(4)]
@@ -67,7 +64,7 @@ def test_no_control_lies_on_another_on_a_phone_that_many_share(devices, tmp_path
         )
         pupil = Player(page, class_.join)
         for name in ("closing", "welcome"):
-            for size in SIZES if language != "de" else SIZES[:1]:
+            for size in sizes:
                 boxes = controls(pupil, name, size)
                 assert (len(boxes), overlapping(boxes)) == (2, []), (name, size)
             if name == "closing":

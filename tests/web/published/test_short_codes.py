@@ -47,7 +47,8 @@ def bare_page(choice, folder):
     """A page without its screens, which are slow to lay out and no part of any code."""
     study = site.study_json(deal_all(choice.load(), 1), site.PageSettings())
     packed = base64.b64encode(gzip.compress(content := json.dumps(study).encode())).decode()
-    (folder / "index.html").write_text(f'<script id="packed-study">{packed}</script>')
+    page = f'<meta content="{site.GENERATOR}"><script id="packed-study">{packed}</script>'
+    (folder / "index.html").write_text(page)
     return json.loads(content)
 
 

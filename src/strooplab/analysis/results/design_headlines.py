@@ -42,10 +42,9 @@ class DesignHeadlines:
 
     @cached_property
     def pupils(self) -> dict[str, dict[str, HeadlineResult]]:
-        people = {pairs: self._of_people(pairs) for pairs in self._contrasts}
         return {
             self._key(pairs, group): {
-                name: replace(people[pairs][name], group=self._name(group))
+                name: replace(self._people[pairs][name], group=self._name(group))
                 for name in self._members[group]
             }
             for pairs, group in self._rows
@@ -203,15 +202,21 @@ class DesignHeadlines:
         counted, weights = [name for own in strata for name in own], pd.Series(self._weights(pairs))
         means = pd.DataFrame([self._times.loc[names].mean() for names in strata]).mean()
         ms, interval = float(means[weights.index] @ weights) if strata else None, None
-        if len(strata) == 1:
+        if len(counted) == 1:  # as in every headline, one person's interval is their own
+            interval = self._people[pairs][counted[0]].ci95_ms
+        elif len(strata) == 1:
             values = self._times.loc[counted, weights.index] @ weights
             plain = mean_with_interval(values.to_numpy()[:, np.newaxis])
             interval = interval_of(plain["ci_low"][0], plain["ci_high"][0])
         for row, _, _ in self._follow_ups(pairs, len(pairs)) if pairs else ():
-            if tuple(row[AT].values()) == group:
+            if tuple(row[AT].values()) == group and counted[1:]:
                 ms, interval = row["difference"], interval_of(row["ci_low"], row["ci_high"])
         whole = self._headline(pairs, self._members[group], means, ms, interval)
         return replace(whole, participants=len(counted), group=self._name(group))
+
+    @cached_property
+    def _people(self) -> dict[Pairs, dict[str, HeadlineResult]]:
+        return {pairs: self._of_people(pairs) for pairs in self._contrasts}
 
     def _of_people(self, pairs: Pairs) -> dict[str, HeadlineResult]:
         if pairs:

@@ -12,10 +12,10 @@ from strooplab.web.classroom.programme import MOST_TASKS
 
 def page_lesson(place: Path, out: Path | None, *, new: bool) -> Lesson:
     """`place` is the page, or its folder."""
-    # Imported late, since the readers' libraries would slow the start of every other class.
-    from strooplab.web.published.short_codes import page_files, page_study
+    # Imported late, since the publisher's libraries would slow the start of every other class.
+    from strooplab.web.published.page_files import studies_in
 
-    pages = [page for path in page_files([place]) if (page := page_study(path))]
+    pages = list(studies_in([place]))
     if len(pages) != 1 or pages[0].get("diary"):
         raise failure("published.no_page", place=place)
     return open_lesson(restored(pages[0]["stored"], str(place)), None, out, new=new)

@@ -57,7 +57,8 @@ def daily_test(home: Home, form: PageForm) -> Json:
 
 def _start(home: Home, lane: str, choice: StudyChoice, form: PageForm, **more: Any) -> Json:
     """`more` are further fields of the request."""
-    out = report_folders.new_report(home.folder, f"{Path(choice.require_target()).stem}-page")
+    names = [Path(task).stem for task in (choice.require_target(), *more.get("tasks", ()))]
+    out = report_folders.new_report(home.folder, f"{file_part('-'.join(names))[:50]}-page")
     about, tidy = form.model_dump(), partial(report_folders.unless_made, out)
     return home.jobs.start(lane, "work", _publish, choice, form, out, more, about=about, tidy=tidy)
 

@@ -16,7 +16,7 @@ from strooplab.errors import failure
 from strooplab.home import report_folders
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json
-from strooplab.home.own_folder import HomeFolder, dated_name, latest_first
+from strooplab.home.own_folder import HomeFolder, dated_name, kept_apart, latest_first
 from strooplab.home.panels import own_experiment
 from strooplab.home.panels.protocols import conflict_tasks, own_protocols
 from strooplab.home.panels.sources import has_trials
@@ -132,9 +132,10 @@ def _open(home: Home, request: ClassRequest) -> Json:
     assert request.out
     folder = home.folder
     # The whole folder, so that a page which is made during the lesson is found too.
-    pages = [*request.page, *([folder.reports] if folder.pages() else [])]
+    pages = [*request.page, kept_apart(folder.reports)]
     whole = replace(request, page=pages, host=folder.settings().host)
-    return home.jobs.start("class", "class", _serve, whole, about={"name": request.out.name})
+    about = {"name": request.out.name, "for_page": bool(request.page)}
+    return home.jobs.start("class", "class", _serve, whole, about=about)
 
 
 def _named(parent: Path, name: str) -> Path:

@@ -24,6 +24,7 @@ from strooplab.web.published.jatos_export import (
     is_beside_results,
     lines_of,
 )
+from strooplab.web.published.page_files import is_page, studies_in
 
 MOST_FILE_BYTES = 100_000_000
 MOST_CODES = 50_000
@@ -46,7 +47,7 @@ class Entry:
 def content_of(code: FoundCode | SentSession, pages: Sequence[Path]) -> bytes:
     """The result's JSON. Only a short code needs the `pages`."""
     if isinstance(code, FoundCode) and code.format == short_codes.FORMAT:
-        return short_codes.expanded(code, pages)
+        return short_codes.expanded(code, studies_in(pages))
     return code.unpacked()
 
 
@@ -105,7 +106,7 @@ class _Search:
         for path in sorted(folder.rglob("*")):
             inner = path.relative_to(folder)
             hidden = any(part.startswith((".", "__MACOSX", "~$")) for part in inner.parts)
-            if path.is_file() and not hidden and not _is_collected(path) and not _is_page(path):
+            if path.is_file() and not hidden and not _is_collected(path) and not is_page(path):
                 yield from self.path(path, place / inner, named=False)
 
     def _file(self, path: Path, place: Path) -> Iterable[Entry]:
@@ -163,10 +164,6 @@ class _Search:
         # A document from Word or LibreOffice is a ZIP file too, and most of its parts are no text.
         is_document = path.suffix.lower() in (".docx", ".odt", ".ods")
         return [Entry(place, e.code) for e in found if e.code] if is_document else found
-
-
-def _is_page(path: Path) -> bool:
-    return any(map(short_codes.page_study, short_codes.page_files([path])))
 
 
 def _is_collected(path: Path) -> bool:

@@ -5,21 +5,16 @@ a number for each trial's answer and manner, the three columns of times, and a C
 A number has seven bits in each byte, the lowest first. page/short_code.js writes it.
 """
 
-import base64
 import io
 import json
-import re
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Iterable
 from typing import Any
 
 from strooplab.errors import failure
 from strooplab.text.messages import Option, message
 from strooplab.web.common.scenes import Json
-from strooplab.web.published.codes import MOST_UNPACKED_BYTES, FoundCode
+from strooplab.web.published.codes import FoundCode
 
 FORMAT = 2
 _INKS = ("red", "blue", "yellow", "green")
@@ -34,20 +29,18 @@ WORDS = (
     *(f"{word}:{ink}" for word in _INKS for ink in _INKS),  # the cards of a hand
 )
 _WHOLE, _WORD, _LIST, _TABLE, _SPELT = range(5)
-_MOST_PAGE_BYTES = 200_000_000
 _MANNER = ("input", "timestamp", "flags", "dropped_frames")
 _TIMES = ("rt_ms", "call_ms", "apart_ms")
 
 
-def expanded(code: FoundCode, places: Sequence[Path]) -> bytes:
+def expanded(code: FoundCode, pages: Iterable[Json]) -> bytes:
     """The JSON of the long code's result, with `short` set and no times of onsets in it.
 
-    `places` are pages, or folders with pages in them. A refusal says what is wrong.
+    Its own page must be among the studies of `pages`. A refusal says what is wrong.
     """
     content = code.content()
     if len(content) < 18 or zlib.crc32(content[:-4]).to_bytes(4) != content[-4:]:
         raise code.damaged()
-    pages = (page for path in page_files(places) if (page := page_study(path)))
     page = next((page for page in pages if page["id"] == content[:6].hex()), None)
     if page is None:
         raise failure("published.needs_page", message("published.name_page", option=Option("page")))
@@ -55,34 +48,6 @@ def expanded(code: FoundCode, places: Sequence[Path]) -> bytes:
         return json.dumps(_result(_Reader(content[6:-4]), page)).encode()
     except (LookupError, TypeError, ValueError, ArithmeticError, RecursionError):
         raise failure("published.other_study") from None
-
-
-def page_files(places: Sequence[Path]) -> Iterator[Path]:
-    for place in places:
-        if place.is_dir():
-            yield from sorted(place.rglob("*.html"), reverse=True)
-        elif place.suffix.lower() in (".html", ".htm"):
-            yield place
-
-
-def page_study(path: Path) -> Json | None:
-    """What a published page holds of its study, or None if the file is no such page."""
-    with suppress(OSError):
-        if path.is_file() and (about := path.stat()).st_size <= _MOST_PAGE_BYTES:
-            return _page_study(path.absolute(), about.st_mtime_ns)
-    return None
-
-
-@lru_cache(maxsize=16)
-def _page_study(path: Path, _changed: int) -> Json | None:
-    with suppress(ValueError, TypeError, zlib.error):
-        if found := re.search(rb'id="packed-study">([^<]*)', path.read_bytes()):
-            unpacker = zlib.decompressobj(wbits=31)
-            study = json.loads(
-                unpacker.decompress(base64.b64decode(found[1]), 5 * MOST_UNPACKED_BYTES)
-            )
-            return dict(study) if {"id", "stored", "deals", "displays"} <= set(study) else None
-    return None
 
 
 class _Reader(io.BytesIO):

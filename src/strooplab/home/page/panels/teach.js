@@ -132,10 +132,9 @@ async function end() {
 function openClass(lane) {
   const { join, projector, stopping, alone, about, has_trials } = job(lane);
   if (!projector || stopping) return progress(lane);
+  const joining = [para(t("teach.open_text")), el("p", { class: "address" }, join), alone && el("p", { class: "warning" }, t("teach.alone"))];
   return [
-    para(t("teach.open_text")),
-    el("p", { class: "address" }, join),
-    alone && el("p", { class: "warning" }, t("teach.alone")),
+    about.for_page ? para(t("teach.scan_text")) : joining,
     row(
       link("teach.projector", projector),
       button("teach.results", () => report(about.name), { disabled: !has_trials }),
