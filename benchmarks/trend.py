@@ -1,6 +1,6 @@
 """How often `strooplab trend` is right, and how fast it opens ten years of daily sessions.
 
-    python benchmarks/trend.py [--only rates|simpler|scores|tags|experiments|speed] [--sessions N]
+    python benchmarks/trend.py [--only TABLE] [--sessions N]
 
 The histories are simulated, by a generator that shares no code with `strooplab simulate`.
 """
@@ -32,6 +32,7 @@ from support.command import STROOPLAB
 from support.histories import (
     CURVES,
     experiment_answers,
+    false_findings,
     histories,
     rates,
     scored_history,
@@ -158,6 +159,15 @@ def tag_table():
     return table
 
 
+def column_table():
+    title = "Simulated: % of 400 histories with a finding among 30 columns of noise"
+    table = Table("sessions", "as worded", "with each column alone", title=title)
+    for length in (20, 60):
+        shares = false_findings(400, 30, length, seed=length)
+        table.add_row(str(length), *(f"{100 * share:.1f}" for share in shares))
+    return table
+
+
 def experiment_table():
     titles = ("% found, no effect", "% found, 5% effect", "% covered", "days, no effect")
     table = Table("noise", *titles, title="Simulated experiments, 10,000 and 2,000 a row")
@@ -217,13 +227,18 @@ def speed_table():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--only", choices=("rates", "simpler", "scores", "tags", "experiments", "speed")
+        "--only", choices=("rates", "simpler", "scores", "tags", "columns", "experiments", "speed")
     )
     parser.add_argument("--sessions", type=int, default=3000, help="with a verdict, in each cell")
     args = parser.parse_args()
     judging = {"rates": verdict_table, "simpler": simpler_table, "scores": score_table}
     parts = {name: partial(table, args.sessions) for name, table in judging.items()}
-    parts |= {"tags": tag_table, "experiments": experiment_table, "speed": speed_table}
+    parts |= {
+        "tags": tag_table,
+        "columns": column_table,
+        "experiments": experiment_table,
+        "speed": speed_table,
+    }
     for name, make in parts.items():
         if args.only in (None, name):
             Console(markup=False, width=100).print(make())

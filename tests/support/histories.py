@@ -8,6 +8,7 @@ import pandas as pd
 from strooplab.analysis.trend.everyone import trend
 from strooplab.analysis.trend.experiments import more_days, tag_effect
 from strooplab.analysis.trend.links.association import association
+from strooplab.analysis.trend.links.finding import links_in
 from strooplab.data.readers import Reading, normalise
 from strooplab.experiments.design.study import load_study, stored
 from strooplab.store.diary.experiment import BLOCK, LONGEST, dealt_schedule
@@ -125,6 +126,18 @@ def tag_estimates(count, sessions, *, effect=0, lasting=0.0, habit=0.0, seed=0):
     curves = [curve(np.arange(sessions), sessions) for curve in CURVES.values()]
     found = (association(rts[i] + curves[i % len(curves)], tagged[i]) for i in range(count))
     return [estimate for estimate in found if estimate]
+
+
+def false_findings(count, columns, sessions=60, seed=0):
+    """How many histories have a finding among columns of noise: as worded, and with each alone."""
+    rng, found = np.random.default_rng(seed), []
+    for _ in range(count):
+        costs = 650 + 20 * spells(rng, sessions, 0.3) + 100 * (rng.random(sessions) < 0.05)
+        days = pd.DataFrame({"task_cost": costs, "setup": 1, "hour": np.nan})
+        noise = spells(rng, (columns, sessions), 0.3)
+        links = links_in(days, {str(n): (pd.Series(x), True) for n, x in enumerate(noise)}, ())
+        found.append([any(x.clear for x in own) for own in (links, [x.estimate for x in links])])
+    return np.mean(found, axis=0)
 
 
 def experiment_answers(count, *, effect=0, lasting=0.0, day_sd=15, bad=0.07, seed=0):

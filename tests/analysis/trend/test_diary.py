@@ -160,7 +160,8 @@ def test_tapping_during_the_cross_earns_no_best():
 def test_a_test_that_was_paused_overnight_does_not_count(before_trial):
     onsets = 1500.0 * np.arange(96) + 9 * 3_600_000 * (np.arange(96) >= before_trial)
     trials = trials_of([600]).assign(onset_ms=onsets, source="browser")
-    assert list(trend_of(trials).sessions["left_out"]) == ["resumed"]
+    found = trend_of(trials, lambda _: {"session": "2030-01-01"}).sessions
+    assert list(found["left_out"]) == ["resumed"]
 
 
 def test_a_day_in_the_future_is_named_and_costs_no_streak():

@@ -133,7 +133,8 @@ def _why_left_out(record: SessionRecord, row: Session, earlier: Sequence[float])
         again = _start(record.resumes[-1].at)
         if again and _moment(again) - _moment(row["start"]) > LONGEST_BREAK:
             return "resumed"
-    if row["longest_wait_ms"] > 1000 * LONGEST_BREAK.total_seconds():
+    # In another tool's file, one date may hold a morning's run and an evening's.
+    if record.session and row["longest_wait_ms"] > 1000 * LONGEST_BREAK.total_seconds():
         return "resumed"
     return "too-few" if row["task_rts"] < MIN_RTS else ""
 

@@ -12,7 +12,7 @@ from strooplab.analysis.trend.person import PersonHistory
 from strooplab.analysis.trend.session_scores import COLUMNS
 from strooplab.analysis.trend.verdicts import judged
 from strooplab.data.readers import Reading, read
-from strooplab.data.readers.days_sheet import DaysSheet
+from strooplab.data.wearables import WearableDays
 from strooplab.errors import failure, nearest
 from strooplab.text.messages import Text, message
 
@@ -29,7 +29,7 @@ class Trend:
         return any(person.simulated for person in self.people)
 
 
-def trend(reading: Reading, only: str | None = None, sheet: DaysSheet | None = None) -> Trend:
+def trend(reading: Reading, only: str | None = None, sheet: WearableDays | None = None) -> Trend:
     """The history of everyone in the files, or of one of them."""
     sessions, warnings = diary(reading)
     if only is not None:

@@ -65,7 +65,7 @@ def experiments_in(sessions: pd.DataFrame) -> list[ExperimentState]:
 
 def _state(sessions: pd.DataFrame, replaced: bool, measures: dict[str, str]) -> ExperimentState:
     latest: Experiment = sessions["experiment"].iloc[-1]
-    latest = replace(latest, over=latest.over or ENDED * replaced)
+    latest = replace(latest, over=latest.over or (ENDED if replaced else ""))
     taken = sessions.assign(number=[each.day for each in sessions["experiment"]])
     taken = taken[(taken["number"] > 0) & (taken["left_out"] != "stopped")]
     counted = taken[taken["left_out"] == ""].drop_duplicates("number")

@@ -7,8 +7,9 @@ from typing import Any
 from strooplab.analysis.trend.diary import Session, session_rows
 from strooplab.analysis.trend.everyone import Trend
 from strooplab.analysis.trend.experiments import ExperimentState
+from strooplab.analysis.trend.links.finding import Link
 from strooplab.analysis.trend.measure import MEASURES, SCORE, SPEED
-from strooplab.analysis.trend.person import Link, PersonHistory
+from strooplab.analysis.trend.person import PersonHistory
 from strooplab.store.row import SIMULATED
 
 FORMAT = 1
@@ -120,10 +121,10 @@ def _link(link: Link, measure: str) -> dict[str, Any]:
     found = link.estimate
     return {
         "sessions": link.sessions,
-        "per_unit": link.per_unit,
+        "per_unit": link.unit is not None,
         # Not rounded: per step walked, the size is a tiny fraction of a ms.
         **_change(measure, [found.size, *found.interval] if found else []),
-        "associated": found.clear if found else None,
+        "associated": link.clear if found else None,
     }
 
 

@@ -16,6 +16,7 @@ from strooplab.analysis.presentation.page import render
 from strooplab.analysis.trend import plots, wording
 from strooplab.analysis.trend.diary import Session, session_rows
 from strooplab.analysis.trend.everyone import Trend
+from strooplab.analysis.trend.links import scatter, sentences
 from strooplab.analysis.trend.person import PersonHistory
 from strooplab.analysis.trend.verdicts import MIN_EARLIER
 from strooplab.errors import failure
@@ -73,14 +74,20 @@ def _person(person: PersonHistory, anchor: str, edge: Edge) -> dict[str, Any]:
             close_up = partial(plots.close_up, person, latest)
             svg, caption = _drawing(close_up, f"{anchor}-{name}", edge, narrow)
             drawn[name] = svg, joined([message("history.caption.latest", count=latest), caption])
+    if scatter.has_times(person.counted) or scatter.drawn_links(person.links):
+        days = (person.counted, person.links, person.measure)
+        against = partial(scatter.scatter, *days, simulated=person.simulated)
+        svg, _ = _drawing(against, f"{anchor}-links", edge, False, True)
+        drawn["links"] = svg, message("links.caption")
     rows = _latest_first(person.sessions)
     unusual = person.counted[person.counted["task_verdict"].isin(["faster", "slower"])]
     return {
         "person": person,
         "anchor": anchor,
         "figures": drawn,
-        "tags": wording.tag_table(person),
-        "times": wording.time_table(person),
+        "findings": sentences.findings(person.links, person.measure),
+        "tags": sentences.link_table("tag", sentences.by_strength(person.tags), person.measure),
+        "times": sentences.link_table("time_of_day", person.times_of_day, person.measure),
         "unlisted": len(person.sessions) - len(rows),
         "brief": wording.brief_table(person, _ON_PHONE),
         "unusual": wording.session_table(person, _latest_first(unusual)),

@@ -1,33 +1,18 @@
 """One person's sessions, with their streak, bests, interference and links to tags."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from strooplab.analysis.trend.experiments import ExperimentState, experiments_in
-from strooplab.analysis.trend.links.association import Estimate, association, combined
+from strooplab.analysis.trend.links.finding import Link, TagValues, links_in, tag_values
 from strooplab.analysis.trend.measure import MEASURES, SPEED, DailyMeasure
 from strooplab.analysis.trend.pooling import Pooled, pooled
 from strooplab.analysis.trend.streaks_and_bests import Best, Streak, bests, streak
 from strooplab.store.row import SIMULATED
-
-MAX_TAGS = 100  # only this many of the commonest tags get an estimate
-TIMES_OF_DAY = {"morning": (5, 12), "afternoon": (12, 17), "evening": (17, 22), "night": (22, 5)}
-
-
-@dataclass(frozen=True)
-class Link:
-    """How the day's cost goes with a tag or a time of day."""
-
-    name: str
-    sessions: int
-    per_unit: bool  # the tag is a number; if not, sessions with it are compared to those without
-    estimate: Estimate | None
 
 
 @dataclass(frozen=True)
@@ -87,45 +72,19 @@ class PersonHistory:
         return [s for s in experiments_in(self.both) if s.measure == self.measure.name]
 
     @cached_property
-    def tag_values(self) -> dict[str, tuple[pd.Series, bool]]:
-        """The commonest tags' values in the sessions that count, and whether each is a number."""
-        found = {}
-        for column in ("tags", "joined"):
-            noted = self.counted[column].tolist()
-            for name, _ in Counter(name for tags in noted for name in tags).most_common(MAX_TAGS):
-                plain = [isinstance(tags[name], bool) for tags in noted if name in tags]
-                # A day without `coffee` had none. A day without `sleep=` says nothing about sleep,
-                # and nor does one that a joined table lacks.
-                absent = 0.0 if any(plain) and column == "tags" else np.nan
-                values = [float(tags.get(name, absent)) for tags in noted]
-                found[name] = pd.Series(values, self.counted.index), not all(plain)
-        return found
+    def tag_values(self) -> TagValues:
+        return tag_values(self.counted)
 
     @cached_property
-    def tags(self) -> list[Link]:
+    def links(self) -> list[Link]:
         """Without the tag of a running experiment, whose difference must not be seen yet."""
         running = {state.experiment.tag for state in self.experiments if state.more_days}
-        return [
-            Link(name, self._days_with(name), per_unit, self._association(values))
-            for name, (values, per_unit) in self.tag_values.items()
-            if name not in running
-        ]
+        return links_in(self.counted, self.tag_values, running)
 
-    def _days_with(self, tag: str) -> int:
-        noted = (*self.counted["tags"], *self.counted["joined"])
-        return sum(tags.get(tag, False) is not False for tags in noted)
+    @property
+    def tags(self) -> list[Link]:
+        return [link for link in self.links if not link.is_time_of_day]
 
-    @cached_property
+    @property
     def times_of_day(self) -> list[Link]:
-        hour, links = self.counted["hour"].dropna(), []
-        for name, (start, end) in TIMES_OF_DAY.items():
-            within = (hour - start) % 24 < (end - start) % 24
-            if count := int(within.sum()):
-                links.append(Link(name, count, False, self._association(within.astype(float))))
-        return links
-
-    def _association(self, noted: pd.Series) -> Estimate | None:
-        return combined(
-            association(rows["task_cost"].to_numpy(), noted.reindex(rows.index).to_numpy())
-            for rows in self.setups
-        )
+        return [link for link in self.links if link.is_time_of_day]

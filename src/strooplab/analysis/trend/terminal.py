@@ -13,10 +13,11 @@ from strooplab.analysis.presentation.terminal import (
 from strooplab.analysis.trend import wording
 from strooplab.analysis.trend.diary import session_rows
 from strooplab.analysis.trend.everyone import Trend
+from strooplab.analysis.trend.links.sentences import by_strength, findings, link_table
 from strooplab.analysis.trend.person import PersonHistory
 from strooplab.text.messages import Option, about, message
 
-RECENT = 14
+RECENT, _MOST_TAGS = 14, 12
 MAX_IN_FULL = 6  # with more people than this, each gets just one line
 _COLOURS = {"faster": "bold green", "slower": "bold yellow"}
 
@@ -67,8 +68,13 @@ def _print_person(console: Console, person: PersonHistory) -> None:
         [wording.smallest_change(person), wording.interference(person), wording.setups(person)],
     ):
         say(line)
-    print_view(console, wording.tag_table(person))
+    for finding in findings(person.links, person.measure):
+        say(finding, "bold")
+    tags = by_strength(person.tags)
+    print_view(console, link_table("tag", tags[:_MOST_TAGS], person.measure))
+    if tags[_MOST_TAGS:]:
+        say(message("common.more", count=len(tags) - _MOST_TAGS), "dim")
     if any(link.estimate for link in person.times_of_day):
-        print_view(console, wording.time_table(person))
-    if any(link.estimate for link in [*person.tags, *person.times_of_day]):
-        say(message("history.association"), "dim")
+        print_view(console, link_table("time_of_day", person.times_of_day, person.measure))
+    if any(link.estimate for link in person.links):
+        say(message("links.no_cause"), "dim")

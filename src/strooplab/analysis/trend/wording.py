@@ -7,14 +7,14 @@ from strooplab.analysis.presentation.model import ColumnView, TableView
 from strooplab.analysis.trend.diary import Session, session_rows
 from strooplab.analysis.trend.experiments import ExperimentState
 from strooplab.analysis.trend.measure import MEASURES, RT, SCORE, SPEED, DailyMeasure
-from strooplab.analysis.trend.person import Link, PersonHistory
+from strooplab.analysis.trend.person import PersonHistory
 from strooplab.analysis.trend.pooling import GOAL_MS
 from strooplab.analysis.trend.verdicts import CLEAR_SDS, MIN_EARLIER
 from strooplab.text import numbers as f
 from strooplab.text.messages import Message, Text, joined, listed, message
 
 _CARELESS = 0.1  # the fall in accuracy at which speed no longer means much
-_WORDS = ("notes", "finding", "verdict", "latest")  # columns that hold no numbers
+_WORDS = ("notes", "verdict", "latest")  # columns that hold no numbers
 
 
 def measure_of(session: Session) -> DailyMeasure:
@@ -252,39 +252,3 @@ def records(person: PersonHistory) -> list[tuple[Text, Text, Text]]:
             name, value = "speed", person.measure.with_unit(best.value)
         rows.append((message(f"history.record.{name}"), f.Numeral(value), best.day.isoformat()))
     return rows
-
-
-def tag_table(person: PersonHistory) -> TableView:
-    return _link_table(person.measure, "tag", [(link.name, link) for link in person.tags])
-
-
-def time_table(person: PersonHistory) -> TableView:
-    named = [(message(f"history.time.{link.name}"), link) for link in person.times_of_day]
-    return _link_table(person.measure, "time_of_day", named)
-
-
-def _link_table(measure: DailyMeasure, first: str, links: Sequence[tuple[Text, Link]]) -> TableView:
-    names = [
-        first,
-        "sessions",
-        "score" if measure.name == SCORE else "task_rt_ms",
-        "interval",
-        "finding",
-    ]
-    return _table(names, [_link(measure, *each) for each in links])
-
-
-def _link(measure: DailyMeasure, name: Text, link: Link) -> list[Text]:
-    name = message("history.per_unit", name=name) if link.per_unit else name
-    first = [name, f.number(link.sessions)]
-    if not (found := link.estimate):
-        return [*first, f.MISSING, f.MISSING, message("history.finding.too_few")]
-    digits = max(1 - math.floor(math.log10(found.se)), 1)
-    finding = measure.word("slower" if found.size > 0 else "faster") if found.clear else "unclear"
-    change, ends = measure.change(found.size), sorted(map(measure.change, found.interval))
-    return [
-        *first,
-        f.Numeral(f"{'+' if change > 0 else ''}{f.number(change, digits)}"),
-        f.interval(ends[0], ends[1], digits),
-        message(f"history.finding.{finding}"),
-    ]

@@ -40,7 +40,7 @@ def test_a_number_is_unknown_where_it_was_not_noted():
     trials = trials_of(700 - 20 * sleep + rng.normal(0, 10, 90))
     (person,) = trend_of(trials, lambda i: {"tags": {"sleep": sleep[i]} if i % 3 else {}}).people
     (link,) = person.tags
-    assert (link.sessions, link.per_unit) == (60, True)
+    assert (link.sessions, link.unit.kind) == (60, "hour")
     assert link.estimate.size == pytest.approx(-20, abs=5)
 
 

@@ -11,12 +11,14 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from scipy import special
 
 from strooplab.analysis.core.stats import Floats
 
 MIN_EACH = 5  # sessions with a tag and without it
 MIN_SESSIONS = 14
 _Z = 1.96
+_TERMS = 6  # of the fit: the level, four for practice, and the tag
 
 # Each kind of noise is white noise of variance 1, plus an AR(1) process and a random walk. A row
 # holds the AR(1) process's correlation and variance, and the variance of the walk's step.
@@ -35,7 +37,14 @@ class Estimate:
         return self.size - _Z * self.se, self.size + _Z * self.se
 
     @property
+    def p(self) -> float:
+        """By the t distribution whose SD is `se`, since the far tails decide among many tags."""
+        df = self.sessions - _TERMS
+        return float(2 * special.stdtr(df, -abs(self.size) / self.se * (df / (df - 2)) ** 0.5))
+
+    @property
     def clear(self) -> bool:
+        """Whether the interval leaves out zero."""
         return abs(self.size) > _Z * self.se
 
 

@@ -4,12 +4,12 @@ from datetime import date
 
 import pandas as pd
 
-from strooplab.data.readers.days_sheet import DaysSheet
+from strooplab.data.wearables import WearableDays
 from strooplab.errors import failure
 from strooplab.text.messages import Message, Option, message
 
 
-def joined(sessions: pd.DataFrame, sheet: DaysSheet) -> tuple[pd.DataFrame, Message]:
+def joined(sessions: pd.DataFrame, sheet: WearableDays) -> tuple[pd.DataFrame, Message]:
     """The sessions with their column `joined` filled in, and a note on how many found a row."""
     named = any(who for who, _ in sheet.days)
     if not named and sessions["participant"].nunique() > 1:
