@@ -234,7 +234,7 @@ def test_the_diary_is_changed_joined_and_exported(devices, tmp_path):
         button(page, "Change tags").click()
         page.keyboard.type("a=b\n")
         expect(page.get_by_role("alert")).to_contain_text("needs a plain number")
-        latest.get_by_role("textbox").fill("ill, sleep=4")
+        latest.get_by_role("textbox").fill("ill,5k run, sleep=4")
         page.keyboard.press("Enter")
         expect(button(page, "Change tags")).to_be_focused()
         for name, then in (("Leave out", "Restore"), ("Restore", "Leave out")) * 2:

@@ -16,6 +16,8 @@ const state = { person: undefined, name: "", short: false, ...TODAY_ONLY }; // a
 let offer;
 
 let opened = "";
+// A link to someone's diary holds each time that it is followed, but not when the list is loaded again.
+addEventListener("hashchange", () => (opened = ""));
 
 // The address may name the person to begin with.
 export async function load(name) {
