@@ -69,12 +69,11 @@ def test_the_daily_test_goes_to_a_phone_and_its_days_come_into_the_diary(devices
     with hosted(published(short, tmp_path).parent) as host:
         visitor = Visitor(devices.phone(), host.url, unhurried)
         visitor.page.tap("#start")
-        visitor.finish("tags")
+        visitor.finish("day")
         visitor.page.fill("#tag-name", "train")
-        visitor.page.tap("#tags-done")
-        visitor.panel("result")
-        visitor.page.goto(f"{host.url}/index.html")
-        copy = visitor.save(tmp_path, lambda: visitor.page.tap("#save"))
+        visitor.page.tap("#done")
+        visitor.page.tap("#unsaved")
+        copy = visitor.save(tmp_path, lambda: visitor.page.tap("#backup"))
     with start_page(tmp_path) as home:
         page = devices.laptop(f"{home.url}#track")
         page.get_by_text("The daily test on a phone").click()
@@ -89,7 +88,12 @@ def test_the_daily_test_goes_to_a_phone_and_its_days_come_into_the_diary(devices
         page.get_by_role("link", name="See the diary").click()
         see(page, "Too early to tell")
         expect(page.get_by_role("row").nth(1)).to_contain_text("train")
-        expect(page.get_by_role("combobox", name="Who")).to_have_value("Zoë")
+        who = page.get_by_role("combobox", name="Who")
+        expect(who).to_have_value("Zoë")
+        who.select_option("Someone new")
+        go_to(page, "Analyse")
+        page.get_by_role("link", name="See the diary").click()
+        expect(who).to_have_value("Zoë")
 
 
 def test_homework_in_a_grouped_class_is_worded_on_every_page(devices, tmp_path):

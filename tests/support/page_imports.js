@@ -2,5 +2,5 @@
 const STATIC = new URL("../../src/strooplab/web/common/static/", import.meta.url);
 
 export function resolve(specifier, context, next) {
-  return next(specifier.replace(/^\.\.\/web\//, STATIC.href), context);
+  return next(specifier.replace(/^(\.\.\/)+web\//, STATIC.href), context);
 }

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
+from strooplab.app.diary.phone_edits import take_edits
 from strooplab.app.options.callbacks import ShowProgress, no_progress
 from strooplab.app.options.limits import check_some
 from strooplab.app.options.study_choice import DATA
 from strooplab.app.options.tags import MAX_TAGS, parsed_tags
 from strooplab.errors import StrooplabError, failure
+from strooplab.store.diary.edits import PhoneEdit
 from strooplab.store.diary.folder import daily_folder
 from strooplab.store.disk import cannot_write
 from strooplab.store.hand_ins import HandIns, taking_in
@@ -80,11 +82,15 @@ def collect(request: CollectRequest, *, progress: ShowProgress = no_progress) ->
             done = 0
             try:
                 for folder in waiting.folders():
+                    edits: dict[str, PhoneEdit] = {}
                     with taking_in(folder) as hand_ins:
                         for place, content in waiting.earliest_first(folder):
                             if result := _scored(content, place, outcome):
                                 _take(hand_ins, place, result, request, outcome)
+                                _note_edit(result, edits)
                             tell(done := done + 1, len(waiting))
+                    if edits:
+                        take_edits(folder, edits)
             except (StrooplabError, OSError) as error:
                 cause = (
                     error.message
@@ -162,6 +168,15 @@ def _take(
     outcome.sessions.append(
         CollectedSession(name, path, len(rows), bool(own.diary), result.finished)
     )
+
+
+def _note_edit(result: ScoredResult, edits: dict[str, PhoneEdit]) -> None:
+    """Keeps the latest of each day's edits on a phone. A bad tag is named when its day comes in."""
+    own = result.handed_in
+    if own.diary and own.edited:
+        made = datetime.fromisoformat(own.edited).timestamp()
+        edit = PhoneEdit(_tags(own.tags, "", CollectOutcome()), own.left_out, made)
+        edits[own.id] = max(edits.get(own.id, edit), edit, key=lambda each: each.on_phone)
 
 
 def _owner(

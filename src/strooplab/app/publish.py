@@ -23,6 +23,7 @@ from strooplab.web.classroom import programme
 from strooplab.web.common.browser_limits import for_browsers
 from strooplab.web.published import jatos_archive, site
 from strooplab.web.published.codes import CELL_CHARACTERS, FORM_CHARACTERS
+from strooplab.web.published.daily_site import DiarySettings, further_studies
 from strooplab.web.published.deals import Deals, deal_all
 
 PAGE, JATOS = "page", "jatos"
@@ -121,9 +122,14 @@ def _settings(request: PublishRequest, study: Study) -> site.PageSettings:
         completion_url=url,
         id_parameter=request.id_parameter or ("id" if is_for_sona else ""),
         note=request.note,
-        diary=site.DiarySettings(ME, MAX_TAGS) if is_daily else None,
+        diary=_diary(study) if is_daily else None,
         jatos=request.is_for_jatos,
     )
+
+
+def _diary(study: Study) -> DiarySettings:
+    further = further_studies(study).items()
+    return DiarySettings(ME, MAX_TAGS, {n: deal_all(s, site.usual_seed(s)) for n, s in further})
 
 
 def _advice(deals: Deals, settings: site.PageSettings) -> list[Message]:

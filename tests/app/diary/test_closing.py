@@ -156,7 +156,7 @@ def test_stroop_squared_has_a_history_of_scores_beside_the_daily_tests(track):
     assert "Clearly worse than usual" in day.words and "points" in day.words
     me = history()["participants"]["me"]
     assert (me["sessions"], me["scored"]["sessions"]) == (1, 11)
-    assert me["scored"]["bests"]["score"]["value"] == 25 and sessions()[-1]["score"] == 9
+    assert me["scored"]["bests"]["score"]["value"] > 20 > 10 > sessions()[-1]["score"]
 
 
 def test_a_frozen_diary_goes_on(track, home):

@@ -5,9 +5,7 @@ import test from "node:test";
 register("../../support/page_imports.js", import.meta.url);
 const page = (name) => import(`../../../src/strooplab/web/published/page/${name}.js`);
 const { allot, BadAddress, readAddress, readProlific } = await page("address");
-const { thinned } = await page("diary");
 const { localTime } = await page("session_runner");
-const { tagOf } = await page("tags");
 
 const study = { name: "s", groups: ["A", "B"], deals: Array(32), balanced_after: 8, animals: ["Fox"] };
 
@@ -62,17 +60,6 @@ test("codes that are much alike are spread evenly over the deals", () => {
   for (let i = 0; i < 3200; i++) counts[allot({ participant: `P${i}` }, study).deal]++;
   const chiSquared = counts.reduce((sum, count) => sum + (count - 100) ** 2 / 100, 0);
   assert.ok(chiSquared < 61, `${chiSquared}`); // p = .001
-});
-
-test("a tag is a name with or without a number", () => {
-  const tags = [[" Coffee ", ""], ["sleep", "6,5"], ["sleep=7", ""], ["steps", "8,000"], ["a;b", ""], ["", "3"]];
-  assert.deepEqual(tags.map((pair) => tagOf(...pair)), ["coffee", "sleep=6,5", "sleep=7", null, null, null]);
-});
-
-test("a long history gives up only results that are old and have been saved", () => {
-  const days = Array(410).fill({ code: "X" });
-  const firstKept = (saved) => thinned(days, saved).findIndex((day) => day.code);
-  assert.deepEqual([0, 4, 409].map(firstKept), [0, 4, 10]);
 });
 
 test("a time is the device's own, with its zone", () => {

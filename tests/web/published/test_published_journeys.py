@@ -23,15 +23,6 @@ from support.published import (
 )
 
 pytestmark = pytest.mark.journeys
-# Moves the page's date, once for each day, and leaves its frames and timers alone.
-SHIFTED_CLOCK = """{
-  const [Real, day] = [(window.RealDate ??= Date), "%s"];
-  const shift = Number((sessionStorage[day] ??= Real.parse(day) - Real.now()));
-  window.Date = class extends Real {
-    constructor(...given) { super(...(given.length ? given : [Real.now() + shift])); }
-    static now() { return Real.now() + shift; }
-  };
-}"""
 
 
 def unhurried(scene):
@@ -164,62 +155,6 @@ def test_publishing_again_cuts_nobody_short_and_a_device_can_be_passed_on(device
     done = collected(tmp_path / "data", *files, visitor.save(tmp_path))
     assert len(visitor.given) == 8
     assert len({session.participant for session in done.sessions}) == 2 and not done.warnings
-
-
-def test_three_days_offline_on_a_phone_appear_in_the_trend(devices, tmp_path):
-    protocol = tmp_path / "daily.toml"
-    protocol.write_text(
-        "gap_ms = 10\ndeadline_ms = 60000\npractice = 0\n"
-        '[[part]]\nvariant = "simple-rt"\ntrials = 2\nfixation_ms = 20\n'
-        '[[part]]\nvariant = "stroop"\ntrials = 6\nfixation_ms = 20\n'
-    )
-    page = devices.phone(timezone_id="Europe/Berlin")
-    with hosted(published(protocol, tmp_path).parent) as host:
-        visitor = Visitor(page, host.url, unhurried)
-        page.wait_for_function("() => navigator.serviceWorker.controller")
-        tools = page.context.new_cdp_session(page)
-        assert tools.send("Page.getAppManifest")["errors"] == []
-    page.context.set_offline(True)
-
-    def open_on(day):
-        page.add_init_script(SHIFTED_CLOCK % f"2031-05-{day}T06:30Z")
-        page.goto(f"{host.url}/index.html")
-        visitor.panel("today")
-
-    for day, tag in ((16, "Coffee"), (17, ""), (18, "sleep=6,5")):
-        open_on(day)
-        assert page.is_visible("#unsaved") == (day > 16)
-        page.tap("#start")
-        if day == 17:
-            visitor.answer(3)
-            page.reload()
-        visitor.finish("tags")
-        page.fill("#tag-name", tag)
-        page.tap("#tags-done")
-        visitor.panel("result")
-    open_on(19)
-    page.tap("#start")
-    visitor.answer(1)
-    open_on(20)  # yesterday's test was left unfinished
-    days = page.locator("#days td:first-child").all_text_contents()
-    assert days == [
-        "Mon, May 19stopped early",
-        "Sun, May 18sleep=6,5",
-        "Sat, May 17",
-        "Fri, May 16coffee",
-    ]
-    copy = visitor.save(tmp_path, lambda: page.tap("#save"))
-    assert not page.is_visible("#unsaved")
-
-    history = tmp_path / "history"
-    assert strooplab("collect", copy, "--out", history).returncode == 0
-    sessions = json.loads(strooplab("trend", history, "--json").stdout)["sessions"]
-    assert [(s["session"][:13], s["tags"], s["left_out"]) for s in sessions] == [
-        ("2031-05-16T08", {"coffee": True}, None),
-        ("2031-05-17T08", {}, None),
-        ("2031-05-18T08", {"sleep": 6.5}, None),
-        ("2031-05-19T08", {}, "stopped"),
-    ]
 
 
 def test_a_result_from_the_frozen_page_is_collected(devices, tmp_path):

@@ -23,13 +23,23 @@ class DayEdit:
     tags: Tags | None = None  # in place of the session's own, unless None
     left_out: bool = False
     revision: int = 0  # of two files for one session, the higher holds
+    on_phone: float = 0  # when the phone's latest edit that it has taken in was made
 
     def __post_init__(self) -> None:
         kinds = [type(each) for each in (self.participant, self.session, self.left_out)]
         if [*kinds, type(self.revision)] != [str, str, bool, int]:
             raise ValueError("a value is of the wrong kind")
+        if not isinstance(self.on_phone, int | float):
+            raise ValueError("a value is of the wrong kind")
         if not isinstance(self.tags, Mapping | None):
             raise ValueError("its tags are no table")
+
+
+@dataclass(frozen=True)
+class PhoneEdit:
+    tags: Tags
+    left_out: bool
+    on_phone: float  # when it was made, in seconds since 1970
 
 
 Edits = Mapping[tuple[str, str], DayEdit]  # by participant and session
@@ -63,6 +73,22 @@ def change_day(
             edit,
             tags=edit.tags if tags is None else tags,
             left_out=edit.left_out if left_out is None else left_out,
-            revision=edit.revision + 1,
         )
-        write_json(session_file.with_suffix(ENDING), {"format": FORMAT, **asdict(edit)})
+        _write(session_file, edit)
+
+
+def take_from_phone(folder: Path, days: Iterable[tuple[Path, SessionId, PhoneEdit]]) -> None:
+    """Each is taken in once, so that a later edit at the desk outlasts the next backup."""
+    with held(folder):
+        edits, _ = read_edits([folder])
+        for session_file, session, own in days:
+            edit = edits.get(session[:2], DayEdit(*session[:2]))
+            if own.on_phone > edit.on_phone:
+                _write(session_file, replace(edit, **asdict(own)))
+
+
+def _write(session_file: Path, edit: DayEdit) -> None:
+    content = asdict(replace(edit, revision=edit.revision + 1))
+    if not edit.on_phone:  # so that the releases before it can read the file too
+        del content["on_phone"]
+    write_json(session_file.with_suffix(ENDING), {"format": FORMAT, **content})

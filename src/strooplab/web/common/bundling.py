@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from os.path import normpath
 from pathlib import Path
 
 from strooplab.web.common.files import STATIC
@@ -25,7 +26,8 @@ def bundled(entry: Path, apart: Sequence[str] = ()) -> str:
 
     def add(path: Path) -> str:
         def imported(found: re.Match[str]) -> str:
-            folder = STATIC if found[2].startswith("../web/") else path.parent
+            is_shared = "../web/" in found[2]
+            folder = STATIC if is_shared else Path(normpath(path.parent / found[2])).parent
             return f"const {found[1]} = {add(folder / Path(found[2]).name)};\n"
 
         name = f'modules["{path.parent.name}/{path.stem}"]'

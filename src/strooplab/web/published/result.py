@@ -164,6 +164,9 @@ class HandedIn(ResultHeading):
     colour_check: list[tuple[list[Short], int, Short]] | None = None
     resumes: list[Resumption] = Field(default=[])
     tags: list[Short] = Field(default=[], max_length=100)
+    left_out: bool = False
+    edited: Dated | None = None  # when the last two were changed on the phone, after the test
+    experiment: dict[Short, Short | Count] | None = Field(default=None, max_length=20)
     study: dict[str, Any]
     dealt: DealtKeys
     blocks: list[tuple[Count, Phase, Count]]  # part, phase and trials done
@@ -250,7 +253,7 @@ class ScoredResult:
             "seed": int(own.dealt.seed),
             **{key: own.study[key] for key in ("study", "protocol", "variants")},
             **own.model_dump(
-                include={"device", "consented", "answers", "steps", "resumes"},
+                include={"device", "consented", "answers", "steps", "resumes", "experiment"},
                 exclude_defaults=True,
             ),
             "handed_in": {

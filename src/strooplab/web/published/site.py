@@ -4,26 +4,24 @@ import base64
 import gc
 import gzip
 import hashlib
-import io
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from PIL import Image, ImageDraw
 
 from strooplab import __version__
 from strooplab.experiments.design.display_contexts import base_context
 from strooplab.experiments.design.study import Study, stored
-from strooplab.stimuli.display_context import DisplayContext
-from strooplab.stimuli.palette import BACKGROUND, load_palette
 from strooplab.web.common.bundling import bundled
 from strooplab.web.common.files import STATIC
 from strooplab.web.common.scenes import Json
 from strooplab.web.published import short_codes
+from strooplab.web.published.daily_site import APP, DiarySettings, installable
 from strooplab.web.published.deals import Deals
 from strooplab.web.published.font_subset import font_subset
 from strooplab.web.published.headline_tables import HEADLINE_RULES, headline_texts
@@ -33,13 +31,6 @@ PAGE = Path(__file__).with_name("page")
 INDEX = "index.html"
 GENERATOR = "strooplab publish"
 _BYTES_PER_ANSWER = 11  # once packed, with its times
-_ICON_PX = (192, 512)
-
-
-@dataclass(frozen=True)
-class DiarySettings:
-    participant: str  # unless the address names another
-    most_tags: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,17 +61,22 @@ def site_files(
     """The site's files by name. `progress` hears how many of how many layouts are done."""
     context = base_context(deals.study.protocol)
     contents, letters = {"study": _json(study_json(deals, settings))}, set("0123456789")
-    for done, (name, screen_kind) in enumerate(SCREEN_KINDS.items(), 1):
-        scenes = layout(deals, screen_kind, sends=settings.jatos)
+    tests = {"": deals}
+    for name, own in (settings.diary.further if settings.diary else {}).items():
+        tests[f"{name}-"] = own
+        contents[f"{name}-study"] = _json(study_json(own, PageSettings()) | {"short_words": None})
+    for done, (prefix, name) in enumerate(product(tests, SCREEN_KINDS), 1):
+        scenes = layout(tests[prefix], SCREEN_KINDS[name], sends=settings.jatos)
         letters.update(*(part.get("text", "") for part in scenes["book"]["parts"]))
-        contents[name] = _json(scenes)
-        progress(done, len(SCREEN_KINDS))
+        contents[prefix + name] = _json(scenes)
+        progress(done, len(tests) * len(SCREEN_KINDS))
     for name, path in (("regular", context.font.regular), ("bold", context.font.bold)):
         contents[name] = font_subset(path, "".join(sorted(letters)))
     pages = Environment(
         loader=FileSystemLoader(PAGE), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    styles = (STATIC / "base.css", STATIC / "stage.css", PAGE / "page.css")
+    styles = [STATIC / "base.css", STATIC / "stage.css", PAGE / "page.css"]
+    styles += [APP / "daily.css"] if settings.diary else []
     index = pages.get_template(INDEX).render(
         generator=GENERATOR,
         language=context.language.code,
@@ -91,14 +87,14 @@ def site_files(
         note=settings.note,
         completion_host=urlsplit(settings.completion_url).hostname,
         styles="".join(path.read_text("utf-8") for path in styles),
-        script=bundled(PAGE / "main.js"),
+        script=bundled(APP / "app.js" if settings.diary else PAGE / "study_page.js"),
         packed={
             name: base64.b64encode(gzip.compress(content, mtime=0)).decode()
             for name, content in contents.items()
         },
     )
     files = {INDEX: index.encode()}
-    return _installable(files, context) if settings.diary else files
+    return installable(files, context) if settings.diary else files
 
 
 def is_ours(path: Path) -> bool:
@@ -158,14 +154,14 @@ def study_json(deals: Deals, settings: PageSettings) -> Json:
         "needs_keyboard": any(task.design.input == "keyboard" for task in study.tasks),
         "min_screen_px": protocol.min_screen_px,
         "full_screen_key": _full_screen_key(study),
-        "diary": settings.diary and vars(settings.diary),
+        "diary": settings.diary and settings.diary.json(texts),
         "short_words": None if settings.diary or settings.jatos else short_codes.WORDS,
         "language": context.language.code,
         "animals": context.say("classroom.animals").split(),
         "texts": {
             name.partition(".")[2]: text
             for name, text in texts.items()
-            if name.startswith(("published.", "phone_diary."))
+            if name.startswith("published.")
         },
         "headline_rules": HEADLINE_RULES,
         "headline_texts": {
@@ -177,39 +173,6 @@ def study_json(deals: Deals, settings: PageSettings) -> Json:
             for task in study.tasks
         },
     }
-
-
-def _installable(files: dict[str, bytes], context: DisplayContext) -> dict[str, bytes]:
-    icons = {f"icon-{size}.png": size for size in _ICON_PX}
-    manifest = {
-        "name": f"strooplab: {context.say('phone_diary.title')}",
-        "short_name": "strooplab",
-        "lang": context.language.code,
-        "start_url": "./",
-        "scope": "./",
-        "display": "standalone",
-        "background_color": BACKGROUND,
-        "theme_color": BACKGROUND,
-        "icons": [
-            {"src": name, "sizes": f"{px}x{px}", "type": "image/png", "purpose": "any maskable"}
-            for name, px in icons.items()
-        ],
-    }
-    files = {**files, "manifest.json": _json(manifest), **{n: _icon(px) for n, px in icons.items()}}
-    # A browser fetches the files anew when the worker's own text has changed.
-    version = _digest(b"".join(files.values()))
-    head = f'const VERSION = "{version}";\nconst FILES = {json.dumps(list(files))};\n\n'
-    return {**files, "worker.js": head.encode() + (PAGE / "worker.js").read_bytes()}
-
-
-def _icon(px: int) -> bytes:
-    """The four inks, far enough from the edge for a phone to cut out a circle."""
-    image, inks = Image.new("RGB", (1000, 1000), BACKGROUND), load_palette("standard")
-    for i, colour in enumerate(("red", "blue", "yellow", "green")):
-        x, y = 230 + 285 * (i % 2), 230 + 285 * (i // 2)
-        ImageDraw.Draw(image).rounded_rectangle((x, y, x + 255, y + 255), 50, inks[colour])
-    image.resize((px, px), Image.Resampling.LANCZOS).save(content := io.BytesIO(), "PNG")
-    return content.getvalue()
 
 
 def _json(content: object) -> bytes:

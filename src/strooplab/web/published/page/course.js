@@ -5,13 +5,14 @@ import { unpacked } from "./packing.js";
 
 /** The scenes for each kind of screen, unpacked when they are first needed. */
 export class Layouts {
-  constructor() {
-    this.opened = {};
+  /** A page with several studies has a `prefix` for each but the first. */
+  constructor(prefix = "") {
+    [this.prefix, this.opened] = [prefix, {}];
   }
 
   load({ portrait, sideways, touch }) {
     const name = `${portrait ? "portrait" : sideways ? "sideways" : "landscape"}${touch ? "-touch" : ""}`;
-    this.opened[name] ??= unpacked(name)
+    this.opened[name] ??= unpacked(this.prefix + name)
       .json()
       .then((layout) => ({ ...layout, scenes: openBook(layout.book) }));
     return this.opened[name];

@@ -42,7 +42,7 @@ function headlineOf(trials, effects, rules) {
   };
 }
 
-function isKept({ correct, rt_ms, condition, flags }, rules) {
+export function isKept({ correct, rt_ms, condition, flags }, rules) {
   const low = condition === "simple" ? rules.simple_low_ms : rules.low_ms;
   const timed = rt_ms !== null && condition !== "nogo" && !flags.includes("page-hidden");
   return correct && timed && rt_ms >= low && rt_ms <= rules.high_ms;

@@ -7,9 +7,7 @@ import { pageView } from "../web/view.js";
 import { BadAddress, readAddress, readProlific } from "./address.js";
 import { filled } from "./headline.js";
 import { Layouts } from "./course.js";
-import { runDiary } from "./diary.js";
 import { jatosHost } from "./on_jatos.js";
-import { runStudy } from "./one_study.js";
 import { unpacked } from "./packing.js";
 import { $, listenToKeys, showNotice, showPanel } from "./panels.js";
 import { keepFocus, offerFullScreen, viewFor } from "./screen.js";
@@ -46,7 +44,7 @@ function open(page, names, fresh) {
   return { kept, store: () => isOwner && warn(memory.write(kept)), isOwner: () => isOwner };
 }
 
-async function main() {
+async function main(run) {
   const study = await unpacked("study").json();
   const host = study.jatos ? await jatosHost(study) : plainHost();
   if (!host) return showNotice(study.texts.no_server);
@@ -72,14 +70,17 @@ async function main() {
   listenToKeys();
   keepFocus();
   offerFullScreen(study);
-  await (study.diary ? runDiary : runStudy)(page, address, (names, fresh) => open(page, names, fresh));
+  await run(page, address, (names, fresh) => open(page, names, fresh));
 }
 
-// Until here the page says that it cannot run, which stays true in a preview without scripts.
-const broken = $("reason").textContent;
-showPanel();
-main().catch((error) => {
-  pageView.running(false);
-  showNotice(broken);
-  throw error;
-});
+/** `run(page, address, open)` takes over once the page is ready. */
+export function startPage(run) {
+  // Until here the page says that it cannot run, which stays true in a preview without scripts.
+  const broken = $("reason").textContent;
+  showPanel();
+  main(run).catch((error) => {
+    pageView.running(false);
+    showNotice(broken);
+    throw error;
+  });
+}

@@ -28,3 +28,14 @@ export function framed(format, bytes) {
   if (count) signs.push(BASE_32[(bits << (5 - count)) & 31]);
   return `STROOPLAB${format}CODE${signs.join("")}0END`;
 }
+
+/** The reverse of `codeOf`. It rejects a code that was changed or cut short. */
+export function resultIn(code) {
+  const bytes = [];
+  let [bits, count] = [0, 0];
+  for (const sign of code.slice("STROOPLAB1CODE".length, -"0END".length)) {
+    bits = ((bits & 0xff) << 5) | BASE_32.indexOf(sign);
+    if ((count += 5) >= 8) bytes.push((bits >> (count -= 8)) & 0xff);
+  }
+  return piped(Uint8Array.from(bytes), new DecompressionStream("gzip")).json();
+}

@@ -2,7 +2,7 @@
 
 export const $ = (id) => document.getElementById(id);
 
-export function element(tag, className, ...children) {
+function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });
   made.append(...children);
   return made;
@@ -53,10 +53,6 @@ export function confirmed(question) {
     $("yes").onclick = () => resolve(true);
     $("no").onclick = () => dialog.close();
   });
-}
-
-export function clicked(button) {
-  return new Promise((resolve) => (button.onclick = resolve));
 }
 
 export function showHeadlines(cards) {

@@ -1,0 +1,66 @@
+// A day's tags, as `strooplab track --tag` takes them, and their editor.
+
+import { el, field } from "./elements.js";
+
+const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_ -]{0,39}$/u;
+// A comma before three digits could mark thousands or decimals.
+const NUMBER = /^(?![-+]?[1-9]\d{0,2},\d{3}$)[-+]?(\d{1,9}([.,]\d{1,9})?|[.,]\d{1,9})$/;
+const [OFFERED, AT_FIRST] = [12, 5];
+
+/** The tag, or null if these are no name and number. The number may be empty. */
+export function tagOf(nameText, numberText) {
+  const [name, inline = "", ...more] = nameText.normalize().toLowerCase().split("=").map((part) => part.trim());
+  const number = numberText.trim() || inline;
+  if (more.length || !NAME.test(name) || (number && !NUMBER.test(number))) return null;
+  return number ? `${name}=${number}` : name;
+}
+
+export const nameOf = (tag) => tag.split("=")[0];
+export const spelt = (tag) => tag.replace("=", " ");
+
+/** Its `element`, and `addTyped()`, which takes what is typed but not yet added and gives whether that went well. */
+export function tagEditor({ diary, words, study }, day) {
+  const chosen = new Map(day.tags.map((tag) => [nameOf(tag), tag]));
+  const earlier = diary.days.flatMap((each) => each.tags);
+  const hasNumber = new Map(earlier.map((tag) => [nameOf(tag), tag.includes("=")]));
+  const offered = new Set([...new Set(earlier.reverse().map(nameOf))].slice(0, OFFERED));
+  for (const idea of words.say("track.tag_ideas").split(", ")) if (offered.size < AT_FIRST) offered.add(idea);
+  const name = el("input", { id: "tag-name", maxlength: 60, autocapitalize: "none", autocomplete: "off" });
+  const number = el("input", { id: "tag-number", inputmode: "decimal", autocomplete: "off" });
+  const [chips, fault] = [el("div", { class: "chips" }), el("p", { id: "bad-tag", class: "fault", role: "alert" })];
+
+  function draw() {
+    const chip = (own) => el("button", { "aria-pressed": chosen.has(own), onclick: () => press(own) }, spelt(chosen.get(own) ?? own));
+    chips.replaceChildren(...[...new Set([...offered, ...chosen.keys()])].map(chip));
+  }
+  function keep() {
+    diary.edit(day.session, { tags: [...chosen.values()] });
+    draw();
+  }
+  function press(own) {
+    if (chosen.delete(own)) return keep();
+    if (!hasNumber.get(own)) return add(own);
+    name.value = own;
+    number.focus();
+  }
+  function add(tag) {
+    const most = study.diary.most_tags;
+    const isFull = tag && chosen.size >= most && !chosen.has(nameOf(tag));
+    fault.textContent = isFull ? words.say("many_tags", { most }) : tag ? "" : words.say("bad_tag");
+    if (fault.textContent) return false;
+    chosen.set(nameOf(tag), tag);
+    keep();
+    return true;
+  }
+  function addTyped() {
+    if (!(name.value + number.value).trim()) return true;
+    if (add(tagOf(name.value, number.value))) name.value = number.value = "";
+    else fault.scrollIntoView({ block: "center" });
+    return !fault.textContent;
+  }
+
+  name.onkeydown = number.onkeydown = (event) => void (event.key === "Enter" && addTyped() && event.target.blur());
+  const adding = el("button", { id: "tag-add", "aria-label": words.say("add"), onclick: addTyped }, "+");
+  draw();
+  return { element: [chips, el("div", { class: "fields" }, field(words.say("tag"), name), field(words.say("number"), number), adding), fault], addTyped };
+}
