@@ -15,6 +15,7 @@ from rig import PROTOCOL, Errors, errors_of, play, private_screen, table
 
 from support.browser import open_chromium
 from support.classroom import command, until
+from support.jatos import archived, jatos_with
 from support.published import collected, published, rows_of
 
 ROUNDS = 2  # they take turns, so that a slow minute of the machine hits all
@@ -87,6 +88,16 @@ def lone_file(screen, folder, trials, rng):
     return errors_of(waits, rts_of(rows_of(session)))
 
 
+def on_jatos(screen, folder, trials, rng):
+    (folder / "timing.toml").write_text(f"trials = {trials}\n{PROTOCOL}")
+    archive = archived(folder / "timing.toml", folder, sync_patch=True)
+    with jatos_with(archive) as server, full_screen_page(screen, server.link()) as page:
+        waits = play(screen, None, trials, rng)
+        page.wait_for_selector("section#sent")
+        (session,) = collected(folder / "collected", server.text_of()).sessions
+    return errors_of(waits, rts_of(rows_of(session)))
+
+
 def rts_of(rows):
     return [float(row["rt_ms"]) if row["rt_ms"] else None for row in rows]
 
@@ -100,11 +111,12 @@ def jspsych(screen, folder, trials, rng):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=60, help="for each of the three")
+    parser.add_argument("--trials", type=int, default=60, help="for each page")
     trials, rng = parser.parse_args().trials // ROUNDS, Random(1)
     loops = {
         "strooplab in Chromium": ours,
         "a published page": lone_file,
+        "a page that sends to JATOS": on_jatos,
         "jsPsych 8 in Chromium": jspsych,
     }
     results = dict.fromkeys(loops, Errors())

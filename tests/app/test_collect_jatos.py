@@ -5,15 +5,17 @@ import json
 import zipfile
 from random import Random
 
+import pandas as pd
 import pytest
 from scipy.stats import fisher_exact
 
-from strooplab.analysis.results.dropout import finishers
+from strooplab.analysis.results.dropout import _p, finishers
 from strooplab.app.analyze import AnalyzeRequest, analyze
+from strooplab.errors import StrooplabError
 from strooplab.store.sessions import Store
 from strooplab.store.withdrawing import belongings, withdraw
 from support.classroom import analysed
-from support.published import FROZEN, collected, facts_of, rows_of
+from support.published import FROZEN, collected, facts_of, person, rows_of
 
 EXPORT = FROZEN.with_name("jatos-1") / "export.zip"
 with zipfile.ZipFile(EXPORT) as packed:
@@ -135,9 +137,27 @@ def test_a_damaged_session_is_named_and_costs_no_other(tmp_path, fault):
     assert fault in str(damage) and session.participant == "Ben"
 
 
+def test_a_code_among_the_lines_is_not_lost(tmp_path):
+    (tmp_path / "all.txt").write_text(f"{as_other('Ben')}{person('Cem')}\n{as_other('Dee')}")
+    done = collected(tmp_path / "out", tmp_path / "all.txt")
+    assert {each.participant for each in done.sessions} == {"Ben", "Cem", "Dee"}
+
+
 def test_the_metadata_alone_is_no_export(tmp_path):
     (path := tmp_path / "jatos_results_metadata_2031.json").write_text(TEXTS["metadata.json"])
     assert "not the metadata alone" in str(collected(tmp_path / "out", path).damaged[0])
+
+
+def test_an_export_that_is_analysed_as_it_is_points_to_collecting(tmp_path):
+    (plain := tmp_path / "data.txt").write_text(PLAIN)
+    for path in (EXPORT, plain):
+        with pytest.raises(StrooplabError, match="strooplab collect"):
+            analyze(AnalyzeRequest(paths=[path]))
+
+
+def test_three_groups_drop_out_is_tested_as_in_r():
+    counts = pd.DataFrame({"finished": [20, 15, 11], "stopped": [2, 6, 10]})
+    assert _p(counts) == pytest.approx(0.0185, abs=0.003)
 
 
 def test_the_report_counts_all_who_began_and_compares_the_groups(tmp_path):

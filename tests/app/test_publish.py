@@ -41,6 +41,19 @@ def test_a_page_takes_the_tasks_of_a_class(tmp_path, groups):
     assert {"ROUGE", "RED"} <= {each["stimulus"]["shown"] for each in study["displays"]}
 
 
+# From JATOS's documentation: the required and optional keys of a study, a component and a batch.
+_NAMED = {"uuid": str, "title": str}
+_SWITCHES = dict.fromkeys(("groupStudy", "linearStudy", "allowPreview"), bool)
+JAS_SCHEMA = (
+    (
+        _NAMED | {"dirName": str, "componentList": list},
+        _SWITCHES | {"description": str, "jsonData": str, "batchList": list},
+    ),
+    (_NAMED | {"htmlFilePath": str}, {"reloadable": bool, "active": bool}),
+    (_NAMED | {"allowedWorkerTypes": list}, {"active": bool}),
+)
+
+
 def test_an_archive_has_what_jatos_requires_and_replaces_only_one_of_ours(tmp_path):
     protocol = protocol_file(tmp_path, 'title = "A <b> B"\ntrials = 3\npractice = 0')
     first = properties_in(archived(protocol, tmp_path))
@@ -49,7 +62,11 @@ def test_an_archive_has_what_jatos_requires_and_replaces_only_one_of_ours(tmp_pa
     (component,), (batch,) = study["componentList"], study["batchList"]
     assert whole["version"] == "3" and study["title"] == "A b B"
     assert len({UUID(each["uuid"]) for each in (study, component, batch, first["data"])}) == 4
-    assert component["title"] and component["reloadable"] is True and batch["title"]
+    for table, kinds in zip((study, component, batch), JAS_SCHEMA, strict=True):
+        required, optional = kinds
+        assert required.keys() <= table.keys()
+        assert all(type(value) is (required | optional)[key] for key, value in table.items())
+    assert component["reloadable"]
     assert {"GeneralSingle", "GeneralMultiple"} < {*batch["allowedWorkerTypes"]}
     with ZipFile(archive) as packed:
         page = packed.read(f"{study['dirName']}/{component['htmlFilePath']}").decode()

@@ -8,8 +8,9 @@ from playwright.sync_api import expect
 
 from strooplab.experiments.design.study import load_study
 from strooplab.web.classroom.programme import in_groups
-from support.classroom import Caller, protocol_file, served
+from support.classroom import Caller, protocol_file, served, until
 from support.home import button, choose, go_to, saved_by, see, start_page
+from support.jatos import jatos_with
 from support.published import FROZEN, Visitor, hosted, published, stroop_or_simple
 
 pytestmark = pytest.mark.journeys
@@ -61,6 +62,30 @@ def test_homework_and_an_online_study_come_back_as_a_report(devices, tmp_path):
         button(page, "Table for JASP").click()
         assert len(saved_by(page, "participants.csv", tmp_path).read_text().splitlines()) == 3
         assert len(list(home.folder.glob("collected/*/*.csv"))) == 2
+
+
+def test_a_jatos_study_is_made_and_its_exports_are_dropped_as_it_grows(devices, tmp_path):
+    with start_page(tmp_path) as home:
+        protocol_file(home.folder, 'groups = ["x", "y"]', part="trials = 12\npractice = 0")
+        page = devices.laptop(f"{home.url}#study/quick")
+        page.get_by_text("Run this study online").click()
+        page.get_by_label("participant's code").fill("id")
+        button(page, "Make a JATOS study").click()
+        see(page, "A place is given again after 20 minutes")
+        with jatos_with(saved_by(page, "quick.jzip", tmp_path)) as server:
+            visitor = Visitor(devices.laptop(), server.link(id="4711"), unhurried)
+            visitor.answer(7)
+            until(lambda: '"key":5,' in server.text_of())
+            go_to(page, "Analyse")
+            choose(page, "Choose files", server.export(tmp_path / "first.zip"))
+            see(page, "Collected 1 new result. Unfinished among them: 1.")
+            see(page, "1 participant")
+            visitor.finish("sent")
+            choose(page, "Choose files", server.export(tmp_path / "second.zip"))
+        page.get_by_role("combobox", name="Add to").select_option(index=1)
+        button(page, "Go on").click()
+        see(page, "Went on since last time: 1.")
+        see(page, "1 participant · 12 test trials")
 
 
 def test_the_daily_test_goes_to_a_phone_and_its_days_come_into_the_diary(devices, tmp_path):

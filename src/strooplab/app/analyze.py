@@ -14,11 +14,11 @@ from strooplab.app.options.limits import check_choice, check_some
 from strooplab.app.options.reading_choice import ReadingChoice
 from strooplab.app.options.trim_choice import TrimChoice
 from strooplab.data.readers import Reading
-from strooplab.errors import failure
+from strooplab.errors import StrooplabError, failure
 from strooplab.stimuli.language import languages
 from strooplab.store.row import COLUMNS
 from strooplab.store.settings.fingerprint import fingerprint_in
-from strooplab.text.messages import Option, Quoted, message
+from strooplab.text.messages import Option, Quoted, command, message
 from strooplab.text.wording import TERMINAL, Edge
 
 
@@ -71,12 +71,24 @@ def _read(request: AnalyzeRequest, progress: ShowProgress) -> Reading:
     return choice.read(request.paths, progress, wanted | more) if more else found
 
 
+def _refuse_uncollected(paths: Sequence[Path]) -> None:
+    from strooplab.web.published.jatos_export import is_export  # late, since it is rarely needed
+
+    for path in filter(is_export, filter(Path.is_file, paths)):
+        line = command("collect", path, Option("out", "DIR"))
+        raise failure("published.collect_first", file=path, command=line) from None
+
+
 def analyze(request: AnalyzeRequest, *, progress: ShowProgress = no_progress) -> Analysis:
     if request.out:
         folder.check(request.out)
     asked = request.design.asked()
     preregistered = fingerprint_in(request.preregistration) if request.preregistration else ""
-    reading = _read(request, progress)
+    try:
+        reading = _read(request, progress)
+    except StrooplabError:
+        _refuse_uncollected(request.paths)
+        raise
     plans = plans_of(reading, preregistered)
     if preregistered and not plans:
         raise failure("plan.no_protocol")

@@ -143,9 +143,7 @@ def _take(
         if (path := earlier.unfinished) and (result.finished or result.progress > earlier.progress):
             name = hand_ins.extend(path, record, result.rows)
             session = CollectedSession(name, path, len(result.rows), False, result.finished)
-            is_new = any(each.path == path for each in outcome.sessions)
-            listing = outcome.sessions if is_new else outcome.extended
-            listing[:] = [*(each for each in listing if each.path != path), session]
+            outcome.extended.append(session)
             return
         outcome.repeats += 1
         # An earlier export has less of a session. No page can give it other answers.

@@ -18,6 +18,11 @@ STUDY = 'groups = ["x", "y"]\ncounterbalance = ["keys"]\ntrials = 6\npractice = 
 SMALL = {"viewport": {"width": 480, "height": 300}}  # twenty of them share a small machine
 
 
+# Notes which scene is on show whenever a request begins.
+WATCH_REQUESTS = """const [ask, scenes] = [fetch, (window.scenesAtRequests = [])];
+window.fetch = (...all) => (scenes.push(window.seen?.scene.name), ask(...all));"""
+
+
 def prolific(server, name):
     return server.link(PROLIFIC_PID=name, STUDY_ID="5f1", SESSION_ID=f"s-{name}")
 
@@ -116,11 +121,14 @@ def test_the_credit_link_waits_for_the_server_and_the_file_stands_in(devices, tm
         with jatos_with(archived(protocol, tmp_path, completion_url=credit)) as server:
             page = devices.laptop(server.link(id="%SURVEY_CODE%"))
             page.wait_for_selector("#reason:has-text('missing value: id')")
+            page.add_init_script(WATCH_REQUESTS)
             visitor = Visitor(page, server.link(id="4711"))
             visitor.answer(2)
             until(lambda: '"key":0,' in server.text_of())
             server.mishap = lambda run: LOST_REQUEST
             visitor.finish()
+            scenes = set(page.evaluate("scenesAtRequests"))
+            assert "gap" in scenes and scenes.isdisjoint(["before", "stimulus"])
             assert not page.is_visible("#complete")
             (begun,) = collected(data, server.export(tmp_path / "first.zip")).sessions
             (whole,) = collected(data, visitor.save(tmp_path)).extended

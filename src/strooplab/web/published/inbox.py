@@ -144,17 +144,22 @@ class _Search:
 
     def _text(self, text: str, place: Place) -> list[Entry]:
         if MARK.decode() in text:
-            lines = text.encode(errors="replace").splitlines()
-            text = b"\n".join(b"" if MARK in line else line for line in lines).decode()
-            return self._sent(lines, place) + _in_text(text, place)
+            return self._sent(text.encode(errors="replace").splitlines(keepends=True), place)
         return _in_text(text, place)
 
     def _sent(self, lines: Iterable[bytes], place: Place) -> list[Entry]:
-        """Keeps the lines for later. A file that has damaged ones is named once."""
-        if faults := self.sent.add(lines, place):
-            line, fault = faults
-            return [Entry(_within(place, message("published.line", line=str(line))), fault=fault)]
-        return []
+        """Keeps our lines for later, names the first damaged one, and finds codes between them."""
+        damaged: list[Entry] = []
+        rest = bytearray()
+        for number, line in enumerate(lines, 1):
+            if MARK not in line:
+                rest += line if len(rest) < MOST_FILE_BYTES else b""
+                continue
+            rest += b"\n"
+            if (fault := self.sent.add(line, place)) and not damaged:
+                where = _within(place, message("published.line", line=str(number)))
+                damaged.append(Entry(where, fault=fault))
+        return damaged + _in_text(rest.decode(errors="replace"), place)
 
     def _archive(self, path: Path, place: Path) -> Iterable[Entry]:
         if self.level == _MOST_LEVELS:

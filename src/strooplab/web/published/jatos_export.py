@@ -10,8 +10,10 @@ import mmap
 import pickle
 import re
 import sqlite3
+import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -20,6 +22,7 @@ from typing import IO, Annotated, Any, Literal
 
 from pydantic import Field, JsonValue, ValidationError
 
+from strooplab.data.readers.core.archives import DAMAGE
 from strooplab.errors import failure
 from strooplab.text.messages import Message, Text, message
 from strooplab.web.common.guards import Upload
@@ -27,7 +30,7 @@ from strooplab.web.published.codes import MOST_UNPACKED_BYTES
 from strooplab.web.published.result import Count, Token, TrialColumns
 
 MARK = b'{"strooplab":'
-_FORMAT = 1
+_FORMAT, _OPENING_BYTES = 1, 1000
 # JATOS's documentation has an underscore in a run's folder, and its exports have a hyphen.
 _BESIDE = re.compile(r"/comp[-_]result_\d+/|metadata[^/]*\.json$")
 
@@ -43,6 +46,18 @@ class _Line(Upload):
 def is_beside_results(place: Path) -> bool:
     """Whether the file is one of an export's, which need not hold anything of ours."""
     return bool(_BESIDE.search(place.as_posix()))
+
+
+def is_export(path: Path) -> bool:
+    """Whether the file is an archive or a text from JATOS with a result that begins like ours."""
+    with suppress(*DAMAGE):
+        if not zipfile.is_zipfile(path):
+            with path.open("rb") as file:
+                return MARK in file.read(_OPENING_BYTES)
+        with zipfile.ZipFile(path) as packed:
+            names = (name for name in packed.namelist() if name.endswith("/data.txt"))
+            return any(MARK in packed.open(name).read(_OPENING_BYTES) for name in names)
+    return False
 
 
 def holds_sent_lines(file: IO[bytes]) -> bool:
@@ -100,33 +115,26 @@ class SentLines:
     """Lines wait here, on disk, until all files have been read."""
 
     def __init__(self) -> None:
-        self.count = 0
+        self.count, self._last = 0, ""
         self._table = sqlite3.connect("")  # a private file, which SQLite deletes by itself
         self._table.execute("create table sessions (id primary key, file)")
         self._table.execute("create table lines (id, list, key, line, unique (id, list, key))")
 
-    def add(self, lines: Iterable[bytes], file: Path | Text) -> tuple[int, Message] | None:
-        """Returns the number and the fault of the first line of ours that is damaged."""
-        fault, place, run = None, pickle.dumps(file), self._table.execute
-        for number, text in enumerate(lines, 1):
-            if (start := text.find(MARK)) < 0:
-                continue
-            try:
-                line = _Line.model_validate_json(own := text[start:])
-            except ValidationError:
-                is_newer = (found := re.match(rb"\d{1,3}", own[len(MARK) :])) and int(
-                    found[0]
-                ) > _FORMAT
-                fault = fault or (
-                    number,
-                    message("published.newer" if is_newer else "published.changed"),
-                )
-                continue
-            run("insert or ignore into sessions values (?, ?)", (line.id, place))
-            # A browser that crashed may have forgotten a trial, and run it again. The later counts.
-            run("replace into lines values (?, ?, ?, ?)", (line.id, line.list, line.key, own))
-            self.count += 1
-        return fault
+    def add(self, text: bytes, file: Path | Text) -> Message | None:
+        """Takes a line that has the MARK. Returns its fault, if it has one."""
+        own, run = text[text.index(MARK) :], self._table.execute
+        try:
+            line = _Line.model_validate_json(own)
+        except ValidationError:
+            found = re.match(rb"\d{1,3}", own.removeprefix(MARK))
+            is_newer = found and int(found[0]) > _FORMAT
+            return message("published.newer" if is_newer else "published.changed")
+        if line.id != self._last:
+            run("insert or ignore into sessions values (?, ?)", (line.id, pickle.dumps(file)))
+        # A browser that crashed may have forgotten a trial, and run it again. The later counts.
+        run("replace into lines values (?, ?, ?, ?)", (line.id, line.list, line.key, own))
+        self.count, self._last = self.count + 1, line.id
+        return None
 
     def sessions(self) -> Iterator[SentSession]:
         run = self._table.execute

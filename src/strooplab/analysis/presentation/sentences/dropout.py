@@ -27,15 +27,11 @@ def sentences(summary: Summary) -> Iterator[Message]:
         counts = dropout.by_group(rows)
         finished, stopped = map(int, counts.sum())
         began = finished + stopped
-        share = f.percent(stopped / began)
-        said = joined(
-            [
-                message(
-                    "dropout.counts", began=began, finished=finished, stopped=stopped, share=share
-                ),
-                *_between_groups(rows),
-            ]
-        )
+        numbers = {"began": began, "finished": finished, "stopped": stopped}
+        lines = [message("dropout.counts", **numbers, share=f.percent(stopped / began))]
+        if untested := int(rows.loc[rows["stage"] == "start", "participants"].sum()):
+            lines.append(message("dropout.untested", n=untested))
+        said = joined([*lines, *_between_groups(rows)])
         yield named(str(study), said) if studies.ngroups > 1 else said
 
 

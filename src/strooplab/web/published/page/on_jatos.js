@@ -33,9 +33,10 @@ export async function jatosHost(study) {
   const query = new URLSearchParams(jatos.urlQueryParameters);
   if (query.get("code") === jatos.studyCode) query.delete("code"); // the link's own, and everyone's
   // A personal link is one person's, and a run from JATOS's own screen has no link at all.
-  const isKnown = { Jatos: `pilot-${jatos.studyResultId}`, PersonalSingle: `worker-${jatos.workerId}`, PersonalMultiple: `worker-${jatos.workerId}` };
-  const name = study.id_parameter || "workerId";
-  if (isKnown[jatos.workerType] && !query.has(name)) query.set(name, isKnown[jatos.workerType]);
+  const worker = `worker-${jatos.workerId}`;
+  const code = { Jatos: `pilot-${jatos.studyResultId}`, PersonalSingle: worker, PersonalMultiple: worker }[jatos.workerType];
+  const part = study.id_parameter || "workerId";
+  if (code && !query.has(part)) query.set(part, code);
   return { query: query.toString(), folder: `jatos/${jatos.studyId}/${study.id}` };
 }
 
@@ -117,24 +118,21 @@ export class ToJatos {
       event.preventDefault();
       this.leave(url);
     };
-    showPanel("result", "sent");
+    showPanel("sent", ...(study.show_result ? ["result"] : []));
   }
 
   /** Resolves once the server has everything. If that takes long, the person can hand in by hand. */
   async confirmation() {
     const { study, session } = this;
-    const thanks = $("ending").textContent;
     showNotice(study.texts.sending);
     this.store();
     const fallBack = setTimeout(() => {
-      $("ending").textContent = study.texts.hand_in;
       offer([this.memory.kept.outcome], study, () => {});
-      showPanel("result", "hand-in");
+      showPanel("hand-in");
     }, PATIENCE_MS);
     while (!this.sender.isDone) await sleep(LOOK_EVERY_MS);
     clearTimeout(fallBack);
     await Promise.race([this.notePlace({ sessions: session.visits + 1 }), sleep(LEAVE_AFTER_MS)]);
-    $("ending").textContent = thanks;
   }
 
   /** The run ends only now, since JATOS does not serve the page of a finished one again. */

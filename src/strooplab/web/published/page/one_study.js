@@ -24,7 +24,7 @@ export async function runStudy(page, address, open) {
   $("name").textContent = (kept.outcome ?? kept.session).participant;
   $("again").hidden = !way.mayStartAnew || !(kept.outcome || kept.session.facts.session);
   $("again").onclick = async () => {
-    if (!(await confirmed(study.texts[kept.taken ? "again_question" : "again_unsaved"]))) return $("again").blur();
+    if (!(await confirmed(study.texts[kept.taken || study.jatos ? "again_question" : "again_unsaved"]))) return $("again").blur();
     startAnew();
     memory.store();
     location.reload();
