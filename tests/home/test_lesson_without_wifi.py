@@ -30,14 +30,15 @@ PUPIL = """(inks, slow) => Object.defineProperty(HTMLDivElement.prototype, "scen
     const due = scene.name === "stimulus" ? inks[word.fill] : "continue";
     const target = scene.targets.find(({ answer }) => answer === due);
     if (!target) return;
-    const scale = Math.min(innerWidth / scene.width, innerHeight / scene.height);
-    const tap = {
-      pointerType: "touch",
-      clientX: innerWidth / 2 + (target.x - scene.width / 2) * scale,
-      clientY: innerHeight / 2 + (target.y - scene.height / 2) * scale,
+    const tap = () => {
+      const { clientWidth: width, clientHeight: height } = this;
+      const scale = Math.min(width / scene.width, height / scene.height);
+      const clientX = width / 2 + (target.x - scene.width / 2) * scale;
+      const clientY = height / 2 + (target.y - scene.height / 2) * scale;
+      const at = { pointerType: "touch", clientX, clientY };
+      this.dispatchEvent(new PointerEvent("pointerdown", at));
     };
-    const ms = 250 + 60 * slow.includes(word.text) + 40 * Math.random();
-    setTimeout(() => this.dispatchEvent(new PointerEvent("pointerdown", tap)), ms);
+    setTimeout(tap, 250 + 60 * slow.includes(word.text) + 40 * Math.random());
   },
 })"""
 

@@ -89,7 +89,7 @@ def open_class(request: ClassRequest, *, from_start_page: bool = False) -> Itera
     with listen(request.host or addresses.EVERYWHERE, _ports(request.port, last_port)) as listener:
         port = listener.getsockname()[1]
         with lesson.served(port), open_room(lesson) as room:
-            if not is_new and port != last_port:
+            if last_port not in (0, port):
                 warnings.append(message("classroom.other_port", port=last_port))
             warnings += room.roster.warnings
             if not request.host and not addresses.own_addresses():

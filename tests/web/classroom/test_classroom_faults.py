@@ -13,7 +13,7 @@ from strooplab.app.classroom import ClassRequest, open_class
 from strooplab.stimuli.language import languages
 from support.browser import place_of
 from support.classroom import Caller, Player, lesson_of, protocol_file, until
-from support.published import collected, person
+from support.published import Visitor, collected, person, published
 from support.trials import written
 
 SHORT = {"trials": 12, "practice": 0}
@@ -44,14 +44,12 @@ def controls(pupil, name, size):
         for t in scene["targets"]
     )
     targets = [[*place_of(a, scene, *stage), *place_of(b, scene, *stage)] for a, b in corners]
-    return targets + page.evaluate(BOXES, "footer button")
+    return targets + page.evaluate(BOXES, "footer button, #corner button")
 
 
-@pytest.mark.parametrize(
-    ("language", "sizes"),
-    [("de", SIZES[:1]), *(pytest.param(c, SIZES, marks=pytest.mark.journeys) for c in languages())],
-)
-def test_no_control_lies_on_another_on_a_phone_that_many_share(devices, tmp_path, language, sizes):
+@pytest.mark.journeys
+@pytest.mark.parametrize("language", languages())
+def test_no_control_lies_on_another_on_a_phone_that_many_share(devices, tmp_path, language):
     task = str(protocol_file(tmp_path, "trials = 6\npractice = 0"))
     with lesson_of(tmp_path / "7b", task, task, language=language) as class_:
         earlier = [Caller(class_).finish() for _ in range(4)]
@@ -64,7 +62,7 @@ def test_no_control_lies_on_another_on_a_phone_that_many_share(devices, tmp_path
         )
         pupil = Player(page, class_.join)
         for name in ("closing", "welcome"):
-            for size in sizes:
+            for size in SIZES:
                 boxes = controls(pupil, name, size)
                 assert (len(boxes), overlapping(boxes)) == (2, []), (name, size)
             if name == "closing":
@@ -81,6 +79,17 @@ def test_no_control_lies_on_another_on_a_phone_that_many_share(devices, tmp_path
             page.get_by_role("button", name=earlier[3].name).tap()
         assert until(lambda: page.text_content("#name")) == earlier[3].name
         assert len(class_.teacher("state").json()["pupils"]) == 4
+
+
+@pytest.mark.journeys
+def test_no_control_lies_on_another_on_a_published_page(devices, tmp_path):
+    index = published(protocol_file(tmp_path, "trials = 6"), tmp_path, {"language": "fr"})
+    visitor = Visitor(devices.phone(), index.as_uri())
+    for name in ("welcome", "block"):
+        visitor.go_to(name)
+        for size in SIZES:
+            boxes = controls(visitor, name, size)
+            assert (len(boxes) > 1, overlapping(boxes)) == (True, []), (name, size)
 
 
 def test_a_pupils_figure_stays_when_a_classmate_finishes_another_task(tmp_path):

@@ -141,6 +141,7 @@ def test_a_page_with_two_tasks_counts_in_each_once_the_class_has_begun_it(tmp_pa
         assert (len(state["comparisons"]), state["count"]) == (1, "2 joined · 2 finished")
 
 
+@pytest.mark.journeys
 def test_the_camera_takes_a_result_once_and_says_why_it_takes_none(tmp_path):
     pages, place = FROZEN.with_name("published-2"), {"host": "127.0.0.1", "port": 0}
     picture = (pages / "screen.png").read_bytes()
