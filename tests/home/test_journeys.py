@@ -11,7 +11,16 @@ from playwright.sync_api import expect
 
 from strooplab.cli import main
 from support import trial_files
-from support.classroom import Caller, Player, Served, lesson_of, like_people, protocol_file, until
+from support.classroom import (
+    Caller,
+    Player,
+    Served,
+    lesson_of,
+    like_people,
+    protocol_file,
+    timed,
+    until,
+)
 from support.home import (
     answer_in_window,
     button,
@@ -374,7 +383,9 @@ def test_a_class_with_two_groups_on_one_task_loses_a_pupil_who_withdraws(devices
         results = page.get_by_role("button", name="Results")
         expect(results.first).to_be_disabled()
         opened = home.job("class")
-        Caller(Served(opened["join"], opened["projector"], path.parents[2])).finish()
+        pupil = Caller(Served(opened["join"], opened["projector"], path.parents[2]))
+        with pupil.class_.http:
+            pupil.send(timed(pupil.leg(), 0, "")).raise_for_status()
         expect(results.first).to_be_enabled(timeout=60_000)
         home.ask("general/cancel", lane="class")
         home.ended("class")
