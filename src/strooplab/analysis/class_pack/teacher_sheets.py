@@ -44,14 +44,10 @@ def _averages(scores: ClassScores, columns: list[PupilColumn]) -> _Lines:
         yield Line()
     for name in ("counted", "rounded", "one_test", "tables"):
         yield Line("text", [say(f"pack.{name}")])
-    for task in (
-        task
-        for task in scores.tasks
-        if task.title not in scores.titles[task.keys[0]] and task.keys[1:]
-    ):
-        yield Line(
-            "text", [f"{task.title} = {'; '.join(map(scores.titles.__getitem__, task.keys))}"]
-        )
+    for task in scores.tasks:
+        if len({scores.together[key].variant for key in task.keys}) > 1:
+            titles = "; ".join(map(scores.titles.__getitem__, task.keys))
+            yield Line("text", [f"{task.title} = {titles}"])
 
 
 def comparison_sheet(language: Language, others: Sequence[SideBySide]) -> PrintedSheet:

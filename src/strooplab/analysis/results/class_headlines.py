@@ -1,6 +1,6 @@
 """What a class is shown: each task's headline, or what its protocol compares in place of that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from strooplab.analysis.core import columns, factors
@@ -29,8 +29,13 @@ class ClassHeadlines:
     differences: list[HeadlineDifference]
 
 
-def class_headlines(summary: Summary) -> ClassHeadlines:
-    together, pupils = headlines(summary), person_headlines(summary)
+def class_headlines(
+    summary: Summary, known: Mapping[str, dict[str, HeadlineResult]] | None = None
+) -> ClassHeadlines:
+    """`known` saves working out each pupil's headline again, if it has those of every variant."""
+    together, pupils = headlines(summary), dict(known or {})
+    if not pupils.keys() >= set(summary.variants):
+        pupils = person_headlines(summary)
     own, covered = list[HeadlineDifference](), set[str]()
     for result in (*summary.planned, *_implied(summary)):
         variants = _variants_of(summary, result)

@@ -49,7 +49,8 @@ def class_result(runs: Sequence[Run]) -> ClassResult:
     kept = _without_dropped(whole, runs)
     shown = ClassHeadlines({}, {}, [])
     if kept.variants:
-        shown = of_all if kept is whole else class_headlines(kept)
+        known = of_all.pupils if kept.headline == whole.headline else None
+        shown = of_all if kept is whole else class_headlines(kept, known)
     # Whoever was dropped still sees their own result.
     pupils = of_all.pupils | {
         key: of_all.pupils.get(key, {}) | own for key, own in shown.pupils.items()
