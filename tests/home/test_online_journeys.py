@@ -66,7 +66,9 @@ def test_homework_and_an_online_study_come_back_as_a_report(devices, tmp_path):
 
 def test_a_jatos_study_is_made_and_its_exports_are_dropped_as_it_grows(devices, tmp_path):
     with start_page(tmp_path) as home:
-        protocol_file(home.folder, 'groups = ["x", "y"]', part="trials = 12\npractice = 0")
+        protocol_file(
+            home.folder, 'groups = ["x", "y"]\nblock_size = 6', part="trials = 12\npractice = 0"
+        )
         page = devices.laptop(f"{home.url}#study/quick")
         page.get_by_text("Run this study online").click()
         page.get_by_label("participant's code").fill("id")
@@ -74,7 +76,7 @@ def test_a_jatos_study_is_made_and_its_exports_are_dropped_as_it_grows(devices, 
         see(page, "A place is given again after 20 minutes")
         with jatos_with(saved_by(page, "quick.jzip", tmp_path)) as server:
             visitor = Visitor(devices.laptop(), server.link(id="4711"), unhurried)
-            visitor.answer(7)
+            until(lambda: (visitor.step(), len(visitor.given) == 6)[1])  # up to the break
             until(lambda: '"key":5,' in server.text_of())
             go_to(page, "Analyse")
             choose(page, "Choose files", server.export(tmp_path / "first.zip"))

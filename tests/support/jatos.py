@@ -52,7 +52,7 @@ class Jatos:
         with zipfile.ZipFile(archive) as packed:
             self.page = packed.read(f"{self.study['dirName']}/{self.component['htmlFilePath']}")
         self.runs, self.batch, self.version, self.channels = {}, {}, 0, set()
-        self.mishap, self.has_channel, self.collisions = lambda run: None, True, 0
+        self.mishap, self.has_channel = lambda run: None, True
         self.origin, self._turn = "", asyncio.Lock()
 
     def link(self, **query):
@@ -135,8 +135,7 @@ class Jatos:
     async def _answer(self, asked):
         if "heartbeat" in asked:
             return {"heartbeat": "pong"}
-        if asked["version"] != self.version:
-            self.collisions += 1
+        if asked["versioning"] and asked["version"] != self.version:
             return {"action": "SESSION_FAIL", "id": asked["id"], "version": self.version}
         self.batch |= {patch["path"][1:]: patch["value"] for patch in asked["patches"]}
         self.version += 1

@@ -1,7 +1,7 @@
 // The calls of jatos.js that a page uses, written from JATOS's documentation, for jatos.py's server.
 /* global window, document, location */
 
-const jatos = (window.jatos = {});
+const jatos = (window.jatos = { batchSessionVersioning: true });
 const [state, waiting] = [{ data: {}, version: 0 }, new Map()];
 const channel = new WebSocket(new URL("../batch/open", location.href.replace("http", "ws")));
 const opened = new Promise((resolve) => {
@@ -35,6 +35,7 @@ jatos.batchSession = {
       if (channel.readyState !== WebSocket.OPEN) return reject("closed");
       const id = waiting.size;
       waiting.set(id, (isTaken) => (isTaken ? resolve() : reject("another write came first")));
-      channel.send(JSON.stringify({ action: "SESSION", id, version: state.version, patches: [{ op: "add", path: `/${name}`, value }] }));
+      const patches = [{ op: "add", path: `/${name}`, value }];
+      channel.send(JSON.stringify({ action: "SESSION", id, patches, version: state.version, versioning: jatos.batchSessionVersioning }));
     }),
 };

@@ -14,7 +14,7 @@ from support.jatos import LOST_REPLY, LOST_REQUEST, archived, jatos_with
 from support.published import Visitor, collected, facts_of, hosted, rows_of
 
 pytestmark = pytest.mark.journeys
-STUDY = 'groups = ["x", "y"]\ncounterbalance = ["keys"]\ntrials = 6\npractice = 0'
+STUDY = 'groups = ["x", "y"]\ncounterbalance = ["keys"]\ntrials = 8\nblock_size = 4\npractice = 0'
 SMALL = {"viewport": {"width": 480, "height": 300}}  # twenty of them share a small machine
 
 
@@ -63,24 +63,22 @@ def test_twenty_people_on_a_bad_network_fill_the_cells_evenly(devices, tmp_path)
         server.mishap = lambda run: rng.choice([None] * 6 + [LOST_REQUEST, LOST_REPLY])
         first = arriving(f"P{i:02}" for i in range(16))
         early, late, stayers = first[0], first[1:4], first[4:]
-        together(first[1:], lambda each: len(each.given) == 2)
+        together(first[1:], lambda each: len(each.given) == 4)  # at the break, with no deadline
         until(lambda: '"start"' in server.text_of(PROLIFIC_PID="P00"))
-        for each in late:
-            each.page.keyboard.press("Escape")  # a pause, in which a failed upload is retried
-        together(late, lambda each: '"key":1,' in server.text_of(PROLIFIC_PID=each.name))
+        for each in first[1:]:
+            until(lambda who=each.name: '"key":3,' in server.text_of(PROLIFIC_PID=who))
         assert sorted(place["number"] for place in server.batch.values()) == [*range(1, 17)]
         midway = collected(data, server.export(tmp_path / "midway.zip"))
         assert len(midway.sessions) == midway.unfinished == 16
 
         for each in (early, *late):
-            each.name, each.page.close()
+            each.page.close()
         for each in stayers[:4]:
-            each.go_to("stimulus")
+            each.answer(1)
             each.page.reload()
-        stayers[4].go_to("stimulus")
         stayers[4].page.goto(prolific(server, stayers[4].name))  # a new run of JATOS's
         stayers[5].page.context.set_offline(True)
-        together(stayers, lambda each: len(each.given) == 6)
+        together(stayers, lambda each: len(each.given) == 8)
         assert not has_sent(stayers[5])
         stayers[5].page.context.set_offline(False)
         together(stayers, has_sent)
@@ -123,8 +121,8 @@ def test_the_credit_link_waits_for_the_server_and_the_file_stands_in(devices, tm
             page.wait_for_selector("#reason:has-text('missing value: id')")
             page.add_init_script(WATCH_REQUESTS)
             visitor = Visitor(page, server.link(id="4711"))
-            visitor.answer(2)
-            until(lambda: '"key":0,' in server.text_of())
+            together([visitor], lambda each: len(each.given) == 4)
+            until(lambda: '"key":3,' in server.text_of())
             server.mishap = lambda run: LOST_REQUEST
             visitor.finish()
             scenes = set(page.evaluate("scenesAtRequests"))

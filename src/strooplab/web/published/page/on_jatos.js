@@ -97,10 +97,14 @@ export class ToJatos {
     kept.place = { number: session.number, claimed };
   }
 
+  /** Says that the person is still there, or has finished. */
   notePlace(changes, patienceMs) {
-    const { participant, deal } = this.session;
+    const { participant, number, deal, visits, facts } = this.session;
     this.renewed = performance.now();
-    const change = (entry) => ({ number: deal + 1, sessions: 0, ...entry, ...changes, seen: serverTime() });
+    // Only a claim depends on the others' entries. This must not wait its turn while the person leaves.
+    jatos.batchSessionVersioning = false;
+    const own = { number: facts.claimed ? number : deal + 1, sessions: visits };
+    const change = (entry) => ({ ...own, ...entry, ...changes, seen: serverTime() });
     return written(jatos.batchSession, keyOf(participant), change, patienceMs);
   }
 
