@@ -166,3 +166,15 @@ def test_garmin_heads_its_dates_with_a_title_and_gives_them_no_year(tmp_path):
 def test_a_day_that_lasts_until_midnight_keeps_its_date(tmp_path):
     _, sheet = days_of(tmp_path, "start,end,steps\n2030-12-11 00:00,2030-12-12 00:00,5000\n")
     assert column(sheet, "steps") == {"12-11": 5000}
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Start Time,End Time,Asleep\n47830.9722222222,47831.2986111111,430\n",
+        "Times,,Values\nStart Time,End Time,Asleep\n2030-12-13 23:20,2030-12-14 07:10,430\n",
+    ],
+    ids=["numbers of days", "a row above the header"],
+)
+def test_a_night_ends_in_the_morning_after_a_spreadsheet_too(tmp_path, table):
+    assert column(days_of(tmp_path, table)[1], "asleep") == {"12-14": 430}

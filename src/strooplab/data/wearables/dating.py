@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from strooplab.data.readers.dates import read_dates
-from strooplab.data.wearables.tables import DATE_NAMES, ExportTable
+from strooplab.data.wearables.tables import DATE_NAMES, END, START, ExportTable
 from strooplab.data.wearables.values import clock_in
 
-_START = "(bedtime|sleep)_(start|onset)|start(_?time|_?date|zeit)?|beginn|début|inicio|from"
-_END = "(bedtime|sleep)_end|wake_(onset|time)|end(_?time|_?date|zeit|e)?|fin|einde|to"
 _ABOUT_SLEEP = ".*(sleep|bed|schlaf|sommeil|sueño|slaap).*"
 _YEARLESS = re.compile(r"[^\W\d]{3,}\.? \d\d?|\d\d?\.? [^\W\d]{3,}\.?")
 _NAP_BEGINS, _LONGEST_NAP = (10, 20), 3  # on the clock, and in hours
@@ -27,7 +25,7 @@ class RowDates:
 
 def row_dates(table: ExportTable, order: str | None, saved: date) -> RowDates:
     """A date with no year, as Garmin's, is the last such one before the file was `saved`."""
-    start, end = (_of_moments(table, names) for names in (_START, _END))
+    start, end = (_of_moments(table, names) for names in (START, END))
     column = table.named(*DATE_NAMES) or ("" if end else next(iter(table.columns)))
     texts = table.columns[column or end]
     yearless = [bool(_YEARLESS.fullmatch(text)) for text in texts]

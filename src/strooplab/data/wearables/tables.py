@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
 
@@ -22,6 +23,10 @@ DATE_NAMES = (
     "(.*_)?(date|datum|fecha)(_.*)?",
     ".*(date|datum|_day)|timestamp|date_?time|time|tag",
 )
+START = "(bedtime|sleep)_(start|onset)|start(_?time|_?date|zeit)?|beginn|début|inicio|from"
+END = "(bedtime|sleep)_end|wake_(onset|time)|end(_?time|_?date|zeit|e)?|fin|einde|to"
+_HEADINGS = (*DATE_NAMES, START, END)
+_SERIAL = re.compile(r"\d{5}[.,]\d+")
 # Garmin's year has rows such as "Aug 7-13", which would pass for 7 August 2013.
 _WEEK = re.compile(r"[^\W\d]{3,}\.? \d\d?\s*[-–]\s*([^\W\d]{3,}\.? )?\d\d?(, \d{4})?")
 
@@ -54,7 +59,7 @@ def tables_in(path: Path) -> Iterator[ExportTable]:
         titles = [n for n in titles if re.search(r"[^\W\d]{3}", "".join(grid[n]))]
         for start, end in pairwise([0, *titles, len(grid)]):
             wide = [n for n in range(start, end) if widths[n] >= min(max(widths), 2) and widths[n]]
-            dated = (n for n in wide[:20] if _named(grid[n], DATE_NAMES))
+            dated = (n for n in wide[:20] if _named(grid[n], _HEADINGS))
             if wide:
                 yield ExportTable(_columns(grid, next(dated, wide[0]), end), semicolons)
 
@@ -72,7 +77,7 @@ def _columns(grid: Rows, top: int, end: int) -> dict[str, list[str]]:
         raise failure("reading.days.too_wide", count=count, most_columns=MOST_COLUMNS)
     if any(_WEEK.fullmatch(row[0]) for row in body.values()):
         raise failure("wearables.weeks")
-    if _named(head, ["(start|end)_time", *DATE_NAMES]):
+    if head[0] or _named(head, _HEADINGS):
         for n, row in body.items():
             # R and pandas number the rows in a first column that has no name.
             for at, cell in enumerate(row):
@@ -84,5 +89,14 @@ def _columns(grid: Rows, top: int, end: int) -> dict[str, list[str]]:
         # Oura has two columns called Sleep Timing.
         own = name if seen[name.lower()] == 1 else f"{name} ({seen[name.lower()]})"
         if name:
-            columns[own] = ["".join(row[at : at + 1]) for row in body.values()]
+            cells = ["".join(row[at : at + 1]) for row in body.values()]
+            columns[own] = list(map(_spelt_out, cells)) if _named([name], (START, END)) else cells
     return columns
+
+
+def _spelt_out(moment: str) -> str:
+    """A spreadsheet's number of days, as a date with a time. Anything else stays as it is."""
+    if not _SERIAL.fullmatch(moment):
+        return moment
+    seconds = round(float(moment.replace(",", ".")) * 86_400)
+    return str(datetime(1899, 12, 30) + timedelta(seconds=seconds))
