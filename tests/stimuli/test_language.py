@@ -8,6 +8,7 @@ from strooplab.experiments.design.instructions import instruction_pages
 from strooplab.experiments.design.plan import Plan
 from strooplab.experiments.design.study import load_study
 from strooplab.stimuli.language import Language, languages, load_language, reworded
+from support.command import ROOT
 
 
 @pytest.mark.parametrize(
@@ -54,3 +55,9 @@ def test_titles_and_decimals_are_in_the_language():
         "0,00",
         "41,13",
     ]
+
+
+@pytest.mark.parametrize("code", languages())
+def test_a_protocol_may_reword_every_text_that_was_released(code):
+    study = load_study(str(ROOT / "tests" / "frozen" / "texts-1.toml"), {"language": code})
+    assert base_context(study.protocol).say("session.thanks") == "x"

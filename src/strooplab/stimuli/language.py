@@ -16,6 +16,11 @@ from strooplab.text.messages import Quoted, listed
 from strooplab.text.numbers import ungrouped
 
 START_PAGE = "home.toml"  # no session shows these texts, so no session's font needs their letters
+# A protocol may still reword these texts of an earlier release, which no screen shows now.
+_RETIRED = re.compile(
+    r"phone_diary\.(tags_text|recent|recent_text|day|task)|classroom\.(next_question|others)"
+    r"|difference\.(in_ms|in_proportion|in_log|larger|slower|unclear|untested|disagree)"
+)
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,7 @@ def texts_in(paths: Iterable[Path]) -> dict[str, str]:
 
 def reworded(language: Language, words: Mapping[str, str], texts: Mapping[str, str]) -> Language:
     """The language with a protocol's own colour words and sentences."""
+    texts = {name: text for name, text in texts.items() if not _RETIRED.fullmatch(name)}
     for name, text in texts.items():
         if name not in language.texts:
             raise failure("stimuli.no_text", nearest(name, language.texts), name=name)
