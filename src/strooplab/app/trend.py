@@ -10,8 +10,8 @@ from strooplab.analysis.trend.session_scores import COLUMNS
 from strooplab.app.options.callbacks import ShowProgress, no_progress
 from strooplab.app.options.limits import bad_value, check_choice
 from strooplab.app.options.reading_choice import ReadingChoice
-from strooplab.data.readers.dates import DATE_ORDERS
 from strooplab.data.wearables import read_days
+from strooplab.data.wearables.dates import DATE_ORDERS
 from strooplab.errors import failure
 from strooplab.stimuli.language import languages
 from strooplab.store.diary.attached import AttachedTable, attached_table

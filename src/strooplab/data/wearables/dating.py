@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from strooplab.data.readers.dates import read_dates
+from strooplab.data.wearables.dates import read_dates
 from strooplab.data.wearables.tables import DATE_NAMES, END, START, ExportTable
 from strooplab.data.wearables.values import clock_in
 
