@@ -35,14 +35,14 @@ export class Course {
       let own, trials;
       do {
         const stop = timed ? this.tries[tried++] : null;
-        trials = this.trialsOf({ ...block, displays: block.displays.slice(0, stop?.trials) }, start);
+        trials = this.verdicts(block.displays.slice(0, stop?.trials), start);
         const over = timed ? Boolean(stop) : trials.length === block.displays.length;
         own = { ...block, place, start, done: trials.length, timed, over, again: Boolean(own), cut: timed && !stop?.whole };
         reached.push(own);
         if (!over) return reached;
         start += trials.length;
       } while (own.cut);
-      const right = trials.filter((trial) => trial.correct).length;
+      const right = trials.filter(Boolean).length;
       if (timed ? right >= block.criterion * trials.length : right >= block.enough) passed = block.task;
     }
     return reached;
@@ -61,11 +61,16 @@ export class Course {
     );
   }
 
+  /** Whether each of these that is answered was right. It is asked between trials, so it copies none. */
+  verdicts(displays, start) {
+    const isRight = ({ answer, call_ms }, i) => this.study.displays[displays[i]].right[answer]?.[Number(call_ms !== null)] === true;
+    return this.records.slice(start, start + displays.length).map(isRight);
+  }
+
   trialsOf({ displays, task, phase }, start) {
-    return this.records.slice(start, start + displays.length).map((record, i) => {
-      const { stimulus, condition, right } = this.study.displays[displays[i]];
-      const correct = right[record.answer]?.[Number(record.call_ms !== null)] === true;
-      return { ...record, variant: this.study.parts[task], phase, stimulus, condition, correct };
+    return this.verdicts(displays, start).map((correct, i) => {
+      const { stimulus, condition } = this.study.displays[displays[i]];
+      return { ...this.records[start + i], variant: this.study.parts[task], phase, stimulus, condition, correct };
     });
   }
 
