@@ -1,7 +1,7 @@
 // A simulated person on the daily test's page, whose clock jumps from one timer to the next. So a test of three
 // minutes takes a second or two, and its times do not depend on how busy the machine is.
 // `robot.set({ ... })` changes the person and their `clock`. Both outlast a reload.
-/* global window, document, addEventListener, MutationObserver, PointerEvent, innerWidth, innerHeight */
+/* global window, document, addEventListener, MutationObserver, PointerEvent */
 (() => {
   const [RealDate, FRAME_MS] = [Date, 1000 / 60];
   const person = { clock: RealDate.now(), seed: 1, ms: 650, simpleMs: 300, errors: 0.04, tapsEarly: 0, trialsLeft: null, ...JSON.parse(localStorage.robot ?? "{}") };
@@ -73,11 +73,13 @@
   }
 
   function tap(scene, target, ms) {
-    const scale = Math.min(innerWidth / scene.width, innerHeight / scene.height);
-    const place = { clientX: innerWidth / 2 + (target.x - scene.width / 2) * scale, clientY: innerHeight / 2 + (target.y - scene.height / 2) * scale };
     schedule(() => {
+      const stage = document.getElementById("stage");
+      const { clientWidth: width, clientHeight: height } = stage;
+      const scale = Math.min(width / scene.width, height / scene.height);
+      const place = { clientX: width / 2 + (target.x - scene.width / 2) * scale, clientY: height / 2 + (target.y - scene.height / 2) * scale };
       const event = new PointerEvent("pointerdown", { pointerType: "touch", ...place });
-      document.getElementById("stage").dispatchEvent(Object.defineProperty(event, "timeStamp", { value: now }));
+      stage.dispatchEvent(Object.defineProperty(event, "timeStamp", { value: now }));
     }, ms);
   }
 
