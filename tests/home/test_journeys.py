@@ -383,8 +383,9 @@ def test_a_class_with_two_groups_on_one_task_loses_a_pupil_who_withdraws(devices
         results = page.get_by_role("button", name="Results")
         expect(results.first).to_be_disabled()
         opened = home.job("class")
-        pupil = Caller(Served(opened["join"], opened["projector"], path.parents[2]))
-        with pupil.class_.http:
+        running = Served(opened["join"], opened["projector"], path.parents[2])
+        with running.http:
+            pupil = Caller(running)
             pupil.send(timed(pupil.leg(), 0, "")).raise_for_status()
         expect(results.first).to_be_enabled(timeout=60_000)
         home.ask("general/cancel", lane="class")
