@@ -1,4 +1,4 @@
-"""`trend --json`. docs/tracking.md describes each key. What is not known is null."""
+"""`trend --json`. docs/outputs.md describes each key. What is not known is null."""
 
 import math
 from dataclasses import asdict
