@@ -93,7 +93,9 @@ def _implied(summary: Summary) -> Iterator[Factorial]:
 def _design_of(summary: Summary, variants: list[str]) -> AnalysisDesign | None:
     own_factors = factors.own_factors(summary.scored)
     conditions = {each for name in variants for each in summary.condition_names[name]}
-    if not own_factors and conditions <= set(CONDITIONS):
+    # A game's own conditions are not the protocol's question, and the game has its headline.
+    of_games = {each for name in variants for each in summary.descriptions[name].conditions}
+    if not own_factors and conditions <= {*CONDITIONS, *of_games}:
         return None
     trials = summary.scored[columns.equals(summary.scored, "variant", *variants)]
     between = (GROUP,) if GROUP in own_factors and factors.levels_of(trials[GROUP]).count() else ()
