@@ -7,6 +7,7 @@ import pandas as pd
 
 from strooplab.analysis.trend.diary import Session, session_rows
 from strooplab.analysis.trend.everyone import Trend
+from strooplab.analysis.trend.links.finding import own_values
 from strooplab.analysis.trend.measure import RT, SCORE, SPEED
 from strooplab.store.row import SIMULATED
 
@@ -39,8 +40,9 @@ def day_table(trend: Trend) -> pd.DataFrame:
             {k: x for each in sessions[::-1] for k, x in (each["tags"] | each["joined"]).items()}
         )
     table = pd.DataFrame(days)
-    plain = {name for own in trend.sessions["tags"] for name, x in own.items() if x is True}
-    noted = pd.DataFrame(tags, index=table.index).astype(float).fillna(dict.fromkeys(plain, 0))
+    noted = pd.DataFrame(tags, index=table.index).astype(float)
+    for tag in {name for own in trend.sessions["tags"] for name in own}:
+        noted[tag] = own_values(tags, tag)
     noted = noted.rename(columns=lambda name: f"{name} (tag)" if name in table else name)
     return table.drop(columns="simulated").join(noted).join(table["simulated"]).convert_dtypes()
 

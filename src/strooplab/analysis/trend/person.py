@@ -75,11 +75,14 @@ class PersonHistory:
     def tag_values(self) -> TagValues:
         return tag_values(self.counted)
 
+    @property
+    def hidden_tags(self) -> list[str]:
+        """The tag of a running experiment, whose difference must not be seen yet."""
+        return [state.experiment.tag for state in self.experiments if state.more_days]
+
     @cached_property
     def links(self) -> list[Link]:
-        """Without the tag of a running experiment, whose difference must not be seen yet."""
-        running = {state.experiment.tag for state in self.experiments if state.more_days}
-        return links_in(self.counted, self.tag_values, running)
+        return links_in(self.counted, self.tag_values, self.hidden_tags)
 
     @property
     def tags(self) -> list[Link]:

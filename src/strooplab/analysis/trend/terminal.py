@@ -74,6 +74,8 @@ def _print_person(console: Console, person: PersonHistory) -> None:
     print_view(console, link_table("tag", tags[:_MOST_TAGS], person.measure))
     if tags[_MOST_TAGS:]:
         say(message("common.more", count=len(tags) - _MOST_TAGS), "dim")
+    for name in person.hidden_tags:
+        say(message("links.hidden", name=name), "dim")
     if any(link.estimate for link in person.times_of_day):
         print_view(console, link_table("time_of_day", person.times_of_day, person.measure))
     if any(link.estimate for link in person.links):

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from strooplab.analysis.trend.day_table import day_table
 from strooplab.analysis.trend.links import sentences
 from strooplab.analysis.trend.links.units import unit_of
 from strooplab.analysis.trend.page import page_html
@@ -43,6 +44,17 @@ def test_a_finding_is_in_peoples_units(name, values, said):
     (person,) = with_tags(700 - 14 * HOURS, **{name: values}).people
     (finding,) = sentences.findings(person.links, person.measure)
     assert re.match(rf"{said} \(95% interval \d+ to \d+\)", str(finding))
+
+
+def test_a_forgotten_number_is_unknown_and_a_plain_coffee_is_one():
+    days = [{"sleep": 7.0, "coffee": 2.0}, {"sleep": True, "coffee": True}, {}]
+    found = trend_of(trials_of(np.full(3, 700)), lambda i: {"tags": days[i]})
+    (person,), table = found.people, day_table(found)
+    for name, due in (("sleep", [7, np.nan, np.nan]), ("coffee", [2, 1, 0])):
+        np.testing.assert_equal(person.tag_values[name][0].tolist(), due)
+        np.testing.assert_equal(table[name].astype(float).tolist(), due)
+    html = page_html(found)
+    assert "Nothing can be compared yet" in html and "Nothing stands out" not in html
 
 
 @pytest.mark.parametrize("name", ["sleep", "sleep score", "duration", "sleep efficiency"])

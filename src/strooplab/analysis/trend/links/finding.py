@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from strooplab.analysis.trend.links.units import TagUnit, unit_of
 MAX_TAGS = 100  # only this many of the commonest tags get an estimate
 TIMES_OF_DAY = {"morning": (5, 12), "afternoon": (12, 17), "evening": (17, 22), "night": (22, 5)}
 _STILL_CLEAR = 0.01
+_MOST_HELPINGS = 4  # a tag whose numbers are mostly above this counts no cups, but measures
 TagValues = dict[str, tuple[pd.Series, bool]]  # each with whether it is a number
 
 
@@ -42,18 +43,31 @@ class Link:
         return self.estimate.p if self.estimate else math.nan
 
 
+def own_values(noted: Sequence[Mapping[str, float | bool]], name: str) -> list[float]:
+    """The values of a tag that the person gave, in the days or sessions that have these tags.
+
+    A day without `coffee` had none, also beside `coffee=2`. A day without `sleep=` says nothing
+    about sleep, and nor does one on which its number was forgotten.
+    """
+    given = [tags[name] for tags in noted if name in tags]
+    numbers = [x for x in given if not isinstance(x, bool)]
+    if len(numbers) < len(given) and np.median(numbers or [1]) <= _MOST_HELPINGS:
+        return [float(tags.get(name, 0)) for tags in noted]
+    return [np.nan if isinstance(x := tags.get(name, np.nan), bool) else x for tags in noted]
+
+
 def tag_values(counted: pd.DataFrame) -> TagValues:
-    """Those of the commonest tags."""
+    """Those of the commonest tags. What a joined table lacks is unknown."""
     found = {}
     for column in ("tags", "joined"):
         noted = counted[column].tolist()
         for name, _ in Counter(name for tags in noted for name in tags).most_common(MAX_TAGS):
-            plain = [isinstance(tags[name], bool) for tags in noted if name in tags]
-            # A day without `coffee` had none. A day without `sleep=` says nothing about sleep,
-            # and nor does one that a joined table lacks.
-            absent = 0.0 if any(plain) and column == "tags" else np.nan
-            values = [float(tags.get(name, absent)) for tags in noted]
-            found[name] = pd.Series(values, counted.index), not all(plain)
+            is_plain = all(isinstance(tags[name], bool) for tags in noted if name in tags)
+            if column == "tags":
+                values = own_values(noted, name)
+            else:
+                values = [tags.get(name, np.nan) for tags in noted]
+            found[name] = pd.Series(values, counted.index, dtype=float), not is_plain
     return found
 
 
