@@ -5,12 +5,12 @@ import test from "node:test";
 
 register("../../support/page_imports.js", import.meta.url);
 const page = (name) => import(`../../../src/strooplab/web/published/page/daily/${name}.js`);
-const { Diary, merged, thinned } = await page("diary");
+const { Diary, merged, tagsOfSitting, thinned } = await page("diary");
 const { dayAt, newExperiment, stateOf } = await page("experiment");
 const { reminderOf, tableOf } = await page("exports");
 const { bestOf, reviewed, streakOf } = await page("history");
 const { scoresOf } = await page("scores");
-const { tagOf } = await page("tags");
+const { tagOf, typedTag } = await page("tags");
 
 const read = (name) => JSON.parse(readFileSync(new URL(name, import.meta.url)));
 const [cases, { rules }] = [read("day_cases.json"), read("headline_cases.json")];
@@ -80,6 +80,24 @@ test("a long history gives up only results that are old and have been saved", ()
 test("a tag is a name with or without a number", () => {
   const tags = [[" Coffee ", ""], ["5k run", ""], ["sleep", "6,5"], ["sleep=7", ""], ["steps", "8,000"], ["a;b", ""], ["", "3"]];
   assert.deepEqual(tags.map((pair) => tagOf(...pair)), ["coffee", "5k run", "sleep=6,5", "sleep=7", null, null, null]);
+});
+
+test("a number is found where people type it", () => {
+  const typed = [["Sleep 7", ""], ["sleep", "7:30"], ["sleep 7:20", ""], ["run 5,5", ""], ["omega 3", ""], ["sleep 7", "8"], ["sleep", "7:70"]];
+  const due = ["sleep=7", "sleep=7.5", "sleep=7.33", "run=5,5", "omega 3", "sleep 7=8", null];
+  assert.deepEqual(typed.map((pair) => typedTag(...pair, (name) => name === "sleep")), due);
+});
+
+test("a test begins with the tags of the one just before it, on the same date", () => {
+  const days = [day(10, { tags: ["coffee"] }), day(10, { session: at(10, "23:50"), tags: ["tired"] })];
+  const times = [at(10, "07:50"), at(10, "08:05"), at(10, "09:30"), at(11, "00:05")];
+  assert.deepEqual(times.map((time) => tagsOfSitting(days, time)), [[], ["coffee"], [], []]);
+});
+
+test("in the table, a forgotten number is unknown, and a plain coffee is one", () => {
+  const days = reviewed([["sleep=7", "coffee=2"], ["sleep", "coffee"], []].map((tags, i) => day(10 + i, { tags })));
+  const ends = tableOf(days, "en").trim().split("\r\n").map((row) => row.split(",").slice(-2).join());
+  assert.deepEqual(ends, ["sleep,coffee", "7,2", ",1", ",0"]);
 });
 
 test("the table has the device's own separators, a column for each tag, and no formula", () => {

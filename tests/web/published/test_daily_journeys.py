@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from strooplab.analysis.trend import wording
 from strooplab.analysis.trend.diary import session_rows
+from strooplab.analysis.trend.page import page_html
 from strooplab.app.trend import TrendRequest, trend
 from support.classroom import until
 from support.daily_phone import FROZEN, Phone
@@ -67,6 +68,8 @@ def test_thirty_days_an_experiment_a_backup_and_a_restore(devices, url, tmp_path
         phone.done()
         if day == 15:  # the browser has cleared its storage, in the middle of the experiment
             early = phone.save("backup", tmp_path)
+            halfway = page_html(trend_of_backups(tmp_path, early))
+            assert "“coffee” is not compared here until" in halfway
             phone = Phone(devices, url, day)
             page = phone.page
             assert phone.restore(early, "same-phone").endswith("“Zoë”: 14. New here: 14.")
@@ -189,6 +192,24 @@ def test_early_taps_a_night_of_pause_a_reload_and_a_wrong_clock(devices, url, tm
     assert re.search(r"Days in a row\s+1\s", page.inner_text(".tiles"))
     found = trend_of_backups(tmp_path, phone.save("backup", tmp_path))
     assert found.sessions["left_out"].tolist() == ["", "stopped", "resumed", "", ""]
+
+
+def test_sleep_asks_for_its_hours_and_holds_for_the_whole_sitting(devices, url, tmp_path):
+    phone = Phone(devices, f"{url}?code=Ann", 20)
+    page = phone.page
+    phone.take_test()
+    page.get_by_role("button", name="sleep").tap()
+    page.tap("#done")
+    expect(page.locator("#bad-tag")).to_contain_text("Type the number for “sleep”")
+    page.fill("#tag-number", "7:30")
+    phone.done()
+    page.tap("#test-speed")
+    phone.take_test()
+    phone.done()
+    found = trend_of_backups(tmp_path, phone.save("backup", tmp_path))
+    assert found.sessions["tags"].tolist() == [{"sleep": 7.5}] * 2
+    phone.offer(FROZEN / "backup.txt")
+    expect(page.locator("#anothers")).to_contain_text("This diary is that of “Ann”")
 
 
 def test_the_installed_page_knows_whose_it_is_on_an_iphone_too(devices, url):

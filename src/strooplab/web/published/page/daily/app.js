@@ -173,7 +173,7 @@ class App {
   /** Enters the session in the diary as far as it got, and gives its day. One with no trial has none. */
   async putAway() {
     const { session, testUnderWay: test } = this;
-    const day = test && session.records.length > 0 && (await this.diary.add((await outcomeOf(test.study, session, this.runner(test).course)).code));
+    const day = test && session.records.length > 0 && (await this.diary.add((await outcomeOf(test.study, session, this.runner(test).course)).code, this.study.diary.most_tags));
     this.session = null;
     return day;
   }

@@ -62,7 +62,9 @@ function restoring(app) {
     const answer = (id, same) => button(id, words.say(id.replace("-", "_")), () => app.restore(found, same));
     const isOwn = found.device === diary.kept.device;
     const choices = isOwn ? [answer("restore-now", true)] : [note(words.say("which_phone")), answer("same-phone", true), answer("other-phone", false)];
-    asking.replaceChildren(el("p", { id: "found" }, words.say("found", tally)), ...choices);
+    const isAnothers = diary.days.length > 0 && tally.fresh > 0 && found.participant !== app.participant;
+    const warning = isAnothers ? [el("p", { id: "anothers", class: "fault" }, words.say("anothers", { name: app.participant }))] : [];
+    asking.replaceChildren(el("p", { id: "found" }, words.say("found", tally)), ...warning, ...choices);
   }
   return card(words.say("restore"), note(words.say("restore_text")), input, el("div", { class: "row" }, button("restore", words.say("choose_file"), () => input.click())), asking, told);
 }

@@ -77,6 +77,7 @@ export function historyScreen(app) {
   const body = [
     testChooser(app),
     latest && card("", chart(alike.slice(-CHARTED_IN_HISTORY), words), size && note(words.say(latest.measure === "score" ? "smallest_points" : "smallest_ms", { size }))),
+    latest?.verdict !== "too-early" && own.some((day) => day.tags.length) && note(words.say("links")),
     own.length ? [list, more] : note(words.say("no_days")),
   ];
   return { title: words.say("history"), body };

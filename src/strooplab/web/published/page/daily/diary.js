@@ -7,6 +7,8 @@ import { resultIn } from "../packing.js";
 import { localTime } from "../session_runner.js";
 import { dayAt, daysIn, isWith, newExperiment, stateOf } from "./experiment.js";
 import { reviewed } from "./history.js";
+import { LONGEST_BREAK_MS } from "./scores.js";
+import { nameOf } from "./tags.js";
 
 // The smallest storage that browsers give a host holds a little more. It is about 400 results.
 const MOST_CHARACTERS = 2_200_000;
@@ -30,6 +32,13 @@ export function merged(own, others) {
     days.set(day.session, { ...(editedAt(day) > editedAt(known) ? day : known), code: known.code || day.code });
   }
   return [...days.values()].sort((a, b) => Date.parse(a.session) - Date.parse(b.session));
+}
+
+/** The tags of the test just before this time. Coffee and sleep hold for every test of one sitting. */
+export function tagsOfSitting(days, session) {
+  const since = (day) => Date.parse(session) - Date.parse(day.session);
+  const isJustBefore = (day) => since(day) > 0 && since(day) < LONGEST_BREAK_MS && day.session.slice(0, 10) === session.slice(0, 10);
+  return days.filter(isJustBefore).pop()?.tags ?? [];
 }
 
 export async function dayIn(code, scorer) {
@@ -81,12 +90,15 @@ export class Diary {
   }
 
   /** Enters a test, and gives its day. */
-  async add(code) {
+  async add(code, mostTags) {
     const [{ kept }, day] = [this, await dayIn(code, this.scorer)];
     const { experiment } = kept;
+    day.tags = tagsOfSitting(kept.days, day.session);
+    if (day.tags.length) day.edited = localTime();
     if (experiment) {
       day.experiment = { ...experiment, day: day.variant === experiment.variant ? dayAt(experiment, kept.days, day.session) : 0 };
-      if (isWith(experiment, day.experiment.day)) day.tags = [experiment.tag];
+      const isDue = isWith(experiment, day.experiment.day) && !day.tags.map(nameOf).includes(experiment.tag);
+      if (isDue) day.tags = [experiment.tag, ...day.tags].slice(0, mostTags);
       if (experiment.over) kept.experiment = null;
     }
     this.change(merged(kept.days, [day]));

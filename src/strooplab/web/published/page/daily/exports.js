@@ -1,7 +1,10 @@
 // Files for other programs: the days as a table, and the reminder for a calendar.
 
+import { median } from "./scores.js";
 import { nameOf } from "./tags.js";
 import { shown } from "./words.js";
+
+const MOST_HELPINGS = 4;
 
 const bound = (day, pick) => pick(shown(day.measure, day.low), shown(day.measure, day.high));
 const COLUMNS = {
@@ -22,23 +25,26 @@ const COLUMNS = {
   experiment_day: (day) => day.experiment?.day || NaN,
 };
 
+/** A tag's value on each day. This is the twin of `own_values` in analysis/trend/links/finding.py. */
+function valuesOf(days, name) {
+  const given = days.map((day) => day.tags.find((each) => nameOf(each) === name));
+  const numbers = given.map((tag) => Number(tag?.split("=")[1]?.replace(",", ".")));
+  const isCounted = given.includes(name) && !(median(numbers.filter(isFinite)) > MOST_HELPINGS);
+  return numbers.map((number, i) => (isCounted && isNaN(number) ? Number(given[i] === name) : number));
+}
+
 /** A row for each of the reviewed days, and a column for each tag, as spreadsheets of that `locale` read them. */
 export function tableOf(days, locale) {
   const hasComma = (0.5).toLocaleString(locale).includes(",");
-  const tags = days.flatMap((day) => day.tags);
-  const names = [...new Set(tags.map(nameOf))];
-  const absent = new Map(names.map((name) => [name, tags.includes(name) ? 0 : NaN]));
-  const valueOf = (day, name) => {
-    const tag = day.tags.find((each) => nameOf(each) === name);
-    return tag ? Number((tag.split("=")[1] ?? "1").replace(",", ".")) : absent.get(name);
-  };
+  const names = [...new Set(days.flatMap((day) => day.tags).map(nameOf))];
+  const values = names.map((name) => valuesOf(days, name));
   const cell = (value) => {
     if (typeof value === "number") return isFinite(value) ? String(Number(value.toFixed(3))).replace(".", hasComma ? "," : ".") : "";
     // No text may pass for a formula, or part its row.
     return (value ?? "").replace(/^[=+@\s-]/, "'$&").replace(/^.*[",;\r\n].*$/s, (text) => `"${text.replaceAll('"', '""')}"`);
   };
   const head = [...Object.keys(COLUMNS), ...names.map((name) => (Object.keys(COLUMNS).includes(name) ? `${name} (tag)` : name))];
-  const rows = days.map((day) => [...Object.values(COLUMNS).map((read) => read(day)), ...names.map((name) => valueOf(day, name))]);
+  const rows = days.map((day, i) => [...Object.values(COLUMNS).map((read) => read(day)), ...values.map((own) => own[i])]);
   // Excel takes a file for UTF-8 only if it begins with this mark.
   return `\ufeff${[head, ...rows].map((row) => `${row.map(cell).join(hasComma ? ";" : ",")}\r\n`).join("")}`;
 }
