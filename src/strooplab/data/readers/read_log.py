@@ -53,7 +53,7 @@ def folded(remarks: Iterable[tuple[Sequence[str], Text]]) -> list[Message]:
     lines = []
     for texts in kinds.values():
         (text, files), *rest = texts.items()
-        others = dict.fromkeys(file for _, more in rest for file in more)
+        others = dict.fromkeys(file for _, more in rest for file in more if file not in files)
         likewise = message("reading.file.likewise", files=first_few(others, 3)) if others else ""
         lines.append(about(first_few(dict.fromkeys(files), 3), joined([text, likewise])))
     return lines

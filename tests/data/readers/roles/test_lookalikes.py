@@ -147,3 +147,57 @@ def test_a_flag_for_the_main_part_is_reported(tmp_path, no, yes):
     rows = [f"a,{c},1,500,{flag}" for flag in (no, yes) for c in ("congruent", "incongruent")]
     path.write_text("\n".join(["subject,condition,correct,rt,is_test", *rows]))
     assert any("--keep is_test=VALUE" in warning for warning in read([path]).warnings)
+
+
+def spoken(count, **more):
+    """Every fifth answer is wrong, in both conditions by turns."""
+    return [
+        {"subject": 1, "condition": ("congruent", "incongruent")[n % 2], "rt": 500 + n * 37 % 211}
+        | {"accuracy": int(n % 5 > 0)}
+        | {name: value(n) for name, value in more.items()}
+        for n in range(count)
+    ]
+
+
+def test_a_rare_kind_of_error_is_no_screen(read_file):
+    rows = spoken(40, error_type=lambda n: "late" if n == 1 else "" if n % 5 else "wrong word")
+    trials = read_file(rows).trials
+    assert (len(trials), trials["correct"].mean()) == (40, 0.8)
+
+
+def test_a_second_coding_of_the_score_is_no_task(read_file):
+    reading = read_file(spoken(120, mark=lambda n: "b" if n % 5 else "a"))
+    assert not any("mark" in each for each in reading.warnings)
+
+
+def test_accurate_and_inaccurate_are_scores(read_file):
+    rows = spoken(40, accuracy=lambda n: "accurate" if n % 5 else "inaccurate")
+    assert read_file(rows).trials["correct"].mean() == 0.8
+
+
+def test_pooling_on_purpose_gets_no_warning(read_file):
+    assert read_file(spoken(40, task=lambda n: n // 20), keep={"task": "*"}).warnings == ()
+
+
+def test_a_person_who_is_a_copy_of_another_is_named(read_file):
+    (warning,) = read_file(spoken(40) + spoken(40, subject=lambda n: 2)).warnings
+    assert "participant '2' repeats 40 trials of '1'" in warning
+
+
+def test_what_describes_a_person_is_not_offered_for_a_trial(read_file):
+    rows = [
+        {"subject": n, "sex": n % 2, "condition": kind, "mean_rt": 600 + n, "iq": 100 + n * 7 % 31}
+        for n in range(30)
+        for kind in ("congruent", "incongruent")
+    ]
+    with pytest.raises(StrooplabError, match="its times are means") as refused:
+        read_file(rows)
+    assert "--column" not in str(refused.value)
+    with pytest.raises(StrooplabError, match=r"The columns are 'subject', 'sex'\.$"):
+        read_file([{"subject": n, "sex": n % 2} for n in range(30)])
+
+
+def test_json_cells_that_a_spreadsheet_cut_are_named(read_file):
+    cell = json.dumps(spoken(40), separators=(",", ":"))[:500].replace('"', '""')
+    with pytest.raises(StrooplabError, match="the JSON in 'trials' is cut short"):
+        read_file(f'id,trials\na,"{cell}"\nb,"{cell}"\n')

@@ -21,7 +21,7 @@ from strooplab.data.readers.across.trial_groups import Rows, TrialGroup, relabel
 from strooplab.data.readers.core.cells import Mask
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.file_trials import FileTrials
-from strooplab.text.messages import Text, message
+from strooplab.text.messages import Quoted, Text, message
 
 Hashes = NDArray[np.uint64]
 _MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -151,7 +151,12 @@ def _between(
                 )
                 break
             repeats.keep[group.rows[again]] = False
-            counts[group.file, whole.file] += int(again.sum())
+            if group.file == whole.file and group.participant != whole.participant:
+                codes = {"who": Quoted(group.participant), "twin": Quoted(whole.participant)}
+                said = message("reading.across.repeats_person", count=int(again.sum()), **codes)
+                repeats.warnings.append((group.file, said))
+            else:
+                counts[group.file, whole.file] += int(again.sum())
             leftovers += [] if again.all() else [(group.rows[~again], whole)]
             break
         else:

@@ -141,6 +141,9 @@ def _unequal_parts(pool: _Pool, name: str, column: Column) -> Caution | None:
     right = np.bincount(column.codes, pool.trials["correct"].to_numpy() == 1) / np.maximum(1, sizes)
     accuracy = {column.values[code]: right[code] for code in np.flatnonzero(sizes >= 20).tolist()}
     accuracy.pop("", None)
+    # A second coding of the score foretells every answer, and changes all through the session.
+    if np.isin(right, (0, 1)).all() and (_changes(column) & ~pool.starts).sum() > pool.starts.sum():
+        return None
     if accuracy and min(accuracy.values()) < 0.25 < 0.75 < max(accuracy.values()):
         worst = min(accuracy, key=accuracy.__getitem__)
         text = message(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from strooplab.data.readers.core.cells import CellTable, Column, Mask
+from strooplab.data.readers.core.cells import CellTable, Column, Mask, combined
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.options import ReadOptions, matcher
 from strooplab.data.readers.core.problems import Remedy
@@ -70,6 +70,15 @@ class FileState:
         named = (*self.options.keep, *self.options.drop, *self.options.factors)
         return set(filter(None, map(self.table.find, named)))
 
+    def varying(self, names: Iterable[str]) -> list[str]:
+        """The columns that differ between one person's rows, as a trial's time or kind must."""
+        people = [self.table[name] for name, role in self.roles.items() if role == "participant"]
+
+        def kinds(*more: Column) -> int:
+            return len(np.unique(combined([self.labels, *people, *more])[self.rows]))
+
+        return [name for name in names if kinds(self.table[name]) > kinds()]
+
     def warn(self, text: Text, *remedies: Remedy) -> None:
         self.table.warnings.append(text)
         self.remedies[text] = remedies
@@ -110,7 +119,8 @@ class FileState:
                 self.filtered += counted(known, goes, are_trials=are_trials, **rule)
                 option = Option(keyword, {name: list(values)})
                 why = message("reading.rows.filtered", option=option, name=name)
-                self.left_out[why] += 0  # a count of 0 later warns that the filter did nothing
+                if keyword == "drop" or "*" not in values:  # keeping * pools on purpose
+                    self.left_out[why] += 0  # a count of 0 later warns that the filter did nothing
                 self.leave_out(goes, why)
 
     def skip_filler(self, name: str) -> None:

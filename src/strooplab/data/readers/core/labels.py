@@ -41,11 +41,13 @@ _BOOLEANS = {
     **dict.fromkeys(words("wahr vrai verdadero waar"), "true"),
     **dict.fromkeys(words("falsch faux falso onwaar"), "false"),
 }
-_RIGHT = frozenset(words("correct corr right hit ok success richtig korrekt correcto goed juist"))
+_RIGHT = frozenset(
+    words("correct corr accurate right hit ok success richtig korrekt correcto goed juist")
+)
 _WRONG = frozenset(
     words("""
     incorrect incorr wrong error err miss missed fail failure timeout timedout tooslow toolate slow
-    noresponse noresp omission fehler inkorrekt incorrecto fout
+    inaccurate noresponse noresp omission fehler inkorrekt incorrecto fout
     """)
 )
 _NO_ANSWER = frozenset(words("timeout timedout tooslow toolate miss missed noresponse noresp"))

@@ -159,6 +159,11 @@ def is_derived(name: str) -> bool:
     return not _DERIVED.isdisjoint(tokens(name))
 
 
+def is_mean_time(name: str) -> bool:
+    averaged = not {"avg", "average", "mean", "median"}.isdisjoint(tokens(name))
+    return averaged and bool(_RT.search(" ".join(tokens(name))))
+
+
 def is_of_the_task(name: str) -> bool:
     return bool(_OF_THE_TASK.search(key(name)))
 

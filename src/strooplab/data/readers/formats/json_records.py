@@ -47,8 +47,10 @@ def unfolded(table: CellTable) -> CellTable:
             task = {"task": name} if packed[1:] else {}
             records += [shared | task | trial for trial in trials]
             lines += [line] * len(trials)
-    if not records:
+    if not packed:
         return table
+    if not records:
+        raise failure("reading.json.cut_cells", names=quoted(packed))
     layout = message("reading.layout.json_in", names=quoted(packed))
     result = CellTable.of_records(records, lines, layout, table.place)
     result.warnings = table.warnings

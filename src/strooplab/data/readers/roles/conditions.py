@@ -157,7 +157,7 @@ def _another_column(state: FileState, besides: str, advice: str) -> Remedy:
         if 1 < len(values := table[name].counts(state.rows)) <= max(3, state.rows.sum() / 2)
         if not all(map(colour_in, values))
     ]
-    return column_remedy("condition", found, advice)
+    return column_remedy("condition", state.varying(found), advice)
 
 
 def _may_be_condition(name: str) -> bool:

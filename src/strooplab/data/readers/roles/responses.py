@@ -78,12 +78,14 @@ def _times(state: FileState, trials: Mask) -> list[Measure]:
     plausible = _like_times(state, trials)
     if bare := [time for time in map(names.bare_time_in, plausible) if time and not named]:
         return bare
-    elsewhere = column_remedy("rt", plausible, "reading.advice.time_column")
+    elsewhere = column_remedy("rt", state.varying(plausible), "reading.advice.time_column")
     if named:
         raise Refusal(
             message("reading.roles.practice_times", names=quoted(time.name for time in named)),
             elsewhere,
         )
+    if means := [name for name in table.own_names if names.is_mean_time(name)]:
+        raise Refusal(message("reading.roles.means", names=quoted(means)), elsewhere)
     scored = any(column_score(state, each, trials) for each in score_columns(state))
     key = "reading.roles.no_times" if scored else "reading.roles.no_times_or_scores"
     raise Refusal(message(key, names=quoted(table.own_names, 12)), elsewhere)

@@ -111,7 +111,7 @@ def _between_trials(kinds: Column, rows: Mask, condition: Column, right: Mask) -
     """Rows of a kind that comes with every trial and is never answered correctly: a screen."""
     screens, answers = np.zeros(len(rows), bool), kinds.counts(rows & right)
     for kind, count in kinds.counts(rows).items():
-        if answers and kind not in answers and count >= max(4, sum(answers.values())):
+        if answers and kind not in answers and count >= max(_FEWEST, (rows & right).sum()):
             own = rows & kinds.where(kind.__eq__)
             # Real trials can be all wrong too, but then they are adjacent (a block on the wrong
             # keys) or all of one condition.
