@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 import zipfile
 from random import Random
 
@@ -179,3 +180,18 @@ def test_the_report_counts_all_who_began_and_compares_the_groups(tmp_path):
     assert any("Drop-out differed" in each for each in found["warnings"])
     reading = analyze(AnalyzeRequest(paths=[tmp_path])).summary.reading
     assert list(finishers(reading)["participant"]) == [f"A{i}" for i in range(6)]
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_stopping_before_the_first_trial_is_counted_and_no_fault(tmp_path, zipped):
+    data = tmp_path / "data"
+    collected(data, *map(as_other, "ABC"), as_other("D", 1), as_other("E", 1))
+    withdraw(belongings(data, "E"))
+    if zipped:
+        data = shutil.make_archive(str(data), "zip", data)
+    found = analysed(data, "--drop", "participant=C")
+    stages = {row["stage"]: row["participants"] for row in found["dropout"]}
+    assert stages == {"finished": 3, "start": 1}
+    people = {row["step"]: row["participants"] for row in found["flow"] if row["stage"] == "sample"}
+    assert [people[step] for step in ("start", "no-trial", "analysed")] == [5, 1, 2]
+    assert not any("no trials" in each for each in found["warnings"])

@@ -3,17 +3,14 @@
 Only a JATOS server hears of those who stop. They count here whether or not they are analysed.
 """
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from itertools import groupby
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from strooplab.data.readers import Reading
 from strooplab.store.record import STAGES, HandIn, SessionRecord
-from strooplab.store.sessions import stores_under
 
 FINISHED, BETWEEN = "finished", "between"  # the latter, in a study of several sessions
 COLUMNS = ["study", "group", "stage", "variant", "participants", "began", "p"]
@@ -22,24 +19,11 @@ RESAMPLES = 19_999
 _ORDER = [FINISHED, *STAGES, BETWEEN]
 
 
-def with_all_who_began(reading: Reading, paths: Iterable[Path]) -> Reading:
-    """The reading, with its studies' sessions that gave it no trial among those `left_out`."""
-    if not (known := {own.id: record.study for record, own in _online(reading) if own.server}):
-        return reading
-    studies = set(known.values())
-    others = [
-        each
-        for folder in filter(Path.is_dir, paths)
-        for store in stores_under(folder)
-        for each in store.one_by_one()
-        if (own := each.record.handed_in) and own.id not in known and each.record.study in studies
-    ]
-    return replace(reading, left_out=(*reading.left_out, *others))
-
-
 def _online(reading: Reading) -> list[tuple[SessionRecord, HandIn]]:
     """The sessions from JATOS or Prolific, each once, by study and person and then by time."""
-    records = (*reading.records.values(), *(each.record for each in reading.left_out))
+    records = [*reading.records.values(), *(each.record for each in reading.left_out)]
+    studies = {record.study for record in records}
+    records = [*(record for record in reading.without_trials if record.study in studies), *records]
     found = {own.id: (r, own) for r in records if (own := r.handed_in) and (own.server or own.link)}
     return sorted(found.values(), key=lambda p: (p[0].study, p[0].participant, p[0].began))
 
@@ -54,6 +38,11 @@ def _people(reading: Reading) -> Iterator[tuple[str, str, str, str]]:
             yield study, last.group, FINISHED, ""
         else:
             yield study, last.group, own.stage or BETWEEN, own.variant
+
+
+def before_any_trial(reading: Reading) -> set[str]:
+    """The people who stopped a session before its first trial."""
+    return {record.participant for record, own in _online(reading) if own.stage == STAGES[0]}
 
 
 def stages(reading: Reading) -> pd.DataFrame:

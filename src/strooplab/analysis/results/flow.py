@@ -16,6 +16,7 @@ from strooplab.analysis.core.columns import SESSION
 from strooplab.analysis.core.options import Options
 from strooplab.analysis.core.plans import StudyPlan
 from strooplab.analysis.core.trimming import STATUSES, UNSCORED, Reason
+from strooplab.analysis.results.dropout import before_any_trial
 from strooplab.analysis.results.factorial import Factorial
 from strooplab.data.readers import Reading
 from strooplab.data.readers.core.removals import Removal
@@ -98,7 +99,9 @@ def _reason_of(removal: Removal, options: Options) -> Reason:
     return Reason(removal.reason, detail, removal.are_trials)
 
 
-def of_sample(counts: pd.DataFrame, withdrawn: int) -> Iterator[FlowStep]:
+def of_sample(counts: pd.DataFrame, reading: Reading) -> Iterator[FlowStep]:
+    with_no_trial = before_any_trial(reading) - set(counts["participant"].unique())
+    gone = {"withdrawn": reading.withdrawn, "no-trial": len(with_no_trial)}
     is_person = counts["participant"] != _NOBODY
     with_person, with_session = (
         is_person & (counts["place"] == counts.groupby(keys)["place"].transform("max"))
@@ -107,12 +110,11 @@ def of_sample(counts: pd.DataFrame, withdrawn: int) -> Iterator[FlowStep]:
     counts = counts.assign(unit=2 - with_person.astype(int) - with_session.astype(int))
     yield FlowStep(
         step=START,
-        participants=counts.loc[is_person, "participant"].nunique() + withdrawn,
+        participants=counts.loc[is_person, "participant"].nunique() + sum(gone.values()),
         sessions=len(counts.loc[is_person, _VISIT].drop_duplicates()),
         trials=int(counts["trials"].sum()),
     )
-    if withdrawn:
-        yield FlowStep(step="withdrawn", participants=withdrawn, affected=withdrawn)
+    yield from (FlowStep(step=why, participants=n, affected=n) for why, n in gone.items() if n)
     for _, rows in counts.groupby(["place", "unit"]):
         reason, unit = rows["reason"].iloc[0], rows["unit"].iloc[0]
         people = rows[rows["participant"] != _NOBODY]

@@ -260,7 +260,7 @@ class Summary:
     def flow(self) -> list[FlowStep]:
         people = Counter(self.person_overall["variant"])
         return [
-            *flow.of_sample(self.trial_counts, self.reading.withdrawn),
+            *flow.of_sample(self.trial_counts, self.reading),
             *flow.of_rts(self.steps),
             *(step for own in enumerate(self.factorials, 1) for step in flow.of_analysis(*own)),
             *flow.of_effects(self.headline_rows(self.effects), people),

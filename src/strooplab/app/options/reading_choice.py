@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from strooplab.analysis.results.dropout import with_all_who_began
 from strooplab.app.options.callbacks import ShowProgress, ignore
 from strooplab.data import readers
 from strooplab.data.readers.core.options import ReadOptions, load_options, save_options
@@ -31,7 +30,7 @@ class ReadingChoice:
             reading = readers.read(
                 paths, whole, columns=columns, progress=advance, skip=self.beside, base=self.base
             )
-        self.on_reading(reading := with_all_who_began(reading, paths))
+        self.on_reading(reading)
         if self.save_options:
             save_options(options, self.save_options)
         return reading

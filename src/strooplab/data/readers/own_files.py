@@ -6,6 +6,7 @@ from collections.abc import Collection
 from strooplab.data.readers.across.trial_groups import IDENTITY
 from strooplab.data.readers.core import labels, names
 from strooplab.data.readers.core.cells import CellTable, Column, Numbers
+from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.file_state import FileState, origin_in
 from strooplab.data.readers.core.file_trials import (
     NEEDED,
@@ -28,6 +29,7 @@ from strooplab.data.readers.roles.places import check_places
 from strooplab.data.readers.roles.scores import Correctness, leave_out_odd_scores, scoring
 from strooplab.data.tables import inert
 from strooplab.errors import StrooplabError, failure
+from strooplab.store.record import record_if_any
 from strooplab.store.row import COLUMNS, FORMAT, OWN_TIMES, SIMULATED, spare_name
 from strooplab.text.messages import joined, listed, message
 
@@ -82,7 +84,7 @@ def read_own(state: FileState, wanted: Collection[str] | None) -> FileTrials:
     state.skip_filler(table.named(spelt["condition"]))
     if "format" in cells:
         _check_format(state, cells["format"])
-    if not state.rows.any():
+    if not state.rows.any() and not _is_from_a_server(file):
         state.warn(message("reading.own.no_trials"))
     state.apply_filters(cells, are_trials=True)
     unit = dialects.BIDS.unit if bids else "ms"
@@ -111,6 +113,12 @@ def read_own(state: FileState, wanted: Collection[str] | None) -> FileTrials:
     return FileTrials.of(
         state, columns, description, ours=True, native="source" in cells, clues=clues
     )
+
+
+def _is_from_a_server(file: FoundFile) -> bool:
+    """In an online study, a session without trials is an ordinary drop-out."""
+    record = record_if_any(file.home)
+    return bool(record and record.handed_in and record.handed_in.server)
 
 
 def _own_columns(table: CellTable, bids: bool, wanted: Collection[str] | None) -> dict[str, str]:

@@ -55,6 +55,7 @@ class Reading:
     removed: tuple[Removal, ...] = ()  # the rows of those, and what filters left out
     withdrawn: int = 0  # participants
     unread: int = 0  # files that may hold trials, and could not be read
+    without_trials: tuple[SessionRecord, ...] = ()  # of files that are empty, filtered or damaged
 
 
 def read(
@@ -145,6 +146,8 @@ def _joined(
     options, (notes, idle) = files.options, log.notes(chunks)
     warnings: list[Text] = [*log.warnings, *idle]
     filtered = [each for chunk in chunks for each in chunk.filtered]
+    ours = [files.by_label[label] for chunk in chunks if chunk.ours for label in chunk.files]
+    ours += [file for file, _ in log.failed if file.plain_path.suffix == ".csv"]
     chunks = [chunk for chunk in chunks if len(chunk)]
     by_file = {label: chunk for chunk in chunks for label in chunk.files}
     native = {label for label, chunk in by_file.items() if chunk.native}
@@ -230,6 +233,7 @@ def _joined(
         tuple(removed),
         registered.withdrawn(register, sessions.values()),
         len(log.failed),
+        registered.records_of([file for file in ours if file.label not in every]),
     )
 
 

@@ -12,11 +12,11 @@ from strooplab.data.readers.core.cells import Mask
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.removals import Removal, counted
 from strooplab.errors import failure, nearest
-from strooplab.store.record import SessionRecord, TimedTry
+from strooplab.store.record import SessionRecord, TimedTry, record_if_any
 from strooplab.store.register import Register, mark, read_register
 from strooplab.store.row import GROUP
 from strooplab.store.scanner_runs import pulse_warnings
-from strooplab.store.standing import StoredSession, as_found, judged, namesakes
+from strooplab.store.standing import StoredSession, as_found, decided, judged, namesakes
 from strooplab.text.messages import Listed, Message, Option, Quoted, command, listed, message
 
 # A session's file, and its participant and start if it has no record, as a merged table has none.
@@ -48,6 +48,15 @@ def stored_sessions(
                 record = SessionRecord.of({"participant": who, "session": when})
                 found[file, who, when] = as_found(homes[file], record)
     return dict(zip(found, judged(found.values(), register), strict=True))
+
+
+def records_of(files: Sequence[FoundFile]) -> tuple[SessionRecord, ...]:
+    """With their corrections, and without those of people who withdrew."""
+    records = ((file.home, record_if_any(file.home)) for file in files)
+    found = [as_found(path, record) for path, record in records if record]
+    register = register_of(files)
+    sessions = (decided(each, register) for each in found)
+    return tuple(each.record for each in sessions if each.standing != "withdrawn")
 
 
 def corrected(

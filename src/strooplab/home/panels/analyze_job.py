@@ -127,7 +127,7 @@ class AnalysisJob:
                     raise _OpenQuestion(asked)
             sessions = reading.trials[["participant", "session"]].drop_duplicates().astype("str")
             # A spreadsheet may have rewritten the time in the rows, but not in the JSON file.
-            stored = [record.id[:2] for record in reading.records.values()]
+            stored = [each.id[:2] for each in (*reading.records.values(), *reading.without_trials)]
             stored += [each.record.id[:2] for each in reading.left_out]  # a warning names them
             pairs = [*sessions.itertuples(index=False), *stored]
             note_holdings(self.out, {(str(who), str(when)) for who, when in pairs})
