@@ -11,7 +11,7 @@ from strooplab.data.readers.core.problems import Refusal, Remedy
 from strooplab.data.readers.formats.loading import load
 from strooplab.data.readers.one_file import read_table
 from strooplab.errors import StrooplabError
-from strooplab.text.messages import Text, message
+from strooplab.text.messages import Message, Text, message
 
 _MOST_VALUES = 12  # of one remedy; the text then shows a placeholder, and more would not change it
 _MOST_QUESTIONS = 3  # a file may need several options, and each refusal asks for one
@@ -52,7 +52,7 @@ class OptionTester:
             count = self._count(self.file, options)
         except Refusal as error:
             if not error.remedies and error.cause not in causes:
-                self.obstacle = self.obstacle or message("reading.file.besides", why=error.why)
+                self.obstacle = self.obstacle or _besides(error.why)
             if error.cause in causes or len(causes) > _MOST_QUESTIONS:
                 return False
             return any(
@@ -62,7 +62,7 @@ class OptionTester:
                 if self._rows <= _MOST_ROWS
             )
         except StrooplabError as error:
-            self.obstacle = self.obstacle or message("reading.file.besides", why=error.message)
+            self.obstacle = self.obstacle or _besides(error.message)
             return False
         filters = (options.keep, options.drop) != (self.options.keep, self.options.drop)
         if count and not self._suits_neighbour(options, filters):
@@ -86,6 +86,13 @@ class OptionTester:
         table = self._tables[key]
         self._rows += max(20_000, len(table))  # even a small file takes some time
         return len(read_table(file, table, options, ()))
+
+
+def _besides(why: Text) -> Message:
+    """Without the trials that were counted on the way, since their coding was only a try."""
+    if isinstance(why, Message) and why.key == "reading.table.trials_but":
+        return message("reading.file.besides", why=why.values["why"])
+    return message("reading.file.besides", why=why)
 
 
 def _picks(remedy: Remedy) -> Iterator[tuple[str, ...]]:

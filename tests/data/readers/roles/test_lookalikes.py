@@ -201,3 +201,26 @@ def test_json_cells_that_a_spreadsheet_cut_are_named(read_file):
     cell = json.dumps(spoken(40), separators=(",", ":"))[:500].replace('"', '""')
     with pytest.raises(StrooplabError, match="the JSON in 'trials' is cut short"):
         read_file(f'id,trials\na,"{cell}"\nb,"{cell}"\n')
+
+
+def test_a_merged_sheet_is_said_to_repeat_all_its_parts(tmp_path):
+    people = [spoken(40), spoken(40, subject=lambda n: 2, rt=lambda n: 600 + n * 41 % 197)]
+    for name, rows in {"a": people[0], "b": people[1], "merged": people[0] + people[1]}.items():
+        save(tmp_path / f"{name}.csv", table(rows))
+    (warning,) = read([tmp_path]).warnings
+    assert "merged.csv: it repeats 80 trials of" in warning and "b.csv" in warning
+
+
+def test_a_coding_that_was_only_tried_gives_no_counts(read_file):
+    rows = [{"subject": n // 2, "congruency": n % 2, "mean_rt": 600 + n} for n in range(30)]
+    with pytest.raises(StrooplabError, match="Besides, its times are means"):
+        read_file(rows)
+
+
+def test_a_copy_with_one_changed_time_is_no_second_person(tmp_path):
+    copy = spoken(40, subject=lambda n: "P6")
+    copy[17]["rt"] = 999
+    save(tmp_path / "raw.csv", table(spoken(40)))
+    save(tmp_path / "sheet.csv", table(copy))
+    reading = read([tmp_path])
+    assert (len(reading.trials), reading.trials["participant"].nunique()) == (40, 1)

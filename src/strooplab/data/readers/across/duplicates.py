@@ -21,6 +21,7 @@ from strooplab.data.readers.across.trial_groups import Rows, TrialGroup, relabel
 from strooplab.data.readers.core.cells import Mask
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.file_trials import FileTrials
+from strooplab.data.readers.core.problems import first_few
 from strooplab.text.messages import Quoted, Text, message
 
 Hashes = NDArray[np.uint64]
@@ -127,7 +128,7 @@ def _between(
 ) -> list[tuple[Rows, TrialGroup]]:
     """Drop what each group repeats of a better one. Returns the rest of each, with that one."""
     index: dict[Hashable, list[TrialGroup]] = defaultdict(list)
-    counts: Counter[tuple[str, str]] = Counter()
+    counts: dict[str, Counter[str]] = defaultdict(Counter)  # by copy, and then by original
     leftovers = []
     for group, probes, runs in zip(ranked, *_shared_runs(marks, ranked), strict=True):
         own = chunks[group.file]
@@ -156,7 +157,7 @@ def _between(
                 said = message("reading.across.repeats_person", count=int(again.sum()), **codes)
                 repeats.warnings.append((group.file, said))
             else:
-                counts[group.file, whole.file] += int(again.sum())
+                counts[group.file][whole.file] += int(again.sum())
             leftovers += [] if again.all() else [(group.rows[~again], whole)]
             break
         else:
@@ -165,9 +166,11 @@ def _between(
             ]
             for key in keys:
                 index[key].append(group)
-    for (file, original), count in counts.items():
-        key = "reading.across.repeats_own" if file == original else "reading.across.repeats_other"
-        repeats.warnings.append((file, message(key, count=count, original=original)))
+    for file, originals in counts.items():
+        is_own = list(originals) == [file]
+        key = "reading.across.repeats_own" if is_own else "reading.across.repeats_other"
+        said = message(key, count=originals.total(), original=first_few(originals, 3))
+        repeats.warnings.append((file, said))
     return leftovers
 
 
@@ -207,7 +210,9 @@ def _repeated(
     shorter = min(len(ours), len(theirs))
     if marks.variety(theirs[:shorter]) < fewest:
         return None
-    if _in_step(marks, ours[:shorter], theirs[:shorter]):
+    agree = _close(marks, ours[:shorter], theirs[:shorter])
+    # A copy in which someone has changed a few cells is still a copy.
+    if agree.all() or (agree.mean() > 0.9 and marks.variety(theirs[:shorter][agree]) >= _MANY):
         return np.arange(len(theirs)) < shorter
     if marks.numbered[theirs].all() and marks.numbered[ours].all():
         ours = ours[np.argsort(marks.places[ours], kind="stable")]

@@ -142,7 +142,8 @@ def _unequal_parts(pool: _Pool, name: str, column: Column) -> Caution | None:
     accuracy = {column.values[code]: right[code] for code in np.flatnonzero(sizes >= 20).tolist()}
     accuracy.pop("", None)
     # A second coding of the score foretells every answer, and changes all through the session.
-    if np.isin(right, (0, 1)).all() and (_changes(column) & ~pool.starts).sum() > pool.starts.sum():
+    changes = (_changes(column) & ~pool.starts).sum()
+    if set(accuracy.values()) == {0, 1} and changes > pool.starts.sum():
         return None
     if accuracy and min(accuracy.values()) < 0.25 < 0.75 < max(accuracy.values()):
         worst = min(accuracy, key=accuracy.__getitem__)
