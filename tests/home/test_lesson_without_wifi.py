@@ -62,7 +62,7 @@ def test_the_pupils_own_experiment_is_handed_in_by_showing_the_phone(devices, tm
     with start_page(tmp_path) as home:
         page = devices.laptop(f"{home.url}#teach")
         page.get_by_text("The pupils' own experiment").click()
-        page.get_by_label("Name of the experiment").fill("Hungry")
+        page.get_by_label("Name of the experiment").fill("Hungry?")
         for number, (name, words) in enumerate((("food", FOOD), ("room", ROOM)), 1):
             page.get_by_label(f"Name of list {number}").fill(name)
             page.get_by_label(f"Words of list {number}").fill(words)
@@ -70,10 +70,12 @@ def test_the_pupils_own_experiment_is_handed_in_by_showing_the_phone(devices, tm
         see(page, "one odd word can decide")
         expect(page.get_by_role("img", name="as pupils will see it")).to_have_count(2)
         button(page, "Save the experiment").click()
-        see(page, "is saved, and ticked")
+        see(page, "“Hungry?” is saved, and ticked")
+        expect(page.get_by_role("checkbox", name="Hungry?")).to_be_checked()
         page.get_by_text("Homework, or no").click()
         page.get_by_role("combobox", name="Length", exact=True).select_option("24 trials")
         button(page, "Make the page").click()
+        see(page, "With 24 trials, the words cannot all come as often")
         screens = screens_of(devices, saved_by(page, "index.html", tmp_path), len(VIEWS) + 1)
 
         *in_line, (late, late_screen) = screens.items()
@@ -84,6 +86,7 @@ def test_the_pupils_own_experiment_is_handed_in_by_showing_the_phone(devices, tm
         film = tmp_path / "camera.mjpeg"
         film.write_bytes(b"".join(frame * (20 + 3 * i) for i, frame in enumerate(frames)))
         (tmp_path / "late.jpg").write_bytes(photograph(late_screen, "tilted"))
+        (tmp_path / "empty.jpg").write_bytes(b"")
 
         button(page, "Collect in class").click()
         address = page.get_by_role("link", name="Open the projector").get_attribute("href")
@@ -96,11 +99,16 @@ def test_the_pupils_own_experiment_is_handed_in_by_showing_the_phone(devices, tm
             projector = (own := Devices(with_camera)).laptop()
             projector.add_init_script(COUNT_TONES)
             projector.goto(address)
-            projector.click("#scan")
+            expect(projector.locator("#collect")).to_be_visible()
+            expect(projector.locator("#qr")).to_be_hidden()
+            projector.click("#collect button")
             handed_in = projector.locator("#handed-in li")
             expect(handed_in).to_have_count(len(in_line), timeout=3 * WAIT_MS)
-            projector.set_input_files("#photographs", tmp_path / "late.jpg")
+            projector.set_input_files(
+                "#photographs", [tmp_path / "empty.jpg", tmp_path / "late.jpg"]
+            )
             expect(handed_in.first).to_have_text(late)
+            expect(projector.locator("#unread")).to_have_text("No result can be read in empty.jpg.")
             assert sorted(handed_in.all_inner_texts()) == sorted(screens)
             assert projector.evaluate("tones") >= 2 * len(screens)
             button(projector, re.compile("^Close$")).click()
@@ -114,12 +122,16 @@ def test_the_pupils_own_experiment_is_handed_in_by_showing_the_phone(devices, tm
                 for key in ("difference", "ci_low", "ci_high")
             )
             expect(projector.locator("#findings .dot")).to_have_count(row["participants"])
-            expect(projector.locator("#findings h2")).to_have_text("Hungry · room − food")
+            expect(projector.locator("#findings h2")).to_have_text("Hungry? · room − food")
             expect(projector.locator("#findings .figure")).to_have_text(f"{ms} ms")
             expect(projector.locator("#findings .range")).to_have_text(
                 f"95% range: {low} to {high} ms"
             )
             assert (row["participants"], own.faults) == (6, [])
+
+        go_to(page, "Analyse")
+        choose(page, "Choose files", tmp_path / "late.jpg")
+        expect(page.get_by_label("Add to").locator(":checked")).to_contain_text("Class ·")
 
 
 def test_homework_of_two_tasks_is_dropped_first_and_then_becomes_a_class(devices, tmp_path):

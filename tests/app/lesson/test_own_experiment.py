@@ -24,7 +24,16 @@ def protocol(folder, title="Hungry?", **parts):
 
 
 @pytest.mark.parametrize(
-    "text", ["cake, rice;soup", "cake\r\nrice\n\n soup \n", "cake rice  soup", "cake\trice\tsoup,"]
+    "text",
+    [
+        "cake, rice;soup",
+        "cake\r\nrice\n\n soup \n",
+        "cake rice  soup",
+        "cake\trice\tsoup,",
+        "1. cake\r\n2) rice\n10.\tsoup",
+        "- cake\n• rice\n * soup",
+        "1. cake, 2. rice, 3. soup.\n",
+    ],
 )
 def test_words_may_be_typed_or_pasted_in_any_usual_way(text):
     assert WordList.typed(" food ", text) == WordList("food", ("cake", "rice", "soup"))

@@ -157,6 +157,26 @@ def test_publishing_again_cuts_nobody_short_and_a_device_can_be_passed_on(device
     assert len({session.participant for session in done.sessions}) == 2 and not done.warnings
 
 
+def test_two_who_share_a_small_phone_can_both_show_their_qr_code(devices, tmp_path):
+    index = published(protocol_file(tmp_path, "trials = 4\npractice = 0"), tmp_path)
+    page = devices.phone(viewport={"width": 320, "height": 553}, device_scale_factor=2)
+    visitor = Visitor(page, index.as_uri())
+    visitor.finish()
+    assert page.locator("#enlarge").bounding_box()["y"] < 470  # it begins in view
+    names = [page.text_content("#name")]
+    page.tap("#again")
+    with page.expect_navigation():
+        page.tap("#yes")
+    visitor.finish()
+    names.append(page.text_content("#name"))
+    for name, control in zip(names, ("#earlier button", "#enlarge"), strict=True):
+        page.tap(control)
+        page.screenshot(path=(picture := tmp_path / f"{name}.png"))
+        page.tap("#large")
+        (session,) = collected(tmp_path / "data", picture, page=[index]).sessions
+        assert session.participant == name
+
+
 def test_a_result_from_the_frozen_page_is_collected(devices, tmp_path):
     visitor = Visitor(devices.laptop(), (FROZEN / "index.html").as_uri())
     visitor.finish()

@@ -24,6 +24,7 @@ MOST_LISTS, MOST_GROUPS, MOST_WORDS, LONGEST_WORD = 4, 4, 24, 20
 _LEAST_TRIALS = 24  # of each list
 _LONGEST_BLOCK = 96
 _INKS = Stroop.colours
+_LIST_MARKS = re.compile(r"(?:^|(?<=[,;\n])) *(?:\d+[.)]|[-–*•])[ \t]+|(?<=\w\w)\.$")
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,12 @@ class WordList:
 
     @classmethod
     def typed(cls, name: str, text: str) -> "WordList":
-        """Words are parted by lines or commas or, if there are none of those, by spaces."""
-        entries = [" ".join(each.split()) for each in re.split(r"[,;\t\r\n]", text) if each.strip()]
+        """Words are parted by lines or commas or, if there are none of those, by spaces.
+
+        A list's numbers or bullets, and the full stop at its end, are no part of a word.
+        """
+        bare = _LIST_MARKS.sub("", text.strip())
+        entries = [" ".join(each.split()) for each in re.split(r"[,;\t\r\n]", bare) if each.strip()]
         return cls(
             " ".join(name.split()), tuple(entries if entries[1:] else " ".join(entries).split())
         )

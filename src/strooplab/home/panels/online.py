@@ -32,6 +32,7 @@ class HomeworkForm(PageForm):
     tasks: list[LessonTask] = Field(min_length=1, max_length=20)
     groups: bool = False
     trials: int | None = None
+    colour_blind: bool = False
 
 
 class OnlineStudyForm(PageForm):
@@ -41,7 +42,8 @@ class OnlineStudyForm(PageForm):
 def homework(home: Home, form: HomeworkForm) -> Json:
     """It is as long as in a class, so that its results can join one."""
     first, *later = task_targets(home.folder, form.tasks, groups=form.groups)
-    choice = StudyChoice(first, trials=form.trials, language=form.language)
+    palette = "colour-blind" if form.colour_blind else None
+    choice = StudyChoice(first, trials=form.trials, language=form.language, palette=palette)
     return _start(home, "homework", choice, form, tasks=later, groups=form.groups, short=True)
 
 

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from strooplab.app.classroom import ClassRequest, open_class
 from strooplab.app.options.study_choice import StudyChoice
-from strooplab.errors import failure
+from strooplab.errors import StrooplabError, failure
 from strooplab.home import report_folders
 from strooplab.home.actions import EmptyForm, Home, PageAction, ShortText
 from strooplab.home.messages import Json
@@ -24,6 +24,7 @@ from strooplab.home.worker import JobLine
 from strooplab.stimuli.language import languages
 from strooplab.store.disk import patiently
 from strooplab.store.record import DAILY
+from strooplab.store.settings.toml_file import read_toml
 from strooplab.store.writer import writable_folder
 from strooplab.web.classroom.programme import MOST_GROUPS
 from strooplab.web.common.guards import Upload
@@ -66,8 +67,21 @@ def overview(home: Home, form: EmptyForm) -> Json:
         for place in latest_first(home.folder.classes)
     ]
     pages = [own for own in map(_page_listing, home.folder.pages()) if own["name"] != DAILY]
-    own = [*own_protocols(home.folder)]
-    return {"tasks": conflict_tasks(), "own": own, "classes": classes, "pages": pages[:_MOST_PAGES]}
+    own = own_protocols(home.folder)
+    return {
+        "tasks": conflict_tasks(),
+        "own": [*own],
+        "titles": {name: _title(path) for name, path in own.items()},
+        "classes": classes,
+        "pages": pages[:_MOST_PAGES],
+    }
+
+
+def _title(protocol: Path) -> str:
+    """As the teacher typed it, which a file's name cannot always be."""
+    with suppress(StrooplabError):  # starting the class names the fault
+        return str(read_toml(protocol).get("title") or protocol.stem)
+    return protocol.stem
 
 
 def _page_listing(page: Path) -> Json:

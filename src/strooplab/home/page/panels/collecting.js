@@ -2,6 +2,7 @@
 
 import { detail, form, good, group, row, select, submit, textField, tick } from "../controls.js";
 import { el } from "../drawing.js";
+import { isRunning, job as jobOf } from "../jobs.js";
 import { t, when } from "../texts.js";
 
 let chosen = {};
@@ -13,7 +14,9 @@ function choiceFor(job, first) {
 }
 
 export function whereTo({ count, places }, job, nameOf, answer) {
-  const into = choiceFor(job, {});
+  // A class that is open to collect a page's results is where more of them belong.
+  const open = isRunning("class") && jobOf("class").about;
+  const into = choiceFor(job, open?.for_page ? { key: `class:${open.name}` } : {});
   const label = (place) => `${nameOf(place)} · ${when(place.changed)}`;
   const options = [["", t("collect.new")], ...places.map((place) => [place.key, label(place)])];
   return form(

@@ -37,13 +37,13 @@ export function ownExperiment(language, use) {
     lists: state.lists ? entries.lists : [],
     groups: state.groups ? entries.groups : [],
   });
-  const added = async (name) => {
-    state.kept = name;
+  const added = async (name, title = name) => {
+    state.kept = title;
     await use(name);
   };
   async function keep(replace) {
     const { name, exists } = await ask("teach/keep-experiment", { ...sent(), replace });
-    if (name) await added(name);
+    if (name) await added(name, state.title);
     else if (await confirmed(exists, t("experiment.exists"), "study.replace")) await keep(true);
   }
   const check = () => {

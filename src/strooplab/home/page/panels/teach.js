@@ -18,7 +18,7 @@ const LENGTHS = [24, 48, 96, 144];
 const MOST_AT_HOME = 4;
 const USUAL = ["stroop", "confusion", "meschugge-2009"];
 const state = { ticked: ["task/stroop"], language: null, trials: null, groups: false, colour_blind: false, name: "" };
-const homework = { tasks: ["task/stroop"], groups: false, language: null, trials: null, note: "" };
+const homework = { tasks: ["task/stroop"], groups: false, language: null, trials: null, colour_blind: false, note: "" };
 let offer;
 
 export async function load() {
@@ -43,7 +43,7 @@ function choices() {
     `words/${words}`,
     { task: { name: "stroop", words }, title: `${taskTitle("stroop")} (${languageName(words)})`, hint: t("teach.foreign") },
   ]);
-  const own = offer.own.map((name) => [`own/${name}`, { task: { name, own: true }, title: name, hint: t("study.own_one") }]);
+  const own = offer.own.map((name) => [`own/${name}`, { task: { name, own: true }, title: offer.titles[name] ?? name, hint: t("study.own_one") }]);
   return new Map([...tasks, ...foreign, ...own]);
 }
 
@@ -67,6 +67,7 @@ function homeworkForm() {
     row(select(t("daily.task"), homework.tasks, 0, options), chosen.slice(0, MOST_AT_HOME - 1).map((_, place) => further(place + 1))),
     chosen.length > 1 && tick(t("online.groups"), homework, "groups"),
     row(languageAndLength(homework)),
+    tick(t("teach.colour_blind"), homework, "colour_blind"),
     textField(t("online.note"), homework, "note", { maxLength: 2000 }),
   ];
   const sent = () => ({
@@ -81,7 +82,7 @@ function homeworkForm() {
 function pages() {
   const collect = (page) => (focusNext("teach.projector"), begin("class", "teach/start-for-page", { page, name: state.name }));
   const line = ({ key, name, made, link: href }) => [
-    taskTitle(name),
+    offer.titles[name] ?? taskTitle(name),
     when(made),
     row(
       rowButton("teach.collect", key, () => collect(key), { disabled: isRunning("class") }),
@@ -136,7 +137,7 @@ function openClass(lane) {
   return [
     about.for_page ? para(t("teach.scan_text")) : joining,
     row(
-      link("teach.projector", projector),
+      link("teach.projector", about.for_page ? `${projector}#page` : projector),
       button("teach.results", () => report(about.name), { disabled: !has_trials }),
       sessionsLink(`class:${about.name}`),
       button("teach.end", end),

@@ -35,7 +35,7 @@ function tell({ outcome, text }) {
   if (outcome === "new") $("handed-in").prepend(add($("handed-in"), "li", { textContent: text }));
 }
 
-/** Sends a frame or a photograph, and gives how many results it held. */
+/** Sends a frame or a photograph, and gives what became of the results in it. */
 async function read(source, width, height) {
   const scale = Math.min(LONGEST_PX / Math.max(width, height), 1);
   const canvas = Object.assign(document.createElement("canvas"), { width: width * scale, height: height * scale });
@@ -45,15 +45,21 @@ async function read(source, width, height) {
   const results = reply?.ok ? (await reply.json()).results : [{ outcome: "refused", text: (await reply?.text()) ?? $("lost").textContent }];
   results.forEach(tell);
   if (!reply?.ok) await sleep(AFTER_FAULT_MS);
-  return results.length;
+  return results;
 }
 
+/** Those that gave no result stay listed, since the next photograph's news takes the line. */
 async function readPhotographs({ target }) {
+  $("unread").replaceChildren();
   for (const file of [...target.files]) {
     const picture = await createImageBitmap(file).catch(() => null);
-    if (!(picture && (await read(picture, picture.width, picture.height)))) {
-      tell({ outcome: "refused", text: target.dataset.unread.replace("{name}", () => file.name) });
+    const results = picture ? await read(picture, picture.width, picture.height) : [];
+    const refusals = results.filter(({ outcome }) => outcome === "refused").map(({ text }) => `${file.name}: ${text}`);
+    if (!results.length) {
+      refusals.push(target.dataset.unread.replace("{name}", () => file.name));
+      tell({ outcome: "refused", text: refusals[0] });
     }
+    if (target.files.length > 1) for (const textContent of refusals) add($("unread"), "li", { textContent });
   }
   target.value = "";
 }

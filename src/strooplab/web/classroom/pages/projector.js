@@ -55,6 +55,8 @@ function render() {
   $("worksheet").hidden = !$("download").hidden; // the pack holds it
   document.body.classList.toggle("revealed", revealed);
   document.body.classList.toggle("closed", state.closed);
+  // Phones that took a published page cannot reach the address. A further task is taken live.
+  document.body.classList.toggle("collecting", location.hash === "#page" && state.tasks.length === 1);
   renderJoining();
   renderTasks();
   renderPupils();
@@ -215,11 +217,11 @@ async function download() {
 
 async function main() {
   // The whole class can see the address bar. A cookie holds the secret from here on.
-  history.replaceState(null, "", location.pathname);
+  history.replaceState(null, "", location.pathname + location.hash);
   onClick($("reveal"), () => ask("switch", { revealed: !state?.results }));
   onClick($("door"), () => ask("switch", { closed: !state?.closed }));
   onClick($("next"), chooseTask);
-  if ($("scan")) onClick($("scan"), openCamera);
+  for (const button of document.querySelectorAll("#scan, #collect button")) onClick(button, openCamera);
   onClick($("compare"), compare);
   onClick($("download"), download);
   for (;;) {

@@ -31,7 +31,7 @@ export class ByHand {
       this.showLink();
     });
     this.showLink();
-    showShortCode(kept.outcome);
+    showShortCode(kept.outcome, kept.earlier ?? []);
     showPanel("result", "hand-in");
   }
 

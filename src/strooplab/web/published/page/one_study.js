@@ -7,6 +7,9 @@ import { $, confirmed, showHeadlines } from "./panels.js";
 import { outcomeOf } from "./result.js";
 import { whenFit } from "./screen.js";
 import { newSession, SessionRunner } from "./session_runner.js";
+import { hasQrCode } from "./showing.js";
+
+const MOST_EARLIER = 5;
 
 export async function runStudy(page, address, open) {
   const { study, prolific } = page;
@@ -24,7 +27,14 @@ export async function runStudy(page, address, open) {
   $("name").textContent = (kept.outcome ?? kept.session).participant;
   $("again").hidden = !way.mayStartAnew || !(kept.outcome || kept.session.facts.session);
   $("again").onclick = async () => {
-    if (!(await confirmed(study.texts[kept.taken || study.jatos ? "again_question" : "again_unsaved"]))) return $("again").blur();
+    const isSafe = kept.taken || study.jatos;
+    // Pupils who share a phone show it to the camera only once both are done.
+    const stays = !isSafe && kept.outcome && hasQrCode(kept.outcome);
+    if (!(await confirmed(study.texts[stays ? "again_kept" : isSafe ? "again_question" : "again_unsaved"]))) return $("again").blur();
+    if (stays) {
+      const { short, participant } = kept.outcome;
+      kept.earlier = [...(kept.earlier ?? []), { short, participant }].slice(-MOST_EARLIER);
+    }
     startAnew();
     memory.store();
     location.reload();

@@ -16,13 +16,22 @@ function draw(canvas, modules) {
 }
 
 /** A session that is too long for a QR code has its short code only as text. */
-export function showShortCode({ short, participant }) {
-  $("short").hidden = !short;
-  const modules = short && qrModules(short);
-  $("scannable").hidden = !modules;
-  if (!modules) return;
-  for (const canvas of document.querySelectorAll("canvas.qr")) draw(canvas, modules);
+export const hasQrCode = ({ short }) => Boolean(short && qrModules(short));
+
+function enlarge({ short, participant }) {
+  draw($("large").querySelector("canvas"), qrModules(short));
   $("large").querySelector("p").textContent = participant;
-  $("enlarge").onclick = () => $("large").showModal();
+  $("large").showModal();
+}
+
+/** `earlier` are the results of those who had the device before, and took nothing away. */
+export function showShortCode(outcome, earlier) {
+  $("short").hidden = !outcome.short;
+  $("scannable").hidden = !hasQrCode(outcome);
+  if (!$("scannable").hidden) draw($("enlarge").firstElementChild, qrModules(outcome.short));
+  $("enlarge").onclick = () => enlarge(outcome);
   $("large").onclick = () => $("large").close();
+  const button = (each) => Object.assign(document.createElement("button"), { textContent: each.participant, onclick: () => enlarge(each) });
+  $("earlier").hidden = !earlier.length;
+  $("earlier").lastElementChild.replaceChildren(...earlier.map(button));
 }
