@@ -11,6 +11,7 @@ import zipfile
 import openpyxl
 import pytest
 
+from strooplab.analysis.class_pack.other_results import PUBLISHED
 from strooplab.cli import main
 from strooplab.stimuli.language import load_language
 from strooplab.text import catalogue, wording
@@ -125,7 +126,8 @@ def test_a_class_pack_is_in_the_language_of_its_class(tmp_path):
     book = openpyxl.load_workbook(tmp_path / "pack" / "class.xlsx")
     cells = [cell for sheet in book for row in sheet.values for cell in (sheet.title, *row)]
     printed = [text_of_page(tmp_path / "pack" / "worksheet.html"), "мимо"]
-    printed += [cell for cell in cells if isinstance(cell, str)]
+    references = {study.reference for study in PUBLISHED}  # a paper keeps its own title
+    printed += [cell for cell in cells if isinstance(cell, str) and cell not in references]
     assert_no_english("\n".join(printed), *load_language("de").texts.values())
 
 
