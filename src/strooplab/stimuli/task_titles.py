@@ -66,7 +66,10 @@ def headline_titles(
         several = len({each.contrast for each in own.values()}) > 1
         for key, headline in own.items():
             task = HeadlineWords(headline, language).name if several else title
-            found[key] = _of_group(language, headline.group, task)
+            if headline.group and len(titles) == 1 and not several:  # the task goes without saying
+                found[key] = f"{language.say('pack.group')} {headline.group}"
+            else:
+                found[key] = _of_group(language, headline.group, task)
     return found
 
 

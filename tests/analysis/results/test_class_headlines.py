@@ -79,6 +79,29 @@ def test_groups_are_compared_and_whoever_has_none_is_shown_apart():
     assert [each.paired for each in questions(scores)] == [False, True, True, True]
 
 
+def test_a_group_of_one_gets_a_difference_but_no_verdict():
+    times = drawn({"neutral": 600, "food": 650}, count=4)
+    groups = dict(zip(times, ["music"] * 3 + ["quiet"], strict=True))
+    (test,) = class_headlines(summary_of(times, groups)).differences
+    *others, alone = (own["food"] - own["neutral"] for own in times.values())
+    assert test.ms == pytest.approx(alone - np.mean(others))
+    assert (test.ci95_ms, [each.p for each in test.verdicts]) == (None, [None, None])
+
+
+@pytest.mark.parametrize(
+    ("other", "ms"), [(("congruent", "incongruent"), 100), (("neutral", "incongruent"), 60)]
+)
+def test_stroop_keeps_its_figure_unless_another_task_can_be_compared_with_it(other, ms):
+    times = {"congruent": 500, "neutral": 540, "incongruent": 600}
+    rows = [
+        (condition, 1, times[condition], {"variant": variant})
+        for variant, own in (("stroop", times), ("other", other))
+        for condition in own
+    ]
+    found = class_headlines(summarise(written(*rows)))
+    assert found.together["stroop"].ms == found.pupils["stroop"]["a"].ms == pytest.approx(ms)
+
+
 def test_a_pupil_without_a_time_in_one_condition_has_no_figure_and_is_no_dot():
     times = drawn({"a": 600, "b": 650, "c": 700})
     del times["p0"]["c"]

@@ -112,10 +112,7 @@ def test_named_groups_stay_secret_until_the_reveal_and_reach_the_whole_pack(tmp_
         like_people([Caller(class_) for _ in range(7)], 100)
         assert "music" not in class_.teacher("state").text + class_.teacher("choices").text
         state = class_.revealed()
-        assert [each["task"] for each in state["results"]] == [
-            "Group none: Stroop",
-            "Group music: Stroop",
-        ]
+        assert [each["task"] for each in state["results"]] == ["Group none", "Group music"]
         (test,), anova = state["comparisons"], analysed(class_.folder)["anova"]
         p = {(row["effect"], row["measure"]): row["p_welch"] for row in anova}
         assert test["p"]["ms"] == pytest.approx(p["condition:group", "rt_ms"])

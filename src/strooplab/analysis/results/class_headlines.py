@@ -33,6 +33,7 @@ def class_headlines(
     summary: Summary, known: Mapping[str, dict[str, HeadlineResult]] | None = None
 ) -> ClassHeadlines:
     """`known` saves working out each pupil's headline again, if it has those of every variant."""
+    summary = as_shown(summary)
     together, pupils = headlines(summary), dict(known or {})
     if not pupils.keys() >= set(summary.variants):
         pupils = person_headlines(summary)
@@ -51,6 +52,12 @@ def class_headlines(
     between_tasks = headline_differences(summary)
     kept = [each for each in between_tasks if {each.first, each.second} <= together.keys()]
     return ClassHeadlines(together, pupils, [*own, *kept])
+
+
+def as_shown(summary: Summary) -> Summary:
+    """Tasks give up their own measure for interference only if two can be compared by it."""
+    sharing = sum("interference" in own for own in summary.candidates.values())
+    return summary if sharing > 1 else summary.each_alone()
 
 
 def _variants_of(summary: Summary, result: Factorial) -> list[str]:

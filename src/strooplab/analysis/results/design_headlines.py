@@ -74,7 +74,7 @@ class DesignHeadlines:
                     values=values,
                     corrected=corrected,
                     about=about,
-                    **tested(ms, log),
+                    **tested(ms, log, values),
                 )
 
     @property

@@ -1,7 +1,7 @@
 """Fills in a headline for each difference between two tasks or groups that the analysis tests."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -107,19 +107,25 @@ def _of_follow_ups(
     }
     for ms, log in zip(in_ms, in_log, strict=True):
         _, baseline, level = ms[PAIRS][-1]
+        sides = values[variants[level]], values[variants[baseline]]
         yield HeadlineDifference(
             first=variants[level],
             second=variants[baseline],
             measure=measure,
             paired=not result.design.between,
-            values=(values[variants[level]], values[variants[baseline]]),
+            values=sides,
             corrected=len(in_ms) > 1,
-            **tested(ms, log),
+            **tested(ms, log, sides),
         )
 
 
-def tested(ms: Record, log: Record) -> dict[str, Any]:
-    """A follow-up's rows in ms and in log time, as the figures of a `HeadlineDifference`."""
+def tested(ms: Record, log: Record, sides: Sequence[Sized]) -> dict[str, Any]:
+    """A follow-up's rows in ms and in log time, as the figures of a `HeadlineDifference`.
+
+    A group of one has no spread, and a verdict that borrows the other group's would mislead.
+    """
+    if min(map(len, sides)) < 2:
+        ms, log = (row | dict.fromkeys(("ci_low", "p_holm"), math.nan) for row in (ms, log))
     return {
         "ms": ms["difference"],
         "ci95_ms": interval_of(ms["ci_low"], ms["ci_high"]),

@@ -12,7 +12,7 @@ from strooplab.analysis.class_pack.class_scores import class_scores
 from strooplab.analysis.class_pack.other_results import SideBySide, earlier_classes, side_by_side
 from strooplab.analysis.core.columns import USED, equals
 from strooplab.analysis.core.short_runs import SHORT_RUN
-from strooplab.analysis.results.class_headlines import ClassHeadlines, class_headlines
+from strooplab.analysis.results.class_headlines import ClassHeadlines, as_shown, class_headlines
 from strooplab.analysis.results.headlines import person_headlines
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.readers import read
@@ -49,7 +49,7 @@ def class_result(runs: Sequence[Run]) -> ClassResult:
     kept = _without_dropped(whole, runs)
     shown = ClassHeadlines({}, {}, [])
     if kept.variants:
-        known = of_all.pupils if kept.headline == whole.headline else None
+        known = of_all.pupils if as_shown(kept).headline == as_shown(whole).headline else None
         shown = of_all if kept is whole else class_headlines(kept, known)
     # Whoever was dropped still sees their own result.
     pupils = of_all.pupils | {
