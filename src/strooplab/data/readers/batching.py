@@ -13,8 +13,8 @@ from strooplab.data.readers.core.file_state import FileState
 from strooplab.data.readers.core.file_trials import FileTrials, is_wanted
 from strooplab.data.readers.core.names import key
 from strooplab.data.readers.core.options import ReadOptions
-from strooplab.data.readers.correcting import may_have_corrections
 from strooplab.data.readers.formats.delimited import layout_of, parse
+from strooplab.data.readers.one_file import may_have_corrections
 from strooplab.data.readers.own_files import read_own
 from strooplab.errors import StrooplabError
 from strooplab.store.row import COLUMNS

@@ -30,11 +30,8 @@ def normalise(frame: pd.DataFrame, *, any_conditions: bool = False) -> pd.DataFr
     if not isinstance(frame, pd.DataFrame):
         raise failure("reading.frame.other_type", kind=type(frame).__name__)
     if missing := [name for name in NEEDED if name not in frame]:
-        raise StrooplabError(
-            joined(
-                [missing_columns(missing), message("reading.frame.needed", names=first_few(NEEDED))]
-            )
-        )
+        needed = message("reading.frame.needed", names=first_few(NEEDED))
+        raise StrooplabError(joined([missing_columns(missing), needed]))
     if frame.columns.has_duplicates:
         twice = frame.columns[frame.columns.duplicated()]
         raise failure("reading.frame.twice", name=quoted(map(str, twice)))
@@ -83,7 +80,7 @@ def _text(name: str, series: pd.Series) -> pd.Categorical:
         row = str(np.argmin(filled))
         raise failure("reading.frame.empty", *hints, name=name, row=row)
     if name == "phase":
-        cells = cells.recode(lambda text: "practice" if names.says_practice(text) else "test")
+        cells = cells.recode(names.phase_in)
     return categorical([cells], DEFAULTS.get(name, ""))
 
 
@@ -96,7 +93,7 @@ def _numbers(name: str, series: pd.Series) -> Numbers:
         if name in ("block", "trial"):
             return as_ordinals(cells, np.ones(len(series), bool))
         numbers = cells.numbers(labels.score_of) if name == "correct" else as_numbers(cells)
-        unknown = np.isnan(numbers) & ~cells.where(labels.is_missing)
+        unknown = np.isnan(numbers) & ~cells.missing()
     if name == "correct":
         unknown |= (numbers != 0) & (numbers != 1) & ~np.isnan(numbers)
     if name in NEEDED and (unknown := unknown | np.isinf(numbers)).any():

@@ -1,10 +1,10 @@
 """Reads one of our own trial files, even if it was cut short, edited or saved by a spreadsheet."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from strooplab.data.readers.across.trial_groups import IDENTITY
-from strooplab.data.readers.core import labels, names
+from strooplab.data.readers.core import dialects, labels, names
 from strooplab.data.readers.core.cells import CellTable, Column, Numbers
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.file_state import FileState, origin_in
@@ -21,16 +21,23 @@ from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.core.problems import missing_columns
 from strooplab.data.readers.core.times import read_times, unit_name
 from strooplab.data.readers.formats.delimited import layout_of
-from strooplab.data.readers.roles import dialects
 from strooplab.data.readers.roles.conditions import Conditions, by_levels, leave_out_unknown
-from strooplab.data.readers.roles.factors import own_columns
 from strooplab.data.readers.roles.identity import add_name_parts, in_name, leave_out_nameless
 from strooplab.data.readers.roles.places import check_places
 from strooplab.data.readers.roles.scores import Correctness, leave_out_odd_scores, scoring
 from strooplab.data.tables import inert
 from strooplab.errors import StrooplabError, failure
 from strooplab.store.record import record_if_any
-from strooplab.store.row import COLUMNS, FORMAT, OWN_TIMES, SIMULATED, spare_name
+from strooplab.store.row import (
+    COLUMNS,
+    FORMAT,
+    OWN_TIMES,
+    REAL_SOA,
+    SIMULATED,
+    factor_name,
+    is_own_column,
+    spare_name,
+)
 from strooplab.text.messages import joined, listed, message
 
 # What `export --to bids` calls the columns that BIDS names, or that are in seconds there.
@@ -70,11 +77,11 @@ def _is_bids(table: CellTable) -> bool:
 def read_own(state: FileState, wanted: Collection[str] | None) -> FileTrials:
     table, options, file = state.table, state.options, state.file
     bids, named = _is_bids(table), in_name(file.plain_path, options)
-    own = _own_columns(table, bids, wanted)
+    spelt = {name: BIDS_NAMES.get(name, name) if bids else name for name in COLUMNS}
+    own = _own_columns(table, spelt.values(), wanted)
     if bids or (options.name_pattern and (named or not table.find("format"))):
         for role, column in add_name_parts(state).items():
             table.cells.setdefault(role, column)
-    spelt = {name: BIDS_NAMES.get(name, name) if bids else name for name in COLUMNS}
     cells = {name: table[found] for name in COLUMNS if (found := table.find(spelt[name]))}
     if missing := [name for name in NEEDED if name not in cells]:
         raise StrooplabError(missing_columns(missing))
@@ -97,11 +104,8 @@ def read_own(state: FileState, wanted: Collection[str] | None) -> FileTrials:
                 as_numbers(column) * 1000 if in_seconds else _convert(state, name, column)
             )
     how = [joined(table.layout, ", "), message("reading.own.unit", unit=unit_name(unit))]
-    how += (
-        [message("reading.own.from_name", roles=listed(named))]
-        if options.name_pattern and named
-        else []
-    )
+    if options.name_pattern and named:
+        how.append(message("reading.own.from_name", roles=listed(named)))
     as_written = table.layout == [layout_of(",")] and unit == "ms" and len(how) == 2
     description = "" if as_written else message("reading.own.read_as", how=joined(how, "; "))
     # A table that only borrows our column names gets the checks of other tools' tables.
@@ -121,11 +125,18 @@ def _is_from_a_server(file: FoundFile) -> bool:
     return bool(record and record.handed_in and record.handed_in.server)
 
 
-def _own_columns(table: CellTable, bids: bool, wanted: Collection[str] | None) -> dict[str, str]:
+def _own_columns(
+    table: CellTable, standard: Iterable[str], wanted: Collection[str] | None
+) -> dict[str, str]:
     """The study's own columns, each with its spelling in the table."""
-    usual = {table.find(BIDS_NAMES.get(name, name) if bids else name) for name in COLUMNS}
-    found = own_columns((name for name in table.own_names if name not in usual), wanted)
-    renamed = {spare_name(name): name for name in BIDS_TAKEN if bids}
+    taken = set(map(table.find, standard))
+    found: dict[str, str] = {}
+    for written in table.own_names:
+        name = factor_name(written)
+        named = written not in taken and is_own_column(name) and re.fullmatch(r"[^\W\d_]\w*", name)
+        if named and (name != REAL_SOA or is_wanted(name, wanted)):
+            found.setdefault(name, written)
+    renamed = {spare_name(name): name for name in BIDS_TAKEN} if _is_bids(table) else {}
     return {renamed.get(name, name): written for name, written in found.items()}
 
 
@@ -194,16 +205,12 @@ def _convert(state: FileState, name: str, column: Column) -> Column | Numbers:
     if name in NUMBERS:
         return as_numbers(column)
     if name == "phase":
-        return column.recode(lambda text: "practice" if names.says_practice(text) else "test")
-    return column.recode(restore_spelling) if name in _OUR_WORDS else column
+        return column.recode(names.phase_in)
+    return column.recode(_our_spelling) if name in _OUR_WORDS else column
 
 
-def restore_spelling(text: str) -> str:
+def _our_spelling(text: str) -> str:
     """A variant or source as we spell it, after autocorrection or a typist has restyled it."""
-    return "-".join(names.tokens(text)) if _is_restyled(text) else text
-
-
-def _is_restyled(text: str) -> bool:
-    return names.key(text).startswith(("stroop", "confusion", "meschugge", SIMULATED)) and (
-        text[0].isupper() or text.endswith(".") or not text.isascii()
-    )
+    ours = names.key(text).startswith(("stroop", "confusion", "meschugge", SIMULATED))
+    restyled = text[:1].isupper() or text.endswith(".") or not text.isascii()
+    return "-".join(names.tokens(text)) if ours and restyled else text

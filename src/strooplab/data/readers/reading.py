@@ -11,7 +11,7 @@ import pandas as pd
 
 from strooplab.data.readers import registered
 from strooplab.data.readers.across import levels, neighbours, people, splits
-from strooplab.data.readers.across.duplicates import copy_rank, find_repeats
+from strooplab.data.readers.across.duplicates import CopyRank, copy_rank, find_repeats
 from strooplab.data.readers.across.trial_groups import IDENTITY, relabel
 from strooplab.data.readers.batching import Loaded, in_batches
 from strooplab.data.readers.core.archives import Scratch
@@ -19,18 +19,11 @@ from strooplab.data.readers.core.cells import Column
 from strooplab.data.readers.core.discovery import SECOND_CHOICES, FoundFile, find, printable
 from strooplab.data.readers.core.file_trials import FileTrials, assemble, assemble_clues
 from strooplab.data.readers.core.options import ReadOptions
-from strooplab.data.readers.core.problems import (
-    Ambiguous,
-    Caution,
-    Refusal,
-    advised,
-    first_few,
-)
+from strooplab.data.readers.core.problems import Ambiguous, Caution, Refusal, advised, first_few
 from strooplab.data.readers.core.removals import Removal, counted, renamed
-from strooplab.data.readers.failed_files import FileSet, judge_failures
+from strooplab.data.readers.file_set import FileSet, folded, judge_failures
 from strooplab.data.readers.formats.loading import load
 from strooplab.data.readers.one_file import read_table
-from strooplab.data.readers.read_log import ReadLog, folded
 from strooplab.errors import StrooplabError, failure
 from strooplab.store.diary.edits import Edits, read_edits
 from strooplab.store.record import SessionRecord
@@ -85,24 +78,22 @@ def read(
         # Originals come first, so that it is their copies that are left out.
         ranks = {file.label: copy_rank(file) for file in found}
         found.sort(key=lambda file: (_is_second_choice(file), ranks[file.label]))
-        files = FileSet({file.label: file for file in found}, ranks, options)
-        log = ReadLog(warnings)
-        chunks = list(_chunks(files, columns, log, progress))
+        files = FileSet({file.label: file for file in found}, options, warnings)
+        chunks = list(_chunks(files, columns, progress))
         try:
-            cautions = judge_failures(files, chunks, log, places)
-            return _joined(files, chunks, log, cautions, with_set_aside)
+            cautions = judge_failures(files, chunks, places)
+            return _joined(files, chunks, ranks, cautions, with_set_aside)
         except Refusal as error:
             if not error.example:
                 raise
-            remedies = files.tried(error.example, error.remedies)
-            raise Ambiguous(error.why, *remedies) from None
+            raise Ambiguous(error.why, *files.tried(error.example, error.remedies)) from None
 
 
 def _is_second_choice(file: FoundFile) -> bool:
     return not file.named and file.plain_path.suffix.lower() in SECOND_CHOICES
 
 
-def _loaded(files: FileSet, log: ReadLog, progress: Progress | None) -> Iterator[Loaded]:
+def _loaded(files: FileSet, progress: Progress | None) -> Iterator[Loaded]:
     other_tasks = neighbours.of_other_tasks(list(files.by_label.values()))
     for done, file in enumerate(files.by_label.values(), 1):
         try:
@@ -110,16 +101,16 @@ def _loaded(files: FileSet, log: ReadLog, progress: Progress | None) -> Iterator
                 raise failure("reading.file.other_task")
             yield file, file.read()
         except StrooplabError as error:
-            log.fail(file, error)
+            files.fail(file, error)
         if progress:
             progress(done, len(files.by_label))
 
 
 def _chunks(
-    files: FileSet, columns: Collection[str] | None, log: ReadLog, progress: Progress | None
+    files: FileSet, columns: Collection[str] | None, progress: Progress | None
 ) -> Iterator[FileTrials]:
     has_first_choice = False
-    for item in in_batches(_loaded(files, log, progress), files.options, columns):
+    for item in in_batches(_loaded(files, progress), files.options, columns):
         if isinstance(item, FileTrials):
             has_first_choice = True
             yield item
@@ -127,31 +118,29 @@ def _chunks(
         file, data = item
         try:
             if has_first_choice and _is_second_choice(file):
-                log.warnings.append(about(file.label, message("reading.file.second_choice")))
+                files.warnings.append(about(file.label, message("reading.file.second_choice")))
                 continue
             yield read_table(file, load(file, data, files.options), files.options, columns)
             has_first_choice |= not _is_second_choice(file)
         except StrooplabError as error:
-            log.fail(file, error)
+            files.fail(file, error)
 
 
 def _joined(
     files: FileSet,
     chunks: list[FileTrials],
-    log: ReadLog,
+    ranks: Mapping[str, CopyRank],
     of_files: list[Caution],
     with_set_aside: bool,
 ) -> Reading:
     """Join the files' trials, count each once, and check what only shows across files."""
-    options, (notes, idle) = files.options, log.notes(chunks)
-    warnings: list[Text] = [*log.warnings, *idle]
+    options, (notes, idle) = files.options, files.notes(chunks)
+    warnings: list[Text] = [*files.warnings, *idle]
     filtered = [each for chunk in chunks for each in chunk.filtered]
     ours = [files.by_label[label] for chunk in chunks if chunk.ours for label in chunk.files]
-    ours += [file for file, _ in log.failed if file.plain_path.suffix == ".csv"]
+    ours += [file for file, _ in files.failed if file.plain_path.suffix == ".csv"]
     chunks = [chunk for chunk in chunks if len(chunk)]
     by_file = {label: chunk for chunk in chunks for label in chunk.files}
-    native = {label for label, chunk in by_file.items() if chunk.native}
-    origins = {label: chunk.origins for label, chunk in by_file.items() if not chunk.ours}
     if options.variant:
         for chunk in chunks:
             chunk.columns.setdefault("variant", Column.constant(options.variant, len(chunk)))
@@ -159,8 +148,8 @@ def _joined(
     clues = assemble_clues([chunk for chunk in chunks if not chunk.native])
     trials = assemble(chunks)
     notes += levels.unify_levels(trials)
-    repeats = find_repeats(trials, files.ranks, by_file)
-    warnings += folded(([file], text) for file, text in repeats.warnings)
+    repeats = find_repeats(trials, ranks, by_file)
+    warnings += folded(repeats.warnings)
     keep = repeats.keep
     every = set(trials["file"].cat.categories)
     remaining = every if keep.all() else set(trials["file"][keep].unique())
@@ -195,7 +184,6 @@ def _joined(
         for name in trials.columns.intersection(["file", *IDENTITY, GROUP]):
             trials[name] = trials[name].cat.remove_unused_categories()
     remaining = set(trials["file"].cat.categories)
-    origins = {label: found for label, found in origins.items() if label in remaining}
     records = {
         key[0]: each.record
         for key, each in sessions.items()
@@ -206,12 +194,12 @@ def _joined(
     cautions: list[Caution] = []
     if clues and foreign.any():
         cautions += splits.check_splits(trials if foreign.all() else trials[foreign], clues)
-    cautions += people.separate_namesakes(trials, files.by_label, origins, native, options)
+    cautions += people.separate_namesakes(trials, files.by_label, by_file, options)
     if codes is not None:
         removed = renamed(removed, codes.assign(new=trials["participant"]))
-    cautions = [replace(c, remedies=tuple(files.tried(c.example, c.remedies))) for c in cautions]
+    cautions = [replace(c, remedies=files.tried(c.example, c.remedies)) for c in cautions]
     warnings += [advised(c.text, c.remedies) for c in cautions]
-    warnings += folded(([file], text) for file, text in neighbours.odd_files(trials, origins))
+    warnings += folded(neighbours.odd_files(trials, by_file))
     warnings += people.lookalikes(trials)
     offered = dict.fromkeys(name for chunk in chunks for name in chunk.names)
     mendable = tuple(caution for caution in (*of_files, *cautions) if caution.remedies)
@@ -232,7 +220,7 @@ def _joined(
         tuple(each for each in sessions.values() if not each.counts),
         tuple(removed),
         registered.withdrawn(register, sessions.values()),
-        len(log.failed),
+        len(files.failed),
         registered.records_of([file for file in ours if file.label not in every]),
     )
 

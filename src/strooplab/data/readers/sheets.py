@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from strooplab.data.readers.core.cells import clean, located
+from strooplab.data.readers.formats.delimited import find_separator, numbered_rows
 from strooplab.data.readers.formats.grids import HEADER_WITHIN
-from strooplab.data.readers.formats.separators import find_separator, numbered_rows
 from strooplab.data.readers.formats.workbooks import is_workbook, sheet_rows
 from strooplab.errors import StrooplabError, failure
 from strooplab.store.row import factor_name

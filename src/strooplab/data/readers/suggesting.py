@@ -29,7 +29,7 @@ class OptionTester:
     _tables: dict[tuple[object, ...], CellTable] = field(default_factory=dict)
     _rows: int = 0
 
-    def working(self, remedies: Sequence[Remedy], cause: Text) -> list[Remedy]:
+    def working(self, remedies: Sequence[Remedy], cause: Text) -> tuple[Remedy, ...]:
         """The remedies that lead to trials, each with only the values that do."""
         found = []
         for remedy in remedies:
@@ -45,7 +45,7 @@ class OptionTester:
             if good:
                 untried = remedy.values[_MOST_VALUES:] if remedy.option == "keep" else ()
                 found.append(replace(remedy, values=tuple(dict.fromkeys([*good, *untried]))))
-        return found
+        return tuple(found)
 
     def _leads_to_trials(self, options: ReadOptions, causes: list[str]) -> bool:
         try:

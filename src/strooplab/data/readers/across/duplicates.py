@@ -25,17 +25,16 @@ from strooplab.data.readers.core.problems import first_few
 from strooplab.text.messages import Quoted, Text, message
 
 Hashes = NDArray[np.uint64]
+CopyRank = tuple[bool, bool, bool]
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _RUN = 4  # this many times in a row are not equal by chance
 # How many different times it takes to be sure: with the trials' numbers to go by, and without.
 _SOME, _MANY = 6, 20
 _MOST_COMPARED = 3  # groups under one key, of which there are more only if many share a code
-
-
 _COPY = re.compile(r"\b(copy|copie|kopie|copia|kopia|backup|conflicted)\b|\(\d+\)$|副本", re.I)
 
 
-def copy_rank(file: FoundFile) -> tuple[bool, bool, bool]:
+def copy_rank(file: FoundFile) -> CopyRank:
     """Signs that a file is a copy: it has no JSON file, is named like one, or is packed."""
     named_so = bool(_COPY.search(file.plain_path.stem.replace("_", " ")))
     return not os.access(file.beside(".json"), os.F_OK), named_so, file.home != file.path
@@ -74,9 +73,7 @@ class _Marks:
 
 
 def find_repeats(
-    trials: pd.DataFrame,
-    ranks: Mapping[str, tuple[bool, bool, bool]],
-    chunks: Mapping[str, FileTrials],
+    trials: pd.DataFrame, ranks: Mapping[str, CopyRank], chunks: Mapping[str, FileTrials]
 ) -> Repeats:
     """Which trials to keep. What is left of a copy gets its original's participant and session."""
     marks, repeats = _Marks.of(trials), Repeats(np.ones(len(trials), bool))
@@ -118,7 +115,7 @@ def _within(marks: _Marks, rows: Rows, native: bool) -> Mask | None:
     for period in np.flatnonzero(runs == runs[:1])[1:4]:
         later, earlier = rows[period:], rows[:-period]
         same_blocks = (marks.places[later] == marks.places[earlier]).all()
-        if same_blocks and _in_step(marks, later, earlier) and marks.variety(later) >= _SOME:
+        if same_blocks and _close(marks, later, earlier).all() and marks.variety(later) >= _SOME:
             return np.arange(len(rows)) >= int(period)
     return None
 
@@ -142,14 +139,10 @@ def _between(
             again = _repeated(marks, whole, group, chunks)
             if again is None:
                 continue
-            if (
-                own.native
-                and chunks[whole.file].native
-                and not _may_be_one(whole.session, group.session)
-            ):
-                repeats.warnings.append(
-                    (group.file, message("reading.across.twins", original=whole.file))
-                )
+            both_ours = own.native and chunks[whole.file].native
+            if both_ours and not _may_be_one(whole.session, group.session):
+                said = message("reading.across.twins", original=whole.file)
+                repeats.warnings.append((group.file, said))
                 break
             repeats.keep[group.rows[again]] = False
             if group.file == whole.file and group.participant != whole.participant:
@@ -161,9 +154,8 @@ def _between(
             leftovers += [] if again.all() else [(group.rows[~again], whole)]
             break
         else:
-            keys = keys[: 1 + own.reviewed] + [
-                (home, run) for home in homes for run in (total, *runs)
-            ]
+            keys = keys[: 1 + own.reviewed]
+            keys += [(home, run) for home in homes for run in (total, *runs)]
             for key in keys:
                 index[key].append(group)
     for file, originals in counts.items():
@@ -242,10 +234,6 @@ def _close(marks: _Marks, some: Rows, others: Rows) -> Mask:
     close: Mask = (np.abs(one - other) <= 0.501) | (np.isnan(one) & np.isnan(other))
     close &= marks.conditions[some] == marks.conditions[others]
     return close
-
-
-def _in_step(marks: _Marks, some: Rows, others: Rows) -> bool:
-    return bool(_close(marks, some, others).all())
 
 
 @lru_cache(maxsize=4096)

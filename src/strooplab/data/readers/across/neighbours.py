@@ -9,7 +9,7 @@ import pandas as pd
 
 from strooplab.data.readers.core import names
 from strooplab.data.readers.core.discovery import FoundFile
-from strooplab.data.readers.core.file_state import Origin
+from strooplab.data.readers.core.file_trials import FileTrials
 from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.core.problems import Ambiguous, Remedy, quoted
 from strooplab.data.readers.roles.identity import in_name
@@ -46,10 +46,10 @@ def of_other_tasks(files: Sequence[FoundFile]) -> set[str]:
     return others if tasks and len(others) >= tasks / 2 else set()
 
 
-def odd_files(
-    trials: pd.DataFrame, origins: Mapping[str, Mapping[str, Origin]]
-) -> list[tuple[str, Text]]:
+def odd_files(trials: pd.DataFrame, chunks: Mapping[str, FileTrials]) -> list[tuple[str, Text]]:
     """Warnings about other tools' files that stand out from at least two others."""
+    kept = set(trials["file"].cat.categories)
+    origins = {file: own.origins for file, own in chunks.items() if file in kept and not own.ours}
     if len(origins) < 3:
         return []
     warnings: list[tuple[str, Text]] = []

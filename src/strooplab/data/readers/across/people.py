@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from itertools import chain
 
 import pandas as pd
@@ -11,7 +11,7 @@ import pandas as pd
 from strooplab.data.readers.across.trial_groups import TrialGroup, relabel, trial_groups
 from strooplab.data.readers.core import names
 from strooplab.data.readers.core.discovery import FoundFile
-from strooplab.data.readers.core.file_state import Origin
+from strooplab.data.readers.core.file_trials import FileTrials
 from strooplab.data.readers.core.options import ReadOptions
 from strooplab.data.readers.core.problems import (
     Ambiguous,
@@ -51,8 +51,7 @@ def separate_simulations(
 def separate_namesakes(
     trials: pd.DataFrame,
     files: Mapping[str, FoundFile],
-    origins: Mapping[str, Mapping[str, Origin]],
-    native: Collection[str],
+    chunks: Mapping[str, FileTrials],
     options: ReadOptions,
 ) -> list[Caution]:
     """Deal with different trials that several files have under one participant and session."""
@@ -71,7 +70,7 @@ def separate_namesakes(
         column_remedy("participant", [""], "reading.advice.each_a_person"),
         Remedy("name_pattern", (), ("{session}",), "reading.advice.each_a_session"),
     )
-    if any(label in native for label in labels):
+    if any(chunks[label].native for label in labels):
         by_name = Remedy("name_pattern", (), ("{participant}",), apart[0].advice)
         return [Caution(pooled, (by_name, apart[1]), labels[0])]
     if "participant" in options.columns or options.name_pattern:
@@ -84,7 +83,8 @@ def separate_namesakes(
     pairs = all(len(group) == 2 for group in shared)
     if pairs and (len(shared) == 1 or all(_has_code(each, files) for each in chain(*shared))):
         return [Caution(pooled, apart, labels[0])]
-    column = origins[labels[0]]["participant"].roles if labels[0] in origins else ["participant"]
+    first = chunks[labels[0]]
+    column = ["participant"] if first.ours else first.origins["participant"].roles
     pool = column_remedy("participant", column, "reading.advice.pool")
     raise Ambiguous(message("reading.across.namesakes", **where), *apart, pool, example=labels[0])
 

@@ -13,8 +13,10 @@ import numpy as np
 import pandas as pd
 
 from strooplab.data.readers.across.trial_groups import IDENTITY, group_numbers
-from strooplab.data.readers.core import names
+from strooplab.data.readers.core import labels, names
 from strooplab.data.readers.core.cells import Column, Mask, Numbers
+from strooplab.data.readers.core.file_state import FileState
+from strooplab.data.readers.core.names import may_split, names_tasks
 from strooplab.data.readers.core.problems import (
     Ambiguous,
     Caution,
@@ -23,8 +25,8 @@ from strooplab.data.readers.core.problems import (
     first_few,
     quoted,
 )
-from strooplab.data.readers.roles.clues import names_tasks
-from strooplab.text.messages import Quoted, message
+from strooplab.data.readers.roles.colours import colour_in
+from strooplab.text.messages import Message, Quoted, message
 
 _PARTS = names.words("block blockcode blocktype blockname phase expstage running")
 # In these columns, false may mark practice or true a pilot run, so they only get a warning.
@@ -36,6 +38,7 @@ _STROOP_KINDS = re.compile(r"revers|invers|reading|naming")
 # The ratio of typical times that counts as large. Practice alone makes later blocks faster.
 _LARGE, _LARGE_FOR_BLOCKS = 1.2, 1.5
 _SURE = 4.0  # standard errors
+_FEW = 12  # values
 _FEWEST = 4  # trials with each value
 
 
@@ -49,6 +52,22 @@ class _Pool:
 
     def file(self, rows: Mask) -> str:
         return str(self.trials["file"].iloc[int(np.argmax(rows))])
+
+
+def find_clues(state: FileState) -> dict[str, Column]:
+    """The columns that have no role, and either a few values or long stretches of one."""
+    table, rows, clues = state.table, state.rows, {}
+    used = {*state.looked_at, *(name for name, role in state.roles.items() if role != "block")}
+    for name in (name for name in table.own_names if name not in used and may_split(name)):
+        column = table[name].take(rows)
+        changes = column.stretches() - 1
+        few = len(column.values) <= 2 * _FEW and len(column.counts()) <= _FEW
+        if not (changes or names_tasks(name)) or not (few or changes <= len(column.codes) / 8):
+            continue
+        values = column.counts()
+        if not all(map(colour_in, values)) and not all(map(labels.condition_in, values)):
+            clues[name] = column.recode(lambda text: "" if labels.is_missing(text) else text)
+    return clues
 
 
 def check_splits(trials: pd.DataFrame, clues: Mapping[str, Column]) -> list[Caution]:
@@ -87,8 +106,10 @@ def _alike(one: Column, other: Column) -> bool:
     return bool((_changes(one) == _changes(other)).all())
 
 
-def _keep(name: str, values: Mapping[str, int]) -> Remedy:
-    return Remedy("keep", (name,), tuple(values), "reading.advice.one_alone")
+def _pooled(pool: _Pool, name: str, column: Column, text: Message) -> Caution:
+    """A warning of pooled parts, which offers to read one of them alone."""
+    remedy = Remedy("keep", (name,), tuple(column.counts()), "reading.advice.one_alone")
+    return Caution(text, (remedy,), pool.file(column.where(bool)))
 
 
 def _refuse_tasks(pool: _Pool, name: str, column: Column) -> None:
@@ -131,12 +152,11 @@ def _difference(pool: _Pool, column: Column, large: float) -> tuple[str, str, fl
 def _unequal_parts(pool: _Pool, name: str, column: Column) -> Caution | None:
     values = column.counts()
     numbered = names.BLOCKS.search(names.key(name)) and len(_kinds(values)) < 2
-    remedies, file = (_keep(name, values),), pool.file(column.where(bool))
     if found := _difference(pool, column, _LARGE_FOR_BLOCKS if numbered else _LARGE):
         slow, fast, ratio = found
         ends = {"slow": Quoted(slow), "fast": Quoted(fast)}
         text = message("reading.across.slower_part", share=ratio - 1, name=name, **ends)
-        return Caution(text, remedies, file)
+        return _pooled(pool, name, column, text)
     sizes = np.bincount(column.codes)
     right = np.bincount(column.codes, pool.trials["correct"].to_numpy() == 1) / np.maximum(1, sizes)
     accuracy = {column.values[code]: right[code] for code in np.flatnonzero(sizes >= 20).tolist()}
@@ -150,7 +170,7 @@ def _unequal_parts(pool: _Pool, name: str, column: Column) -> Caution | None:
         text = message(
             "reading.across.wrong_part", share=accuracy[worst], name=name, worst=Quoted(worst)
         )
-        return Caution(text, remedies, file)
+        return _pooled(pool, name, column, text)
     return None
 
 
@@ -169,7 +189,7 @@ def _named_parts(pool: _Pool, name: str, column: Column) -> Caution | None:
         for text, count in values.items()
     )
     text = message("reading.across.parts", parts=parts, name=name)
-    return Caution(text, (_keep(name, values),), pool.file(column.where(bool)))
+    return _pooled(pool, name, column, text)
 
 
 def _short_first_part(pool: _Pool, name: str, column: Column) -> Caution | None:

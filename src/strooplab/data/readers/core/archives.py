@@ -5,13 +5,12 @@ import gzip
 import io
 import lzma
 import re
-import shutil
 import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
-from typing import Self
 
 from strooplab.errors import failure
 
@@ -25,8 +24,6 @@ DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
     *(EOFError, OSError, RuntimeError, ValueError),
 )
-
-
 _PACKERS = ((rb"\x1f\x8b", gzip), (rb"BZh\d1AY&SY", bz2), (rb"\xfd7zXZ", lzma))
 
 
@@ -36,7 +33,7 @@ def _allowance(packed: int, ratio: int) -> int:
 
 def check_size(unpacked: int, packed: int, ratio: int = MOST_RATIO) -> None:
     if unpacked > MOST_UNPACKED_BYTES:
-        raise failure("reading.archive.too_large", gigabytes=MOST_UNPACKED_BYTES / 1000000000.0)
+        raise failure("reading.archive.too_large", gigabytes=MOST_UNPACKED_BYTES / 1e9)
     if unpacked > _allowance(packed, ratio):
         raise failure("reading.archive.bomb", ratio=ratio)
 
@@ -56,26 +53,17 @@ def unpacked(data: bytes) -> bytes:
     return contents.getvalue()
 
 
-class Scratch:
-    """A private folder for unpacked files, made when first needed and deleted on exit.
+class Scratch(ExitStack):
+    """Private folders for unpacked files, which are deleted on exit.
 
     Once unpacked, an archive is searched like any folder, and its sessions find their JSON files.
     """
 
-    def __init__(self) -> None:
-        self._root: Path | None = None
-        self._used = 0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._root:
-            shutil.rmtree(self._root, ignore_errors=True)
+    _used = 0  # bytes
 
     def new_folder(self) -> Path:
-        self._root = self._root or Path(tempfile.mkdtemp(prefix="strooplab-"))
-        return Path(tempfile.mkdtemp(dir=self._root))
+        folder = tempfile.TemporaryDirectory(prefix="strooplab-", ignore_cleanup_errors=True)
+        return Path(self.enter_context(folder))
 
     def write(self, path: Path, data: bytes) -> None:
         self._reserve(len(data))
@@ -104,7 +92,5 @@ class Scratch:
 
     def _reserve(self, size: int) -> None:
         if self._used + size > MOST_UNPACKED_BYTES:
-            raise failure(
-                "reading.archive.too_large_together", gigabytes=MOST_UNPACKED_BYTES / 1000000000.0
-            )
+            raise failure("reading.archive.too_large_together", gigabytes=MOST_UNPACKED_BYTES / 1e9)
         self._used += size

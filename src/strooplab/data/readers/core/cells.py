@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from strooplab.data.readers.core.labels import is_missing
 from strooplab.data.readers.core.names import key
 from strooplab.data.readers.core.problems import first_few
 from strooplab.errors import failure, nearest
@@ -125,6 +126,14 @@ class Column:
     def where(self, test: Callable[[str], object]) -> Mask:
         return np.array([bool(test(text)) for text in self.values], bool).take(self.codes)
 
+    def among(self, *texts: str) -> Mask:
+        """The rows whose cell is one of these texts."""
+        return self.where(set(texts).__contains__)
+
+    def missing(self) -> Mask:
+        """The rows whose cell is empty, or says so, as NA does."""
+        return self.where(is_missing)
+
     def filled(self) -> Mask:
         """The rows whose cell is not empty."""
         if not isinstance(self.values, _ArrowTexts):
@@ -224,7 +233,7 @@ class CellTable:
         self.cells[found or name] = column
 
     def copy(self) -> "CellTable":
-        return replace(self, cells={**self.cells}, warnings=[*self.warnings], added={*self.added})
+        return replace(self, cells={**self.cells}, added={*self.added})
 
     def find(self, *wanted: str) -> str | None:
         """The first of these columns that exists, whatever its case, spaces and underscores."""
@@ -243,7 +252,7 @@ class CellTable:
             "reading.table.no_such_column", close, option=Option(keyword), name=Quoted(name)
         )
 
-    def at(self, rows: Mask) -> Message:
+    def at(self, rows: Mask | list[int]) -> Message:
         """For a message: where these rows are, as "lines 4, 9"."""
         return located(self.place, self.lines[rows].tolist())
 
@@ -251,9 +260,8 @@ class CellTable:
         """For a message: the column's first few cells in these rows, each with its place."""
         found = np.flatnonzero(rows)
         cited = [
-            message("reading.table.cell", text=Quoted(column[row]), line=place)
+            message("reading.table.cell", text=Quoted(column[row]), line=self.at([row]))
             for row in found[:4]
-            for place in [located(self.place, [self.lines[row]])]
         ]
         return first_few([*cited, *found[4:]], 4)
 

@@ -64,7 +64,7 @@ class FoundFile:
         path = self.unpacked or self.path
         try:
             if path.stat().st_size > MOST_BYTES:
-                raise failure("reading.file.too_large", gigabytes=MOST_BYTES / 1000000000.0)
+                raise failure("reading.file.too_large", gigabytes=MOST_BYTES / 1e9)
             return archives.unpacked(path.read_bytes())
         except OSError as error:
             raise failure("reading.file.unopened", error=error.strerror) from None
@@ -178,11 +178,8 @@ def _worth_unpacking(name: str) -> bool:
 
 def _search(root: Path, warnings: list[Text], named: bool = True) -> Iterator[FoundFile]:
     def complain(error: OSError) -> None:
-        warnings.append(
-            message(
-                "reading.file.folder_left_out", path=_named(error.filename), error=error.strerror
-            )
-        )
+        path = _named(error.filename)
+        warnings.append(message("reading.file.folder_left_out", path=path, error=error.strerror))
 
     visited = set()
     for folder, folders, files in os.walk(root, onerror=complain, followlinks=True):
@@ -233,10 +230,9 @@ def _present(paths: Iterable[Path], warnings: list[Text]) -> Iterator[FoundFile]
 
 def _may_hold_trials(name: str) -> bool:
     name = _without_gz(name)
-    wanted = name.lower().endswith((*_ENDINGS, *SECOND_CHOICES, *_ARCHIVES)) and not name.endswith(
-        _BIDS_LISTS
-    )
-    return wanted and not name.startswith(_HIDDEN) and not _MACHINE_CHECK.fullmatch(name)
+    passed_over = name.startswith(_HIDDEN) or name.endswith(_BIDS_LISTS)
+    wanted = name.lower().endswith((*_ENDINGS, *SECOND_CHOICES, *_ARCHIVES))
+    return wanted and not passed_over and not _MACHINE_CHECK.fullmatch(name)
 
 
 def _is_events(path: Path) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from strooplab.data.readers.core.cells import CellTable, Column, Mask, combined
+from strooplab.data.readers.core.dialects import PLAIN, Dialect
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.options import ReadOptions, matcher
 from strooplab.data.readers.core.problems import Remedy
@@ -45,15 +46,17 @@ class FileState:
     options: ReadOptions
     file: FoundFile
     labels: Column  # each row's file, as several of ours may be joined
+    dialect: Dialect = PLAIN
     rows: Mask = field(init=False)  # true for each row that has not been left out
     origins: dict[str, Origin] = field(default_factory=dict)  # by role
     hints: dict[str, str] = field(default_factory=dict)  # the likely roles of further columns
     left_out: Counter[Text] = field(default_factory=Counter)  # the number of rows, by reason
-    remedies: dict[Text, tuple[Remedy, ...]] = field(default_factory=dict)  # by warning
+    warnings: dict[Text, tuple[Remedy, ...]] = field(init=False)  # each with its remedies
     filtered: list[Removal] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.rows = np.ones(len(self.table), bool)
+        self.warnings = dict.fromkeys(self.table.warnings, ())
 
     @classmethod
     def of(cls, table: CellTable, options: ReadOptions, file: FoundFile) -> "FileState":
@@ -80,14 +83,11 @@ class FileState:
         return [name for name in names if kinds(self.table[name]) > kinds()]
 
     def warn(self, text: Text, *remedies: Remedy) -> None:
-        self.table.warnings.append(text)
-        self.remedies[text] = remedies
+        self.warnings[text] = remedies
 
-    def lose(self, rows: Mask, fault: Message, *remedies: Remedy) -> None:
+    def lose(self, rows: Mask, fault: Message) -> None:
         """An odd cell costs its trial, and not its file."""
-        self.warn(
-            joined([fault, message("reading.table.left_out", count=int(rows.sum()))]), *remedies
-        )
+        self.warn(joined([fault, message("reading.table.left_out", count=int(rows.sum()))]))
         self.leave_out(rows, message("reading.rows.odd"))
 
     def leave_out(self, rows: Mask, reason: Text) -> None:
@@ -128,7 +128,7 @@ class FileState:
         if not len(self.table):
             return
         column = self.table[name].outline
-        self.leave_out(column.where(name.__eq__), message("reading.rows.headers"))
+        self.leave_out(column.among(name), message("reading.rows.headers"))
         empty = ~column.filled()
         for other in self.table.names:
             if not empty.any():

@@ -34,18 +34,17 @@ class FileTrials:
 
     columns: Columns
     files: Sequence[str]
-    description: Text = ""  # how each column was read; empty for our own files, if unchanged
-    left_out: Counter[Text] = field(default_factory=Counter)  # the number of rows, by reason
-    warnings: list[Text] = field(default_factory=list)
+    description: Text  # how each column was read; empty for our own files, if unchanged
+    left_out: Counter[Text]  # the number of rows, by reason
+    warnings: dict[Text, tuple[Remedy, ...]]  # each with its remedies
+    origins: dict[str, Origin]  # where each role was read from
+    filtered: Sequence[Removal]  # what `keep` and `drop` left out
     ours: bool = False
     native: bool = False  # strooplab recorded it. A table may also just borrow our column names
     reviewed: bool = False  # a listener's corrections were applied
     nameless: bool = False  # the file's whole name stands in for a participant
-    remedies: dict[Text, tuple[Remedy, ...]] = field(default_factory=dict)  # by warning
-    origins: dict[str, Origin] = field(default_factory=dict)  # where each role was read from
     clues: dict[str, Column] = field(default_factory=dict)  # columns that may split the trials
     names: Sequence[str] = ()  # all the columns of another tool's table
-    filtered: Sequence[Removal] = ()  # what `keep` and `drop` left out
 
     @classmethod
     def of(cls, state: FileState, columns: Columns, description: Text, **more: Any) -> "FileTrials":
@@ -56,9 +55,8 @@ class FileTrials:
                 name: column.take(state.rows) if isinstance(column, Column) else column[state.rows]
                 for name, column in columns.items()
             }
-        more |= {"remedies": state.remedies, "origins": state.origins, "filtered": state.filtered}
-        files, warnings = state.labels.values, state.table.warnings
-        return cls(columns, files, description, state.left_out, warnings, **more)
+        account = state.left_out, state.warnings, state.origins, state.filtered
+        return cls(columns, state.labels.values, description, *account, **more)
 
     def __len__(self) -> int:
         times = self.columns["rt_ms"]

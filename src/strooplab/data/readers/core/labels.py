@@ -70,6 +70,11 @@ def is_no_level(text: str) -> bool:
     return is_missing(text) and text.casefold() not in ("none", "nil")
 
 
+def level_in(text: str) -> str:
+    """A factor's cell as it is, or empty if it is missing."""
+    return "" if is_no_level(text) else text
+
+
 def level_key(text: str) -> str:
     """A form that a level shares with what a spreadsheet makes of it: 0.50, 0,5 and 50% are one."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("−", "-")
@@ -113,14 +118,19 @@ def condition_in(text: str) -> str:
     return named.pop() if len(named) == 1 else ""
 
 
+def number_in(text: str) -> float:
+    """A plain number with either decimal mark, or NaN."""
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return math.nan
+
+
 def truth_in(text: str) -> float:
     """1 for yes, 0 for no, NaN for anything else."""
-    try:
-        number = float(text.replace(",", "."))
-    except ValueError:
-        word = key(text)
-        return 1.0 if word in _YES else 0.0 if word in _NO else math.nan
-    return number if number in (0, 1) else math.nan
+    if (number := number_in(text)) in (0, 1):
+        return number
+    return 1.0 if key(text) in _YES else 0.0 if key(text) in _NO else math.nan
 
 
 def score_of(text: str) -> float:

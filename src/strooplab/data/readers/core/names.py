@@ -69,6 +69,14 @@ BLOCKS = re.compile(r"bloc?k|blk|round|run$|cycle|loop|this(rep)?n$|^part$|^phas
 _OF_THE_TASK = re.compile(
     r"trial|stim|item|bloc?k|task|cond|sess|phase|exp|list|node|word|colo|file|sender"
 )
+_TASK = re.compile(r"task|stroop(type|kind|mode)|^rule$|^exp(id|name|eriment|erimentname)$|aufgabe")
+_ABOUT_TASKS = re.compile(r"order|version|list|group|number|num$|^is|switch|transition")
+# The item, the answer, and what follows from a person's speed go with the times by themselves.
+_OF_THE_ANSWER_OR_ITEM = re.compile(
+    r"resp|answer|key|press|button|corr|slow|fast|late|time|outlier|feedback|point|score|reward"
+    r"|duration|frame|bin$|quant|started|stopped|onset|offset|exclu|valid|error|miss"
+    r"|word|text|colou?r|ink|stimulus$|item|image|thisindex|thistrialn"
+)
 _CONDITION = re.compile(
     r"[ck]ongru|compatib|^cond|^cong$|condition|bedingung|^(trial|stim|stimulus|item|stroop)?type$"
     r"|^trialcode$|^match$"
@@ -178,6 +186,21 @@ def is_part(name: str) -> bool:
     return (is_stage(name) or bool(BLOCKS.search(key(name)))) and not is_code(name)
 
 
+def names_tasks(name: str) -> bool:
+    """Whether a column of this name says which task a trial is from."""
+    return bool(_TASK.search(key(name))) and not _ABOUT_TASKS.search(key(name))
+
+
+def may_split(name: str) -> bool:
+    """Whether a column of this name may divide a person's trials into tasks or parts."""
+    if time_in(name) or score_in(name):
+        return False
+    # `Running` is E-Prime's list of trials, and Inquisit and OpenSesame note when a run began.
+    if names_tasks(name) or key(name) in ("running", "time", "datetime", "starttime"):
+        return True
+    return not (is_derived(name) or _OF_THE_ANSWER_OR_ITEM.search(key(name)))
+
+
 def is_condition(name: str) -> bool:
     return bool(_CONDITION.search(key(name)))
 
@@ -196,3 +219,7 @@ def says_practice(text: str) -> bool:
     if re.search("(pre|before)train", key(text)):  # the test before an intervention
         return False
     return any(map(_PRACTICE.match, parts)) or key(text).endswith(("practice", "warmup"))
+
+
+def phase_in(text: str) -> str:
+    return "practice" if says_practice(text) else "test"

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from strooplab.data.readers.core.labels import CONDITIONS
-from strooplab.errors import StrooplabError, failure, nearest
+from strooplab.errors import StrooplabError, cause_of, failure, nearest
 from strooplab.store.row import factor_name
 from strooplab.text.decoding import decode
 from strooplab.text.messages import Option, about
@@ -140,10 +140,8 @@ def load_options(path: Path) -> ReadOptions:
             if isinstance(value, dict) and any(isinstance(item, dict) for item in value.values()):
                 raise failure("reading.options.dotted", name=name)
         return ReadOptions(**settings)
-    except tomllib.TOMLDecodeError as error:
-        raise StrooplabError(about(path, str(error))) from None
-    except StrooplabError as error:
-        raise StrooplabError(about(path, error.message)) from None
+    except (tomllib.TOMLDecodeError, StrooplabError) as error:
+        raise StrooplabError(about(path, cause_of(error))) from None
 
 
 def save_options(options: ReadOptions, path: Path) -> None:

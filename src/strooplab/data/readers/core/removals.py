@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from strooplab.data.readers.core.cells import Column, Mask
@@ -41,9 +40,7 @@ def counted(columns: Mapping[str, Any] | pd.DataFrame, rows: Mask, **why: Any) -
 
 
 def _texts(column: Column | pd.Series, rows: Mask) -> Any:
-    if isinstance(column, Column):
-        return np.array(list(column.values), object)[column.codes[rows]]
-    return column[rows].to_numpy()
+    return column.take(rows).texts() if isinstance(column, Column) else column[rows].to_numpy()
 
 
 def renamed(removed: Iterable[Removal], codes: pd.DataFrame) -> list[Removal]:

@@ -1,7 +1,9 @@
 """Text with a separator between cells: CSV, TSV, Expyriment's and Inquisit's files."""
 
+import csv
+import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -12,13 +14,40 @@ import pyarrow.csv
 from strooplab.data.readers.core.cells import CellTable
 from strooplab.data.readers.core.options import SEPARATORS, ReadOptions
 from strooplab.data.readers.formats import grids
-from strooplab.data.readers.formats.separators import find_separator, first_rows, numbered_rows
 from strooplab.errors import failure
 from strooplab.text.messages import Message, message
 
 # Comments, a code fence, or the line that tells Excel the separator.
 _PREAMBLE = re.compile(r"(?:(?:#(?![,;\t]).*|```.*|\"?sep=.*|[ \t]*)\n)*")
 _TEXT = pa.dictionary(pa.int32(), pa.string())
+
+# jsPsych puts whole pages and images into a cell.
+csv.field_size_limit(max(csv.field_size_limit(), 2**27))
+
+
+def numbered_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row, with the number of the line on which it ends."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    try:
+        for row in reader:
+            yield reader.line_num, row
+    except csv.Error as error:
+        raise failure("reading.table.invalid", error=str(error)) from None
+
+
+def _first_rows(text: str, separator: str, most: int = 250) -> list[list[str]]:
+    return [row for _, row in islice(numbered_rows(text[:1_000_000], separator), most) if row]
+
+
+def find_separator(text: str, fit: Callable[[list[list[str]]], Any], most_rows: int = 250) -> str:
+    """The separator under which the first rows fit best, by the caller's measure.
+
+    A tie goes to the earlier one: commas that fit no better than semicolons are decimal marks.
+    """
+    present = [mark for mark in "\t;,|" if mark in text[:1_000_000] or mark == ","]
+    if not present[1:]:
+        return ","
+    return max(present, key=lambda mark: fit(_first_rows(text, mark, most_rows)))
 
 
 def layout_of(separator: str) -> Message:
@@ -116,10 +145,10 @@ def _separator(text: str, options: ReadOptions) -> str:
         return True, grids.best_header(wide, options)[0], count
 
     best = find_separator(text, fit, 60)
-    rows = first_rows(text, best, 60)
+    rows = _first_rows(text, best, 60)
     # Names and cells may hold spaces, so these part columns only if nothing else fits every row.
     regular = len({*map(len, rows)}) == 1 and len(rows[0]) > 2 and not options.header
     if regular or (own := fit(rows)) >= (True, 2, 0):
         return best
-    spaced = fit(first_rows(text, " ", 60))
+    spaced = fit(_first_rows(text, " ", 60))
     return " " if spaced > own and 2 * spaced[2] >= own[2] else best

@@ -35,8 +35,10 @@ def unfolded(table: CellTable) -> CellTable:
     if any(map(names.time_in, table.names)):
         return table
     packed = [n for n in table.names if any(t.startswith('[{"') for t in table[n].outline.values)]
+    if not packed:
+        return table
     records, lines = [], []
-    for row, line in enumerate(table.lines.tolist() if packed else []):
+    for row, line in enumerate(table.lines.tolist()):
         shared = {name: table[name][row] for name in table.names if name not in packed}
         for name in (name for name in packed if table[name][row].startswith('[{"')):
             try:
@@ -47,8 +49,6 @@ def unfolded(table: CellTable) -> CellTable:
             task = {"task": name} if packed[1:] else {}
             records += [shared | task | trial for trial in trials]
             lines += [line] * len(trials)
-    if not packed:
-        return table
     if not records:
         raise failure("reading.json.cut_cells", names=quoted(packed))
     layout = message("reading.layout.json_in", names=quoted(packed))

@@ -64,7 +64,7 @@ def find_conditions(state: FileState, stimuli: WordAndInk | None) -> Conditions:
         uniform = len(stimuli.condition.counts(state.rows)) < 2
         return (uniform and _as_given(state, ["condition"])) or by_ink
     for name in likely:  # a file of one block may hold a single condition
-        known = decoded[name].condition.where(bool) | table[name].where(labels.is_missing)
+        known = decoded[name].condition.where(bool) | table[name].missing()
         if levels[name] and known[state.rows].all():
             return decoded[name]
     if not asked_for_words and (in_names := _in_stimulus_names(state)):
@@ -108,7 +108,7 @@ def _is_asked_for(state: FileState, name: str) -> bool:
 
 
 def _own_name(text: str) -> str:
-    return "" if labels.is_no_level(text) or labels.says_no_trial(text) else text.lower()
+    return "" if labels.says_no_trial(text) else labels.level_in(text).lower()
 
 
 def with_other_names(state: FileState, found: Conditions) -> Conditions:
@@ -253,7 +253,7 @@ def _by_stimuli(state: FileState, cells: Column, stimuli: WordAndInk) -> dict[st
     """Decode each code by word and ink, if these give one condition in all of its rows."""
     meaning = {}
     for text in list(cells.counts(state.rows))[:24]:
-        seen = stimuli.condition.counts(state.rows & cells.where(text.__eq__))
+        seen = stimuli.condition.counts(state.rows & cells.among(text))
         meaning[text] = next(iter(seen)) if len(seen) == 1 else ""
     return meaning
 
@@ -277,7 +277,7 @@ def _merge(state: FileState, found: list[Conditions]) -> Conditions:
                 ),
                 column_remedy("condition", [best.origin.column, other.origin.column]),
             )
-        gaps = best.cells.where(labels.is_missing) & other.condition.where(bool) & state.rows
+        gaps = best.cells.missing() & other.condition.where(bool) & state.rows
         if gaps.any():
             best = Conditions(
                 best.condition.replace(gaps, other.condition),
@@ -304,9 +304,7 @@ def _check(
     if wrong:
         state.warn(joined([clash, message("reading.roles.label_counts")]), by_ink)
     # A column of yes and no cannot mark neutral trials, so word and ink decide those.
-    hidden = stimuli.condition.where(NEUTRAL.__eq__) & found.cells.where(
-        lambda text: labels.truth_in(text) == 0
-    )
+    hidden = stimuli.condition.among(NEUTRAL) & found.cells.where(lambda t: labels.truth_in(t) == 0)
     if (hidden & state.rows).any() and not by_levels(state):
         said = message("reading.origin.neutral", one=found.origin.text, other=stimuli.origin.text)
         condition = found.condition.replace(hidden, stimuli.condition)
@@ -317,7 +315,7 @@ def _check(
 def leave_out_unknown(state: FileState, found: Conditions) -> None:
     """Leave out and report trials whose condition is empty or unknown. It is never guessed."""
     lacking = state.rows & ~found.condition.where(bool)
-    unknown = lacking & ~found.cells.where(labels.is_missing)
+    unknown = lacking & ~found.cells.missing()
     if unknown.any():
         values, known = sorted(found.cells.counts(unknown)), found.condition.counts(state.rows)
         absent = [level for level in (CONGRUENT, INCONGRUENT) if level not in known]

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from strooplab.data.readers.core import names
+from strooplab.data.readers.core import dialects, names
 from strooplab.data.readers.core.cells import CellTable, Column, clean, combined
 from strooplab.data.readers.core.discovery import printable
 from strooplab.data.readers.core.file_state import FROM_NAME, FileState, Origin, origin_in
@@ -14,8 +14,7 @@ from strooplab.data.readers.core.file_trials import as_numbers
 from strooplab.data.readers.core.options import ReadOptions, name_regex
 from strooplab.data.readers.core.problems import Refusal, Remedy, column_remedy
 from strooplab.data.readers.formats.json_records import RESULT
-from strooplab.data.readers.roles import dialects, places
-from strooplab.data.readers.roles.dialects import Dialect
+from strooplab.data.readers.roles import places
 from strooplab.errors import failure
 from strooplab.text.messages import Option, Quoted, message
 
@@ -52,47 +51,43 @@ def add_name_parts(state: FileState) -> dict[str, Column]:
     return columns
 
 
-def find_identity(state: FileState, dialect: Dialect) -> dict[str, Column]:
+def find_identity(state: FileState) -> dict[str, Column]:
     table, options, named, found = state.table, state.options, add_name_parts(state), {}
     if RESULT in table.cells:  # each file counts its results from 1
         table.cells[RESULT] = table[RESULT].recode(lambda text: f"{state.file.person}-{text}")
     session = state.column_for("session", *names.SESSION)
     for role, name in (
-        ("participant", _participant_column(state, dialect)),
+        ("participant", _participant_column(state)),
         ("session", session if session and table[session].counts() else None),
-        ("variant", _variant_column(state, dialect)),
+        ("variant", _variant_column(state)),
     ):
-        first = options.name_pattern or (dialect is dialects.BIDS and role not in options.columns)
-        if role in named and (first or not name):
+        by_bids = state.dialect is dialects.BIDS and role not in options.columns
+        if role in named and (options.name_pattern or by_bids or not name):
             found[role], state.origins[role] = named[role], FROM_NAME
         elif name:
             found[role], state.origins[role] = _filled(table, name), origin_in(role, name)
     if "participant" not in found:
-        found["participant"] = _by_file_name(state, dialect)
+        found["participant"] = _by_file_name(state)
     for role, column in found.items():
         if not table.find(role):
             table.add(role, column)
     return found
 
 
-def _participant_column(state: FileState, dialect: Dialect) -> str | None:
+def _participant_column(state: FileState) -> str | None:
     if (given := state.given("participant")) is not None:
         return next(iter(given), None)
     table = state.table
     # Browsers write null or undefined if the link had no code.
     sure, maybe = (
-        [
-            n
-            for n in filter(None, map(table.find, keys))
-            if {*table[n].counts()} - {"null", "undefined"}
-        ]
+        [n for n in map(table.find, keys) if n and {*table[n].counts()} - {"null", "undefined"}]
         for keys in (names.PARTICIPANT, names.MAYBE_PARTICIPANT)
     )
     if sure and len(table[sure[0]].counts()) == 1:
         # Run online, a study may give everyone the number 0, beside the server's own code.
         served = (name for name in sure + maybe if _SERVED.search(names.key(name)))
         return next((name for name in served if len(table[name].counts()) > 1), sure[0])
-    likely = sure or [name for name in maybe if _groups_rows(table, name, dialect)]
+    likely = sure or [name for name in maybe if _groups_rows(state, name)]
     return likely[0] if likely else _code_of_people(state)
 
 
@@ -114,19 +109,19 @@ def _code_of_people(state: FileState) -> str | None:
     return None
 
 
-def _groups_rows(table: CellTable, name: str, dialect: Dialect) -> bool:
+def _groups_rows(state: FileState, name: str) -> bool:
     """Whether the column can name people: each has several rows, in a tool's file adjacent."""
-    people = len(table[name].counts())
-    shuffled = dialect in (dialects.PLAIN, dialects.LABJS) and names.key(name) == "id"
+    table, people = state.table, len(state.table[name].counts())
+    shuffled = state.dialect in (dialects.PLAIN, dialects.LABJS) and names.key(name) == "id"
     return people <= len(table) / 2 and (shuffled or table[name].stretches() <= people + 2)
 
 
-def _by_file_name(state: FileState, dialect: Dialect) -> Column:
+def _by_file_name(state: FileState) -> Column:
     table, person = state.table, state.file.person
     state.origins["participant"] = FROM_NAME
     if "participant" in state.options.columns:
         return Column.constant(person, len(table))
-    if dialect is dialects.JSPSYCH and (index := table.find("trial_index")):
+    if state.dialect is dialects.JSPSYCH and (index := table.find("trial_index")):
         # A server joins everyone's results into one file, and the count starts again for each.
         numbers = pd.Series(as_numbers(table[index])).where(state.rows)
         runs = np.cumsum(np.asarray(numbers <= numbers.ffill().shift()), dtype=np.int64)
@@ -134,7 +129,7 @@ def _by_file_name(state: FileState, dialect: Dialect) -> Column:
             said = message("reading.origin.restarts", name=Quoted(index))
             state.origins["participant"] = Origin(said)
             return Column(runs, [f"{person}-{run + 1}" for run in range(runs[-1] + 1)])
-    if dialect is dialects.PLAIN or RESULT in table.cells:
+    if state.dialect is dialects.PLAIN or RESULT in table.cells:
         free = (name for name in table.own_names if _may_name_people(table, name))
         state.warn(
             message("reading.roles.no_participant"),
@@ -160,9 +155,10 @@ def _may_name_people(table: CellTable, name: str) -> bool:
     return names.is_code(name) or table[name].stretches() == count
 
 
-def _variant_column(state: FileState, dialect: Dialect) -> str | None:
+def _variant_column(state: FileState) -> str | None:
     name = state.column_for("variant", "variant")
-    if not name or "variant" in state.options.columns or dialect in (dialects.PLAIN, dialects.BIDS):
+    toolless = state.dialect in (dialects.PLAIN, dialects.BIDS)
+    if not name or toolless or "variant" in state.options.columns:
         return name
     # In another tool's file it is more often the name of a counterbalancing list.
     return name if all(t.startswith(_OUR_GAMES) for t in state.table[name].counts()) else None

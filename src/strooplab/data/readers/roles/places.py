@@ -6,11 +6,10 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from strooplab.data.readers.core import labels, names
+from strooplab.data.readers.core import names
 from strooplab.data.readers.core.cells import Codes, Column, Mask, Numbers, combined
 from strooplab.data.readers.core.file_state import FROM_NAME, FileState
 from strooplab.data.readers.core.problems import Ambiguous, column_remedy
-from strooplab.data.readers.roles.clues import may_split
 from strooplab.text.messages import Quoted, message
 
 # These count screens or rows too, so they show repeats but are not taken as the trial's number.
@@ -55,7 +54,7 @@ def check_places(
     if not (counter := find_counter(state)):
         return
     table, session = state.table, combined(identity)
-    rows = state.rows & ~table[counter].outline.where(labels.is_missing)
+    rows = state.rows & ~table[counter].outline.missing()
     place = combined([table[counter], *part_columns(state, counter)], session)
     if not repeats(place[rows]):
         return
@@ -88,7 +87,7 @@ def _telling_apart(state: FileState, rows: Mask, session: Codes, place: Codes) -
     return [
         name
         for name in state.table.own_names
-        if name not in state.roles and (may_split(name) or names.is_code(name))
+        if name not in state.roles and (names.may_split(name) or names.is_code(name))
         if len(state.table[name].counts(rows)) <= min(most, rows.sum() / 2)
         if repeats(combined([state.table[name]], place)[rows]) <= repeats(place[rows]) / 20
     ]

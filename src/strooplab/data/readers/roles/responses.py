@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from strooplab.data.readers.core import labels, names
+from strooplab.data.readers.core import dialects, labels, names
 from strooplab.data.readers.core.cells import Column, Mask, Numbers
 from strooplab.data.readers.core.file_state import FileState
 from strooplab.data.readers.core.names import Measure
@@ -17,14 +17,11 @@ from strooplab.data.readers.core.problems import (
     first_few,
     quoted,
 )
-from strooplab.data.readers.roles import dialects
-from strooplab.data.readers.roles.dialects import Dialect
 from strooplab.data.readers.roles.scores import (
     Correctness,
     column_score,
     find_score,
     is_time,
-    number_in,
     other_scores,
     score_by_ink,
     score_columns,
@@ -46,19 +43,20 @@ class ResponseColumns:
 
 
 def find_responses(
-    state: FileState, dialect: Dialect, trials: Mask, stimuli: WordAndInk | None, people: Column
+    state: FileState, trials: Mask, stimuli: WordAndInk | None, people: Column
 ) -> list[ResponseColumns]:
     """The columns that record these trials' answers. If there are several, no row has two."""
     given = state.given("rt") or []
-    if not given and dialect is dialects.LABJS and (own := state.table.find(dialect.rt)):
-        given = [] if any(map(names.time_in, state.table.names)) else [own]
+    if not given and state.dialect is dialects.LABJS:
+        own = state.table.find(dialects.LABJS.rt)
+        given = [own] if own and not any(map(names.time_in, state.table.names)) else []
     chosen = [names.time_in(n) or names.bare_time_in(n) or Measure(n, ()) for n in given]
     times = chosen or _times(state, trials)
     found, doubts = [], []
-    for tier in [times] if given else _tiers(times, dialect):
+    for tier in [times] if given else _tiers(state, times):
         for time in tier:
             try:
-                found.append(_response(state, dialect, time, trials, stimuli, alone=len(tier) == 1))
+                found.append(_response(state, time, trials, stimuli, alone=len(tier) == 1))
             except StrooplabError as doubt:
                 if given:
                     raise
@@ -98,11 +96,10 @@ def _like_times(state: FileState, trials: Mask) -> list[str]:
 
 def _may_be_times(cells: Column, trials: Mask) -> bool:
     """Whether the numbers vary like response times, and do not rise like a clock or a count."""
-    numbers = cells.numbers(number_in)[trials]
+    numbers = cells.numbers(labels.number_in)[trials]
     numbers = numbers[numbers > 0]
-    if 2 * len(numbers) < max(1, trials.sum()) or len(np.unique(numbers)) < min(
-        20, len(numbers) / 4
-    ):
+    varied = len(np.unique(numbers)) >= min(20, len(numbers) / 4)
+    if 2 * len(numbers) < max(1, trials.sum()) or not varied:
         return False
     median, rising = np.median(numbers), np.count_nonzero(np.diff(numbers) > 0)
     clock = len(numbers) > 4 and rising > 0.9 * (len(numbers) - 1)
@@ -110,22 +107,17 @@ def _may_be_times(cells: Column, trials: Mask) -> bool:
     return not clock and bool(100 <= median < 30_000 or in_seconds)
 
 
-def _tiers(times: list[Measure], dialect: Dialect) -> list[list[Measure]]:
+def _tiers(state: FileState, times: list[Measure]) -> list[list[Measure]]:
     """The candidates by preference: the tool's own, those called just RT, named components'."""
-    own = [time for time in times if time.name.lower() == dialect.rt]
+    own = [time for time in times if time.name.lower() == state.dialect.rt]
     plain = [time for time in times if not time.stem and time not in own]
     return [own, plain, [time for time in times if time.stem]]
 
 
 def _response(
-    state: FileState,
-    dialect: Dialect,
-    time: Measure,
-    trials: Mask,
-    stimuli: WordAndInk | None,
-    alone: bool,
+    state: FileState, time: Measure, trials: Mask, stimuli: WordAndInk | None, alone: bool
 ) -> ResponseColumns:
-    timed = ~state.table[time.name].outline.where(labels.is_missing)
+    timed = ~state.table[time.name].outline.missing()
     if time.name.endswith(".time"):
         lists = state.table[time.name].where(lambda text: text[:1] == "[" and "," in text)
         if (lists & trials).sum() > (timed & trials).sum() / 2:
@@ -134,7 +126,7 @@ def _response(
                 message("reading.roles.mouse_path", name=time.name),
                 column_remedy("rt", others, "reading.advice.click_column"),
             )
-    score = find_score(state, dialect, time, trials, alone) or score_by_ink(state, stimuli, trials)
+    score = find_score(state, time, trials, alone) or score_by_ink(state, stimuli, trials)
     if score is None:
         keys = message("reading.advice.keys", option=Option("levels", {"red": "KEY"}))
         hints = [keys] if stimuli and state.column_for("response", *names.RESPONSE) else []
@@ -161,7 +153,7 @@ def _choose(
         return found
     times: dict[str, Numbers] = {}
     for each in sorted(found, key=lambda each: each.time.unit != "ms"):
-        numbers = state.table[each.time.name].outline.numbers(number_in)[trials]
+        numbers = state.table[each.time.name].outline.numbers(labels.number_in)[trials]
         if not any(_same_times(numbers, other) for other in times.values()):
             times[each.time.name] = numbers
     # No trial takes 20 seconds, so such a column is a clock.

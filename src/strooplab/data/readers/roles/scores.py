@@ -8,22 +8,14 @@ from itertools import combinations
 
 import numpy as np
 
-from strooplab.data.readers.core import labels, names
+from strooplab.data.readers.core import dialects, labels, names
 from strooplab.data.readers.core.cells import Column, Mask, Numbers
 from strooplab.data.readers.core.file_state import FileState, Origin, origin_in
 from strooplab.data.readers.core.names import Measure
 from strooplab.data.readers.core.options import INKS, matcher
-from strooplab.data.readers.core.problems import (
-    Ambiguous,
-    Refusal,
-    Remedy,
-    column_remedy,
-    quoted,
-)
+from strooplab.data.readers.core.problems import Ambiguous, Refusal, Remedy, column_remedy, quoted
 from strooplab.data.readers.core.times import time_cells
-from strooplab.data.readers.roles import dialects
 from strooplab.data.readers.roles.colours import colour_in
-from strooplab.data.readers.roles.dialects import Dialect
 from strooplab.data.readers.roles.word_and_ink import WordAndInk
 from strooplab.text.messages import Quoted, message
 
@@ -43,9 +35,7 @@ def score_columns(state: FileState) -> list[Measure]:
     return [score for score in map(names.score_in, state.table.names) if score]
 
 
-def find_score(
-    state: FileState, dialect: Dialect, time: Measure, trials: Mask, alone: bool
-) -> Correctness | None:
+def find_score(state: FileState, time: Measure, trials: Mask, alone: bool) -> Correctness | None:
     given, errors = state.given("correct"), state.given("error")
     compared = any(map(state.options.columns.get, ("response", "expected")))
     if errors:
@@ -62,18 +52,16 @@ def find_score(
         return column_score(state, measure, trials) or _refuse(state, name, trials)
     if compared:
         return _by_comparison(state, time, trials)
-    return _usual_score(state, dialect, time, trials, alone)
+    return _usual_score(state, time, trials, alone)
 
 
-def _usual_score(
-    state: FileState, dialect: Dialect, time: Measure, trials: Mask, alone: bool
-) -> Correctness | None:
+def _usual_score(state: FileState, time: Measure, trials: Mask, alone: bool) -> Correctness | None:
     scores = score_columns(state)
-    if dialect is dialects.OPENSESAME:  # these two are running totals
+    if state.dialect is dialects.OPENSESAME:  # these two are running totals
         scores = [each for each in scores if each.name not in ("acc", "accuracy")]
     paired = [each for each in scores if each.stem == time.stem]
     # OpenSesame scores every keyboard item, so an item with no score of its own is no trial.
-    spare = alone or dialect is not dialects.OPENSESAME
+    spare = alone or state.dialect is not dialects.OPENSESAME
     loose = [each for each in scores if spare and not paired and _is_general(each, time)]
     for group in (paired, loose):
         if found := [s for each in group if (s := column_score(state, each, trials))]:
@@ -140,8 +128,7 @@ def _score_remedy(values: Iterable[str]) -> Remedy:
     found = sorted(values)
     # Which number means "right" is for the user to say. The word `correct` speaks for itself.
     said = [text for text in found if labels.score_of(text) == 1 and text[:2].isalpha()]
-    advice = "reading.advice.right_values"
-    return Remedy("levels", ("correct",), tuple(said or found), advice)
+    return Remedy("levels", ("correct",), tuple(said or found), "reading.advice.right_values")
 
 
 def other_scores(state: FileState, besides: str, trials: Mask) -> list[Remedy]:
@@ -171,11 +158,9 @@ def _is_design(name: str) -> bool:
 
 def _refuse(state: FileState, name: str, trials: Mask) -> Correctness:
     found = state.table[name].counts(trials)
-    values, others = (
-        quoted(sorted(found)) if found else message("reading.roles.nothing"),
-        other_scores(state, name, trials),
-    )
-    if any(number_in(text) % 1 > 0 for text in found):
+    values = quoted(sorted(found)) if found else message("reading.roles.nothing")
+    others = other_scores(state, name, trials)
+    if any(labels.number_in(text) % 1 > 0 for text in found):
         raise Refusal(message("reading.roles.shares", name=name, values=values), *others)
     # A column that marks only errors leaves the right answers empty.
     empty = [""] if (trials & ~state.table[name].where(bool)).any() else []
@@ -208,7 +193,7 @@ def _by_comparison(state: FileState, time: Measure, trials: Mask) -> Correctness
         return None
     cells = state.table[given]
     pressed, expected = (state.table[name].recode(_key_name) for name in (given, due))
-    asked = ~expected.where(labels.is_missing) & (cells.where(bool) | (not time.stem))
+    asked = ~expected.missing() & (cells.where(bool) | (not time.stem))
     correct = np.where(asked, pressed.equals(expected), np.nan).astype(float)
     # With no match at all, the two are in different codes, such as keys and colours.
     if not (correct[trials] == 1).any():
@@ -233,7 +218,7 @@ def score_by_ink(state: FileState, stimuli: WordAndInk | None, trials: Mask) -> 
 
     said = state.table[given].recode(meant)
     answered = trials & ~state.table[given].where(labels.says_no_answer)
-    conflict = trials & said.where(bool) & stimuli.condition.where(labels.INCONGRUENT.__eq__)
+    conflict = trials & said.where(bool) & stimuli.condition.among(labels.INCONGRUENT)
     correct = said.equals(stimuli.colour) & said.where(bool)
     by_ink, by_word = (correct & conflict).sum(), (said.equals(stimuli.word) & conflict).sum()
     if by_ink < max(1, 0.7 * conflict.sum()) or by_word > max(2, 0.2 * conflict.sum()):
@@ -272,15 +257,8 @@ def _in_label(state: FileState, trials: Mask) -> Correctness | None:
     return None
 
 
-def number_in(text: str) -> float:
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        return math.nan
-
-
 def leave_out_odd_scores(state: FileState, score: Correctness, rows: Mask) -> None:
-    odd = rows & np.isnan(score.correct) & ~score.cells.where(labels.is_missing)
+    odd = rows & np.isnan(score.correct) & ~score.cells.missing()
     if not (count := odd.sum()):
         return
     cells = state.table.cite(score.cells, odd)

@@ -4,14 +4,12 @@ import re
 
 import numpy as np
 
-from strooplab.data.readers.core import labels, names
+from strooplab.data.readers.core import dialects, labels, names
 from strooplab.data.readers.core.cells import Column, Mask
 from strooplab.data.readers.core.file_state import FileState
 from strooplab.data.readers.core.options import matcher
 from strooplab.data.readers.core.problems import Ambiguous, Remedy, column_remedy, quoted
-from strooplab.data.readers.roles import dialects
 from strooplab.data.readers.roles.conditions import Conditions
-from strooplab.data.readers.roles.dialects import Dialect
 from strooplab.data.readers.roles.word_and_ink import WordAndInk, visible_text
 from strooplab.text.messages import Quoted, message
 
@@ -42,7 +40,7 @@ def _leave_out_named_practice(state: FileState) -> None:
             rows = table[name].where(matcher(own)) if stage else None
         elif loop := _LOOP.fullmatch(name):
             if names.says_practice(loop[1]):
-                rows = ~table[name].outline.where(labels.is_missing)
+                rows = ~table[name].outline.missing()
                 state.leave_out(rows, message("reading.rows.practice_loop", name=loop[1]))
             continue
         elif _is_practice_flag(name):
@@ -68,21 +66,19 @@ def leave_out_unanswered_senders(state: FileState) -> None:
     if not (found := state.table.find("sender")) or not (how := state.table.find("ended_on")):
         return
     sender, ended = state.table[found], state.table[how]
-    answered = state.rows & ended.where("response".__eq__)
+    answered = state.rows & ended.among("response")
     if (name := state.table.find("correct")) and state.table[name].counts(answered):
-        answered &= ~state.table[name].where(labels.is_missing)
-    trials = answered | sender.where(sender.counts(answered).__contains__)
-    trials &= ended.where({"response", "timeout"}.__contains__)
+        answered &= ~state.table[name].missing()
+    trials = answered | sender.among(*sender.counts(answered))
+    trials &= ended.among("response", "timeout")
     state.leave_out(~trials & trials.any(), message("reading.rows.screens_by", name=found))
 
 
-def leave_out_screens(
-    state: FileState, dialect: Dialect, condition: Column, answered: Mask, correct: Mask
-) -> None:
+def leave_out_screens(state: FileState, condition: Column, answered: Mask, correct: Mask) -> None:
     """Leave out fixation and feedback rows, which often carry their trial's condition and score."""
     table, right = state.table, answered & correct
-    if dialect is dialects.INQUISIT and (name := table.find("response")):
-        right &= ~table[name].where("0".__eq__)  # its code for no key
+    if state.dialect is dialects.INQUISIT and (name := table.find("response")):
+        right &= ~table[name].among("0")  # its code for no key
         # Ctrl+Q ends the script and Ctrl+B the block, yet that trial is timed and scored.
         aborted = table[name].where(lambda text: text.lower() in ("ctrl+'q'", "ctrl+'b'"))
         state.leave_out(aborted, message("reading.rows.aborted"))
@@ -93,12 +89,11 @@ def leave_out_screens(
         # Inquisit times and scores every screen. Elsewhere, `feedback` with answers is a block.
         if names.key(name) == "trialcode":
             rows &= ~table[name].where(lambda text: names.key(text).endswith(("trial", "test")))
-        elif (rows & answered & state.rows).any():
-            for text in table[name].counts(rows & answered & state.rows):
-                rows &= ~table[name].where(text.__eq__)
+        elif (blocks := rows & answered & state.rows).any():
+            rows &= ~table[name].among(*table[name].counts(blocks))
         rows |= _between_trials(table[name], state.rows, condition, right)
         state.leave_out(rows, message("reading.rows.screens_by", name=name))
-    if dialect is dialects.JSPSYCH and (answered & state.rows).any():
+    if state.dialect is dialects.JSPSYCH and (answered & state.rows).any():
         trials = answered | (~correct & _like_trials(state, answered))
         if (correct & ~answered)[1:][(right & state.rows)[:-1]].all() and right[:-1].any():
             # Feedback repeats each trial's score, so after an error it looks like a miss.
@@ -112,7 +107,7 @@ def _between_trials(kinds: Column, rows: Mask, condition: Column, right: Mask) -
     screens, answers = np.zeros(len(rows), bool), kinds.counts(rows & right)
     for kind, count in kinds.counts(rows).items():
         if answers and kind not in answers and count >= max(_FEWEST, (rows & right).sum()):
-            own = rows & kinds.where(kind.__eq__)
+            own = rows & kinds.among(kind)
             # Real trials can be all wrong too, but then they are adjacent (a block on the wrong
             # keys) or all of one condition.
             if not (own[1:] & own[:-1]).any() and len(condition.counts(own)) > 1:
@@ -127,13 +122,13 @@ def _like_trials(state: FileState, answered: Mask) -> Mask:
     for name in table.names:
         column = table[name]
         if name == "trial_type":
-            alike &= column.where(column.counts(trials).__contains__)
+            alike &= column.among(*column.counts(trials))
         elif name == "stimulus":
             seen = column.counts(trials)
             screens = {t for t in column.values if _SCREEN_TEXT.search(visible_text(t))}
             images = {text for text in screens if "<img" in text}
             if seen:
-                alike &= ~column.where((screens - images - set(seen)).__contains__)
+                alike &= ~column.among(*(screens - images - set(seen)))
         elif not (names.time_in(name) or names.score_in(name) or _is_answer(name)):
             filled = column.filled()
             if filled[trials].all():
@@ -219,10 +214,7 @@ def _check_loops(state: FileState) -> None:
         state.warn(message("reading.roles.unmarked_practice", name=quoted(practice[:1])))
     if len(loops := [name for name in state.table.names if name.endswith(".thisN")]) < 2:
         return
-    sizes = {
-        name: int((state.rows & ~state.table[name].outline.where(labels.is_missing)).sum())
-        for name in loops
-    }
+    sizes = {name: int((state.rows & ~state.table[name].outline.missing()).sum()) for name in loops}
     largest = max(sizes.values())
     for name, size in sizes.items():
         if 0 < size < largest / 2 and largest < state.rows.sum():

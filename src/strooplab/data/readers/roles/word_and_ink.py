@@ -8,7 +8,7 @@ import numpy as np
 
 from strooplab.data.readers.core.cells import Column, Mask
 from strooplab.data.readers.core.file_state import FileState, Origin, origin_in, together
-from strooplab.data.readers.core.labels import CONGRUENT, INCONGRUENT, NEUTRAL, is_missing
+from strooplab.data.readers.core.labels import CONGRUENT, INCONGRUENT, NEUTRAL
 from strooplab.data.readers.core.names import is_derived, key, says_practice
 from strooplab.data.readers.roles.colours import colour_in
 from strooplab.text.messages import Quoted, message
@@ -86,7 +86,7 @@ def _compare(
     if len(ink.values) > 2000:  # these are measurements, and comparing them would take long
         return None
     word = word.outline
-    shown = ~word.where(is_missing) & ~ink.where(is_missing)
+    shown = ~word.missing() & ~ink.missing()
     words, inks = word.counts(rows & shown), ink.counts(rows & shown)
     if not inks or len(inks) > 24 or (len(inks) < 2 and not given):
         return None
@@ -109,7 +109,7 @@ def _compare(
         return None
     # In the reverse task, the neutral word is in an ink that is no answer.
     plain = ink.where(lambda text: colour_in(text) in {"black", "grey", "white"} - said)
-    neutral = word.where(set(others).__contains__) | plain
+    neutral = word.among(*others) | plain
     codes = np.select([~shown, same, neutral], [0, 1, 2], 3)
     condition = Column(codes, ["", CONGRUENT, NEUTRAL, INCONGRUENT])
     return WordAndInk(word.recode(colour_in), ink.recode(colour_in), condition, origin)

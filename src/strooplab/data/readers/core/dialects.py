@@ -27,7 +27,7 @@ class Dialect:
     def timeouts(self, table: CellTable) -> Mask:
         if not (self.timeout[0] and (name := table.find(self.timeout[0]))):
             return np.zeros(len(table), bool)
-        found = table[name].where(self.timeout[1].__eq__)
+        found = table[name].among(self.timeout[1])
         return found & ~found.all()  # where nothing else occurs, the answers were spoken
 
 
