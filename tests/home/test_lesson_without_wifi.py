@@ -43,9 +43,9 @@ PUPIL = """(inks, slow) => Object.defineProperty(HTMLDivElement.prototype, "scen
 })"""
 
 
-def screens_of(devices, index, count):
+def screens_of(devices, index, count, palette="standard"):
     """By code name, the last screen of each of so many small phones, which all answer at once."""
-    inks = json.dumps({shade: name for name, shade in load_palette("standard").items()})
+    inks = json.dumps({shade: name for name, shade in load_palette(palette).items()})
     pages, screens = [devices.phone(**SMALL) for _ in range(count)], {}
     for number, page in enumerate(pages, 1):
         page.add_init_script(f"({PUPIL})({inks}, '{FOOD}')")
@@ -146,8 +146,9 @@ def test_homework_of_two_tasks_is_dropped_first_and_then_becomes_a_class(devices
         guide.close()
         page.get_by_text("Homework, or no").click()
         page.get_by_role("combobox", name="No. 2").select_option("quick")
+        page.get_by_role("checkbox", name="colour-blind").last.check()
         button(page, "Make the page").click()
-        screens = screens_of(devices, saved_by(page, "index.html", tmp_path), 2)
+        screens = screens_of(devices, saved_by(page, "index.html", tmp_path), 2, "colour-blind")
         for name, screen in screens.items():
             (tmp_path / f"{name}.png").write_bytes(screen)
 

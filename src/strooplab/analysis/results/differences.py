@@ -125,7 +125,7 @@ def tested(ms: Record, log: Record, sides: Sequence[Sized]) -> dict[str, Any]:
     A group of one has no spread, and a verdict that borrows the other group's would mislead.
     """
     if min(map(len, sides)) < 2:
-        ms, log = (row | dict.fromkeys(("ci_low", "p_holm"), math.nan) for row in (ms, log))
+        ms, log = ({**row, "ci_low": math.nan, "p_holm": math.nan} for row in (ms, log))
     return {
         "ms": ms["difference"],
         "ci95_ms": interval_of(ms["ci_low"], ms["ci_high"]),

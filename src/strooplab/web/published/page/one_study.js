@@ -9,7 +9,7 @@ import { whenFit } from "./screen.js";
 import { newSession, SessionRunner } from "./session_runner.js";
 import { hasQrCode } from "./showing.js";
 
-const MOST_EARLIER = 5;
+const MOST_EARLIER = 40; // a whole class on one tablet
 
 export async function runStudy(page, address, open) {
   const { study, prolific } = page;
