@@ -87,10 +87,16 @@ def add_packages(app, scratch):
     wanted.write_text("\n".join(pin for pin in pins if not re.match(BUILD_TOOLS, pin)))
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", scratch, cwd=ROOT)
     flags, env = for_uv(pip_settings(sys.executable), os.environ)
+    if "--no-index" not in flags:
+        # uv prefers any wheel in such a folder, even one without the libraries for Windows.
+        env.pop("UV_FIND_LINKS", None)
     flags += ["--quiet", "--no-deps", "--only-binary", ":all:", "--link-mode", "copy"]
     flags += ["--python-platform", "x86_64-pc-windows-msvc", "--python-version", PYTHON]
     install = (sys.executable, "-m", "uv", "pip", "install", "--target", app / PACKAGES, *flags)
     run(*install, "-r", wanted, *scratch.glob("*.whl"), env=env)
+    for library in ("_soundfile_data", "_sounddevice_data"):
+        if not (app / PACKAGES / library).is_dir():
+            sys.exit(f"The wheel that should hold {library} is not the one for Windows.")
     return [licensed(app, package) for package in distributions(path=[str(app / PACKAGES)])]
 
 

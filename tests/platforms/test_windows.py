@@ -65,7 +65,8 @@ def test_a_session_on_a_scaled_french_laptop_stops_resumes_in_cmd_and_is_analyse
         screen.next_stimulus(process)
         screen.tap("Escape", 0.05)
         hint = process.communicate()[0].partition("To go on: ")[2].strip()
-        (tmp_path / "go-on.bat").write_text(f"{hint} --keyboard window\r\n")
+        path = f"set PATH=Z:{wine.python.parent};%PATH%".replace("/", "\\")
+        (tmp_path / "go-on.bat").write_text(f"{path}\r\n{hint} --keyboard window\r\n")
         process = wine.launch("cmd", "/c", "go-on.bat", cwd=tmp_path)
         answered(screen, process, places)
         assert "Saved 8 trials" in screen.finish(process)[0]
