@@ -86,10 +86,10 @@ def add_packages(app, scratch):
     wanted = scratch / "pins.txt"
     wanted.write_text("\n".join(pin for pin in pins if not re.match(BUILD_TOOLS, pin)))
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", scratch, cwd=ROOT)
-    flags, env = for_uv(pip_settings(sys.executable), os.environ)
-    if "--no-index" not in flags:
-        # uv prefers any wheel in such a folder, even one without the libraries for Windows.
-        env.pop("UV_FIND_LINKS", None)
+    # A local folder of wheels for Linux would hide those that hold the libraries for Windows.
+    settings = pip_settings(sys.executable)
+    own = {name: settings[name] for name in settings.keys() - {"extra-index-url", "find-links"}}
+    flags, env = for_uv(own, os.environ)
     flags += ["--quiet", "--no-deps", "--only-binary", ":all:", "--link-mode", "copy"]
     flags += ["--python-platform", "x86_64-pc-windows-msvc", "--python-version", PYTHON]
     install = (sys.executable, "-m", "uv", "pip", "install", "--target", app / PACKAGES, *flags)
