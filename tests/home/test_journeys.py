@@ -374,7 +374,7 @@ def test_a_class_with_two_groups_on_one_task_loses_a_pupil_who_withdraws(devices
     with start_page(tmp_path) as home:
         page = devices.laptop(f"{home.url}#teach")
         page.get_by_label("Deal the pupils into groups").check()
-        page.get_by_label("colour-blind").check()
+        page.get_by_role("checkbox", name="colour-blind").check()
         button(page, "Start the class").click()
         see(page, "Only this computer can join")
         (path,) = home.folder.glob("classes/*/.classroom/*/class.json")

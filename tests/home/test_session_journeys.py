@@ -108,7 +108,7 @@ def test_a_wearables_table_outlasts_a_reload_and_a_refused_one_is_not_joined(dev
         page = devices.laptop(f"{home.url}#track")
         choose(page, "Add a wearable's table", bad)
         refusal = page.get_by_role("alert").locator(".detail")
-        expect(refusal).to_have_text(re.compile(r"^shopping\.csv: no row names"), timeout=60_000)
+        expect(refusal).to_have_text(re.compile(r"^shopping\.csv: it needs dates"), timeout=60_000)
         expect(page.get_by_text("Joined by date")).to_have_count(0)
 
         choose(page, "Add a wearable's table", good)

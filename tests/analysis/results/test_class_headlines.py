@@ -89,17 +89,14 @@ def test_a_group_of_one_gets_a_difference_but_no_verdict():
 
 
 @pytest.mark.parametrize(
-    ("other", "ms"), [(("congruent", "incongruent"), 100), (("neutral", "incongruent"), 60)]
+    ("other", "measure"), [("stroop-squared", "stroop_effect"), ("confusion", "interference")]
 )
-def test_stroop_keeps_its_figure_unless_another_task_can_be_compared_with_it(other, ms):
-    times = {"congruent": 500, "neutral": 540, "incongruent": 600}
-    rows = [
-        (condition, 1, times[condition], {"variant": variant})
-        for variant, own in (("stroop", times), ("other", other))
-        for condition in own
-    ]
-    found = class_headlines(summarise(written(*rows)))
-    assert found.together["stroop"].ms == found.pupils["stroop"]["a"].ms == pytest.approx(ms)
+def test_stroop_keeps_its_figure_beside_a_game_with_points(tmp_path, other, measure):
+    for variant in ("stroop", other):
+        assert main(["simulate", variant, "--participants", "2", "--out", str(tmp_path)]) == 0
+    found = class_headlines(summarise(read([tmp_path])))
+    assert found.together["stroop"].measure == measure
+    assert {own.measure for own in found.pupils["stroop"].values()} == {measure}
 
 
 def test_a_pupil_without_a_time_in_one_condition_has_no_figure_and_is_no_dot():

@@ -55,9 +55,9 @@ def class_headlines(
 
 
 def as_shown(summary: Summary) -> Summary:
-    """Tasks give up their own measure for interference only if two can be compared by it."""
+    """A game with points is shown by its score, so a task beside it keeps its own measure."""
     sharing = sum("interference" in own for own in summary.candidates.values())
-    return summary if sharing > 1 else summary.each_alone()
+    return summary if sharing > 1 or summary.session_scores.empty else summary.each_alone()
 
 
 def _variants_of(summary: Summary, result: Factorial) -> list[str]:
