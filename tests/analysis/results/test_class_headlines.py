@@ -12,6 +12,7 @@ from strooplab.analysis.results.class_headlines import class_headlines
 from strooplab.analysis.results.summary import summarise
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.simulate import SimulateRequest, simulate
+from strooplab.cli import main
 from strooplab.data.readers import read
 from support.trials import written
 
