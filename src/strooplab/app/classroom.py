@@ -10,7 +10,7 @@ from pathlib import Path
 from starlette.types import ASGIApp
 
 from strooplab.app.lesson.from_homework import homework_lesson, page_lesson
-from strooplab.app.options.limits import check_port
+from strooplab.app.options.limits import check_pages, check_port
 from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.options.task_choice import load_tasks
 from strooplab.errors import failure
@@ -57,8 +57,7 @@ class ClassRequest:
             raise failure("classroom.name_a_task")
         if not self.targets and self.study != StudyChoice():
             raise failure("classroom.keeps_options")
-        for place in (place for place in self.page if not place.exists()):
-            raise failure("published.no_page", place=place)
+        check_pages(self.page)
         if len(self.targets) > programme.MOST_TASKS:
             raise failure("classroom.many_tasks", most=programme.MOST_TASKS)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from strooplab.app.diary.phone_edits import take_edits
 from strooplab.app.options.callbacks import ShowProgress, no_progress
-from strooplab.app.options.limits import check_some
+from strooplab.app.options.limits import check_pages, check_some
 from strooplab.app.options.study_choice import DATA
 from strooplab.app.options.tags import MAX_TAGS, parsed_tags
 from strooplab.errors import StrooplabError, failure
@@ -36,9 +36,7 @@ class CollectRequest:
 
     def __post_init__(self) -> None:
         check_some("paths", [*self.paths, *self.pasted.split()[:1]])
-        for place in self.page:
-            if not place.exists():
-                raise failure("published.no_page", place=place)
+        check_pages(self.page)
         if self.participant is not None:
             object.__setattr__(self, "participant", checked_name(self.participant))
         object.__setattr__(self, "owners", {d: checked_name(n) for d, n in self.owners.items()})

@@ -3,9 +3,10 @@
 The type is checked too, because a caller hands on text that it could not read as a number.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from pathlib import Path
 
-from strooplab.errors import BadValue
+from strooplab.errors import BadValue, failure
 from strooplab.text.messages import Option, Text, listed, message
 
 
@@ -38,3 +39,10 @@ def check_some(name: str, paths: Collection[object]) -> None:
 
 def bad_value(name: str, fault: Text) -> BadValue:
     return BadValue(message("options.bad_value", option=Option(name), fault=fault))
+
+
+def check_pages(places: Iterable[Path]) -> None:
+    """Each is a published page, or a folder with such pages."""
+    for place in places:
+        if not place.exists():
+            raise failure("published.no_page", place=place)

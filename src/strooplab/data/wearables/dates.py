@@ -16,7 +16,7 @@ _MONTHS = (
     "jul|juil", "aug|aou|ago", "sep|set", "o[ck]t", "nov", "de[cz]|dic",
 )  # fmt: skip
 _TIME = re.compile(r"(t|\s)\s*\d{1,2}[:h]\d\d.*")
-_SPREADSHEET_DAY_0 = date(1899, 12, 30)
+SPREADSHEET_DAY_0 = datetime(1899, 12, 30)
 
 
 def read_dates(texts: Sequence[str], order: str | None = None) -> list[date | None]:
@@ -66,7 +66,7 @@ def _readings(text: str) -> dict[str, date]:
     plain = unicodedata.normalize("NFKD", text.casefold()).encode("ascii", "ignore").decode()
     plain = _TIME.sub("", plain).strip(" ,'")
     if re.fullmatch(r"\d{5}([.,]\d+)?", plain):
-        return _valid({"": (_SPREADSHEET_DAY_0 + timedelta(int(plain[:5]))).timetuple()[:3]})
+        return _valid({"": (SPREADSHEET_DAY_0 + timedelta(int(plain[:5]))).timetuple()[:3]})
     if re.fullmatch(r"\d{10}(\d{3})?", plain):  # since 1970, in s or ms, on this computer's clock
         return _valid({"": datetime.fromtimestamp(int(plain[:10])).timetuple()[:3]})
     if re.fullmatch(r"\d{8}", plain):

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from itertools import pairwise
 from pathlib import Path
 
 from strooplab.data.readers.formats.workbooks import is_workbook
 from strooplab.data.readers.sheets import MOST_BYTES, Rows, row_place, text_rows, workbook_rows
+from strooplab.data.wearables.dates import SPREADSHEET_DAY_0
 from strooplab.errors import failure
 from strooplab.store.row import factor_name
 from strooplab.text.decoding import decode
@@ -99,4 +100,4 @@ def _spelt_out(moment: str) -> str:
     if not _SERIAL.fullmatch(moment):
         return moment
     seconds = round(float(moment.replace(",", ".")) * 86_400)
-    return str(datetime(1899, 12, 30) + timedelta(seconds=seconds))
+    return str(SPREADSHEET_DAY_0 + timedelta(seconds=seconds))
