@@ -10,7 +10,7 @@ import pytest
 
 from support.classroom import until
 from support.home import StartPage
-from support.wine import BRISK, windows
+from support.wine import BRISK, windows, wine_home
 
 pytestmark = [pytest.mark.windows, pytest.mark.timeout(900)]
 
@@ -101,7 +101,7 @@ def test_the_portable_copy_runs_a_class_and_a_window_and_keeps_its_data_beside_i
 
 
 def test_the_zip_has_every_licence_and_none_of_the_changes_for_wine():
-    with users_windows() as wine, zipfile.ZipFile(*wine.home.glob("download/*.zip")) as archive:
+    with zipfile.ZipFile(*wine_home().glob("download/*.zip")) as archive:
         names, packages = archive.namelist(), "strooplab/python/Lib/site-packages"
         listed = archive.read("strooplab/licences/README.txt").decode().lower()
         assert b"SetParent" not in archive.read(f"{packages}/pyglet/window/win32/__init__.py")

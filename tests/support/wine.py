@@ -12,9 +12,13 @@ from support.screen import private_screen
 BRISK = 'practice = 0\ngap_ms = 150\nfixation_ms = 150\n[[part]]\nvariant = "stroop"'
 
 
+def wine_home():
+    return Path(os.environ["STROOPLAB_WINE_HOME"])
+
+
 class Wine:
     def __init__(self, screen):
-        home, self.screen = Path(os.environ["STROOPLAB_WINE_HOME"]), screen
+        home, self.screen = wine_home(), screen
         self.home, self.prefix = home, home / "prefix"
         self.python = home / "strooplab" / "python" / "python.exe"
         self.env = {
