@@ -171,9 +171,10 @@ def _chromium(env, proxy_port):
 
 
 def _webkit(env, proxy_port):
-    address = f"127.0.0.1:{proxy_port}"
-    proxy = {"httpProxy": address, "sslProxy": address, "noProxy": ["127.0.0.1"]}
-    return _webdriver("WebKitWebDriver", env, {"proxy": {"proxyType": "manual", **proxy}})
+    # Given WebDriver's proxy capability, WebKitGTK 2.50 sometimes crashes as it starts.
+    address = f"http://127.0.0.1:{proxy_port}"
+    proxy = {"http_proxy": address, "https_proxy": address, "no_proxy": "127.0.0.1"}
+    return _webdriver("WebKitWebDriver", env | proxy, {})
 
 
 @contextmanager
