@@ -40,6 +40,10 @@ def _people(reading: Reading) -> Iterator[tuple[str, str, str, str]]:
             yield study, last.group, own.stage or BETWEEN, own.variant
 
 
+def starters(reading: Reading) -> set[str]:
+    return {record.participant for record, own in _online(reading) if own.server}
+
+
 def before_any_trial(reading: Reading) -> set[str]:
     """The people who stopped a session before its first trial."""
     return {record.participant for record, own in _online(reading) if own.stage == STAGES[0]}

@@ -28,7 +28,8 @@ def sentences(summary: Summary) -> Iterator[Message]:
         finished, stopped = map(int, counts.sum())
         began = finished + stopped
         numbers = {"began": began, "finished": finished, "stopped": stopped}
-        lines = [message("dropout.counts", **numbers, share=f.percent(stopped / began))]
+        key = "dropout.counts_not_withdrawn" if summary.reading.withdrawn else "dropout.counts"
+        lines = [message(key, **numbers, share=f.percent(stopped / began))]
         if untested := int(rows.loc[rows["stage"] == "start", "participants"].sum()):
             lines.append(message("dropout.untested", n=untested))
         said = joined([*lines, *_between_groups(rows)])

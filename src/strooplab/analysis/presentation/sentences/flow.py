@@ -6,7 +6,8 @@ import pandas as pd
 
 from strooplab.analysis.core.trimming import TRIMMED
 from strooplab.analysis.presentation.model import ColumnView, TableView, table
-from strooplab.analysis.presentation.sentences import anova_findings
+from strooplab.analysis.presentation.sentences import anova_findings, dropout
+from strooplab.analysis.results.dropout import starters
 from strooplab.analysis.results.flow import START, FlowStep, stage_of
 from strooplab.analysis.results.summary import Summary
 from strooplab.text import numbers as f
@@ -19,9 +20,18 @@ _NOT_OF_PEOPLE = ("practice", "bot")  # what these take was never a participant'
 def of_sample(summary: Summary) -> _Lines:
     start, *losses, end = stage_of(summary.flow, "sample")
     left_out = [step for step in losses if step.step not in _NOT_OF_PEOPLE or step.sessions]
-    if left_out:
+    # Drop-out is told of those who did not withdraw, since nothing is kept of the others.
+    withdrawal = [step for step in left_out if step.step == "withdrawn"]
+    online = len(starters(summary.reading))
+    if start.participants > online > 0:
+        yield message("flow.began", n=start.participants)
+    elif left_out and not online:
         yield message("flow.tested", n=start.participants)
-    yield from map(loss, left_out)
+    yield from map(loss, withdrawal)
+    yield from dropout.sentences(summary)
+    if online and (others := start.participants - summary.reading.withdrawn - online) > 0:
+        yield message("flow.not_online", n=others)
+    yield from (loss(step) for step in left_out if step not in withdrawal)
     counts = {"n": end.participants, "sessions": end.sessions, "trials": end.trials}
     yield message("flow.remained" if left_out else "flow.all", **counts)
     if summary.reading.unread:
@@ -96,7 +106,8 @@ def view(summary: Summary) -> TableView:
 
     def name(step: FlowStep) -> Text:
         if step.step == START:
-            return message("flow.step.tested" if step.stage == "sample" else "flow.step.start")
+            were_tested = step.stage == "sample" and summary.dropout.empty
+            return message("flow.step.tested" if were_tested else "flow.step.start")
         if step.stage == "rts" and step.is_loss:
             return message(f"terms.status.{step.step}")
         return message(f"flow.step.{step.step}", detail=step.detail)

@@ -13,7 +13,7 @@ from strooplab.analysis.core.labels import SIMULATED_NOTE, cell_label, factor_la
 from strooplab.analysis.core.setups import shown_words
 from strooplab.analysis.core.trimming import TRIMMED
 from strooplab.analysis.measures.design_cells import kept_levels
-from strooplab.analysis.presentation.sentences import apa, dropout, flow, plan
+from strooplab.analysis.presentation.sentences import apa, flow, plan
 from strooplab.analysis.presentation.sentences.allotment import Taken
 from strooplab.analysis.presentation.sentences.items import shares_of
 from strooplab.analysis.presentation.sentences.phrases import range_of, remarked
@@ -61,7 +61,6 @@ def _sessions(summary: Summary) -> Iterator[Taken]:
 def _sample(summary: Summary) -> _Lines:
     if summary.simulated:
         yield SIMULATED_NOTE
-    yield from dropout.sentences(summary)
     yield from flow.of_sample(summary)
     sessions = summary.sessions
     if (each := sessions.groupby("participant", observed=True).size()).max() > 1:
