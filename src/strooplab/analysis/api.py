@@ -15,6 +15,7 @@ from strooplab.analysis.api_arguments import (
     PathLike,
     asked_design,
     checked_summary,
+    store_origin,
     store_rules,
     stored_plan,
     told_table,
@@ -86,6 +87,7 @@ def read_trials(
         named = {"within": list(plan.within), "between": list(plan.between), "keep": keep}
         reading.trials.attrs[PLAN] = {"study": plan.study, **named}
     store_rules(reading.trials, plans_of(reading))
+    store_origin(reading)
     return reading.trials
 
 
@@ -352,4 +354,4 @@ def report_table(trials: pd.DataFrame, name: str, options: Options = DEFAULTS) -
         raise failure("analysis.api.no_table", nearest(name, tables.TABLES), name=name)
     asked = Asked(stored_plan(trials), hierarchical=name.startswith(("true_", "shrunken_")))
     asked = replace(asked, robustness=name == "robustness")
-    return tables.table(checked_summary(trials, options, asked), name)
+    return tables.table(checked_summary(trials, options, asked, records=True), name)
