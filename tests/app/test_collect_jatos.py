@@ -2,6 +2,8 @@
 
 import csv
 import json
+import pickle
+import re
 import shutil
 import zipfile
 from random import Random
@@ -10,11 +12,16 @@ import pandas as pd
 import pytest
 from scipy.stats import fisher_exact
 
+from strooplab import analysis
+from strooplab.analysis.presentation.sentences.methods import methods
+from strooplab.analysis.results import tables
 from strooplab.analysis.results.dropout import _p, finishers
 from strooplab.app.analyze import AnalyzeRequest, analyze
 from strooplab.errors import StrooplabError
+from strooplab.stimuli.language import languages
 from strooplab.store.sessions import Store
 from strooplab.store.withdrawing import belongings, withdraw
+from strooplab.text.wording import Edge, worded
 from support.classroom import analysed
 from support.published import FROZEN, collected, facts_of, person, rows_of
 
@@ -195,3 +202,56 @@ def test_stopping_before_the_first_trial_is_counted_and_no_fault(tmp_path, zippe
     people = {row["step"]: row["participants"] for row in found["flow"] if row["stage"] == "sample"}
     assert [people[step] for step in ("start", "no-trial", "analysed")] == [5, 1, 2]
     assert not any("no trials" in each for each in found["warnings"])
+
+
+@pytest.fixture(scope="module")
+def with_a_withdrawal(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("online")
+    collected(folder, *map(as_other, "ABCE"), as_other("D", 1), as_other("F", ANN.index(TRIAL) + 2))
+    withdraw(belongings(folder, "E"))
+    return folder
+
+
+def sample_of(*paths):
+    return methods(analyze(AnalyzeRequest(paths=paths)).summary)[0]
+
+
+def test_the_methods_tell_one_flow_whose_numbers_add_up(with_a_withdrawal, tmp_path):
+    sample = sample_of(with_a_withdrawal)
+    assert str(sample).startswith(
+        "In all, 6 people began the study. We left out 1 participant after a withdrawal from the "
+        "study. Of 5 people who began the study online and did not withdraw, 3 finished it and 2 "
+        "(40.0%) did not. Of those, 1 stopped before the first trial. We left out 1 participant "
+        "for stopping before the first trial."
+    )
+    assert "That left 4 participants" in str(sample)
+    for language in languages():
+        said = worded(sample, Edge("terminal", language))
+        assert re.findall(r"\d+", said)[:5] == ["6", "1", "5", "3", "2"]
+    collected(tmp_path / "sent", as_other("A"), as_other("D", 1))
+    collected(tmp_path / "by-hand", person("Cem"))
+    alone = str(sample_of(tmp_path / "sent"))
+    assert "tested" not in alone
+    assert alone.startswith("Of 2 people who began the study online, 1 finished")
+    assert re.match(r"In all, 3 people.* Of 2 .* Another 1 person ", str(sample_of(tmp_path)))
+
+
+@pytest.mark.filterwarnings("ignore:An interrupted try")
+def test_python_gives_the_tables_that_need_the_sessions_records(with_a_withdrawal):
+    summary = analyze(AnalyzeRequest(paths=[with_a_withdrawal])).summary
+    trials = analysis.read_trials(with_a_withdrawal, quiet=True)
+    for name in ("dropout", "finished", "flow", "sessions", "participants", "scores", "scales"):
+        due = tables.table(summary, name)
+        assert len(due)
+        pd.testing.assert_frame_equal(analysis.report_table(trials, name), due)
+    fewer = analysis.report_table(trials.query("participant != 'A'"), "dropout")
+    assert list(fewer["participants"]) == [3, 1, 1]
+    # Prolific's codes and the questionnaires must not travel unseen in a saved table.
+    assert b"PROLIFIC" not in pickle.dumps(trials) and "PROLIFIC" not in json.dumps(trials.attrs)
+    assert analysis.report_table(trials.assign(file="another"), "dropout").empty
+
+
+def test_a_withdrawal_names_the_place_that_a_finisher_keeps_on_the_server(with_a_withdrawal):
+    number = ANN[0]["value"]["dealt"]["number"]
+    assert f'"number": {number} from' in str(belongings(with_a_withdrawal, "A").warnings[1])
+    assert len(belongings(with_a_withdrawal, "F").warnings) == 1

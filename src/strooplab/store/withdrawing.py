@@ -92,8 +92,11 @@ def belongings(
         if handed_in.participant == participant
     )
     warnings = [message("store.same_code", names=listed(kept_apart))] if kept_apart else []
-    if any(each.record.handed_in and each.record.handed_in.server for each in own):
+    if sent := [s.record for s in own if s.record.handed_in and s.record.handed_in.server]:
         warnings.append(message("store.still_on_jatos"))
+    # The place of someone who did not finish falls free by itself.
+    for number in sorted({record.number for record in sent if record.finished and record.number}):
+        warnings.append(message("store.place_on_jatos", number=number))
     return Belongings(
         folder, participant, tuple(own), tuple(paths), tuple(held_in), shared, tuple(warnings)
     )
