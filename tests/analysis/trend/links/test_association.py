@@ -16,6 +16,22 @@ def test_a_true_effect_is_recovered_and_lies_in_its_interval():
     assert np.mean([e.interval[0] < -25 < e.interval[1] for e in found]) > 0.92
 
 
+def test_one_very_bad_day_hides_no_association_wherever_it_falls():
+    rng, days = np.random.default_rng(0), np.arange(40)
+    sleep = rng.normal(7, 1, 40)
+    costs = 750 + 120 * np.exp(-days / 7) - 14 * sleep + rng.normal(0, 12, 40)
+    without = association(costs, sleep).size
+    for bad in days:
+        found = association(costs + 500 * (days == bad), sleep)
+        assert found.clear and found.interval[0] < without < found.interval[1], bad
+
+
+def test_the_large_effect_of_a_rare_tag_stays_whole():
+    ill = 1.0 * (np.arange(60) % 12 == 7)
+    found = association(np.random.default_rng(0).normal(650, 20, 60) + 200 * ill, ill)
+    assert found.size == pytest.approx(200, abs=20)
+
+
 def test_a_habit_taken_up_late_gets_no_credit_for_practice():
     rng, days = np.random.default_rng(0), np.arange(60)
     found = [

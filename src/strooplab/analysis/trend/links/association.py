@@ -18,6 +18,7 @@ from strooplab.analysis.core.stats import Floats
 MIN_EACH = 5  # sessions with a tag and without it
 MIN_SESSIONS = 14
 _Z = 1.96
+_FARTHEST_SDS = 3  # a day counts as lying at most so far from the fit
 _TERMS = 6  # of the fit: the level, four for practice, and the tag
 
 # Each kind of noise is white noise of variance 1, plus an AR(1) process and a random walk. A row
@@ -64,6 +65,7 @@ def association(costs: Floats, noted: Floats) -> Estimate | None:
     # What practice explains entirely, such as a count of the days, cannot be told from it.
     if min(_unexplained(basis, tag), _unexplained(basis, rt)) < 1e-6:
         return None
+    rt = _winsorised(rt, np.column_stack([np.ones(len(rt)), basis, tag]))
     terms = _cosine_transform(np.column_stack([basis, tag, rt]))
 
     variance = _spectra(len(known))
@@ -91,6 +93,22 @@ def combined(estimates: Iterable[Estimate | None]) -> Estimate | None:
     precision = np.array([estimate.se**-2 for estimate in found])
     size = np.average([estimate.size for estimate in found], weights=precision)
     return Estimate(float(size), float(precision.sum() ** -0.5), sum(e.sessions for e in found))
+
+
+def _winsorised(costs: Floats, terms: Floats) -> Floats:
+    """With the days far from the fit drawn in, since one very bad day would hide any association.
+
+    The fit includes the tag, so a large effect of its own stays whole. This is Huber's method.
+    """
+    inverse, drawn_in = np.linalg.pinv(terms), costs
+    # Residuals are smaller than the noise, and their median size is 0.6745 of their SD.
+    factor = _FARTHEST_SDS / 0.6745 * np.sqrt(len(costs) / (len(costs) - _TERMS))
+    for _ in range(10):
+        fit = terms @ (inverse @ drawn_in)
+        limit = factor * np.median(np.abs(costs - fit))
+        drawn_in = np.clip(costs, fit - limit, fit + limit)
+    # Days that were drawn in say less, and the interval must be wider for it.
+    return np.asarray(fit + (drawn_in - fit) / np.mean(drawn_in == costs))
 
 
 def _unexplained(basis: Floats, values: Floats) -> float:
