@@ -41,6 +41,12 @@ def test_a_page_takes_the_tasks_of_a_class(tmp_path, groups):
     assert {"ROUGE", "RED"} <= {each["stimulus"]["shown"] for each in study["displays"]}
 
 
+def test_the_daily_tests_welcome_speaks_of_the_diary_and_not_of_handing_in(tmp_path):
+    scenes = json.loads(packed_in(published("daily", tmp_path, {"trials": 6}), "portrait-touch"))
+    words = " ".join(part.get("text", "") for part in scenes["book"]["parts"])
+    assert "diary" in words and "hand them" not in words
+
+
 # From JATOS's documentation: the required and optional keys of a study, a component and a batch.
 _NAMED = {"uuid": str, "title": str}
 _SWITCHES = dict.fromkeys(("groupStudy", "linearStudy", "allowPreview"), bool)

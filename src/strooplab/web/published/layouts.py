@@ -31,16 +31,16 @@ SCREEN_KINDS = {
 }
 
 
-def layout(deals: Deals, screen_kind: ScreenKind, *, sends: bool = False) -> Json:
+def layout(deals: Deals, screen_kind: ScreenKind, *, welcome: str) -> Json:
     """A scene is given by its place in `book`. `displays` and `deals` are in the deals' order.
 
-    The welcome says whether the page `sends` its answers to a server.
+    `welcome` names the first screen's text, which says what becomes of the answers.
     """
     protocol, scenes = deals.study.protocol, _Scenes(screen_kind)
     context, book = browser_context(protocol, screen_kind), scenes.book
     prompts = [questions.prompt_of(context, question) for question in protocol.questions]
     title = context.say("published.welcome")
-    text = context.say("published.welcome_sent" if sends else "published.welcome_text")
+    text = context.say(welcome)
     return {
         "welcome": book.add(page(context, "welcome", title, text)),
         "blank": book.add(context.scene("panel")),

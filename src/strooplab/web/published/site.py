@@ -42,6 +42,12 @@ class PageSettings:
     note: str = ""  # on where to hand in
     diary: DiarySettings | None = None  # for the daily test
 
+    @property
+    def welcome(self) -> str:
+        if self.diary:
+            return "published.welcome_daily"
+        return "published.welcome_sent" if self.jatos else "published.welcome_text"
+
 
 @contextmanager
 def _seldom_collecting() -> Iterator[None]:
@@ -66,7 +72,7 @@ def site_files(
         tests[f"{name}-"] = own
         contents[f"{name}-study"] = _json(study_json(own, PageSettings()) | {"short_words": None})
     for done, (prefix, name) in enumerate(product(tests, SCREEN_KINDS), 1):
-        scenes = layout(tests[prefix], SCREEN_KINDS[name], sends=settings.jatos)
+        scenes = layout(tests[prefix], SCREEN_KINDS[name], welcome=settings.welcome)
         letters.update(*(part.get("text", "") for part in scenes["book"]["parts"]))
         contents[prefix + name] = _json(scenes)
         progress(done, len(tests) * len(SCREEN_KINDS))
