@@ -133,6 +133,13 @@ def test_the_pupils_own_experiment_is_handed_in_by_showing_the_phone(devices, tm
         choose(page, "Choose files", tmp_path / "late.jpg")
         expect(page.get_by_label("Add to").locator(":checked")).to_contain_text("Class ·")
 
+        go_to(page, "Teach")
+        button(page, "End the class").click()
+        page.get_by_role("dialog").get_by_role("button", name="End the class").click()
+        see(page, "The class has ended")
+        button(page, "Go on").click()
+        see(page, "Pupils need no connection to this computer")
+
 
 def test_homework_of_two_tasks_is_dropped_first_and_then_becomes_a_class(devices, tmp_path):
     with start_page(tmp_path) as home:

@@ -4,7 +4,6 @@ import socket
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 from starlette.types import ASGIApp
@@ -15,14 +14,13 @@ from strooplab.app.options.study_choice import StudyChoice
 from strooplab.app.options.task_choice import load_tasks
 from strooplab.errors import failure
 from strooplab.experiments.design.study import Study
-from strooplab.store.sessions import Store
 from strooplab.text.messages import Text, message
 from strooplab.text.option_names import command_line
 from strooplab.web.classroom import programme
 from strooplab.web.classroom.app import classroom_app
 from strooplab.web.classroom.lesson import Lesson, has_class, last_lesson, open_lesson
 from strooplab.web.classroom.room import open_room
-from strooplab.web.classroom.scanning import ScannedResult
+from strooplab.web.classroom.scanning import ScannedResult, Scanner
 from strooplab.web.common import addresses
 from strooplab.web.common.browser_limits import for_browsers
 from strooplab.web.common.serving import listen
@@ -74,6 +72,7 @@ class OpenClass:
     projector_url: str  # it holds the teacher's secret
     folder: Path
     restart: str  # the command that goes on with this class, however it was stopped
+    for_page: bool  # pupils show their phones to the camera, and do not join
     already_joined: int | None  # pupils of a class that goes on; None in a fresh one
     warnings: tuple[Text, ...]
     saved_trials: Callable[[], int]  # so far; it still answers once the class is closed
@@ -81,9 +80,16 @@ class OpenClass:
 
 
 @contextmanager
-def open_class(request: ClassRequest, *, from_start_page: bool = False) -> Iterator[OpenClass]:
-    """Inside this, the caller serves `app` on `listener` for as long as the class lasts."""
+def open_class(
+    request: ClassRequest, *, from_start_page: bool = False, further_pages: Sequence[Path] = ()
+) -> Iterator[OpenClass]:
+    """Inside this, the caller serves `app` on `listener` for as long as the class lasts.
+
+    The camera reads the results of `further_pages` too, but they do not make it a class for a page.
+    """
     lesson, warnings = _lesson(request)
+    pages = [*request.page, *further_pages]
+    for_page = bool(pages) and lesson.is_on_page
     is_new, last_port = lesson.is_new, lesson.state.port
     with listen(request.host or addresses.EVERYWHERE, _ports(request.port, last_port)) as listener:
         port = listener.getsockname()[1]
@@ -91,14 +97,12 @@ def open_class(request: ClassRequest, *, from_start_page: bool = False) -> Itera
             if last_port not in (0, port):
                 warnings.append(message("classroom.other_port", port=last_port))
             warnings += room.roster.warnings
-            if not request.host and not addresses.own_addresses():
+            if not (for_page or request.host) and not addresses.own_addresses():
                 warnings.append(message("classroom.no_network"))
             state, roster = lesson.state, room.roster
             restart = _restart_command(request, lesson.folder)
             shown = "" if from_start_page else restart
-            scan = (
-                partial(_scan, folder=lesson.folder, pages=request.page) if request.page else None
-            )
+            scan = _scanner(lesson.folder, pages) if pages else None
             yield OpenClass(
                 app=classroom_app(
                     room, listener, sync_patch=request.sync_patch, restart=shown, scan=scan
@@ -108,6 +112,7 @@ def open_class(request: ClassRequest, *, from_start_page: bool = False) -> Itera
                 projector_url=f"{addresses.own_origin(listener)}/teacher?secret={state.secret}",
                 folder=lesson.folder,
                 restart=restart,
+                for_page=for_page,
                 already_joined=None if is_new else len(roster.pupils),
                 warnings=tuple(warnings),
                 saved_trials=room.files.saved_trials,
@@ -124,6 +129,7 @@ def _lesson(request: ClassRequest) -> tuple[Lesson, list[Text]]:
     lesson = open_lesson(
         first, choice.seed, request.out, new=request.new, planned=planned, length=length
     )
+    lesson.state.page_tasks = 0
     return lesson, warnings
 
 
@@ -131,18 +137,25 @@ def _lesson_without_tasks(request: ClassRequest) -> Lesson:
     out = request.out
     if out and not request.new and has_class(out):
         return last_lesson(out)
-    if out and not request.new and any(s.record.handed_in for s in Store(out).sessions()):
-        return homework_lesson(out)
-    if not request.page:
+    lesson = homework_lesson(out) if out and not request.new else None
+    if request.page:
+        lesson = lesson or page_lesson(request.page[0], out, new=request.new)
+        lesson.state.page_tasks = len(lesson.studies)
+    if not lesson:
         raise failure("classroom.no_class", folder=out)
-    return page_lesson(request.page[0], out, new=request.new)
+    return lesson
 
 
-def _scan(picture: bytes, folder: Path, pages: Sequence[Path]) -> list[ScannedResult]:
-    # Imported late, since most classes need neither the readers nor the camera.
-    from strooplab.app.lesson.scanning import scan
+def _scanner(folder: Path, pages: Sequence[Path]) -> Scanner:
+    recent: dict[str, tuple[float, ScannedResult]] = {}
 
-    return scan(picture, folder, pages)
+    def scanner(picture: bytes) -> list[ScannedResult]:
+        # Imported late, since most classes need neither the readers nor the camera.
+        from strooplab.app.lesson.scanning import scan
+
+        return scan(picture, folder, pages, recent)
+
+    return scanner
 
 
 def _restart_command(request: ClassRequest, folder: Path) -> str:

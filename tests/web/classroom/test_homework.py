@@ -3,6 +3,7 @@ import tempfile
 import zipfile
 from copy import deepcopy
 from pathlib import Path
+from unittest.mock import Mock
 
 import httpx
 import openpyxl
@@ -13,6 +14,7 @@ from strooplab.analysis.results.headlines import headlines_of_files
 from strooplab.analysis.results.summary import summarise
 from strooplab.app.classroom import ClassRequest, open_class
 from strooplab.app.export import ExportRequest, export
+from strooplab.app.lesson import scanning
 from strooplab.app.study.sessions import correct, list_sessions, set_aside
 from strooplab.app.study.withdrawal import WithdrawRequest, withdraw
 from strooplab.data.readers import read
@@ -142,7 +144,7 @@ def test_a_page_with_two_tasks_counts_in_each_once_the_class_has_begun_it(tmp_pa
 
 
 @pytest.mark.journeys
-def test_the_camera_takes_a_result_once_and_says_why_it_takes_none(tmp_path):
+def test_the_camera_takes_a_result_once_and_says_why_it_takes_none(tmp_path, monkeypatch):
     pages, place = FROZEN.with_name("published-2"), {"host": "127.0.0.1", "port": 0}
     picture = (pages / "screen.png").read_bytes()
 
@@ -156,6 +158,7 @@ def test_the_camera_takes_a_result_once_and_says_why_it_takes_none(tmp_path):
         )
         return reply.json()["results"] if reply.is_success else reply.status_code
 
+    monkeypatch.setattr(scanning, "_REMEMBERED_S", 0)
     request = ClassRequest(page=[pages], out=tmp_path, **place)
     with open_class(request) as opened, serving(opened.app, opened.listener):
         assert (scanned(picture, secret=False), scanned(b"no picture")) == (403, 409)
@@ -167,3 +170,26 @@ def test_the_camera_takes_a_result_once_and_says_why_it_takes_none(tmp_path):
         (refused,) = scanned(picture)
         assert (refused["outcome"], "withdr" in refused["text"]) == ("refused", True)
     assert not list(tmp_path.glob("*.csv"))
+
+
+def test_a_code_that_stays_in_view_is_collected_once(tmp_path, monkeypatch):
+    pages, recent = FROZEN.with_name("published-2"), {}
+    monkeypatch.setattr(scanning, "_REMEMBERED_S", float("inf"))
+    monkeypatch.setattr(scanning, "collect", collect := Mock(wraps=scanning.collect))
+    picture = (pages / "screen.png").read_bytes()
+    (new,), (again,) = (scanning.scan(picture, tmp_path, [pages], recent) for _ in range(2))
+    assert (new.outcome, again.outcome, again.text) == ("new", "again", new.text)
+    assert collect.call_count == 1
+
+
+def test_a_class_stays_one_for_a_page_or_a_live_one_when_it_goes_on(tmp_path):
+    pages = [FROZEN.with_name("published-2")]
+
+    def for_page(name, further_pages=(), **request):
+        own = ClassRequest(out=tmp_path / name, host="127.0.0.1", port=0, **request)
+        with open_class(own, further_pages=further_pages) as opened:
+            return opened.for_page
+
+    assert for_page("a", page=pages) and for_page("a", page=pages) and for_page("a", pages)
+    assert not for_page("a")  # it has no camera
+    assert not for_page("b", page=pages, tasks=["stroop"]) and not for_page("b", page=pages)

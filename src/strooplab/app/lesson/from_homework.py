@@ -21,8 +21,8 @@ def page_lesson(place: Path, out: Path | None, *, new: bool) -> Lesson:
     return open_lesson(restored(pages[0]["stored"], str(place)), None, out, new=new)
 
 
-def homework_lesson(folder: Path) -> Lesson:
-    """With a task for each study that was handed in to the folder, the earliest first."""
+def homework_lesson(folder: Path) -> Lesson | None:
+    """With a task for each study that was handed in to the folder, if any, the earliest first."""
     sessions = sorted(Store(folder).sessions(), key=lambda each: each.record.began)
     designs = {
         each.record.study: each.recorded.design
@@ -30,7 +30,7 @@ def homework_lesson(folder: Path) -> Lesson:
         if each.counts and each.record.handed_in and each.record.study != DAILY
     }
     if not designs:
-        raise failure("classroom.no_class", folder=folder)
+        return None
     first, *later = (restored(own, str(folder)) for own in list(designs.values())[:MOST_TASKS])
     lesson = open_lesson(first, None, folder, new=True)
     for study in later:

@@ -146,10 +146,8 @@ def _open(home: Home, request: ClassRequest) -> Json:
     assert request.out
     folder = home.folder
     # The whole folder, so that a page which is made during the lesson is found too.
-    pages = [*request.page, kept_apart(folder.reports)]
-    whole = replace(request, page=pages, host=folder.settings().host)
-    about = {"name": request.out.name, "for_page": bool(request.page)}
-    return home.jobs.start("class", "class", _serve, whole, about=about)
+    pages, whole = kept_apart(folder.reports), replace(request, host=folder.settings().host)
+    return home.jobs.start("class", "class", _serve, whole, pages, about={"name": request.out.name})
 
 
 def _named(parent: Path, name: str) -> Path:
@@ -163,11 +161,16 @@ def go_on(home: Home, form: EarlierClassForm) -> Json:
     return _open(home, ClassRequest(out=_named(home.folder.classes, form.name)))
 
 
-def _serve(line: JobLine, request: ClassRequest) -> Json:
-    with open_class(request, from_start_page=True) as class_:
+def _serve(line: JobLine, request: ClassRequest, pages: Path) -> Json:
+    with open_class(request, from_start_page=True, further_pages=[pages]) as class_:
         for warning in class_.warnings:
             line.warn(warning)
-        line.tell(join=class_.join_url, projector=class_.projector_url, alone=bool(request.host))
+        line.tell(
+            join=class_.join_url,
+            projector=class_.projector_url,
+            alone=bool(request.host),
+            for_page=class_.for_page,
+        )
         # From a thread, so that the word to stop reaches this one and not uvicorn's handlers.
         with serving(class_.app, class_.listener), suppress(KeyboardInterrupt):
             while not class_.saved_trials():

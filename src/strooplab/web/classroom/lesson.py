@@ -46,6 +46,7 @@ class State:
     planned_begun: int = 0  # how many of those
     later: list[dict[str, Any]] = field(default_factory=list)  # all begun after the first
     length: dict[str, int] = field(default_factory=dict)  # of a variant that is picked on the spot
+    page_tasks: int = 0  # how many of the first tasks are taken on a published page, and shown
     format: int = FORMAT
 
 
@@ -60,6 +61,11 @@ class Lesson:
     def study(self) -> Study:
         """The first task, whose consent and look are the whole lesson's."""
         return self.studies[0]
+
+    @property
+    def is_on_page(self) -> bool:
+        """Whether the current task is handed in by showing the phone. A further one is live."""
+        return len(self.studies) <= self.state.page_tasks
 
     @property
     def still_planned(self) -> tuple[Study, ...]:

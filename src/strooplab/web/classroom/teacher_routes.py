@@ -109,6 +109,7 @@ class TeacherRoutes:
                 "count": room.language.say("projector.joined", joined=joined, finished=len(done)),
                 "pupils": _listed(room.roster),
                 "closed": self._state.closed,
+                "collecting": bool(self._scan) and room.lesson.is_on_page,
                 **reveal,
                 "problem": room.worded(room.problem or room.results.problem or room.files.news()),
             }

@@ -15,8 +15,8 @@ function choiceFor(job, first) {
 
 export function whereTo({ count, places }, job, nameOf, answer) {
   // A class that is open to collect a page's results is where more of them belong.
-  const open = isRunning("class") && jobOf("class").about;
-  const into = choiceFor(job, open?.for_page ? { key: `class:${open.name}` } : {});
+  const open = isRunning("class") && jobOf("class");
+  const into = choiceFor(job, open?.for_page ? { key: `class:${open.about.name}` } : {});
   const label = (place) => `${nameOf(place)} · ${when(place.changed)}`;
   const options = [["", t("collect.new")], ...places.map((place) => [place.key, label(place)])];
   return form(

@@ -131,13 +131,13 @@ async function end() {
 }
 
 function openClass(lane) {
-  const { join, projector, stopping, alone, about, has_trials } = job(lane);
+  const { join, projector, stopping, alone, about, has_trials, for_page } = job(lane);
   if (!projector || stopping) return progress(lane);
   const joining = [para(t("teach.open_text")), el("p", { class: "address" }, join), alone && el("p", { class: "warning" }, t("teach.alone"))];
   return [
-    about.for_page ? para(t("teach.scan_text")) : joining,
+    for_page ? para(t("teach.scan_text")) : joining,
     row(
-      link("teach.projector", about.for_page ? `${projector}#page` : projector),
+      link("teach.projector", projector),
       button("teach.results", () => report(about.name), { disabled: !has_trials }),
       sessionsLink(`class:${about.name}`),
       button("teach.end", end),

@@ -55,8 +55,8 @@ function render() {
   $("worksheet").hidden = !$("download").hidden; // the pack holds it
   document.body.classList.toggle("revealed", revealed);
   document.body.classList.toggle("closed", state.closed);
-  // Phones that took a published page cannot reach the address. A further task is taken live.
-  document.body.classList.toggle("collecting", location.hash === "#page" && state.tasks.length === 1);
+  // Phones that took a published page cannot reach the address.
+  document.body.classList.toggle("collecting", state.collecting);
   renderJoining();
   renderTasks();
   renderPupils();
@@ -217,7 +217,7 @@ async function download() {
 
 async function main() {
   // The whole class can see the address bar. A cookie holds the secret from here on.
-  history.replaceState(null, "", location.pathname + location.hash);
+  history.replaceState(null, "", location.pathname);
   onClick($("reveal"), () => ask("switch", { revealed: !state?.results }));
   onClick($("door"), () => ask("switch", { closed: !state?.closed }));
   onClick($("next"), chooseTask);
