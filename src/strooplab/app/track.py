@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from strooplab.app.diary.closing import DayResult
+from strooplab.app.diary.typed_tags import typed_tags
 from strooplab.app.options.callbacks import Tell, ignore
 from strooplab.app.options.limits import check_whole
 from strooplab.app.options.study_choice import StudyChoice, VoiceChoice
-from strooplab.app.options.tags import parsed_tags, plain_tag
+from strooplab.app.options.tags import parsed_tags, parted, plain_tag
 from strooplab.app.options.window_choice import WindowChoice
 from strooplab.app.window_runs.session import SessionOutcome, run_in_window
 from strooplab.errors import StrooplabError, cause_of, failure
@@ -59,7 +60,7 @@ class TrackRequest:
     def __post_init__(self) -> None:
         check_whole("trials", self.trials, 1, 1000)
         check_whole("practice", self.practice, 0, MAX_PRACTICE)
-        parsed_tags(self.tag)
+        parsed_tags([*map(parted, self.tag)])
         if self.experiment is not None:
             object.__setattr__(self, "experiment", plain_tag("experiment", self.experiment))
         object.__setattr__(self, "participant", checked_name(self.participant))
@@ -100,7 +101,7 @@ def track(
     others = daily.people(store) if last is None else []
     began(TrackStart(name, study.tasks[-1].variant.title, tuple(others), experiment))
 
-    tags = parsed_tags(request.tag)
+    tags = typed_tags(request.tag, store, name)
     if experiment and experiment.day and experiment.is_with(experiment.day):
         tags.setdefault(experiment.tag, True)
     keys = {

@@ -67,7 +67,7 @@ def name_screen(context: DisplayContext, typed: str) -> Scene:
 
 
 def number_screen(context: DisplayContext, name: str, typed: str) -> Scene:
-    keys = {**{key: key for key in "1234567890"}, "period": ".", "comma": ","}
+    keys = {**{key: key for key in "1234567890"}, "period": ".", "comma": ",", "semicolon": ":"}
     return _typing(
         context,
         context.say("track.tag_number", tag=drawable(context, name)),

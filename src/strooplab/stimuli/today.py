@@ -87,7 +87,7 @@ def _values(context: DisplayContext, today: Today) -> dict[str, str]:
     words = leading_words(today.headline, context.language)
     return {
         **({"score": words.figure} if today.headline.score else {}),
-        "task_rt": f"{today.task_rt_ms:.0f} ms",
+        "task_rt": f"{context.language.decimal(today.task_rt_ms, 0)} ms",
         "simple_rt": "–" if today.simple_rt_ms is None else f"{today.simple_rt_ms:.0f} ms",
         "accuracy": f"{today.accuracy:.0%}",
     }

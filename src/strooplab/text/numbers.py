@@ -30,6 +30,14 @@ def half_up(value: float, digits: int) -> float:
     return float(Decimal(str(value)).quantize(Decimal(10) ** -digits, ROUND_HALF_UP, _EXACT))
 
 
+def ends_beside(value: float, low: float, high: float, digits: int) -> list[float]:
+    """A range's rounded ends. If the value lies outside them, it still does once it is rounded."""
+    shown, step = half_up(value, digits), 10**-digits
+    least = shown + step if value < low else -math.inf
+    most = shown - step if value > high else math.inf
+    return [half_up(min(max(end, least), most), digits) for end in (low, high)]
+
+
 def rounded_beside(value: float, other: float, digits: int) -> float:
     """The value, rounded such that the rounded `other` less it is their rounded difference.
 

@@ -35,6 +35,16 @@ def test_tags_are_chosen_and_typed_on_the_closing_screen(track):
     assert sessions()[1]["tags"] == {"sleep": 7}
 
 
+def test_a_number_is_found_where_people_type_it(track):
+    typed = ["t", *"sleep", "space", "7", "semicolon", "3", "0", "return"]
+    first = track(trials=8, tag=["run 5", "omega 3"]).path.name
+    edit_day(DayEditRequest(file=first, tag=["run 5", "sleep 7", "run=2"]))
+    second = track(trials=8, tag=["Run 5", "Schlaf 7:15"], closing=typed)
+    assert second.record["tags"] == {"run": 5, "schlaf": 7.25}
+    assert sessions()[0]["tags"] == {"run 5": True, "sleep": 7, "run": 2}
+    assert sessions()[1]["tags"]["sleep"] == 7.5
+
+
 def test_a_spoiled_day_is_left_out_and_can_be_counted_after_all(track, home):
     spoiled = track(trials=8, seconds=0.9, closing=["x"])
     assert "left out" in spoiled.words and spoiled.outcome.left_out

@@ -11,6 +11,7 @@ const { reminderOf, tableOf } = await page("exports");
 const { bestOf, reviewed, streakOf } = await page("history");
 const { scoresOf } = await page("scores");
 const { tagOf, typedTag } = await page("tags");
+const { Words } = await page("words");
 
 const read = (name) => JSON.parse(readFileSync(new URL(name, import.meta.url)));
 const [cases, { rules }] = [read("day_cases.json"), read("headline_cases.json")];
@@ -35,6 +36,12 @@ for (const { name, schedule, over, days: rows, state } of cases.experiments) {
 
 test("a streak is as in the trend", () => {
   for (const { days, today, streak } of cases.streaks) assert.deepEqual(streakOf(days, today), streak);
+});
+
+test("a day and its range are shown as in the trend", () => {
+  globalThis.navigator ??= { languages: [] };
+  const words = new Words({ "phone_diary.usual_range": "{low} {high}", "clock.unit": "" }, "en");
+  for (const own of cases.ranges) assert.equal(`${words.figure(own.measure, own.cost)} ${words.range(own)}`, own.shown);
 });
 
 const at = (date, time = "08:00") => `2031-05-${date}T${time}:00.000+02:00`;
@@ -83,9 +90,9 @@ test("a tag is a name with or without a number", () => {
 });
 
 test("a number is found where people type it", () => {
-  const typed = [["Sleep 7", ""], ["sleep", "7:30"], ["sleep 7:20", ""], ["run 5,5", ""], ["omega 3", ""], ["sleep 7", "8"], ["sleep", "7:70"]];
-  const due = ["sleep=7", "sleep=7.5", "sleep=7.33", "run=5,5", "omega 3", "sleep 7=8", null];
-  assert.deepEqual(typed.map((pair) => typedTag(...pair, (name) => name === "sleep")), due);
+  const typed = (name, number = "") => typedTag(name, number, (own) => ["sleep", "run"].includes(own));
+  for (const [text, due] of cases.tags) assert.equal(typed(text)?.replace(",", ".") ?? null, due);
+  assert.deepEqual([typed("sleep", "7:30"), typed("sleep 7", "8")], ["sleep=7.5", "sleep 7=8"]);
 });
 
 test("a test begins with the tags of the one just before it, on the same date", () => {

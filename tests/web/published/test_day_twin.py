@@ -11,8 +11,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from strooplab.analysis.trend import wording
 from strooplab.analysis.trend.experiments import experiments_in
 from strooplab.analysis.trend.streaks_and_bests import streak
+from strooplab.app.options.tags import parsed_tags, parted
+from strooplab.errors import StrooplabError
 from strooplab.experiments.design.study import load_study, stored
 from strooplab.store.diary.experiment import Experiment
 from support.histories import trend_of
@@ -61,3 +64,19 @@ def test_an_experiments_state(case):
 @pytest.mark.parametrize("case", CASES["streaks"])
 def test_a_streak(case):
     assert asdict(streak(case["days"], date.fromordinal(case["today"]))) == case["streak"]
+
+
+@pytest.mark.parametrize("case", CASES["ranges"])
+def test_a_day_is_shown_outside_its_range_only_if_it_lies_outside(case):
+    day = {"measure": case["measure"], **{f"task_{n}": case[n] for n in ("cost", "low", "high")}}
+    assert " ".join([wording.score(day), *wording.usual_ends(day)]) == case["shown"]
+
+
+@pytest.mark.parametrize(("text", "due"), CASES["tags"])
+def test_a_typed_tag(text, due):
+    try:
+        ((name, value),) = parsed_tags([parted(text, ["run"])]).items()
+        found = name if value is True else f"{name}={value:g}"
+    except StrooplabError:
+        found = None
+    assert found == due

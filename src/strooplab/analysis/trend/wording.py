@@ -74,10 +74,15 @@ def score(session: Session) -> f.Numeral:
     return measure_of(session).number(session["task_cost"])
 
 
-def usual_ends(session: Session) -> list[f.Numeral]:
+def usual_range(session: Session) -> list[float]:
+    """As it is shown, beside the session's own number."""
     measure = measure_of(session)
-    costs = sorted((session["task_low"], session["task_high"]), key=measure.of_cost)
-    return list(map(measure.number, costs))
+    own, *ends = (measure.of_cost(session[f"task_{name}"]) for name in ("cost", "low", "high"))
+    return f.ends_beside(own, min(ends), max(ends), measure.digits)
+
+
+def usual_ends(session: Session) -> list[f.Numeral]:
+    return [f.number(end, measure_of(session).digits) for end in usual_range(session)]
 
 
 def smallest_change(person: PersonHistory) -> Text:
@@ -209,8 +214,9 @@ def experiment(state: ExperimentState) -> Message:
         return message("history.experiment.too_few", **about)
     measure = MEASURES[state.measure]
     name = measure.word("slower" if found.size > 0 else "faster")
-    ends = sorted(map(measure.change, (found.low, found.high)))
-    size, low, high = (f.number(x, int(measure.name == SCORE)) for x in (abs(found.size), *ends))
+    digits, ends = int(measure.name == SCORE), list(map(measure.change, (found.low, found.high)))
+    ends = f.ends_beside(0, min(ends), max(ends), digits)
+    size, low, high = (f.number(x, digits) for x in (abs(found.size), *ends))
     said = [
         message(f"history.experiment.{name}", size=size, low=low, high=high, **about),
         message("history.experiment.clear" if found.clear else "history.experiment.chance"),

@@ -112,7 +112,7 @@ def _today(person: "PersonHistory", headline: HeadlineResult) -> Today:
     from strooplab.analysis.trend import wording
 
     now, best = person.latest, person.bests.get("task_rt_ms")
-    low, high = sorted(map(person.measure.of_cost, (now["task_low"], now["task_high"])))
+    low, high = wording.usual_range(now)
     return Today(
         name=person.name,
         measure=person.measure.name,

@@ -7,7 +7,8 @@ from pathlib import Path
 from strooplab.analysis.trend import everyone
 from strooplab.analysis.trend.person import PersonHistory
 from strooplab.analysis.trend.session_scores import COLUMNS
-from strooplab.app.options.tags import parsed_tags
+from strooplab.app.diary.typed_tags import typed_tags
+from strooplab.app.options.tags import parsed_tags, parted
 from strooplab.data.readers import read
 from strooplab.errors import StrooplabError, failure
 from strooplab.store.diary.edits import change_day
@@ -24,7 +25,7 @@ class DayEditRequest:
     left_out: bool | None = None
 
     def __post_init__(self) -> None:
-        parsed_tags(self.tag or ())
+        parsed_tags([*map(parted, self.tag or ())])
 
 
 def histories(folder: Path | None = None) -> list[PersonHistory]:
@@ -45,5 +46,7 @@ def edit_day(request: DayEditRequest) -> None:
     day = next((each for each in sessions if each.path.name == request.file), None)
     if day is None:
         raise failure("sessions.no_such", file=Quoted(request.file, 80), folder=folder)
-    tags = None if request.tag is None else parsed_tags(request.tag)
+    tags = None
+    if request.tag is not None:
+        tags = typed_tags(request.tag, Store(day.path.parent), day.participant, day.path)
     change_day(day.path, day.recorded.id, tags, request.left_out)

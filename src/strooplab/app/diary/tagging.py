@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from strooplab.app.options.tags import MAX_TAGS, parsed_tags
+from strooplab.app.options.tags import MAX_TAGS, parsed_tags, parted
 from strooplab.errors import StrooplabError
 from strooplab.experiments.session.questions import Dialogue
 from strooplab.stimuli import tagging
@@ -39,33 +39,40 @@ def change_tag(
     context: DisplayContext, answer: str, tags: dict[str, float | bool], known: dict[str, bool]
 ) -> Dialogue[None]:
     """Carry out a press on a tag's button, in `tags`. A new tag gets a button in `known`."""
-    name = answer.removeprefix(tagging.TAG)
+    name, number = answer.removeprefix(tagging.TAG), ""
     if answer == tagging.NEW_TAG:
-        name = (yield from _typed(partial(tagging.name_screen, context), _LONGEST_NAME)).strip()
+        part = partial(parted, numbered=[name for name in known if known[name]])
+        screen = partial(tagging.name_screen, context)
+        # At the 7 of "sleep 7:30" the number's screen takes over, which has the keys for the rest.
+        typed = yield from _typed(screen, _LONGEST_NAME, until=lambda text: "=" in part(text))
+        name, _, number = part(typed.strip()).partition("=")
     elif name in tags:
         del tags[name]
         return
     if not name or len(tags) >= MAX_TAGS:
         return
-    number = ""
-    if known.get(name, True):
+    if number or known.get(name, True):
         screen = partial(tagging.number_screen, context, name)
-        number = yield from _typed(screen, _LONGEST_NUMBER, one_mark=True)
+        number = yield from _typed(screen, _LONGEST_NUMBER, number)
     with suppress(StrooplabError):  # a letter that no name may hold; the button then stays away
-        new = parsed_tags([f"{name}={number}".rstrip("=.")])
+        new = parsed_tags([f"{name}={number}".rstrip("=.:")])
         tags.update(new)
         if not new.keys() <= known.keys() and len(known) >= tagging.MOST_OFFERED:
             known.popitem()
         known.update({name: value is not True for name, value in new.items()})
 
 
-def _typed(screen: Callable[[str], Scene], longest: int, one_mark: bool = False) -> Dialogue[str]:
-    typed = ""
-    while (answer := (yield screen(typed))) != CONTINUE:
+def _typed(
+    screen: Callable[[str], Scene],
+    longest: int,
+    typed: str = "",
+    until: Callable[[str], bool] = lambda _: False,
+) -> Dialogue[str]:
+    while not until(typed) and (answer := (yield screen(typed))) != CONTINUE:
         if answer == ERASE:
             typed = typed[:-1]
-        elif one_mark and answer in ".,":
-            typed += "." if "." not in typed else ""
+        elif answer in ".,:":
+            typed += answer.replace(",", ".") if {".", ":"}.isdisjoint(typed) else ""
         else:
             typed = (typed + answer)[:longest]
     return typed

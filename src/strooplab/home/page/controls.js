@@ -132,5 +132,5 @@ export function confirmed(title, text, yes, ...details) {
 }
 
 export const listOf = (text) =>
-  // Only a comma within a tag's number is a decimal mark, as in sleep=6,5 but not in coffee,5k run.
-  (text.match(/[^,;=]*=\s*[-+]?\d*,\d+\s*(?=[,;]|$)|[^,;]+/g) ?? []).map((each) => each.trim()).filter(Boolean);
+  // Only a comma within a tag's number is a decimal mark, as in sleep=6,5 or sleep 6,5 but not in coffee,5k run.
+  (text.match(/[^,;=]*(=\s*[-+]?\d*|\s\d+),\d+\s*(?=[,;]|$)|[^,;]+/g) ?? []).map((each) => each.trim()).filter(Boolean);

@@ -59,7 +59,8 @@ def _change(link: Link, found: Estimate, measure: DailyMeasure) -> tuple[Message
     """For one step. The interval's ends count in the direction that the change names."""
     step = math.copysign(link.unit.step if link.unit else 1, found.size)
     digits = min(max(-math.floor(math.log10(2 * abs(step) * found.se)), 0), 3)
-    ends = sorted(step * end for end in found.interval)
+    ends = [step * end for end in found.interval]
+    ends = f.ends_beside(0, min(ends), max(ends), digits)
     size, low, high = (f.number(x, digits) for x in (step * found.size, *ends))
     word = measure.word("slower" if found.size > 0 else "faster")
     return message(f"links.change.{word}", size=size), low, high

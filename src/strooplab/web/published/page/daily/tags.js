@@ -1,4 +1,4 @@
-// A day's tags, as `strooplab track --tag` takes them, and their editor.
+// A day's tags, as `strooplab track --tag` takes them (the twin is app/options/tags.py), and their editor.
 
 import { el, field } from "./elements.js";
 
@@ -8,20 +8,19 @@ const NUMBER = /^(?![-+]?[1-9]\d{0,2},\d{3}$)[-+]?(\d{1,9}([.,]\d{1,9})?|[.,]\d{
 const [ENDS_IN_NUMBER, HOURS] = [/^(.*\S)\s+(\d[\d.,:]*)$/, /^(\d{1,2}):([0-5]\d)$/];
 const [OFFERED, AT_FIRST] = [12, 5];
 
-/** The tag, or null if these are no name and number. The number may be empty. */
+/** The tag, or null if these are no name and number. The number may be empty, or hours such as 7:30. */
 export function tagOf(nameText, numberText) {
   const [name, inline = "", ...more] = nameText.normalize().toLowerCase().split("=").map((part) => part.trim());
-  const number = numberText.trim() || inline;
+  const number = (numberText.trim() || inline).replace(HOURS, (_, hours, minutes) => Number((Number(hours) + minutes / 60).toFixed(2)));
   if (more.length || !NAME.test(name) || (number && !NUMBER.test(number))) return null;
   return number ? `${name}=${number}` : name;
 }
 
-/** As `tagOf`, but it also takes 7:30 for hours, and "sleep 7" if `takesNumber("sleep")`. "omega 3" stays a name. */
+/** As `tagOf`, but it also takes "sleep 7" if `takesNumber("sleep")`. "omega 3" stays a name. */
 export function typedTag(nameText, numberText, takesNumber) {
   const [, head, tail] = (!numberText.trim() && nameText.trim().match(ENDS_IN_NUMBER)) || [];
   const isParted = head && (takesNumber(tagOf(head, "")) || /\D/.test(tail));
-  const [name, number] = isParted ? [head, tail] : [nameText, numberText.trim()];
-  return tagOf(name, number.replace(HOURS, (_, hours, minutes) => Number((Number(hours) + minutes / 60).toFixed(2))));
+  return isParted ? tagOf(head, tail) : tagOf(nameText, numberText);
 }
 
 export const nameOf = (tag) => tag.split("=")[0];

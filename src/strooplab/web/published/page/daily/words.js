@@ -10,6 +10,14 @@ export const shown = (measure, cost) => ({ rt: cost, score: 0 - cost, speed: 100
 /** A score that is `faster` than usual is called better, and one that is `slower` worse. */
 const wordFor = (measure, verdict) => (measure === "score" && { faster: "better", slower: "worse" }[verdict]) || verdict;
 
+/** A range's rounded ends. If the value lies outside them, it still does once it is rounded. The twin is in text/numbers.py. */
+export function endsBeside(value, ends, digits) {
+  const rounded = (number) => Number(number.toFixed(digits));
+  const [low, high, step] = [Math.min(...ends), Math.max(...ends), 10 ** -digits];
+  const [least, most] = [value < low ? rounded(value) + step : -Infinity, value > high ? rounded(value) - step : Infinity];
+  return [low, high].map((end) => rounded(Math.min(Math.max(end, least), most)));
+}
+
 export class Words {
   /** `texts` are by "table.key". Dates are written as the device's own region does, if it speaks the language. */
   constructor(texts, language) {
@@ -53,9 +61,10 @@ export class Words {
     return this.say(name.replace("-", "_"));
   }
 
-  range({ measure, low, high }) {
-    const costs = [low, high].sort((a, b) => shown(measure, a) - shown(measure, b));
-    return this.say("usual_range", { low: this.figure(measure, costs[0]), high: this.figure(measure, costs[1]), unit: this.unit(measure) });
+  range({ measure, cost, low: lowCost, high: highCost }) {
+    const [own, ...ends] = [cost, lowCost, highCost].map((each) => shown(measure, each));
+    const [low, high] = endsBeside(own, ends, DIGITS[measure]).map((end) => this.number(end, DIGITS[measure]));
+    return this.say("usual_range", { low, high, unit: this.unit(measure) });
   }
 
   /** An experiment's answer, and its interval. A speed's is in the ms that go with it. */
@@ -64,7 +73,7 @@ export class Words {
     const [sign, digits, unit, unclear] = measure === "score" ? [-1, 1, this.unit(measure), "unclear_score"] : [1, 0, "ms", "unclear"];
     const name = effect.clear ? wordFor(measure, effect.size > 0 ? "slower" : "faster") : unclear;
     const size = this.number(Math.abs(effect.size), digits);
-    const ends = [sign * effect.low, sign * effect.high].sort((a, b) => a - b);
+    const ends = endsBeside(0, [sign * effect.low, sign * effect.high], digits);
     const [low, high] = ends.map((end) => `${end > 0 ? "+" : ""}${this.number(end, digits)}`);
     return [this.say(`track.answer_${name}`, { tag, ms: size, points: size }), this.say("interval", { low, high, unit })];
   }
