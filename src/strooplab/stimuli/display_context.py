@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from strooplab.rules.base import Stimulus
 from strooplab.stimuli.backgrounds import on_background
@@ -89,15 +89,20 @@ class DisplayContext:
         words = (*map(self.printed_word, colours), *self.fillers)
         return min(largest, room / max(self.font.width(word, 1, bold=True) for word in words))
 
+    def once(self, make: Callable[..., T], *what: Hashable) -> T:
+        """`make(*what, context)`, made once. A published page has it in thousands of scenes."""
+        key = (make, *what)
+        made: T | None = self._made.get(key)
+        if made is None:
+            made = self._made[key] = make(*what, self)
+        return made
+
     def drawn(self, draw: Callable[..., Picture], *what: Hashable) -> Picture:
-        """`draw(*what, context)`, made once. A published page has it in thousands of scenes."""
-        key = (draw, *what)
-        if (picture := self._drawn.get(key)) is None:
-            picture = self._drawn[key] = stamped(draw(*what, self))
-        return picture
+        """The same for a picture, whose shapes are then also made once for each place."""
+        return self.once(_stamp, draw, what)
 
     @cached_property
-    def _drawn(self) -> dict[Hashable, Picture]:
+    def _made(self) -> dict[Hashable, Any]:
         return {}
 
     def scene(self, name: str, *pictures: Picture) -> Scene:
@@ -105,3 +110,9 @@ class DisplayContext:
         targets = tuple([target for picture in pictures for target in picture.targets])
         shown = on_background(tuple(shapes), self.background)
         return Scene(name, self.width, self.height, self.background, shown, targets)
+
+
+def _stamp(
+    draw: Callable[..., Picture], what: tuple[Hashable, ...], context: DisplayContext
+) -> Picture:
+    return stamped(draw(*what, context))

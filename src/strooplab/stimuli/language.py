@@ -36,7 +36,10 @@ class Language:
         if name not in self.texts:
             table, _, key = name.partition(".")
             raise failure("stimuli.text_missing", code=self.code, name=name, key=key, table=table)
-        return _Plurals(self.code).vformat(self.texts[name], (), values)
+        text = self.texts[name]
+        if "|" not in text:  # much the quicker way
+            return text.format_map(values)
+        return _Plurals(self.code).vformat(text, (), values)
 
     def title(self, english: str) -> str:
         """A task's title. One that has no translation is a name, or a user's own."""

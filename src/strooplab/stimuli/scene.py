@@ -6,6 +6,7 @@ centres it, and fills the rest with the background. Shapes are painted in order.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 Point = tuple[float, float]
@@ -143,12 +144,14 @@ def place(picture: Picture, x: float, y: float, scale: float = 1) -> Picture:
     """The picture scaled about its origin, then moved to x, y."""
     if not x and not y and scale == 1:
         return picture
-    targets = [
-        Target(t.answer, x + t.x * scale, y + t.y * scale, t.width * scale, t.height * scale, t.key)
-        for t in picture.targets
-    ]
+    targets = tuple([_moved(t, x, y, scale) for t in picture.targets]) if picture.targets else ()
     shapes = (Moved(picture.shapes, x, y, scale),) if picture.shapes else ()
-    return Picture(shapes, tuple(targets), picture.width * scale, picture.height * scale)
+    return Picture(shapes, targets, picture.width * scale, picture.height * scale)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _moved(t: Target, x: float, y: float, k: float) -> Target:
+    return Target(t.answer, x + t.x * k, y + t.y * k, t.width * k, t.height * k, t.key)
 
 
 def stamped(picture: Picture) -> Picture:

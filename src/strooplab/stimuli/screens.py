@@ -133,10 +133,8 @@ def correction(
 ) -> Scene:
     """Feedback on a wrong answer: what went wrong, and what was right and why."""
     title = context.say("session.too_late" if error == "too-late" else "session.wrong")
-    picture, why = (
-        solved(game, stimulus, context, response),
-        art_of(game).why(game, stimulus, context),
-    )
+    picture = solved(game, stimulus, context, response)
+    why = context.once(art_of(game).why, game, stimulus)
     return page(context, "correction", title, context.say(f"mistakes.{error}"), picture, why)
 
 

@@ -76,9 +76,7 @@ def trial_scenes(game: Game, stimulus: Stimulus, context: DisplayContext) -> Tri
         context.scene("before", answers, place(art.before(game, stimulus, context), x, y, scale)),
         context.scene("stimulus", answers, place(shown, x, y, scale)),
         context.scene("after", answers),
-        context.scene("gap", legend),
-        context.scene("right", legend, place(badge("tick", 130), x, y)),
-        context.scene("wrong", legend, place(badge("cross", 130), x, y)),
+        *context.once(_between_trials, legend, x, y),
     )
     if stimulus.exposure_ms:
         scenes = replace(scenes, end=Cue(stimulus.exposure_ms, scenes.after))
@@ -91,6 +89,16 @@ def trial_scenes(game: Game, stimulus: Stimulus, context: DisplayContext) -> Tri
         return replace(scenes, lead=Cue(-ms, context.scene("lead", answers, part)))
     return replace(
         scenes, stimulus=context.scene("stimulus", answers, part), rest=Cue(ms, scenes.stimulus)
+    )
+
+
+def _between_trials(
+    legend: Picture, x: float, y: float, context: DisplayContext
+) -> tuple[Scene, Scene, Scene]:
+    return (
+        context.scene("gap", legend),
+        context.scene("right", legend, place(badge("tick", 130), x, y)),
+        context.scene("wrong", legend, place(badge("cross", 130), x, y)),
     )
 
 
@@ -112,8 +120,8 @@ def solved(game: Game, stimulus: Stimulus, context: DisplayContext, *wrong: str)
     art = art_of(game)
     marks = dict.fromkeys(wrong, "cross") | dict.fromkeys(game.expected(stimulus), "tick")
     answers = marked(art.answers(game, stimulus, context), marks)
-    whole = column((art.shown(game, stimulus, context), answers), 0 if context.sideways else 30)
-    return Picture(whole.shapes, (), whole.width, whole.height)
+    pictured = Picture(answers.shapes, (), answers.width, answers.height)
+    return column((art.shown(game, stimulus, context), pictured), 0 if context.sideways else 30)
 
 
 def marked(answers: Picture, marks: dict[str, str]) -> Picture:

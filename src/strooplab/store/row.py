@@ -10,6 +10,7 @@ FORMAT = 1
 WINDOW, BROWSER = "window", "browser"  # the `source` of a row that a person answered
 SIMULATED = "simulated"  # the `source` of a row that no real person answered
 BODY = "body"  # the `input` of an answer at a real table, which the players judged themselves
+FAULTS = ("phone-lost", "clock-step", "focus-lost", "suspended")  # flags that spoil a trial
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

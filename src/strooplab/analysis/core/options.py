@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from strooplab.errors import StrooplabError, nearest
-from strooplab.store.settings.factors import MAX_RT_MS, MIN_RT_MS
+from strooplab.store.settings.factors import MAX_RT_MS, MIN_RT_MS, MIN_SIMPLE_RT_MS
 from strooplab.text.messages import Message, Option, Text, joined, listed, message
 
 TRIM_RULES = ("none", "fixed", "sd", "mad")
-MIN_SIMPLE_RT_MS = 100.0  # With one signal and one key, RTs below 200 ms are real.
 CUTOFFS = {"sd": 2.5, "mad": 3.0}
 
 

@@ -15,7 +15,7 @@ from strooplab.analysis.core.plans import LOW_ACCURACY, StudyPlan, rules
 from strooplab.analysis.core.short_runs import SHORT_RUN
 from strooplab.analysis.core.stats import MAD_TO_SD, NO_SPREAD, Floats
 from strooplab.errors import failure, nearest
-from strooplab.store.row import BROWSER
+from strooplab.store.row import BROWSER, FAULTS
 from strooplab.store.settings.factors import EXCLUSIONS
 from strooplab.text.messages import Message, Text, joined, message
 
@@ -25,7 +25,6 @@ STATUSES = (
     *("page-hidden", "too-fast", "too-slow", "outlier", "kept"),
 )
 UNSCORED = ("practice", "bot", "excluded", SHORT_RUN, "unsure", "fault")
-FAULTS = ("phone-lost", "clock-step", "focus-lost", "suspended")  # flags that spoil a trial
 TRIMMED = ("too-fast", "too-slow", "outlier")
 
 MAX_TRIMMED_SHARE = 0.2

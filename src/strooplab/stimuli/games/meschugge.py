@@ -49,7 +49,8 @@ def _in_full_hand(game: Meschugge, stimulus: Stimulus, context: DisplayContext) 
 
 
 def shown(game: Meschugge, stimulus: Stimulus, context: DisplayContext) -> Picture:
-    return context.drawn(_face_up, game, replace(stimulus, hand=()))
+    command = Stimulus(stimulus.word, stimulus.colour, stimulus.rule, filler=stimulus.filler)
+    return context.drawn(_face_up, game, command)
 
 
 def _face_up(game: Meschugge, stimulus: Stimulus, context: DisplayContext) -> Picture:

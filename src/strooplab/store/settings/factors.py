@@ -13,6 +13,7 @@ from strooplab.text.messages import message
 MOST_FACTORS = 30
 MOST_ANALYSED = 4
 MIN_RT_MS, MAX_RT_MS = 200.0, 5000.0  # the usual limits
+MIN_SIMPLE_RT_MS = 100.0  # With one signal and one key, RTs below 200 ms are real.
 # In the order in which they apply, whatever the order in the file.
 EXCLUSIONS = ("unfinished", "colour-check", "attention", "low-accuracy")
 

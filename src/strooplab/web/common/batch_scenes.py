@@ -9,7 +9,7 @@ from strooplab.experiments.design.plan import Block, Plan, Trial
 from strooplab.experiments.design.task import Task
 from strooplab.experiments.session.block_screens import feedback_kind
 from strooplab.experiments.session.timed.clock import COUNT_MS, TIME_UP_MS
-from strooplab.rules.base import Stimulus
+from strooplab.rules.base import Game, Stimulus, Verdict
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.language import reworded
 from strooplab.stimuli.scene import Scene
@@ -115,9 +115,19 @@ def paused(context: DisplayContext) -> Scene:
     return page(context, "paused", title, text, go_on="session.start")
 
 
+@lru_cache(maxsize=4096)
+def verdicts(game: Game, stimulus: Stimulus) -> dict[str, list[Verdict]]:
+    """On every answer and on none, each without and then with a call."""
+    return {
+        answer: [game.judge(stimulus, answer, called) for called in (False, True)]
+        for answer in ("", *game.offered(stimulus))
+    }
+
+
 def trial_json(block: Block, trial: Trial, context: DisplayContext, book: SceneBook) -> Json:
-    game = block.task.game
-    stimulus = replace(trial.stimulus, filler=trial.stimulus.filler % len(context.fillers))
+    game, stimulus = block.task.game, trial.stimulus
+    if stimulus.filler >= len(context.fillers):
+        stimulus = replace(stimulus, filler=stimulus.filler % len(context.fillers))
     scenes = _scenes(_TaskInContext(block.task, context), stimulus)
     about: Json = {
         "key": trial_key(block, trial),
@@ -132,8 +142,8 @@ def trial_json(block: Block, trial: Trial, context: DisplayContext, book: SceneB
         about["stays_ms"] = stimulus.exposure_ms or trial.deadline_ms
     if points := block.task.design.points:  # by answer and then by call
         about["points"] = {
-            answer: [points.total([game.judge(stimulus, answer, c).correct]) for c in (False, True)]
-            for answer in ("", *game.offered(stimulus))
+            answer: [points.total([verdict.correct]) for verdict in by_call]
+            for answer, by_call in verdicts(game, stimulus).items()
         }
     for name in ("lead", "rest", "end"):
         if cue := getattr(scenes, name):
@@ -142,10 +152,7 @@ def trial_json(block: Block, trial: Trial, context: DisplayContext, book: SceneB
         about["scenes"] |= {"right": book.add(scenes.right), "wrong": book.add(scenes.wrong)}
         # The page looks its feedback up here, by answer and then by call, so it needs no rule.
         about["feedback"] = {
-            answer: [
-                feedback_kind(block, game.judge(stimulus, answer, called).correct)
-                for called in (False, True)
-            ]
-            for answer in ("", *game.offered(stimulus))
+            answer: [feedback_kind(block, verdict.correct) for verdict in by_call]
+            for answer, by_call in verdicts(game, stimulus).items()
         }
     return about

@@ -49,7 +49,10 @@ class SceneBook:
 
     def _of_parts(self, parts: Sequence[Shape | Target]) -> list[int]:
         known = self._places
-        return [known[own] if (own := id(part)) in known else self._new(part) for part in parts]
+        try:
+            return list(map(known.__getitem__, map(id, parts)))
+        except KeyError:
+            return [known[own] if (own := id(part)) in known else self._new(part) for part in parts]
 
     def _new(self, part: Shape | Target) -> int:
         key, content = _keyed_part(part)

@@ -11,7 +11,6 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from strooplab.data.readers.core.archives import MOST_RATIO
 from strooplab.errors import StrooplabError, failure
 
 FORMAT = 1
@@ -37,6 +36,9 @@ class FoundCode:
 
     def unpacked(self) -> bytes:
         """The result's JSON. The message of a refusal says what is wrong with the code."""
+        # Imported late, since publishing a page needs none of the readers' libraries.
+        from strooplab.data.readers.core.archives import MOST_RATIO
+
         if self.format is None:
             raise failure("published.no_beginning")
         if self.format != FORMAT:

@@ -17,6 +17,7 @@ from strooplab.experiments.session.recording import dealt_keys
 from strooplab.stimuli.display_context import DisplayContext
 from strooplab.stimuli.scene import Scene
 from strooplab.stimuli.trial_scenes import trial_scenes
+from strooplab.web.common.batch_scenes import verdicts
 from strooplab.web.common.scenes import Json
 from strooplab.web.published.result import ShownStimulus
 
@@ -166,12 +167,12 @@ def _enough(plan: Plan, block: Block) -> int | None:
 def _display_json(display: Display) -> Json:
     """What the result will say was shown, and the table in which the page looks up an answer."""
     game, stimulus = display.block.task.game, display.trial.stimulus
-    verdicts = (
-        (answer, [game.judge(stimulus, answer, called).correct for called in (False, True)])
-        for answer in ("", *game.offered(stimulus))
-    )
+    right = {
+        answer: [verdict.correct for verdict in by_call]
+        for answer, by_call in verdicts(game, stimulus).items()
+    }
     return {
         "stimulus": display.stimulus_json(),
         "condition": game.condition(stimulus),
-        "right": {answer: by_call for answer, by_call in verdicts if any(by_call)},
+        "right": {answer: by_call for answer, by_call in right.items() if any(by_call)},
     }

@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 
-from strooplab.analysis.core.options import DEFAULTS
-from strooplab.analysis.core.trimming import FAULTS
 from strooplab.rules.description import Description
 from strooplab.stimuli.headline_result import MEAN_RT, HeadlineResult, HeadlineWords
 from strooplab.stimuli.language import Language
+from strooplab.store.row import FAULTS
+from strooplab.store.settings.factors import MAX_RT_MS, MIN_RT_MS, MIN_SIMPLE_RT_MS
 from strooplab.web.common.scenes import Json
 
 HEADLINE_RULES: Mapping[str, object] = {
-    "low_ms": DEFAULTS.low_ms,
-    "simple_low_ms": DEFAULTS.simple_low_ms,
-    "high_ms": DEFAULTS.high_ms,
+    "low_ms": MIN_RT_MS,
+    "simple_low_ms": MIN_SIMPLE_RT_MS,
+    "high_ms": MAX_RT_MS,
     "faults": list(FAULTS),
 }
 

@@ -16,6 +16,7 @@ from strooplab.web.common.batch_scenes import (
     browser_context,
     instructions,
     trial_json,
+    verdicts,
 )
 from strooplab.web.common.scenes import Json, SceneBook
 from strooplab.web.common.step_scenes import question_json, step_json
@@ -104,11 +105,10 @@ class _Scenes:
         def place(answer: str, error: str) -> int:
             return self.book.add(correction(game, stimulus, context, answer, error))
 
+        judged = verdicts(game, stimulus)
         return {
             answer: [
-                place(answer, game.judge(stimulus, answer, bool(called)).error)
-                if kind == "correction"
-                else None
+                place(answer, judged[answer][called].error) if kind == "correction" else None
                 for called, kind in enumerate(kinds[: 1 + game.takes_calls])
             ]
             for answer, kinds in feedback.items()
