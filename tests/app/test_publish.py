@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from collections import Counter
 from uuid import UUID
 from zipfile import ZipFile
@@ -122,3 +124,11 @@ def test_the_command_publishes_the_largest_task_in_under_two_megabytes(tmp_path)
     done = strooplab("publish", "meschugge-1988", "--language", "de", "--out", tmp_path)
     assert done.returncode == 0 and "30 sequences" in done.stdout
     assert (tmp_path / "index.html").stat().st_size < 2_000_000
+
+
+def test_a_page_is_published_without_the_libraries_of_the_analysis(tmp_path):
+    script = "import sys; from strooplab.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    words = ["publish", "simple-rt", "--out", tmp_path]
+    done = subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True)
+    assert (tmp_path / "index.html").exists()
+    assert {"pandas", "scipy"}.isdisjoint(done.stdout.split())

@@ -20,8 +20,12 @@ def word_size(game: Stroop, context: DisplayContext) -> float:
 
 
 def shown(game: Stroop, stimulus: Stimulus, context: DisplayContext) -> Picture:
+    return context.drawn(_word, game, context.shown(stimulus), stimulus.colour)
+
+
+def _word(game: Stroop, text: str, colour: str, context: DisplayContext) -> Picture:
     size = word_size(game, context)
-    word = label(context, context.shown(stimulus), size, context.ink(stimulus.colour), bold=True)
+    word = label(context, text, size, context.ink(colour), bold=True)
     longest = max(
         context.font.width(context.printed_word(c), size, bold=True) for c in game.colours
     )
@@ -40,6 +44,10 @@ def alone(game: Stroop, stimulus: Stimulus, context: DisplayContext, feature: st
 
 
 def answers(game: Stroop, stimulus: Stimulus, context: DisplayContext) -> Picture:
+    return context.drawn(_legend, game)
+
+
+def _legend(game: Stroop, context: DisplayContext) -> Picture:
     patches = [
         choice(context, _patch(colour, context), colour, context.key(place))
         for place, colour in enumerate(context.arranged(game.colours))

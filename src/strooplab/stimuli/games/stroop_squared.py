@@ -22,9 +22,13 @@ def shown(game: StroopSquared, stimulus: Stimulus, context: DisplayContext) -> P
 
 
 def answers(game: StroopSquared, stimulus: Stimulus, context: DisplayContext) -> Picture:
+    return context.drawn(_hand, game, stimulus.hand)
+
+
+def _hand(game: StroopSquared, hand: tuple[Card, ...], context: DisplayContext) -> Picture:
     choices = (
         choice(context, _face(game, card, context), str(card), context.key(place))
-        for place, card in enumerate(stimulus.hand)
+        for place, card in enumerate(hand)
     )
     return row(choices, 30 if context.portrait else 120)
 
