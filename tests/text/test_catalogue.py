@@ -29,9 +29,9 @@ def nodes():
     return [(path, node) for path, tree in trees.items() for node in ast.walk(tree)]
 
 
-def calls(name):
+def calls(*names):
     for path, node in nodes():
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == name and node.args:
+        if isinstance(node, ast.Call) and node.args and ast.unparse(node.func) in names:
             yield f"{path.relative_to(SOURCE)}:{node.lineno}", node
 
 
@@ -52,7 +52,7 @@ def keys_of(node, known):
 
 def test_every_message_has_a_text_and_the_values_for_it():
     texts, faults, checked = catalogue("en"), [], 0
-    for place, call in (*calls("message"), *calls("failure")):
+    for place, call in calls("message", "failure", "doubt", "refusal", "state.warn"):
         # An f-string may match keys that it never makes, so their values cannot be checked.
         is_open = isinstance(call.args[0], ast.JoinedStr)
         given = {None} if is_open else {keyword.arg for keyword in call.keywords}

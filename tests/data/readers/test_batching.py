@@ -3,17 +3,17 @@
 import pandas as pd
 import pytest
 
-from strooplab.data.readers import ReadOptions, reading
+from strooplab.data.readers import ReadOptions, file_set
 from support.reading import read
 from support.trial_files import many, own_rows, own_text, save
 
 
 def both_ways(folder, options, monkeypatch):
     """The reading, the number of files that it read alone, and the reading of each alone."""
-    alone, real = [], reading.read_table
-    monkeypatch.setattr(reading, "read_table", lambda *args: alone.append(1) or real(*args))
+    alone, real = [], file_set.read_table
+    monkeypatch.setattr(file_set, "read_table", lambda *args: alone.append(1) or real(*args))
     fast, count = read([folder], options), len(alone)
-    monkeypatch.setattr(reading, "in_batches", lambda loaded, *_: loaded)
+    monkeypatch.setattr(file_set, "in_batches", lambda loaded, *_: loaded)
     careful = read([folder], options)
     pd.testing.assert_frame_equal(fast.trials, careful.trials)
     assert (fast.notes, fast.warnings) == (careful.notes, careful.warnings)

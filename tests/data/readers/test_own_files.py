@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from strooplab.data.readers import ReadOptions, reading
+from strooplab.data.readers import ReadOptions, file_set
 from strooplab.errors import StrooplabError
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import COLUMNS
@@ -107,7 +107,7 @@ def test_a_session_stopped_before_its_first_trial(tmp_path):
     save(tmp_path / "c.csv", own_text())
     reading = read([tmp_path])
     assert answer(reading) == ANSWER
-    assert re.search("a.csv, .*b.csv: .*stopped before its first", reading.warnings[0])
+    assert re.search("a.csv and .*b.csv: .*stopped before its first", reading.warnings[0])
 
 
 def test_a_newer_format_is_refused(read_file):
@@ -134,7 +134,7 @@ def test_a_broken_sidecar_costs_no_trial(read_file, tmp_path):
 def test_sound_files_are_parsed_together(tmp_path, monkeypatch):
     for number in range(20):
         save(tmp_path / f"{number}.csv", own_text(own_rows(f"p{number}")))
-    monkeypatch.setattr(reading, "read_table", None)
+    monkeypatch.setattr(file_set, "read_table", None)
     assert len(read([tmp_path]).trials) == 200
 
 

@@ -4,12 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from strooplab.data.readers.own_files import BIDS_NAMES, BIDS_TAKEN
-from strooplab.store.row import (
-    COLUMNS,
-    OWN_TIMES,
-    column_help,
-    spare_name,
-)
+from strooplab.store.row import COLUMNS, OWN_TIMES, column_help, spare_name
 
 _FIRST = ("onset_ms", "duration_ms", "condition", "rt_ms", "correct")
 _LEFT_OUT = ("participant", "session", "audio", "format")

@@ -69,7 +69,7 @@ def _read(
         labels = Column(np.repeat(np.arange(len(batch)), sizes), [file.label for file, _ in batch])
         with suppress(StrooplabError):
             chunk = read_own(FileState(table, options, batch[0][0], labels), wanted)
-    if chunk is not None and not chunk.warnings:
+    if chunk is not None and not chunk.cautions:
         yield chunk
     elif half := len(batch) // 2:
         yield from _read(header, batch[:half], options, wanted)

@@ -14,11 +14,11 @@ from strooplab.data.readers.core.file_trials import (
     as_ordinals,
     categorical,
 )
-from strooplab.data.readers.core.problems import first_few, missing_columns, quoted
+from strooplab.data.readers.core.problems import quoted
 from strooplab.data.readers.own_files import names_its_conditions
-from strooplab.errors import StrooplabError, failure
+from strooplab.errors import failure
 from strooplab.store.row import COLUMNS
-from strooplab.text.messages import Quoted, joined, message
+from strooplab.text.messages import Quoted, listed, message
 
 
 def normalise(frame: pd.DataFrame, *, any_conditions: bool = False) -> pd.DataFrame:
@@ -30,8 +30,8 @@ def normalise(frame: pd.DataFrame, *, any_conditions: bool = False) -> pd.DataFr
     if not isinstance(frame, pd.DataFrame):
         raise failure("reading.frame.other_type", kind=type(frame).__name__)
     if missing := [name for name in NEEDED if name not in frame]:
-        needed = message("reading.frame.needed", names=first_few(NEEDED))
-        raise StrooplabError(joined([missing_columns(missing), needed]))
+        needed = message("reading.frame.needed", names=listed(NEEDED))
+        raise failure("reading.table.missing", needed, names=quoted(missing), count=len(missing))
     if frame.columns.has_duplicates:
         twice = frame.columns[frame.columns.duplicated()]
         raise failure("reading.frame.twice", name=quoted(map(str, twice)))

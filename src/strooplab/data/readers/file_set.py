@@ -1,155 +1,149 @@
-"""The files of one reading: which could not be read, and what the user is told of each."""
+"""The files of one reading: their trials, which could not be read, and what the user is told."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from strooplab.data.readers.across import neighbours
+from strooplab.data.readers.batching import Loaded, in_batches
 from strooplab.data.readers.core.discovery import FoundFile, printable
 from strooplab.data.readers.core.file_trials import FileTrials
 from strooplab.data.readers.core.options import ReadOptions
-from strooplab.data.readers.core.problems import (
-    Ambiguous,
-    Caution,
-    NotData,
-    Refusal,
-    Remedy,
-    advised,
-    first_few,
-    kind_of,
-)
+from strooplab.data.readers.core.problems import Ambiguous, Caution, NotData, Refusal, Remedy
+from strooplab.data.readers.formats.loading import load
+from strooplab.data.readers.one_file import read_table
 from strooplab.data.readers.suggesting import OptionTester
 from strooplab.errors import StrooplabError, failure
-from strooplab.text.messages import Message, Text, about, joined, message
+from strooplab.text.messages import Message, Text, about, joined, listed, message
 
+Progress = Callable[[int, int], None]
 _MOST_TRIED = 20  # kinds of warning whose remedies are tried, and so suggested
 
 
 @dataclass
 class FileSet:
-    """The files of one reading, with its options, and the files that failed or held no trials."""
-
     by_label: Mapping[str, FoundFile]
     options: ReadOptions
     warnings: list[Text]
-    failed: list[tuple[FoundFile, StrooplabError]] = field(default_factory=list)
-    passed_over: dict[str, Text] = field(default_factory=dict)  # file -> why
+    chunks: list[FileTrials] = field(default_factory=list)
+    failed: dict[str, StrooplabError] = field(default_factory=dict)  # by file
+    passed_over: dict[str, Text] = field(default_factory=dict)  # why each holds no trials
+    mendable: list[Caution] = field(default_factory=list)  # the first warning of each kind
+    _tried: dict[str, tuple[tuple[Remedy, ...], Text]] = field(default_factory=dict)
 
-    def fail(self, file: FoundFile, error: StrooplabError) -> None:
-        if isinstance(error, NotData):
+    def read(self, columns: Collection[str] | None, progress: Progress | None) -> None:
+        has_first_choice = False
+        for item in in_batches(self._loaded(progress), self.options, columns):
+            if isinstance(item, FileTrials):
+                has_first_choice = True
+                self.chunks.append(item)
+            elif has_first_choice and item[0].is_second_choice:
+                self.warnings.append(about(item[0].label, message("reading.file.second_choice")))
+            else:
+                with self._reading(file := item[0]):
+                    table = load(*item, self.options)
+                    self.chunks.append(read_table(file, table, self.options, columns))
+                    has_first_choice |= not file.is_second_choice
+
+    def _loaded(self, progress: Progress | None) -> Iterator[Loaded]:
+        other_tasks = neighbours.of_other_tasks(list(self.by_label.values()))
+        for done, file in enumerate(self.by_label.values(), 1):
+            with self._reading(file):
+                if file.label in other_tasks:
+                    raise failure("reading.file.other_task")
+                yield file, file.read()
+            if progress:
+                progress(done, len(self.by_label))
+
+    @contextmanager
+    def _reading(self, file: FoundFile) -> Iterator[None]:
+        try:
+            yield
+        except NotData as error:
             self.passed_over[file.label] = error.message
-        else:
-            self.failed.append((file, error.with_traceback(None)))
+        except StrooplabError as error:
+            self.failed[file.label] = error.with_traceback(None)
 
-    def notes(self, chunks: Sequence[FileTrials]) -> tuple[list[Message], list[Message]]:
-        """The notes, and warnings of filters that changed nothing."""
+    def judge(self, places: Sequence[Path]) -> list[Text]:
+        """Warn about single files, or stop at one that cannot be left out. Returns the notes."""
+        imported = [self.by_label[c.files[0]] for c in self.chunks if c.size and not c.ours]
+        undecided = [self.by_label[f] for f, e in self.failed.items() if isinstance(e, Ambiguous)]
+        neighbours.refuse_mixed_tasks(imported + undecided, self.options)
+        failures = [self._failure(label, next(iter(imported), None)) for label in self.failed]
+        self.report(self.tried(each) for chunk in self.chunks for each in chunk.cautions)
         described: dict[Text, list[str]] = defaultdict(list)
         left_out: Counter[Text] = Counter()
-        for chunk in chunks:
+        for chunk in self.chunks:
             described[chunk.description] += chunk.files
             left_out.update(chunk.left_out)
-        notes = [about(first_few(files, 3), text) for text, files in described.items() if text]
-        counts = [
-            message("reading.rows.some", count=n, why=why) for why, n in left_out.items() if n
-        ]
-        if counts:
-            notes.append(message("reading.rows.left_out", reasons=joined(counts, "; ")))
+        some = [message("reading.rows.some", count=n, why=why) for why, n in left_out.items() if n]
+        notes = [message("reading.rows.left_out", reasons=joined(some, "; "))] if some else []
+        if not any(chunk.size for chunk in self.chunks):
+            raise self._nothing_read(places, failures, notes)
+        self.report(replace(f, text=message("reading.file.left_out", why=f.text)) for f in failures)
+        idle = (why for why, count in left_out.items() if not count)
+        self.warnings += (message("reading.rows.none_left_out", why=why) for why in idle)
         if self.passed_over:
             notes.append(message("reading.file.passed_over", count=len(self.passed_over)))
-        return notes, [
-            message("reading.rows.none_left_out", why=why) for why, n in left_out.items() if not n
-        ]
+        return [*(about(listed(own, 4), text) for text, own in described.items() if text), *notes]
 
-    def tried(self, label: str, remedies: Sequence[Remedy], cause: Text = "") -> tuple[Remedy, ...]:
-        if not remedies:  # then there may be no file to try them on
-            return ()
-        return OptionTester(self.by_label[label], self.options).working(remedies, cause)
+    def report(self, cautions: Iterable[Caution]) -> None:
+        for first, said in _folded(cautions):
+            self.warnings.append(said)
+            self.mendable.append(first)
 
+    def tried(
+        self, caution: Caution, neighbour: FoundFile | None = None, must: bool = False
+    ) -> Caution:
+        """With the remedies that work. Trying takes time, so it is done once for each kind."""
+        kind = caution.kind
+        if (
+            caution.remedies
+            and kind not in self._tried
+            and (must or len(self._tried) < _MOST_TRIED)
+        ):
+            tester = OptionTester(self.by_label[caution.example], self.options, neighbour)
+            found = tester.working(caution.remedies, caution.text)
+            self._tried[kind] = found, "" if found else tester.obstacle
+        return replace(caution, remedies=self._tried.get(kind, [()])[0])
 
-def folded(remarks: Iterable[tuple[str, Text]]) -> list[Message]:
-    """Each kind of remark once, in the words of its first files, and then the other files."""
-    kinds: dict[str, dict[Text, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for file, text in remarks:
-        kinds[kind_of(text)][text].append(file)
-    lines = []
-    for texts in kinds.values():
-        (text, files), *rest = texts.items()
-        others = dict.fromkeys(file for _, more in rest for file in more if file not in files)
-        likewise = message("reading.file.likewise", files=first_few(others, 3)) if others else ""
-        lines.append(about(first_few(dict.fromkeys(files), 3), joined([text, likewise])))
-    return lines
-
-
-def judge_failures(
-    files: FileSet, chunks: Sequence[FileTrials], places: Sequence[Path]
-) -> list[Caution]:
-    """Add the warnings about single files, or stop at a file that cannot just be left out.
-
-    Returns the first of each kind of warning, with its remedies.
-    """
-    imported = [label for chunk in chunks if len(chunk) and not chunk.ours for label in chunk.files]
-    undecided = [file for file, error in files.failed if isinstance(error, Ambiguous)]
-    neighbours.refuse_mixed_tasks(
-        [*map(files.by_label.__getitem__, imported), *undecided], files.options
-    )
-    failures = list(_failures(files, files.by_label[imported[0]] if imported else None))
-    firsts: dict[str, Caution] = {}
-    remarks = []
-    for chunk in chunks:
-        file = chunk.files[0]  # a file that gets a warning is always read alone
-        for text, remedies in chunk.warnings.items():
-            # Trying takes time, so it is done for the first file with each kind of problem.
-            if (kind := kind_of(text)) not in firsts:
-                working = files.tried(file, remedies, text) if len(firsts) < _MOST_TRIED else ()
-                firsts[kind] = Caution(text, working, file)
-            remarks.append((file, advised(text, firsts[kind].remedies)))
-    files.warnings += folded(remarks)
-    if not any(map(len, chunks)):
-        raise _nothing_read(files, chunks, places, failures)
-    files.warnings += folded(
-        (each.file, message("reading.file.left_out", why=advised(each.why, each.remedies)))
-        for each in failures
-    )
-    kinds = {kind_of(each.why): each for each in reversed(failures)}
-    return list(firsts.values()) + [
-        Caution(message("reading.file.is_left_out", why=each.why), each.remedies, each.file)
-        for each in kinds.values()
-    ]
-
-
-def _failures(files: FileSet, neighbour: FoundFile | None) -> Iterator[Refusal]:
-    """Why each file is left out, with the remedies that work. Raises if one must not be."""
-    tried: dict[str, tuple[Sequence[Remedy], Text]] = {}
-    for file, error in files.failed:
-        refusal = error if isinstance(error, Refusal) else Refusal(error.message)
-        doubt, kind = isinstance(error, Ambiguous), kind_of(refusal.why)
-        if kind not in tried and (doubt or file.named or len(tried) < _MOST_TRIED):
-            tester = OptionTester(file, files.options, neighbour)
-            found = tester.working(refusal.remedies, refusal.why)
-            tried[kind] = found, "" if found else tester.obstacle
-        remedies, obstacle = tried.get(kind, ((), ""))
-        why, rows = joined([refusal.why, obstacle]), refusal.first_rows
-        own = type(refusal)(why, *remedies, file=file.label, first_rows=rows)
+    def _failure(self, label: str, neighbour: FoundFile | None) -> Caution:
+        """Why a file is left out. Raises if it must not be."""
+        error, named = self.failed[label], self.by_label[label].named
+        own = error if isinstance(error, Refusal) else Refusal(error.message)
+        is_doubt = isinstance(own, Ambiguous)
+        found = self.tried(Caution(own.why, own.remedies, label), neighbour, is_doubt or named)
+        why = joined([own.why, self._tried.get(found.kind, ((), ""))[1]])
         # A question that no option can answer without spoiling the other files is not asked.
-        if (doubt and remedies) or file.named or files.options.strict:
-            raise own
-        yield own
+        if (is_doubt and found.remedies) or named or self.options.strict:
+            raise type(own)(why, *found.remedies, file=label, first_rows=own.first_rows)
+        return replace(found, text=why)
+
+    def _nothing_read(
+        self, places: Sequence[Path], failures: list[Caution], notes: list[Message]
+    ) -> StrooplabError:
+        where = listed((Path(printable(place)) for place in places), 4)
+        remedies = next((each.remedies for each in failures if each.remedies), ())
+        # The failure that an option can mend comes last, since its remedies end the message.
+        ordered = sorted(failures, key=lambda each: each.remedies == remedies)
+        failed = [said for _, said in _folded(replace(each, remedies=()) for each in ordered)]
+        passed_over = [about(file, why) for file, why in self.passed_over.items()]
+        if not (reasons := [*notes, *self.warnings[:4], *failed[-5:]] or [*passed_over[:5]]):
+            return failure("reading.file.none", where=where)
+        said = joined([message("reading.file.none_readable", where=where), *reasons], "\n")
+        rows = (each.first_rows for each in self.failed.values() if isinstance(each, Refusal))
+        return Refusal(said, *remedies, first_rows=next(filter(None, rows), ()))
 
 
-def _nothing_read(
-    files: FileSet, chunks: Sequence[FileTrials], places: Sequence[Path], failures: list[Refusal]
-) -> StrooplabError:
-    where = first_few((Path(printable(place)) for place in places), 3)
-    remedies = next((each.remedies for each in failures if each.remedies), ())
-    # The failure that an option can mend comes last, since its remedies end the message.
-    ordered = sorted(failures, key=lambda each: each.remedies == remedies)
-    reasons: list[Text] = [n for n in files.notes(chunks)[0] if n.key == "reading.rows.left_out"]
-    reasons += files.warnings[:4] + folded((each.file, each.why) for each in ordered)[-5:]
-    if not reasons:
-        reasons += [about(file, why) for file, why in files.passed_over.items()][:5]
-    if not reasons:
-        return failure("reading.file.none", where=where)
-    rows = next((each.first_rows for each in failures if each.first_rows), ())
-    said = joined([message("reading.file.none_readable", where=where), *reasons], "\n")
-    return Refusal(said, *remedies, first_rows=rows)
+def _folded(cautions: Iterable[Caution]) -> Iterator[tuple[Caution, Message]]:
+    """The first of each kind, and that kind in the words of its first files, with the others."""
+    kinds = defaultdict(list)
+    for each in cautions:
+        kinds[each.kind].append(each)
+    for first, *rest in kinds.values():
+        files = dict.fromkeys(each.example for each in (first, *rest) if each.text == first.text)
+        others = dict.fromkeys(each.example for each in rest if each.example not in files)
+        likewise = message("reading.file.likewise", files=listed(others, 4)) if others else ""
+        yield first, about(listed(files, 4), joined([first.advised, likewise]))

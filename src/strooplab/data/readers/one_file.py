@@ -59,5 +59,5 @@ def _apply_corrections(state: FileState, session_file: Path) -> int:
     table.cells.update(cells)
     if unused := len(corrections) - len(used):
         name = corrections_path(session_file).name
-        state.warn(message("reading.own.unused_corrections", count=unused, name=name))
+        state.warn("reading.own.unused_corrections", count=unused, name=name)
     return len(used)

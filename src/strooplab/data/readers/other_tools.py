@@ -16,7 +16,7 @@ from strooplab.data.readers.core.file_trials import (
     as_ordinals,
     is_wanted,
 )
-from strooplab.data.readers.core.problems import Ambiguous, Refusal, column_remedy, first_few
+from strooplab.data.readers.core.problems import Ambiguous, Refusal, column_remedy, refusal
 from strooplab.data.readers.core.times import read_times, time_cells, unit_name
 from strooplab.data.readers.roles import conditions, places, screening
 from strooplab.data.readers.roles.conditions import Conditions
@@ -75,9 +75,10 @@ def _asked_factors(state: FileState) -> Columns:
 def _trials(state: FileState, identity: dict[str, Column]) -> Columns:
     screening.leave_out_practice(state, identity["participant"])
     if not state.rows.any():
-        raise Refusal(
-            message("reading.table.only_left_out", reasons=first_few(state.left_out)),
+        raise refusal(
+            "reading.table.only_left_out",
             column_remedy("phase", [""], "reading.advice.as_test"),
+            reasons=listed(state.left_out),
         )
     if state.dialect is dialects.LABJS:
         screening.leave_out_unanswered_senders(state)
@@ -127,18 +128,18 @@ def _answers(
     cells = cells.replace(missed, Column.constant("", len(missed))) if missed.any() else cells
     answered = cells.where(lambda text: not labels.says_no_answer(text) and text[0] != "-")
     scored, labelled = ~np.isnan(correct), found.condition.where(bool)
-    state.leave_out(~labelled & ~(scored & recorded), message("reading.rows.screens"))
+    state.leave_out(~labelled & ~(scored & recorded), "reading.rows.screens")
     screening.leave_out_screens(state, found.condition, answered & scored, correct == 1)
     if state.dialect is not dialects.JSPSYCH and (state.dialect.logs_screens or first.time.stem):
-        state.leave_out(~recorded, message("reading.rows.unrecorded"))
+        state.leave_out(~recorded, "reading.rows.unrecorded")
     found = conditions.with_other_names(state, found)
     conditions.leave_out_unknown(state, found)
     for response in responses:
         leave_out_odd_scores(state, response.score, state.rows & response.recorded)
     unscored = state.rows & ~scored & cells.where(is_time)
     if unscored.any() and state.dialect is not dialects.JSPSYCH:
-        state.warn(message("reading.table.unscored", count=int(unscored.sum())))
-    state.leave_out(unscored, message("reading.rows.unscored"))
+        state.warn("reading.table.unscored", count=int(unscored.sum()))
+    state.leave_out(unscored, "reading.rows.unscored")
     if not state.rows.any():
         raise failure("reading.table.no_trial")
     state.origins["correct"] = together(each.score.origin for each in responses)

@@ -18,7 +18,6 @@ from strooplab.data.readers.core.file_trials import (
     is_wanted,
 )
 from strooplab.data.readers.core.options import ReadOptions
-from strooplab.data.readers.core.problems import missing_columns
 from strooplab.data.readers.core.times import read_times, unit_name
 from strooplab.data.readers.formats.delimited import layout_of
 from strooplab.data.readers.roles.conditions import Conditions, by_levels, leave_out_unknown
@@ -26,7 +25,7 @@ from strooplab.data.readers.roles.identity import add_name_parts, in_name, leave
 from strooplab.data.readers.roles.places import check_places
 from strooplab.data.readers.roles.scores import Correctness, leave_out_odd_scores, scoring
 from strooplab.data.tables import inert
-from strooplab.errors import StrooplabError, failure
+from strooplab.errors import failure
 from strooplab.store.record import record_if_any
 from strooplab.store.row import (
     COLUMNS,
@@ -38,7 +37,7 @@ from strooplab.store.row import (
     is_own_column,
     spare_name,
 )
-from strooplab.text.messages import joined, listed, message
+from strooplab.text.messages import Quoted, joined, listed, message
 
 # What `export --to bids` calls the columns that BIDS names, or that are in seconds there.
 BIDS_NAMES = {
@@ -84,7 +83,9 @@ def read_own(state: FileState, wanted: Collection[str] | None) -> FileTrials:
             table.cells.setdefault(role, column)
     cells = {name: table[found] for name in COLUMNS if (found := table.find(spelt[name]))}
     if missing := [name for name in NEEDED if name not in cells]:
-        raise StrooplabError(missing_columns(missing))
+        raise failure(
+            "reading.table.missing", names=listed(map(Quoted, missing)), count=len(missing)
+        )
     cells |= {name: table[written] for name, written in own.items()}
     if bids:
         cells = {name: _from_bids(name, column) for name, column in cells.items()}
@@ -92,7 +93,7 @@ def read_own(state: FileState, wanted: Collection[str] | None) -> FileTrials:
     if "format" in cells:
         _check_format(state, cells["format"])
     if not state.rows.any() and not _is_from_a_server(file):
-        state.warn(message("reading.own.no_trials"))
+        state.warn("reading.own.no_trials")
     state.apply_filters(cells, are_trials=True)
     unit = dialects.BIDS.unit if bids else "ms"
     columns, unit = _measures(state, cells, spelt["rt_ms"], unit)
@@ -158,7 +159,7 @@ def _check_format(state: FileState, cells: Column) -> None:
         raise failure("reading.own.newer", version=versions[newer][0], format=FORMAT)
     torn = state.rows & ~known
     if torn.any():
-        state.warn(message("reading.own.torn", count=int(torn.sum()), lines=state.table.at(torn)))
+        state.warn("reading.own.torn", count=int(torn.sum()), lines=state.table.at(torn))
         state.rows = state.rows & known
 
 
@@ -182,7 +183,7 @@ def _measures(
     condition = cells["condition"].recode(condition_of)
     blank = state.rows & ~cells["condition"].where(bool)
     if blank.any():
-        state.warn(message("reading.own.no_condition", lines=state.table.at(blank)))
+        state.warn("reading.own.no_condition", lines=state.table.at(blank))
     leave_out_unknown(
         state, Conditions(condition, cells["condition"], origin_in("condition", "condition"))
     )

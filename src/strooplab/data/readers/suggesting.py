@@ -85,7 +85,7 @@ class OptionTester:
             self._tables[key] = load(file, file.read(), options)
         table = self._tables[key]
         self._rows += max(20_000, len(table))  # even a small file takes some time
-        return len(read_table(file, table, options, ()))
+        return read_table(file, table, options, ()).size
 
 
 def _besides(why: Text) -> Message:

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
-from strooplab.data.readers.core.problems import Ambiguous, Remedy, quoted
+from strooplab.data.readers.core.problems import Remedy, doubt, quoted
 from strooplab.errors import failure
-from strooplab.text.messages import Quoted, message
+from strooplab.text.messages import Quoted
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 # In English, German, French, Spanish and Dutch, whole or shortened, without accents.
@@ -50,9 +50,10 @@ def read_dates(texts: Sequence[str], order: str | None = None) -> list[date | No
     if all(other == first for other in others):
         return first
     example = next(text for text, way in open_ways if len({way[each] for each in columns}) > 1)
-    raise Ambiguous(
-        message("reading.days.order_in_doubt", date=quoted([example])),
+    raise doubt(
+        "reading.days.order_in_doubt",
         *(Remedy("date_order", (), (each,), f"reading.advice.order_{each}") for each in columns),
+        date=quoted([example]),
     )
 
 

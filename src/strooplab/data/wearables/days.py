@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
-from strooplab.data.readers.core.problems import Ambiguous, first_few, quoted
+from strooplab.data.readers.core.problems import Ambiguous, quoted
 from strooplab.data.wearables.dating import RowDates, row_dates
 from strooplab.data.wearables.tables import ExportTable, tables_in
 from strooplab.data.wearables.values import tag_columns
 from strooplab.errors import StrooplabError, failure
 from strooplab.store.row import factor_name
-from strooplab.text.messages import Text, about, message
+from strooplab.text.messages import Text, about, listed, message
 
 _Key = tuple[str, date]  # the participant, who is "" if the table names none, and the date
 
@@ -52,7 +52,7 @@ def _days(path: Path, date_order: str | None) -> WearableDays:
                 twice.add(key)
     if not days:
         raise failure("reading.days.no_values")
-    dates = first_few([day.isoformat() for _, day in sorted(twice)], 3)
+    dates = listed([day.isoformat() for _, day in sorted(twice)], 4)
     if 2 * len(twice) > len(days):
         raise failure("reading.days.several_rows", dates=dates)
     if twice:

@@ -102,7 +102,7 @@ def test_a_dangling_link_is_named(tmp_path):
     for name in ("a.csv", "b.csv", "folder"):
         (tmp_path / name).symlink_to("gone")
     (warning,) = read([tmp_path]).warnings
-    assert "a.csv is a link to gone" in warning
-    assert "2 more links" in warning
+    assert "folder: left out, as it is a link to gone" in warning
+    assert "a.csv" in warning
     with pytest.raises(StrooplabError, match="is a link to gone"):
         read([tmp_path / "a.csv"])

@@ -67,7 +67,7 @@ def test_saved_forms(read_file, form):
         (TEXT.replace(".", ","), "line 2 has 5 cells"),
         (TEXT.replace(",1,0.", ",7,0.", 2), "'7' in line 2"),
         (TEXT.replace("0.611", '"0.611'), "quote"),
-        (TEXT.replace("Zoë", "Al", 2).replace("Zoë", "", 2), "no participant: lines 4, 5"),
+        (TEXT.replace("Zoë", "Al", 2).replace("Zoë", "", 2), "no participant: lines 4 and 5"),
     ],
     ids=lambda value: value if len(value) < 30 else "",
 )

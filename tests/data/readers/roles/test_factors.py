@@ -9,7 +9,7 @@ import pytest
 from strooplab.analysis import condition_means
 from strooplab.analysis.results.summary import summarise
 from strooplab.app.export import ExportRequest, export
-from strooplab.data.readers import ReadOptions, reading
+from strooplab.data.readers import ReadOptions, file_set
 from strooplab.experiments.simulation.people import Population
 from strooplab.experiments.simulation.sessions import simulate
 from support.reading import read
@@ -37,7 +37,7 @@ def cells(trials):
 
 
 def test_they_are_read_as_given_and_in_one_batch(data, monkeypatch):
-    monkeypatch.setattr(reading, "read_table", None)
+    monkeypatch.setattr(file_set, "read_table", None)
     trials = read(data).trials
     assert list(trials.columns[-8:]) == [*OWN, "format", "file"]
     sky = trials[trials["shown"] == "SKY"].iloc[0]

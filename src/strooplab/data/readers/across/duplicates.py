@@ -5,13 +5,14 @@ participant and session. So copies are found by their times. Each group is compa
 those that share a run of times with it, which keeps the work in proportion to the trials.
 """
 
-import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -21,8 +22,8 @@ from strooplab.data.readers.across.trial_groups import Rows, TrialGroup, relabel
 from strooplab.data.readers.core.cells import Mask
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.file_trials import FileTrials
-from strooplab.data.readers.core.problems import first_few
-from strooplab.text.messages import Quoted, Text, message
+from strooplab.data.readers.core.problems import Caution
+from strooplab.text.messages import Quoted, listed, message
 
 Hashes = NDArray[np.uint64]
 CopyRank = tuple[bool, bool, bool]
@@ -37,13 +38,7 @@ _COPY = re.compile(r"\b(copy|copie|kopie|copia|kopia|backup|conflicted)\b|\(\d+\
 def copy_rank(file: FoundFile) -> CopyRank:
     """Signs that a file is a copy: it has no JSON file, is named like one, or is packed."""
     named_so = bool(_COPY.search(file.plain_path.stem.replace("_", " ")))
-    return not os.access(file.beside(".json"), os.F_OK), named_so, file.home != file.path
-
-
-@dataclass
-class Repeats:
-    keep: Mask
-    warnings: list[tuple[str, Text]] = field(default_factory=list)  # a file, and what holds for it
+    return not file.home.with_suffix(".json").exists(), named_so, file.home != file.path
 
 
 @dataclass(frozen=True)
@@ -74,29 +69,39 @@ class _Marks:
 
 def find_repeats(
     trials: pd.DataFrame, ranks: Mapping[str, CopyRank], chunks: Mapping[str, FileTrials]
-) -> Repeats:
+) -> tuple[Mask, list[Caution]]:
     """Which trials to keep. What is left of a copy gets its original's participant and session."""
-    marks, repeats = _Marks.of(trials), Repeats(np.ones(len(trials), bool))
-    found = []
-    within: Counter[str] = Counter()
+    marks, keep, groups = _Marks.of(trials), np.ones(len(trials), bool), []
+    counts: dict[str, Counter[str]] = defaultdict(Counter)  # by copy, and then by original
     for group in trial_groups(trials):
-        again = _within(marks, group.rows, chunks[group.file].native)
-        if again is not None:
-            repeats.keep[group.rows[again]] = False
-            within[group.file] += int(again.sum())
-            group = TrialGroup(group.file, *group.identity, group.rows[~again])
-        found.append(group)
-    repeats.warnings += [
-        (file, message("reading.across.repeats_own", count=count)) for file, count in within.items()
-    ]
-
-    found.sort(
+        if (again := _within(marks, group.rows, chunks[group.file].native)) is not None:
+            keep[group.rows[again]] = False
+            counts[group.file][group.file] += int(again.sum())
+            group = replace(group, rows=group.rows[~again])
+        groups.append(group)
+    groups.sort(
         key=lambda g: (not chunks[g.file].reviewed, ranks[g.file][0], -len(g.rows), ranks[g.file])
     )
-    leftovers = _between(marks, found, repeats, chunks)
+    said, leftovers = [], []
+    for group, whole, again in _copies(marks, groups, chunks):
+        if again is None:
+            said.append((group.file, message("reading.across.twins", original=whole.file)))
+            continue
+        keep[group.rows[again]], count = False, int(again.sum())
+        leftovers += [] if again.all() else [(group.rows[~again], whole)]
+        if group.file == whole.file and group.participant != whole.participant:
+            codes = {"who": Quoted(group.participant), "twin": Quoted(whole.participant)}
+            said.append(
+                (group.file, message("reading.across.repeats_person", count=count, **codes))
+            )
+        else:
+            counts[group.file][whole.file] += count
+    for file, originals in counts.items():
+        key = f"reading.across.repeats_{'own' if list(originals) == [file] else 'other'}"
+        said.append((file, message(key, count=originals.total(), original=listed(originals, 4))))
     relabel(trials, "participant", [(rows, whole.participant) for rows, whole in leftovers])
     relabel(trials, "session", [(rows, whole.session) for rows, whole in leftovers])
-    return repeats
+    return keep, [Caution(text, (), file) for file, text in said]
 
 
 def _within(marks: _Marks, rows: Rows, native: bool) -> Mask | None:
@@ -120,50 +125,28 @@ def _within(marks: _Marks, rows: Rows, native: bool) -> Mask | None:
     return None
 
 
-def _between(
-    marks: _Marks, ranked: list[TrialGroup], repeats: Repeats, chunks: Mapping[str, FileTrials]
-) -> list[tuple[Rows, TrialGroup]]:
-    """Drop what each group repeats of a better one. Returns the rest of each, with that one."""
+def _copies(
+    marks: _Marks, ranked: list[TrialGroup], chunks: Mapping[str, FileTrials]
+) -> Iterator[tuple[TrialGroup, TrialGroup, Mask | None]]:
+    """Each group that repeats a better one, that one, and the rows. None if both must count."""
     index: dict[Hashable, list[TrialGroup]] = defaultdict(list)
-    counts: dict[str, Counter[str]] = defaultdict(Counter)  # by copy, and then by original
-    leftovers = []
     for group, probes, runs in zip(ranked, *_shared_runs(marks, ranked), strict=True):
         own = chunks[group.file]
         person = None if own.nameless else _as_a_spreadsheet_has_it(group.participant)
         # The sum of the times finds a copy that was sorted.
         total = int((marks.rounded[group.rows] ** np.uint64(3)).sum())
         homes = [(person, group.variant), group.variant]
-        keys: list[Hashable] = [group.identity, (homes[0], "reviewed")]
-        keys += [(home, run) for home in homes for run in (total, *probes)]
+        names: list[Hashable] = [group.identity, (homes[0], "reviewed")]
+        keys = [*names, *product(homes, (total, *probes))]
         for whole in {id(w): w for key in keys for w in index[key][:_MOST_COMPARED]}.values():
-            again = _repeated(marks, whole, group, chunks)
-            if again is None:
-                continue
-            both_ours = own.native and chunks[whole.file].native
-            if both_ours and not _may_be_one(whole.session, group.session):
-                said = message("reading.across.twins", original=whole.file)
-                repeats.warnings.append((group.file, said))
+            if (again := _repeated(marks, whole, group, chunks)) is not None:
+                both_ours = own.native and chunks[whole.file].native
+                apart = both_ours and not _may_be_one(whole.session, group.session)
+                yield group, whole, None if apart else again
                 break
-            repeats.keep[group.rows[again]] = False
-            if group.file == whole.file and group.participant != whole.participant:
-                codes = {"who": Quoted(group.participant), "twin": Quoted(whole.participant)}
-                said = message("reading.across.repeats_person", count=int(again.sum()), **codes)
-                repeats.warnings.append((group.file, said))
-            else:
-                counts[group.file][whole.file] += int(again.sum())
-            leftovers += [] if again.all() else [(group.rows[~again], whole)]
-            break
         else:
-            keys = keys[: 1 + own.reviewed]
-            keys += [(home, run) for home in homes for run in (total, *runs)]
-            for key in keys:
+            for key in [*names[: 1 + own.reviewed], *product(homes, (total, *runs))]:
                 index[key].append(group)
-    for file, originals in counts.items():
-        is_own = list(originals) == [file]
-        key = "reading.across.repeats_own" if is_own else "reading.across.repeats_other"
-        said = message(key, count=originals.total(), original=first_few(originals, 3))
-        repeats.warnings.append((file, said))
-    return leftovers
 
 
 def _runs(times: Hashes) -> Hashes:
@@ -249,16 +232,8 @@ def _may_be_one(one: str, other: str) -> bool:
     """Whether one session's name may be what a spreadsheet made of the other."""
     if _as_a_spreadsheet_has_it(one) == _as_a_spreadsheet_has_it(other):
         return True
-    first, second = _instant(one), _instant(other)
-    if first and second:
-        return abs((first - second).total_seconds()) < 60
+    with suppress(ValueError):
+        first, second = map(datetime.fromisoformat, (one, other))
+        if first.tzinfo and second.tzinfo:
+            return abs((first - second).total_seconds()) < 60
     return all(not text or re.search(r"\d\D+\d|\d{5}|#", text) for text in (one, other))
-
-
-def _instant(text: str) -> datetime | None:
-    """The time in a session's name, if it still has its time zone."""
-    try:
-        moment = datetime.fromisoformat(text)
-    except ValueError:
-        return None
-    return moment if moment.tzinfo else None

@@ -11,9 +11,9 @@ from strooplab.data.readers.core import names
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.file_trials import FileTrials
 from strooplab.data.readers.core.options import ReadOptions
-from strooplab.data.readers.core.problems import Ambiguous, Remedy, quoted
+from strooplab.data.readers.core.problems import Ambiguous, Caution, Remedy, quoted
 from strooplab.data.readers.roles.identity import in_name
-from strooplab.text.messages import Text, message
+from strooplab.text.messages import message
 
 # Slow and fast people of one study seldom differ by more than this factor from its middle.
 _FAR = 3
@@ -46,35 +46,28 @@ def of_other_tasks(files: Sequence[FoundFile]) -> set[str]:
     return others if tasks and len(others) >= tasks / 2 else set()
 
 
-def odd_files(trials: pd.DataFrame, chunks: Mapping[str, FileTrials]) -> list[tuple[str, Text]]:
+def odd_files(trials: pd.DataFrame, chunks: Mapping[str, FileTrials]) -> list[Caution]:
     """Warnings about other tools' files that stand out from at least two others."""
     kept = set(trials["file"].cat.categories)
     origins = {file: own.origins for file, own in chunks.items() if file in kept and not own.ours}
     if len(origins) < 3:
         return []
-    warnings: list[tuple[str, Text]] = []
+    warnings = []
     for role in ("participant", "condition", "correct", "rt"):
         found = {file: own[role] for file, own in origins.items()}
         keys = {file: tuple(map(names.key, own.roles)) for file, own in found.items()}
         ((usual, count),) = Counter(keys.values()).most_common(1)
         model = next(own.text for file, own in found.items() if keys[file] == usual)
         warnings += [
-            (file, message(f"reading.odd_column.{role}", own=own.text, usual=model))
+            Caution(message(f"reading.odd_column.{role}", own=own.text, usual=model), (), file)
             for file, own in found.items()
             if keys[file] != usual and count >= 2 * len(found) / 3
         ]
-    times, files = trials["rt_ms"].to_numpy(), trials["file"].cat
-    timed = times > 0
-    codes = files.codes.to_numpy()[timed]
-    sums, sizes = (np.bincount(codes, each) for each in (np.log(times[timed]), None))
-    typical = {
-        file: np.exp(total / size)
-        for file, total, size in zip(files.categories, sums, sizes, strict=False)
-        if size and file in origins
-    }
-    middle = np.median(list(typical.values())) if len(typical) > 2 else np.nan
+    logs = np.log(trials["rt_ms"]).groupby(trials["file"]).mean()
+    typical = np.exp(logs[logs.index.isin(origins)].dropna())
+    middle = typical.median() if len(typical) > 2 else np.nan
     return warnings + [
-        (file, message("reading.across.odd_times", own=own, middle=middle))
+        Caution(message("reading.across.odd_times", own=own, middle=middle), (), file)
         for file, own in typical.items()
         if own > middle * _FAR or own < middle / _FAR
     ]

@@ -13,14 +13,7 @@ from strooplab.data.readers.core import names
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.file_trials import FileTrials
 from strooplab.data.readers.core.options import ReadOptions
-from strooplab.data.readers.core.problems import (
-    Ambiguous,
-    Caution,
-    Remedy,
-    column_remedy,
-    first_few,
-    quoted,
-)
+from strooplab.data.readers.core.problems import Ambiguous, Caution, Remedy, column_remedy, quoted
 from strooplab.store.record import SessionRecord
 from strooplab.text.messages import Message, Quoted, listed, message
 
@@ -64,7 +57,7 @@ def separate_namesakes(
     labels = [each.file for group in shared for each in group]
     stems = [files[label].plain_path.stem for label in labels]
     codes = quoted(dict.fromkeys(group[0].participant for group in shared))
-    where = {"codes": codes, "files": first_few((each.file for each in shared[0]), 3)}
+    where = {"codes": codes, "files": listed((each.file for each in shared[0]), 4)}
     pooled = message("reading.across.namesakes_pooled", **where)
     apart = (
         column_remedy("participant", [""], "reading.advice.each_a_person"),
@@ -116,4 +109,4 @@ def lookalikes(trials: pd.DataFrame) -> list[Message]:
     for code in trials["participant"].cat.categories:
         alike[unicodedata.normalize("NFKC", code).casefold().rstrip(".")].append(code)
     groups = [listed(map(Quoted, codes)) for codes in alike.values() if codes[1:]]
-    return [message("reading.across.lookalikes", codes=first_few(groups))] if groups else []
+    return [message("reading.across.lookalikes", codes=listed(groups))] if groups else []

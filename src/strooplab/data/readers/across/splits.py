@@ -6,7 +6,8 @@ All files are judged together, as one person's blocks can differ greatly by chan
 """
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,17 +17,11 @@ from strooplab.data.readers.across.trial_groups import IDENTITY, group_numbers
 from strooplab.data.readers.core import labels, names
 from strooplab.data.readers.core.cells import Column, Mask, Numbers
 from strooplab.data.readers.core.file_state import FileState
+from strooplab.data.readers.core.file_trials import FileTrials, categorical
 from strooplab.data.readers.core.names import may_split, names_tasks
-from strooplab.data.readers.core.problems import (
-    Ambiguous,
-    Caution,
-    Remedy,
-    column_remedy,
-    first_few,
-    quoted,
-)
+from strooplab.data.readers.core.problems import Ambiguous, Caution, Remedy, column_remedy, quoted
 from strooplab.data.readers.roles.colours import colour_in
-from strooplab.text.messages import Message, Quoted, message
+from strooplab.text.messages import Message, Quoted, listed, message
 
 _PARTS = names.words("block blockcode blocktype blockname phase expstage running")
 # In these columns, false may mark practice or true a pilot run, so they only get a warning.
@@ -40,6 +35,7 @@ _LARGE, _LARGE_FOR_BLOCKS = 1.2, 1.5
 _SURE = 4.0  # standard errors
 _FEW = 12  # values
 _FEWEST = 4  # trials with each value
+_MOST_CLUES = 60
 
 
 @dataclass(frozen=True)
@@ -70,8 +66,16 @@ def find_clues(state: FileState) -> dict[str, Column]:
     return clues
 
 
-def check_splits(trials: pd.DataFrame, clues: Mapping[str, Column]) -> list[Caution]:
-    """Warnings of what is pooled. Raises Ambiguous for several tasks."""
+def check_splits(trials: pd.DataFrame, chunks: Sequence[FileTrials], kept: Mask) -> list[Caution]:
+    """Warns of what is pooled, and asks about several tasks. `trials` are the chunks' kept rows."""
+    foreign = np.repeat([not chunk.native for chunk in chunks], [chunk.size for chunk in chunks])
+    others, clues = [chunk for chunk in chunks if not chunk.native], {}
+    for name, _ in Counter(n for chunk in others for n in chunk.clues).most_common(_MOST_CLUES):
+        whole = categorical([c.clues.get(name) or Column.constant("", c.size) for c in others])
+        clues[name] = Column(whole.codes[kept[foreign]], list(whole.categories))
+    if not clues or not foreign[kept].any():
+        return []
+    trials = trials if foreign.all() else trials[foreign[kept]]
     group = group_numbers(trials, ("file", *IDENTITY))
     pool = _Pool(trials, np.r_[True, group[1:] != group[:-1]], _slowness(trials))
     cautions: dict[str, Caution] = {}
@@ -184,7 +188,7 @@ def _named_parts(pool: _Pool, name: str, column: Column) -> Caution | None:
     named = (key in _PARTS or names_tasks(name) or stroop) and len(_kinds(values)) > 1
     if len(values) < 2 or not (named or key in _MAIN_PART):
         return None
-    parts = first_few(
+    parts = listed(
         message("reading.across.part", value=Quoted(text), count=count)
         for text, count in values.items()
     )

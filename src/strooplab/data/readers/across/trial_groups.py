@@ -12,11 +12,11 @@ IDENTITY = ("participant", "session", "variant")
 
 @dataclass(frozen=True)
 class TrialGroup:
+    rows: Rows  # positions among the trials, in the file's order
     file: str
     participant: str
     session: str
     variant: str
-    rows: Rows  # positions among the trials, in the file's order
 
     @property
     def identity(self) -> tuple[str, str, str]:
@@ -34,16 +34,9 @@ def group_numbers(trials: pd.DataFrame, names: tuple[str, ...]) -> Rows:
 
 def trial_groups(trials: pd.DataFrame) -> list[TrialGroup]:
     numbers = group_numbers(trials, ("file", *IDENTITY))
-    order = np.argsort(numbers, kind="stable")
-    sizes = np.bincount(numbers)
-    ends = np.cumsum(sizes)
-    first = trials[["file", *IDENTITY]].iloc[order[ends - sizes]].to_numpy().tolist()
-    return [
-        TrialGroup(file, who, session, variant, order[end - size : end])
-        for (file, who, session, variant), size, end in zip(
-            first, sizes.tolist(), ends.tolist(), strict=True
-        )
-    ]
+    groups = np.split(np.argsort(numbers, kind="stable"), np.cumsum(np.bincount(numbers))[:-1])
+    first = trials[["file", *IDENTITY]].iloc[[rows[0] for rows in groups]].to_numpy().tolist()
+    return [TrialGroup(rows, *names) for rows, names in zip(groups, first, strict=True)]
 
 
 def relabel(trials: pd.DataFrame, name: str, changes: list[tuple[Rows, str]]) -> None:

@@ -13,9 +13,8 @@ from numpy.typing import NDArray
 
 from strooplab.data.readers.core.labels import is_missing
 from strooplab.data.readers.core.names import key
-from strooplab.data.readers.core.problems import first_few
 from strooplab.errors import failure, nearest
-from strooplab.text.messages import Listed, Message, Option, Quoted, Text, message
+from strooplab.text.messages import Listed, Message, Option, Quoted, Text, listed, message
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.float64]
@@ -263,7 +262,7 @@ class CellTable:
             message("reading.table.cell", text=Quoted(column[row]), line=self.at([row]))
             for row in found[:4]
         ]
-        return first_few([*cited, *found[4:]], 4)
+        return listed([*cited, *found[4:]], 4)
 
 
 @lru_cache(maxsize=64)
@@ -272,4 +271,4 @@ def _by_key(names: tuple[str, ...]) -> dict[str, str]:
 
 
 def located(place: str, lines: Sequence[int]) -> Message:
-    return message(f"reading.place.{place}", count=len(lines), numbers=first_few(map(str, lines)))
+    return message(f"reading.place.{place}", count=len(lines), numbers=listed(map(str, lines)))

@@ -13,7 +13,7 @@ from strooplab.errors import StrooplabError, failure
 from strooplab.store.diary import edits
 from strooplab.store.register import DECISIONS
 from strooplab.store.sessions import KEEP_APART
-from strooplab.text.messages import Message, Text, about, joined, message
+from strooplab.text.messages import Text, about, message
 
 MOST_FILES = 200_000
 MOST_BYTES = 2_000_000_000
@@ -22,7 +22,7 @@ _ENDINGS = (
     *(".xpd", ".iqdat", ".xlsx", ".xlsm"),
 )
 # A folder often holds these beside the raw files, as what was made of them, or as other data.
-SECOND_CHOICES = (".xls", ".ods", ".sav", ".zsav", ".dta", ".rda", ".rdata", ".rds", ".mat")
+_SECOND_CHOICES = (".xls", ".ods", ".sav", ".zsav", ".dta", ".rda", ".rdata", ".rds", ".mat")
 _ARCHIVES = (".zip", ".jrzip")  # JATOS exports its results under the second
 _BIDS_TRIALS = ("_events.tsv", "_beh.tsv")
 _COMPANIONS = (".json", ".corrections.json")
@@ -56,9 +56,9 @@ class FoundFile:
         """The path beside which the session's JSON file and corrections lie."""
         return _plain(self.unpacked) if self.unpacked else self.plain_path
 
-    def beside(self, ending: str) -> str:
-        """The path of a companion file, as text, since pathlib is slow for thousands of files."""
-        return str(self.home).removesuffix(self.home.suffix) + ending
+    @property
+    def is_second_choice(self) -> bool:
+        return not self.named and self.plain_path.suffix.lower() in _SECOND_CHOICES
 
     def read(self) -> bytes:
         path = self.unpacked or self.path
@@ -67,6 +67,8 @@ class FoundFile:
                 raise failure("reading.file.too_large", gigabytes=MOST_BYTES / 1e9)
             return archives.unpacked(path.read_bytes())
         except OSError as error:
+            if path.is_symlink() and not path.exists():
+                raise failure("reading.file.dangling", target=_named(path.readlink())) from None
             raise failure("reading.file.unopened", error=error.strerror) from None
 
 
@@ -99,11 +101,9 @@ def find(
     warnings: list[Text] = []
     again = 0
     for path in paths:
-        if path.is_symlink() and not path.exists():
-            raise StrooplabError(_dangling(path))
-        if not path.exists():
+        if not os.path.lexists(path):
             raise failure("reading.file.missing", path=_named(path))
-        if not path.is_dir() and not path.is_file():
+        if _is_special(path):
             raise failure("reading.file.special", path=_named(path))
         listed = _search(path, warnings) if path.is_dir() else [FoundFile(path, named=True)]
         for file in _opened(listed, scratch, warnings):
@@ -118,8 +118,9 @@ def find(
     return _with_people(list(found.values())), warnings
 
 
-def _dangling(link: Path) -> Message:
-    return message("reading.file.dangling", path=_named(link), target=_named(link.readlink()))
+def _is_special(path: Path) -> bool:
+    """A device or a pipe, from which reading may never end."""
+    return not path.is_file() and not path.is_dir() and path.exists()
 
 
 def _opened(
@@ -137,9 +138,8 @@ def _opened(
             except StrooplabError as error:
                 if file.named:
                     raise StrooplabError(about(_named(file.path), error.message)) from None
-                warnings.append(
-                    about(_named(file.path), message("reading.file.left_out", why=error.message))
-                )
+                why = message("reading.file.left_out", why=error.message)
+                warnings.append(about(_named(file.path), why))
 
 
 def _contents(file: FoundFile, scratch: archives.Scratch, warnings: list[Text]) -> list[FoundFile]:
@@ -195,7 +195,7 @@ def _search(root: Path, warnings: list[Text], named: bool = True) -> Iterator[Fo
             folders.clear()
             if (named and here == root) or not is_bids_export(here):
                 events = (path for path in here.glob("sub-*/**/*.tsv*") if _is_events(path))
-                yield from _present(sorted(events, key=_order), warnings)
+                yield from _found(events)
             else:
                 # Our own export repeats the trials beside it. Only its description is listed,
                 # so that the export counts among the files that were passed over.
@@ -207,31 +207,22 @@ def _search(root: Path, warnings: list[Text], named: bool = True) -> Iterator[Fo
         # JSON beside a table of the same name describes that table.
         described = {stem + ending for stem in stems for ending in _COMPANIONS}
         # A name without an ending may be a link to a folder that has gone.
-        listed = (
-            name
+        yield from _found(
+            here / name
             for name in files
             if plain[name] not in described and not name.endswith(edits.ENDING)
             if _may_hold_trials(name) or ("." not in name and not (here / name).exists())
         )
-        yield from _present((here / name for name in sorted(listed, key=_order)), warnings)
 
 
-def _present(paths: Iterable[Path], warnings: list[Text]) -> Iterator[FoundFile]:
-    dangling = []
-    for path in paths:
-        if path.is_file():
-            yield FoundFile(path, named=False)
-        elif path.is_symlink() and not path.exists():
-            dangling.append(path)
-    if dangling:
-        more = [message("reading.file.more_links", count=len(dangling) - 1)] if dangling[1:] else []
-        warnings.append(joined([_dangling(dangling[0]), *more]))
+def _found(paths: Iterable[Path]) -> list[FoundFile]:
+    return [FoundFile(p, named=False) for p in sorted(paths, key=_order) if not _is_special(p)]
 
 
 def _may_hold_trials(name: str) -> bool:
     name = _without_gz(name)
     passed_over = name.startswith(_HIDDEN) or name.endswith(_BIDS_LISTS)
-    wanted = name.lower().endswith((*_ENDINGS, *SECOND_CHOICES, *_ARCHIVES))
+    wanted = name.lower().endswith((*_ENDINGS, *_SECOND_CHOICES, *_ARCHIVES))
     return wanted and not passed_over and not _MACHINE_CHECK.fullmatch(name)
 
 

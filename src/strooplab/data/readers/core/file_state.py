@@ -10,9 +10,9 @@ from strooplab.data.readers.core.cells import CellTable, Column, Mask, combined
 from strooplab.data.readers.core.dialects import PLAIN, Dialect
 from strooplab.data.readers.core.discovery import FoundFile
 from strooplab.data.readers.core.options import ReadOptions, matcher
-from strooplab.data.readers.core.problems import Remedy
+from strooplab.data.readers.core.problems import Caution, Remedy
 from strooplab.data.readers.core.removals import Removal, counted
-from strooplab.text.messages import Listed, Message, Option, Quoted, Text, joined, listed, message
+from strooplab.text.messages import Listed, Message, Option, Quoted, Text, listed, message
 
 
 @dataclass(frozen=True)
@@ -51,12 +51,12 @@ class FileState:
     origins: dict[str, Origin] = field(default_factory=dict)  # by role
     hints: dict[str, str] = field(default_factory=dict)  # the likely roles of further columns
     left_out: Counter[Text] = field(default_factory=Counter)  # the number of rows, by reason
-    warnings: dict[Text, tuple[Remedy, ...]] = field(init=False)  # each with its remedies
+    cautions: list[Caution] = field(init=False)
     filtered: list[Removal] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.rows = np.ones(len(self.table), bool)
-        self.warnings = dict.fromkeys(self.table.warnings, ())
+        self.cautions = [Caution(text, (), self.file.label) for text in self.table.warnings]
 
     @classmethod
     def of(cls, table: CellTable, options: ReadOptions, file: FoundFile) -> "FileState":
@@ -82,17 +82,21 @@ class FileState:
 
         return [name for name in names if kinds(self.table[name]) > kinds()]
 
-    def warn(self, text: Text, *remedies: Remedy) -> None:
-        self.warnings[text] = remedies
+    def counts(self, name: str) -> dict[str, int]:
+        """How often each of a column's texts occurs in the rows that are still in."""
+        return self.table[name].counts(self.rows)
+
+    def warn(self, key: str, /, *remedies: Remedy, **values: object) -> None:
+        self.cautions.append(Caution(message(key, **values), remedies, self.file.label))
 
     def lose(self, rows: Mask, fault: Message) -> None:
         """An odd cell costs its trial, and not its file."""
-        self.warn(joined([fault, message("reading.table.left_out", count=int(rows.sum()))]))
-        self.leave_out(rows, message("reading.rows.odd"))
+        self.warn("reading.table.left_out", fault=fault, count=int(rows.sum()))
+        self.leave_out(rows, "reading.rows.odd")
 
-    def leave_out(self, rows: Mask, reason: Text) -> None:
+    def leave_out(self, rows: Mask, key: str, /, **values: object) -> None:
         if count := int((rows & self.rows).sum()):
-            self.left_out[reason] += count
+            self.left_out[message(key, **values)] += count
             self.rows = self.rows & ~rows
 
     def given(self, role: str) -> list[str] | None:
@@ -118,17 +122,17 @@ class FileState:
                 rule = {"reason": keyword, "column": name, "detail": tuple(values)}
                 self.filtered += counted(known, goes, are_trials=are_trials, **rule)
                 option = Option(keyword, {name: list(values)})
-                why = message("reading.rows.filtered", option=option, name=name)
+                self.leave_out(goes, "reading.rows.filtered", option=option, name=name)
                 if keyword == "drop" or "*" not in values:  # keeping * pools on purpose
-                    self.left_out[why] += 0  # a count of 0 later warns that the filter did nothing
-                self.leave_out(goes, why)
+                    # A count of 0 later warns that the filter did nothing.
+                    self.left_out[message("reading.rows.filtered", option=option, name=name)] += 0
 
     def skip_filler(self, name: str) -> None:
         """Leave out empty rows, and the headers of files that were joined end to end."""
         if not len(self.table):
             return
         column = self.table[name].outline
-        self.leave_out(column.among(name), message("reading.rows.headers"))
+        self.leave_out(column.among(name), "reading.rows.headers")
         empty = ~column.filled()
         for other in self.table.names:
             if not empty.any():

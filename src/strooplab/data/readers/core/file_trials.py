@@ -12,7 +12,7 @@ import pandas as pd
 from strooplab.data.readers.core.cells import Column, Mask, Numbers
 from strooplab.data.readers.core.file_state import FileState, Origin
 from strooplab.data.readers.core.labels import truth_in
-from strooplab.data.readers.core.problems import Remedy
+from strooplab.data.readers.core.problems import Caution
 from strooplab.data.readers.core.removals import Removal
 from strooplab.data.readers.core.times import read_numbers
 from strooplab.store.row import COLUMNS, OWN_TIMES, Row, header, is_own_column
@@ -23,7 +23,6 @@ ALWAYS = (*NEEDED, "session", "variant", "phase", "block", "trial", "source", "f
 NUMBERS = frozenset(each.name for each in fields(Row) if each.type is not str) & set(COLUMNS)
 NUMBERS |= frozenset(OWN_TIMES)
 DEFAULTS = {"variant": "stroop", "phase": "test", "source": "imported"}
-_MOST_CLUES = 60
 
 Columns = dict[str, Column | Numbers]
 
@@ -36,9 +35,10 @@ class FileTrials:
     files: Sequence[str]
     description: Text  # how each column was read; empty for our own files, if unchanged
     left_out: Counter[Text]  # the number of rows, by reason
-    warnings: dict[Text, tuple[Remedy, ...]]  # each with its remedies
+    cautions: Sequence[Caution]
     origins: dict[str, Origin]  # where each role was read from
     filtered: Sequence[Removal]  # what `keep` and `drop` left out
+    size: int
     ours: bool = False
     native: bool = False  # strooplab recorded it. A table may also just borrow our column names
     reviewed: bool = False  # a listener's corrections were applied
@@ -50,17 +50,17 @@ class FileTrials:
     def of(cls, state: FileState, columns: Columns, description: Text, **more: Any) -> "FileTrials":
         """The rows that are still in."""
         columns = {**columns, "file": state.labels}
+        if state.options.variant:
+            columns.setdefault("variant", Column.constant(state.options.variant, len(state.table)))
         if not state.rows.all():
             columns = {
                 name: column.take(state.rows) if isinstance(column, Column) else column[state.rows]
                 for name, column in columns.items()
             }
-        account = state.left_out, state.warnings, state.origins, state.filtered
-        return cls(columns, state.labels.values, description, *account, **more)
-
-    def __len__(self) -> int:
-        times = self.columns["rt_ms"]
-        return len(times.codes if isinstance(times, Column) else times)
+        account = state.left_out, state.cautions, state.origins, state.filtered
+        return cls(
+            columns, state.labels.values, description, *account, int(state.rows.sum()), **more
+        )
 
 
 def is_wanted(name: str, columns: Collection[str] | None) -> bool:
@@ -88,14 +88,12 @@ def as_ordinals(column: Column, rows: Mask) -> Numbers:
 
 def assemble(chunks: Sequence[FileTrials]) -> pd.DataFrame:
     """Join the chunks. This empties them, so that the trials are never in memory twice."""
-    lengths = [len(chunk) for chunk in chunks]
     present = dict.fromkeys([*ALWAYS, *(name for chunk in chunks for name in chunk.columns)])
     order = (*header(list(filter(is_own_column, present))), "file")
     data: dict[str, pd.Categorical | Numbers] = {}
     for name in filter(present.__contains__, order):
         pieces = [
-            chunk.columns.pop(name) if name in chunk.columns else _absent(name, length)
-            for chunk, length in zip(chunks, lengths, strict=True)
+            c.columns.pop(name) if name in c.columns else _absent(name, c.size) for c in chunks
         ]
         texts = [piece for piece in pieces if isinstance(piece, Column)]
         numbers = [piece for piece in pieces if not isinstance(piece, Column)]
@@ -103,16 +101,6 @@ def assemble(chunks: Sequence[FileTrials]) -> pd.DataFrame:
             categorical(texts, DEFAULTS.get(name, "")) if texts else np.concatenate(numbers)
         )
     return pd.DataFrame(data, copy=False)
-
-
-def assemble_clues(chunks: Sequence[FileTrials]) -> dict[str, Column]:
-    """The chunks' clues, each joined end to end."""
-    common = Counter(name for chunk in chunks for name in chunk.clues).most_common(_MOST_CLUES)
-    clues = {}
-    for name, _ in common:
-        joined = categorical([c.clues.get(name) or Column.constant("", len(c)) for c in chunks])
-        clues[name] = Column(joined.codes, list(joined.categories))
-    return clues
 
 
 def _absent(name: str, length: int) -> Column | Numbers:

@@ -19,7 +19,7 @@ from strooplab.text.messages import (
 )
 
 # The values in which two warnings of one kind may differ, as they may in any number.
-_PARTICULARS = ("cells", "line", "lines", "original", "who", "twin", "error")
+_PARTICULARS = ("cells", "line", "lines", "original", "who", "twin", "error", "target")
 
 
 @dataclass(frozen=True)
@@ -63,10 +63,6 @@ def column_remedy(role: str, names: Iterable[str], advice: str = "reading.advice
     return Remedy("columns", (role,), tuple(names), advice)
 
 
-def advised(text: Text, remedies: Iterable[Remedy]) -> Message:
-    return message("common.as_it_is", *(each.message() for each in remedies), text=text)
-
-
 def kind_of(said: object) -> str:
     """What a warning shares with others of its kind: its key, and the columns that it names."""
     if isinstance(said, Message):
@@ -89,6 +85,10 @@ class Caution:
     def kind(self) -> str:
         return kind_of(self.text)
 
+    @property
+    def advised(self) -> Message:
+        return message("common.as_it_is", *(r.message() for r in self.remedies), text=self.text)
+
 
 class Refusal(StrooplabError):
     """A file that cannot be read as it is. `read` tries each remedy before it offers it."""
@@ -106,7 +106,7 @@ class Refusal(StrooplabError):
         self.first_rows = first_rows  # of a file with no header, for its user to name the columns
         self.example = example  # for a cause that is about many files, one to try remedies on
         self.remedies = tuple(remedy for remedy in remedies if remedy.values)
-        super().__init__(advised(about(file, cause) if file else cause, self.remedies))
+        super().__init__(Caution(about(file, cause) if file else cause, self.remedies).advised)
 
 
 class Ambiguous(Refusal):
@@ -117,17 +117,13 @@ class NotData(StrooplabError):
     """A file that was never meant to hold trials. In a folder it is passed over quietly."""
 
 
-def missing_columns(names: Sequence[str]) -> Message:
-    return message("reading.table.missing", names=listed(map(Quoted, names)), count=len(names))
+def refusal(key: str, /, *remedies: Remedy, **values: object) -> Refusal:
+    return Refusal(message(key, **values), *remedies)
 
 
-def first_few(items: Iterable[object], most: int = 6) -> Listed:
-    """Values for a message, with only commas between them, and how many more there are."""
-    every = tuple(items)
-    more = [message("common.more", count=len(every) - most)] if len(every) > most else []
-    return listed([*every[:most], *more], most + 1, "and" if more else "comma")
+def doubt(key: str, /, *remedies: Remedy, **values: object) -> Ambiguous:
+    return Ambiguous(message(key, **values), *remedies)
 
 
-def quoted(texts: Iterable[str], most: int = 6) -> Listed:
-    """As `first_few`, for users' text."""
-    return first_few(map(Quoted, texts), most)
+def quoted(texts: Iterable[str], most: int = 7) -> Listed:
+    return listed(map(Quoted, texts), most, "comma")

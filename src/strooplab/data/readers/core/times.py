@@ -12,9 +12,9 @@ from strooplab.data.readers.core.cells import Column, Mask, Numbers
 from strooplab.data.readers.core.file_state import FileState
 from strooplab.data.readers.core.labels import says_no_answer
 from strooplab.data.readers.core.options import UNITS
-from strooplab.data.readers.core.problems import Ambiguous, Remedy
-from strooplab.errors import StrooplabError, failure
-from strooplab.text.messages import Message, Option, joined, message
+from strooplab.data.readers.core.problems import Remedy, doubt
+from strooplab.errors import failure
+from strooplab.text.messages import Message, Option, message
 
 # When a spreadsheet drops the decimal point of 100.000 ms or more, the result is at least this.
 LONGEST_MS = 100_000
@@ -57,8 +57,13 @@ def read_times(
     mangled |= (times >= LONGEST_MS) & (raw % 1 == 0)
     if unit == "ms" and not certain:
         mangled |= _seconds_among_ms(times)
-    if mangled.any():
-        _report(state, cells, name, mangled, int((mangled | (times > 0)).sum()))
+    if count := int(mangled.sum()):
+        cited, total = state.table.cite(cells, mangled), (mangled | (times > 0)).sum()
+        fault = message("reading.times.mangled", name=name, count=count, cells=cited)
+        # Spreadsheets mangle the long times and spare the short, so what is left would be biased.
+        if count > max(2, total / 20) or count == total:
+            raise failure("reading.times.use_original", fault=fault)
+        state.warn("reading.times.accuracy_only", fault=fault)
         times[mangled] = np.nan
     return times, unit
 
@@ -151,22 +156,16 @@ def _unit(state: FileState, raw: Numbers, name: str, stated: str | None, usual: 
         return expected
     if by_size and not stated:
         if usual:
+            both = {"unit": unit_name(by_size), "usual": unit_name(usual)}
             remedy = message("reading.times.unit_by_size_remedy", option=Option("unit"))
-            units = {"unit": unit_name(by_size), "usual": unit_name(usual)}
-            state.warn(
-                message("reading.times.unit_by_size", remedy, name=name, median=median, **units)
-            )
+            said = message("reading.times.unit_by_size", remedy, name=name, median=median, **both)
+            state.warn("common.as_it_is", text=said)
         return by_size
-    if median >= LONGEST_MS:
-        raise Ambiguous(
-            message("reading.times.huge", name=name, median=median),
-            Remedy("unit", (), ("us",), "reading.advice.unit_us"),
-        )
-    possible = [unit for unit in ("ms", "s") if 1 <= median * UNITS[unit] < LONGEST_MS]
-    raise Ambiguous(
-        message("reading.times.unit_in_doubt", name=name, median=median),
-        *(Remedy("unit", (), (unit,), f"reading.advice.unit_{unit}") for unit in possible),
-    )
+    huge = median >= LONGEST_MS
+    units = ["us"] if huge else [u for u in ("ms", "s") if 1 <= median * UNITS[u] < LONGEST_MS]
+    remedies = (Remedy("unit", (), (unit,), f"reading.advice.unit_{unit}") for unit in units)
+    key = "reading.times.huge" if huge else "reading.times.unit_in_doubt"
+    raise doubt(key, *remedies, name=name, median=median)
 
 
 def _seconds_among_ms(times: Numbers) -> Mask:
@@ -177,14 +176,3 @@ def _seconds_among_ms(times: Numbers) -> Mask:
     small: Mask = (times < SHORTEST_MS) & (times % 1 > 0)
     usual = np.count_nonzero(times >= 100)
     return small & bool(usual > small.sum() / 2 and small.sum() > max(2, usual / 20))
-
-
-def _report(state: FileState, cells: Column, name: str, mangled: Mask, total: int) -> None:
-    count = int(mangled.sum())
-    what = message(
-        "reading.times.mangled", name=name, count=count, cells=state.table.cite(cells, mangled)
-    )
-    # Spreadsheets mangle the long times and spare the short, so what is left would be biased.
-    if count > max(2, total / 20) or count == total:
-        raise StrooplabError(joined([what, message("reading.times.use_original")]))
-    state.warn(joined([what, message("reading.times.accuracy_only")]))

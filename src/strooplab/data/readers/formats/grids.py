@@ -11,7 +11,7 @@ from strooplab.data.readers.core.problems import NotData, Refusal, Remedy
 from strooplab.data.readers.formats.headerless import guess_header
 from strooplab.data.tables import MARK
 from strooplab.errors import StrooplabError, failure
-from strooplab.text.messages import Option, Text, joined, message
+from strooplab.text.messages import Option, Text, message
 
 Cells = Sequence[str]
 # Titles and export details may stand above the header, in at most this many rows.
@@ -136,7 +136,7 @@ def arrange(
         said = message("reading.table.too_many_cells", line=where, count=count, width=len(header))
         if len(too_long) > 1 or not records:
             raise StrooplabError(said)
-        table.warnings.append(joined([said, message("reading.table.left_out", count=1)]))
+        table.warnings.append(message("reading.table.left_out", fault=said, count=1))
     return table
 
 

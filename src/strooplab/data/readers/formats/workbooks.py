@@ -9,7 +9,7 @@ from typing import Any
 from strooplab.data.readers.core import archives
 from strooplab.data.readers.core.cells import CellTable
 from strooplab.data.readers.core.options import ReadOptions
-from strooplab.data.readers.core.problems import Ambiguous, NotData, Remedy, quoted
+from strooplab.data.readers.core.problems import NotData, Remedy, doubt, quoted
 from strooplab.data.readers.formats import grids
 from strooplab.errors import failure, nearest
 from strooplab.text.messages import Quoted, message
@@ -70,9 +70,10 @@ def _sheet_with_trials(sheets: dict[str, list[list[Any]]], options: ReadOptions)
         raise failure("reading.file.empty")
     best = [title for title, score in scores.items() if score == max(scores.values())]
     if len(best) > 1 and (scores[best[0]] or options.header):
-        raise Ambiguous(
-            message("reading.workbook.several_sheets", names=quoted(best)),
+        raise doubt(
+            "reading.workbook.several_sheets",
             Remedy("sheet", (), tuple(best), "reading.advice.choose_sheet"),
+            names=quoted(best),
         )
     return best[0]
 

@@ -17,8 +17,9 @@ from strooplab.data.readers.core.problems import (
     Refusal,
     Remedy,
     column_remedy,
-    first_few,
+    doubt,
     quoted,
+    refusal,
 )
 from strooplab.data.readers.roles.colours import colour_in
 from strooplab.data.readers.roles.word_and_ink import WordAndInk
@@ -134,14 +135,14 @@ def _no_condition(state: FileState, likely: list[str]) -> StrooplabError:
     table = state.table
     # Condition codes recur, whereas a summary's column such as `congruent_rt` differs in each row.
     most = max(3, state.rows.sum() / 2)
-    varied = [name for name in likely if 1 < len(table[name].counts(state.rows)) <= most]
+    varied = [name for name in likely if 1 < len(state.counts(name)) <= most]
     if varied and any(names.time_in(name) or names.bare_time_in(name) for name in table.names):
         return _unknown_coding(state, min(varied, key=lambda name: "type" in name.lower()))
     if {CONGRUENT, INCONGRUENT} <= set(map(labels.condition_in, table.names)):
         return failure("reading.roles.wide")
     said = [message("reading.roles.no_condition", names=quoted(table.own_names, 12))]
     if state.left_out:
-        said.append(message("reading.roles.left_out_before", reasons=first_few(state.left_out)))
+        said.append(message("reading.roles.left_out_before", reasons=listed(state.left_out)))
     return Refusal(joined(said), _another_column(state, "", "reading.advice.condition_column"))
 
 
@@ -154,7 +155,7 @@ def _another_column(state: FileState, besides: str, advice: str) -> Remedy:
         if name not in (besides, *taken) and _may_be_condition(name)
         if not _BOOKKEEPING.search(names.key(name))
         if len(table[name].values) <= 24
-        if 1 < len(values := table[name].counts(state.rows)) <= max(3, state.rows.sum() / 2)
+        if 1 < len(values := state.counts(name)) <= max(3, state.rows.sum() / 2)
         if not all(map(colour_in, values))
     ]
     return column_remedy("condition", state.varying(found), advice)
@@ -169,19 +170,23 @@ def _may_be_condition(name: str) -> bool:
 
 
 def _unknown_coding(state: FileState, name: str) -> Refusal:
-    values = state.table[name].counts(state.rows)
+    values = state.counts(name)
     other = _another_column(state, name, "reading.advice.other_column")
     state.hints[name] = "condition"
     if values and all(map(colour_in, values)):
-        return Refusal(
-            message("reading.roles.colours", name=name, values=quoted(sorted(values))),
+        return refusal(
+            "reading.roles.colours",
             column_remedy("colour", [name], "reading.advice.inks"),
             other,
+            name=name,
+            values=quoted(sorted(values)),
         )
-    return Ambiguous(
-        message("reading.roles.unknown_coding", name=name, values=quoted(sorted(values))),
+    return doubt(
+        "reading.roles.unknown_coding",
         Remedy("levels", (CONGRUENT, INCONGRUENT), tuple(sorted(values)), "reading.advice.levels"),
         other,
+        name=name,
+        values=quoted(sorted(values)),
     )
 
 
@@ -194,7 +199,7 @@ def by_levels(state: FileState) -> Callable[[str], str] | None:
         hits = [name for name, test in tests.items() if test(text)]
         if len(hits) > 1:
             both = {"value": Quoted(text), "levels": listed(hits)}
-            raise Ambiguous(message("reading.roles.two_levels", option=Option("levels"), **both))
+            raise doubt("reading.roles.two_levels", option=Option("levels"), **both)
         usual = labels.condition_in(text)
         # A level that the user has not spelt out keeps its usual words.
         known = usual if usual not in tests or text.lower() == usual else ""
@@ -218,12 +223,12 @@ def _decode(state: FileState, name: str, stimuli: WordAndInk | None, chosen: boo
                 meaning = _by_stimuli(state, cells, stimuli)
     pairs = [f"{text} = {level}" for text, level in sorted(meaning.items()) if level]
     spelt = any(level and text.lower() != level for text, level in meaning.items())
-    origin = (
-        _origin("coded", name, codes=first_few(pairs, 4)) if spelt else origin_in("condition", name)
+    coded = _origin("coded", name, codes=listed(pairs, 5, "comma"))
+    origin = coded if spelt else origin_in("condition", name)
+    nothing = Column.constant("", len(state.table))  # which spares reading a column of many values
+    return Conditions(
+        cells.recode(lambda t: meaning.get(t, "")) if meaning else nothing, cells, origin
     )
-    if not meaning:
-        return Conditions(Column.constant("", len(state.table)), cells, origin)
-    return Conditions(cells.recode(lambda text: meaning.get(text, "")), cells, origin)
 
 
 def _by_words(values: list[str], likely: bool) -> dict[str, str]:
@@ -271,11 +276,11 @@ def _merge(state: FileState, found: list[Conditions]) -> Conditions:
     best = found[0]
     for other in found[1:]:
         if _opposed(state, best.condition, other.condition)[0]:
-            raise Ambiguous(
-                message(
-                    "reading.roles.two_conditions", one=best.origin.text, other=other.origin.text
-                ),
+            raise doubt(
+                "reading.roles.two_conditions",
                 column_remedy("condition", [best.origin.column, other.origin.column]),
+                one=best.origin.text,
+                other=other.origin.text,
             )
         gaps = best.cells.missing() & other.condition.where(bool) & state.rows
         if gaps.any():
@@ -302,7 +307,7 @@ def _check(
         trust = column_remedy("condition", [found.origin.column], "reading.advice.trust")
         raise Ambiguous(clash, trust, by_ink)
     if wrong:
-        state.warn(joined([clash, message("reading.roles.label_counts")]), by_ink)
+        state.warn("reading.roles.label_counts", by_ink, clash=clash)
     # A column of yes and no cannot mark neutral trials, so word and ink decide those.
     hidden = stimuli.condition.among(NEUTRAL) & found.cells.where(lambda t: labels.truth_in(t) == 0)
     if (hidden & state.rows).any() and not by_levels(state):
@@ -323,7 +328,7 @@ def leave_out_unknown(state: FileState, found: Conditions) -> None:
         remedy = Remedy("levels", tuple(absent or [NEUTRAL]), tuple(values), advice)
         count, shown = int(unknown.sum()), quoted(values)
         if len(known) < 2 and not by_levels(state):
-            raise Ambiguous(message("reading.roles.unclear_condition", values=shown), remedy)
-        state.warn(message("reading.roles.unknown_condition", count=count, values=shown), remedy)
-    state.leave_out(unknown, message("reading.rows.unknown_condition"))
-    state.leave_out(lacking, message("reading.rows.no_condition"))
+            raise doubt("reading.roles.unclear_condition", remedy, values=shown)
+        state.warn("reading.roles.unknown_condition", remedy, count=count, values=shown)
+    state.leave_out(unknown, "reading.rows.unknown_condition")
+    state.leave_out(lacking, "reading.rows.no_condition")

@@ -132,7 +132,7 @@ def _by_file_name(state: FileState) -> Column:
     if state.dialect is dialects.PLAIN or RESULT in table.cells:
         free = (name for name in table.own_names if _may_name_people(table, name))
         state.warn(
-            message("reading.roles.no_participant"),
+            "reading.roles.no_participant",
             column_remedy("participant", free, "reading.advice.participant_column"),
             *_two_numbers(state.file.plain_path),
         )

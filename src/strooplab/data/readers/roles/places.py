@@ -9,8 +9,8 @@ import pandas as pd
 from strooplab.data.readers.core import names
 from strooplab.data.readers.core.cells import Codes, Column, Mask, Numbers, combined
 from strooplab.data.readers.core.file_state import FROM_NAME, FileState
-from strooplab.data.readers.core.problems import Ambiguous, column_remedy
-from strooplab.text.messages import Quoted, message
+from strooplab.data.readers.core.problems import column_remedy, doubt
+from strooplab.text.messages import Quoted
 
 # These count screens or rows too, so they show repeats but are not taken as the trial's number.
 _OTHER_COUNTS = names.words("""
@@ -67,7 +67,7 @@ def check_places(
         return
     where = {"counter": Quoted(counter)}
     if not (apart := _telling_apart(state, rows, session, place)):
-        state.warn(message("reading.places.repeated", count=repeats(place[rows]), **where))
+        state.warn("reading.places.repeated", count=repeats(place[rows]), **where)
         return
     roles = [
         column_remedy(role, apart, f"reading.advice.{role}_apart")
@@ -75,10 +75,10 @@ def check_places(
     ]
     where["name"] = Quoted(apart[0])
     if state.origins.get("participant") == FROM_NAME and "participant" not in state.options.columns:
-        raise Ambiguous(message("reading.places.nameless", **where), *roles)
+        raise doubt("reading.places.nameless", *roles, **where)
     # Any other column is a factor that changes from block to block.
     if any(_OCCASIONS.search(names.key(name)) for name in apart):
-        state.warn(message("reading.places.pooled", **where), *roles[:2])
+        state.warn("reading.places.pooled", *roles[:2], **where)
 
 
 def _telling_apart(state: FileState, rows: Mask, session: Codes, place: Codes) -> list[str]:

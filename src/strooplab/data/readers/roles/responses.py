@@ -14,8 +14,9 @@ from strooplab.data.readers.core.problems import (
     Refusal,
     Remedy,
     column_remedy,
-    first_few,
+    doubt,
     quoted,
+    refusal,
 )
 from strooplab.data.readers.roles.scores import (
     Correctness,
@@ -28,7 +29,7 @@ from strooplab.data.readers.roles.scores import (
 )
 from strooplab.data.readers.roles.word_and_ink import WordAndInk
 from strooplab.errors import StrooplabError
-from strooplab.text.messages import Option, message
+from strooplab.text.messages import Option, listed, message
 
 _PLANNED = re.compile(r"onset|offset|isi|iti\b|soa|delay|jitter|fix|started|stopped|std", re.I)
 
@@ -78,15 +79,14 @@ def _times(state: FileState, trials: Mask) -> list[Measure]:
         return bare
     elsewhere = column_remedy("rt", state.varying(plausible), "reading.advice.time_column")
     if named:
-        raise Refusal(
-            message("reading.roles.practice_times", names=quoted(time.name for time in named)),
-            elsewhere,
+        raise refusal(
+            "reading.roles.practice_times", elsewhere, names=quoted(time.name for time in named)
         )
     if means := [name for name in table.own_names if names.is_mean_time(name)]:
-        raise Refusal(message("reading.roles.means", names=quoted(means)), elsewhere)
+        raise refusal("reading.roles.means", elsewhere, names=quoted(means))
     scored = any(column_score(state, each, trials) for each in score_columns(state))
     key = "reading.roles.no_times" if scored else "reading.roles.no_times_or_scores"
-    raise Refusal(message(key, names=quoted(table.own_names, 12)), elsewhere)
+    raise refusal(key, elsewhere, names=quoted(table.own_names, 12))
 
 
 def _like_times(state: FileState, trials: Mask) -> list[str]:
@@ -122,9 +122,10 @@ def _response(
         lists = state.table[time.name].where(lambda text: text[:1] == "[" and "," in text)
         if (lists & trials).sum() > (timed & trials).sum() / 2:
             others = _like_times(state, trials)
-            raise Refusal(
-                message("reading.roles.mouse_path", name=time.name),
+            raise refusal(
+                "reading.roles.mouse_path",
                 column_remedy("rt", others, "reading.advice.click_column"),
+                name=time.name,
             )
     score = find_score(state, time, trials, alone) or score_by_ink(state, stimuli, trials)
     if score is None:
@@ -146,8 +147,9 @@ def _choose(
     if 0 < len(idle) < len(found):
         found = [each for each in found if each.time.name not in idle]
         state.warn(
-            message("reading.roles.idle_times", names=quoted(idle)),
+            "reading.roles.idle_times",
             column_remedy("rt", idle, "reading.advice.voice_key"),
+            names=quoted(idle),
         )
     if len(found) == 1:
         return found
@@ -169,14 +171,13 @@ def _choose(
     owners = [code for own in rows for code in np.unique(people.codes[trials][own])]
     if not overlap and (len(set(sizes.values())) == 1 or len(set(owners)) == len(owners)):
         return found
-    sized = first_few(
-        message("reading.roles.sized", name=n, count=size) for n, size in sizes.items()
-    )
+    sized = listed(message("reading.roles.sized", name=n, count=size) for n, size in sizes.items())
     pooled = Remedy("columns", ("rt",), tuple(sizes), "reading.advice.or_pool", whole=True)
-    raise Ambiguous(
-        message("reading.roles.several_times", sized=sized),
+    raise doubt(
+        "reading.roles.several_times",
         column_remedy("rt", sizes),
         *([] if overlap else [pooled]),
+        sized=sized,
     )
 
 

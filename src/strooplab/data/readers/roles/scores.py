@@ -13,7 +13,15 @@ from strooplab.data.readers.core.cells import Column, Mask, Numbers
 from strooplab.data.readers.core.file_state import FileState, Origin, origin_in
 from strooplab.data.readers.core.names import Measure
 from strooplab.data.readers.core.options import INKS, matcher
-from strooplab.data.readers.core.problems import Ambiguous, Refusal, Remedy, column_remedy, quoted
+from strooplab.data.readers.core.problems import (
+    Ambiguous,
+    Refusal,
+    Remedy,
+    column_remedy,
+    doubt,
+    quoted,
+    refusal,
+)
 from strooplab.data.readers.core.times import time_cells
 from strooplab.data.readers.roles.colours import colour_in
 from strooplab.data.readers.roles.word_and_ink import WordAndInk
@@ -161,14 +169,16 @@ def _refuse(state: FileState, name: str, trials: Mask) -> Correctness:
     values = quoted(sorted(found)) if found else message("reading.roles.nothing")
     others = other_scores(state, name, trials)
     if any(labels.number_in(text) % 1 > 0 for text in found):
-        raise Refusal(message("reading.roles.shares", name=name, values=values), *others)
+        raise refusal("reading.roles.shares", *others, name=name, values=values)
     # A column that marks only errors leaves the right answers empty.
     empty = [""] if (trials & ~state.table[name].where(bool)).any() else []
-    raise Ambiguous(
-        message("reading.roles.unknown_scores", name=name, values=values),
+    raise doubt(
+        "reading.roles.unknown_scores",
         _score_remedy([*found, *empty]),
         column_remedy("expected", [name], "reading.advice.expected"),
         others[0],
+        name=name,
+        values=values,
     )
 
 
@@ -177,9 +187,11 @@ def _agreed(found: list[Correctness], trials: Mask) -> Correctness:
     found = [score for score in found if "error" not in score.origin.roles.values()] or found
     for one, other in combinations(found, 2):
         if (np.abs(one.correct - other.correct)[trials] == 1).any():
-            raise Ambiguous(
-                message("reading.roles.two_scores", one=one.origin.text, other=other.origin.text),
+            raise doubt(
+                "reading.roles.two_scores",
                 column_remedy("correct", [one.origin.column, other.origin.column]),
+                one=one.origin.text,
+                other=other.origin.text,
             )
     return found[0]
 

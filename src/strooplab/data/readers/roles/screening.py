@@ -8,7 +8,7 @@ from strooplab.data.readers.core import dialects, labels, names
 from strooplab.data.readers.core.cells import Column, Mask
 from strooplab.data.readers.core.file_state import FileState
 from strooplab.data.readers.core.options import matcher
-from strooplab.data.readers.core.problems import Ambiguous, Remedy, column_remedy, quoted
+from strooplab.data.readers.core.problems import Ambiguous, Remedy, column_remedy, doubt, quoted
 from strooplab.data.readers.roles.conditions import Conditions
 from strooplab.data.readers.roles.word_and_ink import WordAndInk, visible_text
 from strooplab.text.messages import Quoted, message
@@ -26,8 +26,9 @@ def leave_out_practice(state: FileState, participant: Column) -> None:
     remaining = participant.counts(state.rows)
     if remaining and (lost := [name for name in everyone if name not in remaining]):
         state.warn(
-            message("reading.roles.all_practice", codes=quoted(lost)),
+            "reading.roles.all_practice",
             column_remedy("phase", [""], "reading.advice.no_practice"),
+            codes=quoted(lost),
         )
 
 
@@ -41,7 +42,7 @@ def _leave_out_named_practice(state: FileState) -> None:
         elif loop := _LOOP.fullmatch(name):
             if names.says_practice(loop[1]):
                 rows = ~table[name].outline.missing()
-                state.leave_out(rows, message("reading.rows.practice_loop", name=loop[1]))
+                state.leave_out(rows, "reading.rows.practice_loop", name=loop[1])
             continue
         elif _is_practice_flag(name):
             rows = table[name].where(lambda t: labels.truth_in(t) == 1 or names.says_practice(t))
@@ -49,7 +50,7 @@ def _leave_out_named_practice(state: FileState) -> None:
             few = stage and len(table[name].values) <= 500
             rows = table[name].where(_says_practice) if few else None
         if rows is not None:
-            state.leave_out(rows, message("reading.rows.practice", name=name))
+            state.leave_out(rows, "reading.rows.practice", name=name)
 
 
 def _says_practice(text: str) -> bool:
@@ -71,7 +72,7 @@ def leave_out_unanswered_senders(state: FileState) -> None:
         answered &= ~state.table[name].missing()
     trials = answered | sender.among(*sender.counts(answered))
     trials &= ended.among("response", "timeout")
-    state.leave_out(~trials & trials.any(), message("reading.rows.screens_by", name=found))
+    state.leave_out(~trials & trials.any(), "reading.rows.screens_by", name=found)
 
 
 def leave_out_screens(state: FileState, condition: Column, answered: Mask, correct: Mask) -> None:
@@ -81,7 +82,7 @@ def leave_out_screens(state: FileState, condition: Column, answered: Mask, corre
         right &= ~table[name].among("0")  # its code for no key
         # Ctrl+Q ends the script and Ctrl+B the block, yet that trial is timed and scored.
         aborted = table[name].where(lambda text: text.lower() in ("ctrl+'q'", "ctrl+'b'"))
-        state.leave_out(aborted, message("reading.rows.aborted"))
+        state.leave_out(aborted, "reading.rows.aborted")
     for name in filter(names.is_stage, table.names):
         if len(table[name].values) > 500:
             continue
@@ -92,14 +93,14 @@ def leave_out_screens(state: FileState, condition: Column, answered: Mask, corre
         elif (blocks := rows & answered & state.rows).any():
             rows &= ~table[name].among(*table[name].counts(blocks))
         rows |= _between_trials(table[name], state.rows, condition, right)
-        state.leave_out(rows, message("reading.rows.screens_by", name=name))
+        state.leave_out(rows, "reading.rows.screens_by", name=name)
     if state.dialect is dialects.JSPSYCH and (answered & state.rows).any():
         trials = answered | (~correct & _like_trials(state, answered))
         if (correct & ~answered)[1:][(right & state.rows)[:-1]].all() and right[:-1].any():
             # Feedback repeats each trial's score, so after an error it looks like a miss.
             for row in np.flatnonzero(trials & ~answered):
                 trials[row] = row == 0 or not trials[row - 1]
-        state.leave_out(~trials, message("reading.rows.screens"))
+        state.leave_out(~trials, "reading.rows.screens")
 
 
 def _between_trials(kinds: Column, rows: Mask, condition: Column, right: Mask) -> Mask:
@@ -197,11 +198,12 @@ def _check_labels(state: FileState, spelt: Column, name: str) -> None:
         if level and len(found) > 1 and name not in map(state.table.find, state.options.keep):
             values = sorted(spelt.counts(state.rows))
             patterns = tuple(f"*{task}*" for task in sorted(found))
-            raise Ambiguous(
-                message("reading.roles.conditions_of_tasks", values=quoted(values)),
+            raise doubt(
+                "reading.roles.conditions_of_tasks",
                 Remedy("keep", (name,), patterns[:1], "reading.advice.choose_task"),
                 Remedy("keep", (name,), patterns[1:2], "reading.advice.another_task"),
                 Remedy("keep", (name,), ("*",), "reading.advice.pool"),
+                values=quoted(values),
             )
 
 
@@ -211,7 +213,7 @@ def _check_loops(state: FileState) -> None:
         state.left_out or state.table.find("practice") or "phase" in state.options.columns
     )
     if unmarked and (practice := list(filter(names.says_practice, counters))):
-        state.warn(message("reading.roles.unmarked_practice", name=quoted(practice[:1])))
+        state.warn("reading.roles.unmarked_practice", name=quoted(practice[:1]))
     if len(loops := [name for name in state.table.names if name.endswith(".thisN")]) < 2:
         return
     sizes = {name: int((state.rows & ~state.table[name].outline.missing()).sum()) for name in loops}
@@ -219,6 +221,7 @@ def _check_loops(state: FileState) -> None:
     for name, size in sizes.items():
         if 0 < size < largest / 2 and largest < state.rows.sum():
             state.warn(
-                message("reading.roles.short_loop", name=name.removesuffix(".thisN")),
+                "reading.roles.short_loop",
                 Remedy("drop", (name,), ("*",), "reading.advice.practice"),
+                name=name.removesuffix(".thisN"),
             )
