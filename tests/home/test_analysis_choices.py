@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from strooplab.analysis.core.design import Asked
 from strooplab.analysis.results.summary import summarise
-from strooplab.data.readers.people_sheet import read_people
+from strooplab.data.sheets.people import read_people
 from strooplab.home.panels.offered_columns import offered_columns
 from support.home import button, choose, opened_by, saved_by, start_page
 from support.trials import study

@@ -21,7 +21,7 @@ from strooplab.analysis.presentation.sentences import anova_findings
 from strooplab.analysis.results import tables
 from strooplab.analysis.results.summary import Summary, summarise
 from strooplab.data.readers import Reading, normalise
-from strooplab.data.readers.people_sheet import PeopleSheet, people_in, read_people
+from strooplab.data.sheets.people import PeopleSheet, people_in, read_people
 from strooplab.errors import failure
 from strooplab.text.messages import Option
 

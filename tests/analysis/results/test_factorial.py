@@ -13,7 +13,7 @@ from strooplab.analysis.results.headlines import headlines_of_files
 from strooplab.analysis.results.summary import summarise
 from strooplab.cli import main
 from strooplab.data.readers import read
-from strooplab.data.readers.people_sheet import people_in
+from strooplab.data.sheets.people import people_in
 from support.factorial import crossed
 from support.report import warnings_of
 from support.studies import ITEM_PART, simulate_in

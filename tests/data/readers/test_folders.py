@@ -174,3 +174,8 @@ def test_linked_folders_are_searched_once(tmp_path):
     (tmp_path / "study/loop").symlink_to(tmp_path / "study")
     reading = read([tmp_path / "study"])
     assert (answer(reading), reading.warnings) == (ANSWER, ())
+
+
+def test_jatos_results_need_no_ending(tmp_path):
+    save(tmp_path / "jatos_results_20200901171738", json.dumps(plain()))
+    assert answer(read([tmp_path])) == ANSWER

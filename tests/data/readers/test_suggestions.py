@@ -13,7 +13,7 @@ from strooplab.cli import main
 from strooplab.data.readers import Refusal
 from strooplab.data.readers.core.options import load_options
 from support.reading import read
-from support.trial_files import ANSWER, PRACTICE, TRIALS, answer, plain, save, table
+from support.trial_files import ANSWER, PRACTICE, TRIALS, answer, many, plain, save, table
 
 KEYWORD = re.compile(r"\b(\w+)=(\{.*?\}|\[.*?\]|'.*?')")
 FLAGS = re.compile(r"(?: --[a-z-]+ (?:'[^']*'|\S*[^\s.,]))+")
@@ -142,3 +142,20 @@ def test_the_flags_that_the_command_gives_work(tmp_path, capsys, text, which, va
     saved = tmp_path / "options.toml"
     assert main([*command, *flags, "--save-options", str(saved)]) == 0
     assert answer(read([command[-1]], load_options(saved))) == ANSWER
+
+
+def test_of_two_columns_that_may_be_the_score_neither_is_guessed(read_file):
+    rows = many(30, acc=lambda n: int(n % 7 > 0), before=lambda n: int(n % 7 != 1))
+    rows = [row | {"RT": row.pop("RT")} for row in rows]  # the wrong one is beside the time
+    (header,) = refusal(read_file, table(rows).partition("\n")[2]).remedies
+    assert header.values == ("column1", "condition", "column3", "column4", "rt")
+
+
+def test_a_factor_is_not_offered_as_the_score(read_file):
+    rows = many(30, acc=None, size=lambda n: n % 2, ok=lambda n: "xy"[n % 7 > 0])
+    assert refusal(read_file, rows).remedies[0].values == ("ok",)
+
+
+def test_a_session_that_was_stopped_before_its_trials_is_not_blamed_on_its_columns(read_file):
+    rows = [{"subject": 1, "congruent": "", "resp.rt": "", "welcome.keys": "space"}]
+    assert "no row with a condition and an answer" in str(refusal(read_file, rows))

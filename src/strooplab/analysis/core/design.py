@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from strooplab.data.readers.people_sheet import PeopleSheet
+from strooplab.data.sheets.people import PeopleSheet
 from strooplab.errors import BadValue
 from strooplab.store.record import SessionRecord
 from strooplab.store.row import factor_name

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from strooplab.analysis.core.questionnaires import FAILED_CHECKS, Answers, answers_of
-from strooplab.data.readers.people_sheet import PeopleSheet
+from strooplab.data.sheets.people import PeopleSheet
 from strooplab.errors import failure
 from strooplab.store.record import FAILED, SessionRecord
 from strooplab.text.messages import Message, Option, Text, listed, message

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from strooplab.analysis.core.design import AnalysisDesign, Asked, column_names
 from strooplab.app.options.reading_choice import ReadingChoice
-from strooplab.data.readers.people_sheet import read_people
+from strooplab.data.sheets.people import read_people
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,7 +16,7 @@ from strooplab.data.readers.formats.loading import load
 from strooplab.data.readers.one_file import read_table
 from strooplab.data.readers.suggesting import OptionTester
 from strooplab.errors import StrooplabError, failure
-from strooplab.text.messages import Message, Text, about, joined, listed, message
+from strooplab.text.messages import Message, Quoted, Text, about, joined, listed, message
 
 Progress = Callable[[int, int], None]
 _MOST_TRIED = 20  # kinds of warning whose remedies are tried, and so suggested
@@ -78,13 +78,18 @@ class FileSet:
         for chunk in self.chunks:
             described[chunk.description] += chunk.files
             left_out.update(chunk.left_out)
-        some = [message("reading.rows.some", count=n, why=why) for why, n in left_out.items() if n]
+        some = [message("reading.rows.some", count=n, why=why) for why, n in left_out.items()]
         notes = [message("reading.rows.left_out", reasons=joined(some, "; "))] if some else []
         if not any(chunk.size for chunk in self.chunks):
             raise self._nothing_read(places, failures, notes)
         self.report(replace(f, text=message("reading.file.left_out", why=f.text)) for f in failures)
-        idle = (why for why, count in left_out.items() if not count)
-        self.warnings += (message("reading.rows.none_left_out", why=why) for why in idle)
+        matched = {pair for chunk in self.chunks for pair in chunk.matched}
+        self.warnings += (
+            message("reading.rows.no_such_value", name=name, value=Quoted(value))
+            for name, values in (*self.options.keep.items(), *self.options.drop.items())
+            for value in values
+            if (name, value) not in matched
+        )
         if self.passed_over:
             notes.append(message("reading.file.passed_over", count=len(self.passed_over)))
         return [*(about(listed(own, 4), text) for text, own in described.items() if text), *notes]

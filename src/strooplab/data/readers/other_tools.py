@@ -14,6 +14,7 @@ from strooplab.data.readers.core.file_trials import (
     FileTrials,
     as_numbers,
     as_ordinals,
+    counts_by_one,
     is_wanted,
 )
 from strooplab.data.readers.core.problems import Ambiguous, Refusal, column_remedy, refusal
@@ -160,13 +161,9 @@ def _block_and_trial(state: FileState, identity: dict[str, Column]) -> Columns:
         if name := state.column_for(role, *usual):
             numbers = as_ordinals(state.table[name], state.rows)
             own = numbers[state.rows]
-            sure = role == "block" or role in state.options.columns or _is_by_one(own)
-            if sure or _is_by_one(own[np.lexsort((own, combined(groups)[state.rows]))]):
+            sure = role == "block" or role in state.options.columns or counts_by_one(own)
+            # A counter that also counts fixation crosses would make every trial look isolated.
+            if sure or counts_by_one(own[np.lexsort((own, combined(groups)[state.rows]))]):
                 found[role], state.origins[role] = numbers, origin_in(role, name)
             groups.append(state.table[name])
     return found
-
-
-def _is_by_one(numbers: Numbers) -> bool:
-    """A counter that also counts fixation crosses would make every trial look isolated."""
-    return bool(2 * np.count_nonzero(np.diff(numbers) == 1) >= len(numbers) - 1)

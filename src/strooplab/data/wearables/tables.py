@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from strooplab.data.readers.formats.workbooks import is_workbook
-from strooplab.data.readers.sheets import MOST_BYTES, Rows, row_place, text_rows, workbook_rows
+from strooplab.data.sheets.typed import MOST_BYTES, Rows, row_place, text_rows, workbook_rows
 from strooplab.data.wearables.dates import SPREADSHEET_DAY_0
 from strooplab.errors import failure
 from strooplab.store.row import factor_name

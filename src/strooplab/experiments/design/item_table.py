@@ -53,7 +53,7 @@ def read_items(path: Path, names: ColourNames) -> tuple[tuple[ItemRow, ...], lis
     """The table's rows, and warnings about them."""
     # Imported late, since the readers' libraries would slow the start of every other session.
     from strooplab.data.readers.core.times import with_points
-    from strooplab.data.readers.sheets import read_sheet
+    from strooplab.data.sheets.typed import read_sheet
 
     sheet = read_sheet(path, _NEEDED, MOST_ROWS, _OPTIONAL)
     for column in (column for column in sheet.columns if factor_name(column) in _NUMBERS):

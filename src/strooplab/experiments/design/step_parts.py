@@ -69,7 +69,7 @@ def _step(written: WrittenStep, after: int, folder: Path, warnings: list[Message
 
 def _read(path: Path, prefix: str) -> tuple[tuple[QuestionRow, ...], Sequence[Message]]:
     # Imported late, since the readers' libraries would slow the start of every other session.
-    from strooplab.data.readers.sheets import read_sheet
+    from strooplab.data.sheets.typed import read_sheet
 
     sheet = read_sheet(path, _NEEDED, MOST_QUESTIONS)
     names = {factor_name(column): column for column in sheet.columns}

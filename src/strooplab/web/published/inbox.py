@@ -10,7 +10,7 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from strooplab.data.readers.core.archives import Scratch
-from strooplab.data.readers.sheets import Rows, row_place, text_rows, workbook_rows
+from strooplab.data.sheets.typed import Rows, row_place, text_rows, workbook_rows
 from strooplab.errors import StrooplabError, failure
 from strooplab.text.decoding import decode
 from strooplab.text.messages import Message, Text, joined, message

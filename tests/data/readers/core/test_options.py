@@ -3,7 +3,7 @@ import pytest
 from strooplab.data.readers.core.options import ReadOptions, load_options, save_options
 from strooplab.errors import StrooplabError
 from support.command import ROOT
-from support.trial_files import own_rows, own_text, plain, save
+from support.trial_files import many, own_rows, own_text, plain, save
 
 EVERYTHING = ReadOptions(
     columns={"rt": ["a.rt", "b.rt"], "session": ""},
@@ -64,9 +64,7 @@ def test_a_wrong_option_is_refused(tmp_path, text, message):
 def test_filters_know_roles_and_name_their_mistakes(read_file):
     rows = plain(subject="a") + plain(subject="b")
     assert set(read_file(rows, drop={"participant": "A"}).trials["participant"]) == {"b"}
-    assert read_file(rows, drop={"subject": "c"}).warnings == (
-        "No row was left out by --drop subject=c.",
-    )
+    assert read_file(rows, drop={"subject": "c"}).warnings == ("No row has 'c' in 'subject'.",)
     with pytest.raises(StrooplabError, match="Did you mean 'subject'"):
         read_file(rows, keep={"subjekt": "a"})
     with pytest.raises(StrooplabError, match="16 rows by --keep subject=c"):
@@ -92,3 +90,10 @@ def test_a_value_may_not_have_two_levels(read_file):
 def test_the_variant_of_files_that_name_none(read_file):
     assert set(read_file(plain(), variant="numerical").trials["variant"]) == {"numerical"}
     assert set(read_file(own_text(), variant="numerical").trials["variant"]) == {"stroop"}
+
+
+@pytest.mark.parametrize("keyword", ["keep", "drop"])
+def test_each_value_of_a_filter_that_no_row_has_is_named(read_file, keyword):
+    rows = many(20, 1, subject="ann") + many(20, 2, subject="ben")
+    reading = read_file(rows, **{keyword: {"subject": ["ann", "bne"]}})
+    assert reading.warnings == ("No row has 'bne' in 'subject'.",)

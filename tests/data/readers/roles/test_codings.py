@@ -3,7 +3,7 @@
 import pytest
 
 from strooplab.errors import StrooplabError
-from support.trial_files import ANSWER, PRACTICE, answer, plain, table
+from support.trial_files import ANSWER, PRACTICE, TRIALS, answer, plain, table
 
 
 def coded(congruent, incongruent):
@@ -201,3 +201,16 @@ def test_an_unknown_condition_is_named(read_file):
     reading = read_file([*rows, rows[0] | {"condition": "filler"}])
     assert answer(reading) == ANSWER
     assert "'filler'" in reading.warnings[0]
+
+
+def test_a_person_who_made_only_errors(read_file):
+    assert set(read_file(plain(acc=None, err=1)).trials["correct"]) == {0}
+
+
+def test_word_and_ink_in_codes_that_the_user_explains(read_file):
+    rows = plain(condition=None, item=lambda t: t.word, code=lambda t: f"{t.ink}words")
+    columns = {"word": "item", "colour": "code"}
+    with pytest.raises(StrooplabError, match=r"not known as colours: 'redwords'.*--level red="):
+        read_file(rows, columns=columns)
+    levels = {trial.ink: f"{trial.ink}*" for trial in TRIALS}
+    assert answer(read_file(rows, columns=columns, levels=levels)) == ANSWER

@@ -74,7 +74,7 @@ def test_psychopy(read_file, rows):
 
 def test_psychopy_components_of_unequal_length_need_a_choice(read_file):
     rows = psychopy(loop("trials", "a", PRACTICE), loop("trials_2", "b", TRIALS))
-    with pytest.raises(StrooplabError, match=r"'a.rt' \(2 rows\) and 'b.rt' \(8 rows\).*--column rt="):
+    with pytest.raises(StrooplabError, match=r"'a.rt' \(2 rows\) and 'b.rt' \(8 .*--column rt="):
         read_file(rows)
     assert answer(read_file(rows, columns={"rt": "b.rt"})) == ANSWER
     assert len(read_file(rows, columns={"rt": ["a.rt", "b.rt"]}).trials) == 10

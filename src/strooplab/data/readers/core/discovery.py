@@ -223,6 +223,7 @@ def _may_hold_trials(name: str) -> bool:
     name = _without_gz(name)
     passed_over = name.startswith(_HIDDEN) or name.endswith(_BIDS_LISTS)
     wanted = name.lower().endswith((*_ENDINGS, *_SECOND_CHOICES, *_ARCHIVES))
+    wanted |= bool(re.fullmatch(r"jatos_results_\d+", name))
     return wanted and not passed_over and not _MACHINE_CHECK.fullmatch(name)
 
 

@@ -53,6 +53,7 @@ class FileState:
     left_out: Counter[Text] = field(default_factory=Counter)  # the number of rows, by reason
     cautions: list[Caution] = field(init=False)
     filtered: list[Removal] = field(default_factory=list)
+    matched: set[tuple[str, str]] = field(default_factory=set)  # filters' columns and values
 
     def __post_init__(self) -> None:
         self.rows = np.ones(len(self.table), bool)
@@ -117,15 +118,14 @@ class FileState:
         known = {**known, "file": self.labels}
         for keyword, filters in (("keep", self.options.keep), ("drop", self.options.drop)):
             for name, values in filters.items():
-                fits = self.table[self.table.named(name, keyword)].where(matcher(values))
+                column = self.table[self.table.named(name, keyword)]
+                fits = column.where(matcher(values))
                 goes = self.rows & (fits if keyword == "drop" else ~fits)
                 rule = {"reason": keyword, "column": name, "detail": tuple(values)}
                 self.filtered += counted(known, goes, are_trials=are_trials, **rule)
                 option = Option(keyword, {name: list(values)})
                 self.leave_out(goes, "reading.rows.filtered", option=option, name=name)
-                if keyword == "drop" or "*" not in values:  # keeping * pools on purpose
-                    # A count of 0 later warns that the filter did nothing.
-                    self.left_out[message("reading.rows.filtered", option=option, name=name)] += 0
+                self.matched |= {(name, v) for v in values if any(map(matcher([v]), column.values))}
 
     def skip_filler(self, name: str) -> None:
         """Leave out empty rows, and the headers of files that were joined end to end."""

@@ -38,6 +38,7 @@ class FileTrials:
     cautions: Sequence[Caution]
     origins: dict[str, Origin]  # where each role was read from
     filtered: Sequence[Removal]  # what `keep` and `drop` left out
+    matched: set[tuple[str, str]]  # and those of their values that occur
     size: int
     ours: bool = False
     native: bool = False  # strooplab recorded it. A table may also just borrow our column names
@@ -57,7 +58,7 @@ class FileTrials:
                 name: column.take(state.rows) if isinstance(column, Column) else column[state.rows]
                 for name, column in columns.items()
             }
-        account = state.left_out, state.cautions, state.origins, state.filtered
+        account = state.left_out, state.cautions, state.origins, state.filtered, state.matched
         return cls(
             columns, state.labels.values, description, *account, int(state.rows.sum()), **more
         )
@@ -84,6 +85,10 @@ def as_ordinals(column: Column, rows: Mask) -> Numbers:
         numbers[:] = np.nan
         numbers[named] = pd.factorize(column.texts()[named])[0] + 1
     return numbers
+
+
+def counts_by_one(numbers: Numbers) -> bool:
+    return bool(2 * np.count_nonzero(np.diff(numbers) == 1) >= len(numbers) - 1)
 
 
 def assemble(chunks: Sequence[FileTrials]) -> pd.DataFrame:

@@ -103,7 +103,8 @@ _UNITS = {
 }
 _RT = re.compile(
     r"\b(?:rt(?! ?time)s?|latency|latenz|(?:response|reaction|resp|react) ?(?:times?|latency)"
-    r"|reaktionszeit|antwortzeit|reactietijd|temps (?:de )?(?:reaction|reponse)|^tr$|^rz$"
+    r"|reaktionszeit|antwortzeit|reactietijd|^tr$|^rz$"
+    r"|(?:temps|time) (?:de )?(?:reaction|rep(?:onse)?)"
     r"|tiempo (?:de )?(?:reaccion|respuesta)|(?<=^mouse )time|反应时间?)(ms|sec)?\b"
 )
 _BARE_TIME = re.compile(r"time( taken| spent| elapsed)?|zeit|tijd|temps|tiempo|tempo|czas")

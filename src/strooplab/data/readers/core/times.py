@@ -168,6 +168,18 @@ def _unit(state: FileState, raw: Numbers, name: str, stated: str | None, usual: 
     raise doubt(key, *remedies, name=name, median=median)
 
 
+def look_like_times(cells: Numbers) -> bool:
+    """Whether the numbers vary like response times, and do not rise like a clock or a count."""
+    numbers = cells[cells > 0]
+    varied = len(np.unique(numbers)) >= min(20, len(numbers) / 4)
+    if 2 * len(numbers) < max(1, len(cells)) or not varied:
+        return False
+    median, rising = np.median(numbers), np.count_nonzero(np.diff(numbers) > 0)
+    clock = len(numbers) > 4 and rising > 0.9 * (len(numbers) - 1)
+    in_seconds = median < 30 and (numbers % 1 > 0).any()
+    return not clock and bool(100 <= median < 30_000 or in_seconds)
+
+
 def _seconds_among_ms(times: Numbers) -> Mask:
     """The times that are still in seconds, in a column that otherwise seems to be in ms.
 

@@ -119,9 +119,13 @@ def arrange(
         filled = [(line, row[1:]) for line, row in filled]
     known = {name for name in header if not _NUMBER.fullmatch(name)}
     own, records, too_long = header, {}, {}
-    for line, row in filled:
+    for index, (line, row) in enumerate(filled):
         if not known.isdisjoint(row) and _is_another_header(row, known):
-            own = _distinct(row)
+            # A value that was filled down a column, such as a person's code, renames nothing.
+            below = filled[min(index + 1, len(filled) - 1)][1]
+            cells = enumerate(zip(own, row, below, strict=False))
+            stray = {n: old for n, (old, new, same) in cells if new == same and new not in known}
+            own = _distinct([stray.get(n, name) for n, name in enumerate(row)])
             records[line] = {name: name for name in header}  # to be counted as a repeated header
             continue
         row = _rejoin_brackets(row) if len(row) != len(own) else row

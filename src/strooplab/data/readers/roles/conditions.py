@@ -136,6 +136,13 @@ def _no_condition(state: FileState, likely: list[str]) -> StrooplabError:
     # Condition codes recur, whereas a summary's column such as `congruent_rt` differs in each row.
     most = max(3, state.rows.sum() / 2)
     varied = [name for name in likely if 1 < len(state.counts(name)) <= most]
+    varied = [
+        name
+        for name in varied
+        if not names.OTHER_TASKS.search(" ".join(state.counts(name)).lower())
+    ]
+    if likely and not any(map(state.counts, likely)):  # a session that was stopped early
+        return failure("reading.table.no_trial")
     if varied and any(names.time_in(name) or names.bare_time_in(name) for name in table.names):
         return _unknown_coding(state, min(varied, key=lambda name: "type" in name.lower()))
     if {CONGRUENT, INCONGRUENT} <= set(map(labels.condition_in, table.names)):
@@ -170,24 +177,14 @@ def _may_be_condition(name: str) -> bool:
 
 
 def _unknown_coding(state: FileState, name: str) -> Refusal:
-    values = state.counts(name)
+    values = tuple(sorted(state.counts(name)))
     other = _another_column(state, name, "reading.advice.other_column")
     state.hints[name] = "condition"
     if values and all(map(colour_in, values)):
-        return refusal(
-            "reading.roles.colours",
-            column_remedy("colour", [name], "reading.advice.inks"),
-            other,
-            name=name,
-            values=quoted(sorted(values)),
-        )
-    return doubt(
-        "reading.roles.unknown_coding",
-        Remedy("levels", (CONGRUENT, INCONGRUENT), tuple(sorted(values)), "reading.advice.levels"),
-        other,
-        name=name,
-        values=quoted(sorted(values)),
-    )
+        inks = column_remedy("colour", [name], "reading.advice.inks")
+        return refusal("reading.roles.colours", inks, other, name=name, values=quoted(values))
+    levels = Remedy("levels", (CONGRUENT, INCONGRUENT), values, "reading.advice.levels")
+    return doubt("reading.roles.unknown_coding", levels, other, name=name, values=quoted(values))
 
 
 def by_levels(state: FileState) -> Callable[[str], str] | None:
@@ -241,11 +238,12 @@ def _by_words(values: list[str], likely: bool) -> dict[str, str]:
 
 def _by_flag(name: str, values: list[str]) -> dict[str, str]:
     """Decode yes and no in a column that is named after a condition, such as `congruent`."""
-    asks = labels.condition_in(name)
+    if (asks := labels.condition_in(name)) not in (CONGRUENT, INCONGRUENT):
+        return {}
     truths = {text: labels.truth_in(text) for text in values}
     # A stray cell, as in a row of totals, is reported later. A third code is another coding.
     odd = [text for text, truth in truths.items() if math.isnan(truth)]
-    if asks not in (CONGRUENT, INCONGRUENT) or len(odd) > 1 or any(len(t) < 3 for t in odd):
+    if len(odd) > 1 or any(len(t) < 3 for t in odd):
         return {}
     # Under `congruent`, 1 means yes. Under `congruency` it is a code, which labs use differently.
     if re.search(r"(ency|ence|enz|ility|encia)$", names.key(name)) and {"0", "1"} & set(values):
@@ -276,12 +274,9 @@ def _merge(state: FileState, found: list[Conditions]) -> Conditions:
     best = found[0]
     for other in found[1:]:
         if _opposed(state, best.condition, other.condition)[0]:
-            raise doubt(
-                "reading.roles.two_conditions",
-                column_remedy("condition", [best.origin.column, other.origin.column]),
-                one=best.origin.text,
-                other=other.origin.text,
-            )
+            one, two = best.origin, other.origin
+            either = column_remedy("condition", [one.column, two.column])
+            raise doubt("reading.roles.two_conditions", either, one=one.text, other=two.text)
         gaps = best.cells.missing() & other.condition.where(bool) & state.rows
         if gaps.any():
             best = Conditions(

@@ -140,8 +140,12 @@ def _by_file_name(state: FileState) -> Column:
 
 
 def _two_numbers(path: Path) -> list[Remedy]:
-    """A name such as P7Stroop2 may hold a person and a session."""
-    if not (found := re.search(r"([A-Za-z]+[_-]?)\d+([_-]?[A-Za-z]+[_-]?)\d+$", path.stem)):
+    """A name such as P7Stroop2 may hold a person and a session, unlike the hex code ee7e2."""
+    if not (
+        found := re.search(
+            r"([A-Za-z]+[_-]?)\d+([_-]?[a-fA-F]*[g-zG-Z][A-Za-z]*[_-]?)\d+$", path.stem
+        )
+    ):
         return []
     pattern = f"{'*' if found.start() else ''}{found[1]}{{participant}}{found[2]}{{session}}"
     return [Remedy("name_pattern", (), (pattern,), "reading.advice.name_pattern")]

@@ -18,6 +18,7 @@ from strooplab.data.readers.core.problems import (
     quoted,
     refusal,
 )
+from strooplab.data.readers.core.times import look_like_times
 from strooplab.data.readers.roles.scores import (
     Correctness,
     column_score,
@@ -58,13 +59,13 @@ def find_responses(
         for time in tier:
             try:
                 found.append(_response(state, time, trials, stimuli, alone=len(tier) == 1))
-            except StrooplabError as doubt:
+            except StrooplabError as error:
                 if given:
                     raise
-                doubts.append(doubt)
+                doubts.append(error)
         if found:
             return found if given else _choose(state, found, trials, people)
-    raise next((doubt for doubt in doubts if isinstance(doubt, Ambiguous)), doubts[0])
+    raise next((error for error in doubts if isinstance(error, Ambiguous)), doubts[0])
 
 
 def _times(state: FileState, trials: Mask) -> list[Measure]:
@@ -91,20 +92,11 @@ def _times(state: FileState, trials: Mask) -> list[Measure]:
 
 def _like_times(state: FileState, trials: Mask) -> list[str]:
     free = [n for n in state.table.own_names if not (names.is_derived(n) or _PLANNED.search(n))]
-    return [name for name in free if _may_be_times(state.table[name].outline, trials)]
+    return [name for name in free if look_like_times(_numbers(state, name)[trials])]
 
 
-def _may_be_times(cells: Column, trials: Mask) -> bool:
-    """Whether the numbers vary like response times, and do not rise like a clock or a count."""
-    numbers = cells.numbers(labels.number_in)[trials]
-    numbers = numbers[numbers > 0]
-    varied = len(np.unique(numbers)) >= min(20, len(numbers) / 4)
-    if 2 * len(numbers) < max(1, trials.sum()) or not varied:
-        return False
-    median, rising = np.median(numbers), np.count_nonzero(np.diff(numbers) > 0)
-    clock = len(numbers) > 4 and rising > 0.9 * (len(numbers) - 1)
-    in_seconds = median < 30 and (numbers % 1 > 0).any()
-    return not clock and bool(100 <= median < 30_000 or in_seconds)
+def _numbers(state: FileState, name: str) -> Numbers:
+    return state.table[name].outline.numbers(labels.number_in)
 
 
 def _tiers(state: FileState, times: list[Measure]) -> list[list[Measure]]:
@@ -121,12 +113,8 @@ def _response(
     if time.name.endswith(".time"):
         lists = state.table[time.name].where(lambda text: text[:1] == "[" and "," in text)
         if (lists & trials).sum() > (timed & trials).sum() / 2:
-            others = _like_times(state, trials)
-            raise refusal(
-                "reading.roles.mouse_path",
-                column_remedy("rt", others, "reading.advice.click_column"),
-                name=time.name,
-            )
+            click = column_remedy("rt", _like_times(state, trials), "reading.advice.click_column")
+            raise refusal("reading.roles.mouse_path", click, name=time.name)
     score = find_score(state, time, trials, alone) or score_by_ink(state, stimuli, trials)
     if score is None:
         keys = message("reading.advice.keys", option=Option("levels", {"red": "KEY"}))
@@ -146,16 +134,13 @@ def _choose(
     idle = [each.time.name for each in found if not (each.score.correct[trials] == 1).any()]
     if 0 < len(idle) < len(found):
         found = [each for each in found if each.time.name not in idle]
-        state.warn(
-            "reading.roles.idle_times",
-            column_remedy("rt", idle, "reading.advice.voice_key"),
-            names=quoted(idle),
-        )
+        voice_key = column_remedy("rt", idle, "reading.advice.voice_key")
+        state.warn("reading.roles.idle_times", voice_key, names=quoted(idle))
     if len(found) == 1:
         return found
     times: dict[str, Numbers] = {}
     for each in sorted(found, key=lambda each: each.time.unit != "ms"):
-        numbers = state.table[each.time.name].outline.numbers(labels.number_in)[trials]
+        numbers = _numbers(state, each.time.name)[trials]
         if not any(_same_times(numbers, other) for other in times.values()):
             times[each.time.name] = numbers
     # No trial takes 20 seconds, so such a column is a clock.
@@ -173,12 +158,8 @@ def _choose(
         return found
     sized = listed(message("reading.roles.sized", name=n, count=size) for n, size in sizes.items())
     pooled = Remedy("columns", ("rt",), tuple(sizes), "reading.advice.or_pool", whole=True)
-    raise doubt(
-        "reading.roles.several_times",
-        column_remedy("rt", sizes),
-        *([] if overlap else [pooled]),
-        sized=sized,
-    )
+    remedies = [column_remedy("rt", sizes), *([] if overlap else [pooled])]
+    raise doubt("reading.roles.several_times", *remedies, sized=sized)
 
 
 def _same_times(one: Numbers, other: Numbers) -> bool:

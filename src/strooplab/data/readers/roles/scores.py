@@ -12,7 +12,7 @@ from strooplab.data.readers.core import dialects, labels, names
 from strooplab.data.readers.core.cells import Column, Mask, Numbers
 from strooplab.data.readers.core.file_state import FileState, Origin, origin_in
 from strooplab.data.readers.core.names import Measure
-from strooplab.data.readers.core.options import INKS, matcher
+from strooplab.data.readers.core.options import matcher
 from strooplab.data.readers.core.problems import (
     Ambiguous,
     Refusal,
@@ -24,7 +24,7 @@ from strooplab.data.readers.core.problems import (
 )
 from strooplab.data.readers.core.times import time_cells
 from strooplab.data.readers.roles.colours import colour_in
-from strooplab.data.readers.roles.word_and_ink import WordAndInk
+from strooplab.data.readers.roles.word_and_ink import WordAndInk, by_inks
 from strooplab.text.messages import Quoted, message
 
 
@@ -128,7 +128,7 @@ def column_score(state: FileState, measure: Measure, trials: Mask) -> Correctnes
         # If it only ever marks errors, an empty cell may be a right answer or no trial.
         said = message("reading.origin.reversed", name=Quoted(measure.name, 80))
         found = Correctness(correct, cells, Origin(said, {measure.name: "error"}))
-        return found if (correct[trials] == 1).any() else None
+        return found if (correct[trials] == 1).any() or (correct[trials] == 0).all() else None
     return Correctness(correct, cells, origin_in("correct", measure.name))
 
 
@@ -148,7 +148,9 @@ def other_scores(state: FileState, besides: str, trials: Mask) -> list[Remedy]:
         if name != besides and len(table[name].values) <= 24
     }
     free = [name for name in few if name not in taken and not names.is_derived(name)]
-    scores = [name for name in free if 1 < len(few[name]) <= 3 and not _is_design(name)]
+    # Most answers are right, whereas the levels of a design occur about equally often.
+    scores = [n for n in free if 1 < len(few[n]) <= 3 and max(few[n].values()) > 0.6 * trials.sum()]
+    scores = [n for n in scores if not (_is_design(n) or any(map(colour_in, few[n])))]
     given = table.find(*names.RESPONSE)
     answers = {_key_name(text) for text in few.get(given or "", ())}
     due = [
@@ -172,14 +174,9 @@ def _refuse(state: FileState, name: str, trials: Mask) -> Correctness:
         raise refusal("reading.roles.shares", *others, name=name, values=values)
     # A column that marks only errors leaves the right answers empty.
     empty = [""] if (trials & ~state.table[name].where(bool)).any() else []
-    raise doubt(
-        "reading.roles.unknown_scores",
-        _score_remedy([*found, *empty]),
-        column_remedy("expected", [name], "reading.advice.expected"),
-        others[0],
-        name=name,
-        values=values,
-    )
+    due = column_remedy("expected", [name], "reading.advice.expected")
+    remedies = _score_remedy([*found, *empty]), due, others[0]
+    raise doubt("reading.roles.unknown_scores", *remedies, name=name, values=values)
 
 
 def _agreed(found: list[Correctness], trials: Mask) -> Correctness:
@@ -187,11 +184,9 @@ def _agreed(found: list[Correctness], trials: Mask) -> Correctness:
     found = [score for score in found if "error" not in score.origin.roles.values()] or found
     for one, other in combinations(found, 2):
         if (np.abs(one.correct - other.correct)[trials] == 1).any():
+            either = column_remedy("correct", [one.origin.column, other.origin.column])
             raise doubt(
-                "reading.roles.two_scores",
-                column_remedy("correct", [one.origin.column, other.origin.column]),
-                one=one.origin.text,
-                other=other.origin.text,
+                "reading.roles.two_scores", either, one=one.origin.text, other=other.origin.text
             )
     return found[0]
 
@@ -217,16 +212,19 @@ def _by_comparison(state: FileState, time: Measure, trials: Mask) -> Correctness
 
 def score_by_ink(state: FileState, stimuli: WordAndInk | None, trials: Mask) -> Correctness | None:
     """Score answers that stand for colours against the ink, if that is plainly what was asked."""
-    given, levels = state.column_for("response", *names.RESPONSE), state.options.levels
+    given = state.column_for("response", *names.RESPONSE)
     if not stimuli or not given or state.options.columns.get("expected"):
         return None
-    keys = {ink: matcher(levels[ink]) for ink in INKS if ink in levels}
+    keys = by_inks(state)
     initials = [ink[0] for ink in stimuli.colour.counts(trials)]
     by_initial = {i[0]: i for i in stimuli.colour.counts(trials) if initials.count(i[0]) == 1}
 
     def meant(text: str) -> str:
-        chosen = next((ink for ink, test in keys.items() if test(text)), "")
-        return chosen or colour_in(text) or ("" if keys else by_initial.get(_key_name(text), ""))
+        return (
+            colour_in(keys(text))
+            if keys
+            else colour_in(text) or by_initial.get(_key_name(text), "")
+        )
 
     said = state.table[given].recode(meant)
     answered = trials & ~state.table[given].where(labels.says_no_answer)

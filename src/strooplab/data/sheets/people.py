@@ -10,7 +10,7 @@ from strooplab.data.readers.core.labels import is_no_level, level_key
 from strooplab.data.readers.core.names import key, words
 from strooplab.data.readers.core.times import with_points
 from strooplab.data.readers.dataframes import text_cells
-from strooplab.data.readers.sheets import read_sheet, row_place
+from strooplab.data.sheets.typed import read_sheet, row_place
 from strooplab.errors import failure
 from strooplab.store.row import factor_name
 from strooplab.text.messages import Text, message

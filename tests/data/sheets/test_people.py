@@ -1,6 +1,6 @@
 import pytest
 
-from strooplab.data.readers.people_sheet import read_people
+from strooplab.data.sheets.people import read_people
 
 
 @pytest.mark.parametrize(

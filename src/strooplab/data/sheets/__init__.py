@@ -1,0 +1,1 @@
+"""Small tables that someone typed into a spreadsheet: items, questions and people."""
