@@ -72,12 +72,9 @@ def quality(scored: pd.DataFrame, records: Mapping[str, SessionRecord]) -> pd.Da
         flags=[", ".join(f"{k} × {n}" for k, n in flags.items()) for flags in found["flags"]],
     )
     hidden = np.array([flags.get("page-hidden", 0) for flags in found["flags"]])
+    unrecorded = [SessionRecord()]
     devices = [
-        {
-            fault
-            for record in note or [SessionRecord()]
-            for fault in device_faults(flags, trials, record)
-        }
+        {fault for record in note or unrecorded for fault in device_faults(flags, trials, record)}
         for note, flags, trials in zip(notes, found["flags"], table["trials"], strict=True)
     ]
     faults = zip(
