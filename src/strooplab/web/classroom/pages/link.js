@@ -1,11 +1,13 @@
 // The pupil's requests to the server, tried again for as long as the Wi-Fi or the server is away.
 
+import { sleep } from "../web/clocks.js";
+
 const PATIENCE_MS = 8000;
 // With these statuses the server has refused the request itself, so a retry cannot help.
 const FINAL = [400, 401, 409, 413, 422];
 const REASONS = { 404: "gone", 410: "withdrawn", 423: "closed", 507: "unsaved" };
 
-export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export { sleep };
 
 export class Refusal extends Error {
   constructor(status, text) {

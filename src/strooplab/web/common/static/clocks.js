@@ -6,6 +6,8 @@ const AHEAD_MS = 5;
 // An event may take this long from the hardware to a page that is not busy.
 const UNDER_WAY_MS = 250;
 
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 /** The length of a frame. It differs between displays, and changes when a phone saves power. */
 export class FrameLength {
   constructor() {

@@ -2,10 +2,11 @@
 // `jatos` is the server's own library, which talks only to the server that the page came from.
 /* global jatos */
 
+import { sleep } from "../web/clocks.js";
 import { allot } from "./address.js";
 import { completionLink, offer } from "./handing_in.js";
 import { $, showNotice, showPanel } from "./panels.js";
-import { freeNumber, keyOf, RENEW_MS, sleep, written } from "./places.js";
+import { freeNumber, keyOf, RENEW_MS, written } from "./places.js";
 import { Sender } from "./sending.js";
 
 const LOOK_EVERY_MS = 100;

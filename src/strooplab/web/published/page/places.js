@@ -2,13 +2,12 @@
 // The batch session has an entry for each person: their `number`, when they were last `seen`, and
 // how many `sessions` they have finished. Nothing here needs a page.
 
+import { sleep } from "../web/clocks.js";
 import { drawn, drawnBy } from "./address.js";
 
 export const RENEW_MS = 120_000;
 // So long without anyone's write getting through means that the channel is down.
 const PATIENCE_MS = 15_000;
-
-export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Every participant can read the batch session, so it does not hold their codes. */
 export const keyOf = (participant) => `p${[1, 2].map((salt) => drawnBy(`${salt}/${participant}`).toString(36)).join("-")}`;
