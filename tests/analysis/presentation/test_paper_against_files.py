@@ -422,8 +422,8 @@ CHECKS = {
         and says([share], [100 * of_protocols(f, "practice_criterion")[0]])
     ),
     r"(?:The|A part’s) test had (\d+) trials in (?:one block|(\d+) blocks? of (\d+)(?: and a last one of (\d+))?)": blocks,
-    r"By design, (\d+)% of the trials had pc = (\w+), and these were (\d+)% congruent and (\d+)% incongruent": design_cell,
-    r"The items with pc = (\w+) were (.*)": lambda f, level, texts: (
+    r"By design, (\d+)% of the trials were of pc “(\w+)”, and these were (\d+)% congruent and (\d+)% incongruent": design_cell,
+    r"The items of pc “(\w+)” were (.*)": lambda f, level, texts: (
         set(re.split(", | and ", texts)) == set(f.tests.loc[f.tests["pc"] == level, "shown"])
     ),
     r"The colours were (.*)": lambda f, names: (

@@ -166,16 +166,16 @@ def test_parts_of_different_groups_have_no_order(tmp_path):
     path = tmp_path / "study.toml"
     path.write_text(f'groups = ["a", "b"]\ncounterbalance = ["order"]\n{parts}')
     text = text_of(str(path))
-    assert "Stroop (group = a) and Stroop (group = b)" in text
+    assert "Stroop (group “a”) and Stroop (group “b”)" in text
     assert "counterbalanced" not in text
 
 
 def test_an_item_specific_study_states_its_manipulation():
     text = text_of("item-specific")
     for said in (
-        "The items with role = inducer were RED, BLUE, YELLOW and GREEN.",
-        "33% of the trials had role = inducer, pc = high, and these were 94% congruent and 6% inc",
-        "Item set b: Items with pc = low came in red and blue.",
+        "The items of role “inducer” were RED, BLUE, YELLOW and GREEN.",
+        "33% of the trials were of role “inducer” and pc “high”, and these were 94% congruent",
+        "Item set b: Items of pc “low” came in red and blue.",
     ):
         assert said in text
 

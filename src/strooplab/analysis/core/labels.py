@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from strooplab.text.known_names import known_name
-from strooplab.text.messages import Message, Text, joined, message
+from strooplab.text.messages import Listed, Message, Text, joined, listed, message
 
 SIMULATED_NOTE = message("terms.simulated")
 
@@ -31,6 +31,14 @@ def cell_label(cell: Mapping[str, str]) -> Message:
     """The levels of a cell, for a table: "condition = neutral, group = a"."""
     pairs = (joined([factor_label(name), level_label(own)], " = ") for name, own in cell.items())
     return joined(pairs, ", ")
+
+
+def cell_in_words(cell: Mapping[str, str]) -> Listed:
+    """The same for a sentence: list “food” and group “a”."""
+    return listed(
+        message("terms.of_factor", factor=factor_label(name), level=level_label(own))
+        for name, own in cell.items()
+    )
 
 
 def stored_label(value: str) -> Text:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from strooplab.analysis.core.columns import level_order
-from strooplab.analysis.core.labels import cell_label, level_label
+from strooplab.analysis.core.labels import cell_in_words, level_label
 from strooplab.store.settings.item_row import ItemRow
 from strooplab.text.messages import Listed, Message, listed, message
 
@@ -58,7 +58,7 @@ def _texts(rows: Sequence[ItemRow], factors: Sequence[str]) -> _Lines:
         is_apart = sum(sizes) == len({row.text for own in levels.values() for row in own})
         if is_apart and len(sizes) <= MOST_CELLS and count not in sizes:
             for level, own in levels.items():
-                texts, cell = _words(own), cell_label({name: level})
+                texts, cell = _words(own), cell_in_words({name: level})
                 told.update(texts.items)
                 yield message(
                     "procedure.items.of_level", n=len(texts.items), cell=cell, texts=texts
@@ -98,7 +98,7 @@ def _shares(rows: Sequence[ItemRow], factors: Sequence[str]) -> _Lines:
         own, cell = cells[levels], {n: v for n, v in zip(factors, levels, strict=True) if v}
         key = "procedure.items.cell" if cell else "procedure.items.no_cell"
         share = sum(row.count for row in own) / total
-        yield message(key, cell=cell_label(cell), share=share, shares=_mix(own))
+        yield message(key, cell=cell_in_words(cell), share=share, shares=_mix(own))
 
 
 def _inks(own: Sequence[ItemRow], rows: Sequence[ItemRow], factors: Sequence[str]) -> _Lines:
@@ -109,4 +109,6 @@ def _inks(own: Sequence[ItemRow], rows: Sequence[ItemRow], factors: Sequence[str
         for level, items in levels.items() if len(levels) <= MOST_CELLS else ():
             if (inks := dict.fromkeys(row.ink for row in items if row.ink)).keys() < every - {""}:
                 colours = listed(map(level_label, inks), 8)
-                yield message("procedure.items.inks", cell=cell_label({name: level}), inks=colours)
+                yield message(
+                    "procedure.items.inks", cell=cell_in_words({name: level}), inks=colours
+                )

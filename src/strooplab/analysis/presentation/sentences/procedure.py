@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
-from strooplab.analysis.core.labels import cell_label, level_label
+from strooplab.analysis.core.labels import cell_in_words, level_label
 from strooplab.analysis.core.setup_settings import language_name, replaced_words
 from strooplab.analysis.core.stored_tasks import titles
 from strooplab.analysis.presentation.sentences import allotment, items, pace, steps
@@ -174,7 +174,7 @@ def _parts(parts: Sequence[ResolvedPart], in_browser: bool, named: _Titles) -> I
 
 def _part_name(part: Part, named: _Titles) -> Text:
     own = {**part.factors, **({"group": part.group} if part.group else {})}
-    return remarked(named[part.variant], cell_label(own)) if own else named[part.variant]
+    return remarked(named[part.variant], cell_in_words(own)) if own else named[part.variant]
 
 
 def _blocks(own: ResolvedPart, is_alone: bool) -> Text:
