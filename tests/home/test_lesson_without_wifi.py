@@ -7,11 +7,16 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from strooplab.analysis.results.class_headlines import class_headlines
+from strooplab.analysis.results.summary import summarise
+from strooplab.app.lesson.own_experiment import OwnExperiment, WordList, write_protocol
+from strooplab.data.readers import read
 from strooplab.stimuli.palette import load_palette
 from support.browser import WAIT_MS, Devices, chromium_path
 from support.classroom import analysed, protocol_file
 from support.home import button, choose, go_to, opened_by, saved_by, see, start_page
 from support.photographs import VIEWS, photograph
+from support.published import collected, published
 
 pytestmark = pytest.mark.journeys
 expect.set_options(timeout=WAIT_MS)
@@ -172,3 +177,22 @@ def test_homework_of_two_tasks_is_dropped_first_and_then_becomes_a_class(devices
         button(page, "End the class").click()
         page.get_by_role("dialog").get_by_role("button", name="End the class").click()
         see(page, "with 36 trials saved")
+
+
+def test_a_pupil_sees_what_the_class_will_be_shown_of_them(devices, tmp_path):
+    lists = [WordList.typed("food", FOOD), WordList.typed("room", ROOM)]
+    own = write_protocol(OwnExperiment(title="Hungry?", language="en", lists=lists), tmp_path / "a")
+    inks = json.dumps({shade: name for name, shade in load_palette("standard").items()})
+    page = devices.phone(**SMALL)
+    page.add_init_script(f"({PUPIL})({inks}, '{FOOD}')")
+    page.goto(published(own, tmp_path, {"trials": 24}).as_uri())
+    with page.expect_download(timeout=6 * WAIT_MS) as download:
+        page.tap("#save", timeout=5 * WAIT_MS)
+    download.value.save_as(tmp_path / "result.txt")
+    (session,) = collected(tmp_path / "data", tmp_path / "result.txt").sessions
+    (people,) = class_headlines(summarise(read(session.path))).pupils.values()
+    due = people[session.participant]
+    name, *figures, _ = page.locator("#cards p").all_text_contents()
+    shown = re.findall(r"[-+]\d+", " ".join(figures).replace("−", "-"))
+    assert name == "room − food" and "your time with “room” minus" in page.text_content("#meaning")
+    assert list(map(int, shown)) == pytest.approx([due.ms, *due.ci95_ms], abs=0.51)

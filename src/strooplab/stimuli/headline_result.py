@@ -4,8 +4,10 @@
 server can hold a class's headlines, without importing pandas.
 """
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations, product
 
 from strooplab.rules.description import Description
 from strooplab.stimuli.language import Language
@@ -14,6 +16,24 @@ MEAN_RT = "mean_rt"  # the measure of a task that has no effect to show
 CONTRAST = "contrast"  # a difference between a protocol's own conditions or levels
 # What each effect takes from the time of incongruent trials.
 BASELINES = {"stroop_effect": "congruent", "interference": "neutral"}
+MOST_LEVELS = 6  # of a factor that is compared unasked. A column with more describes single items
+_ALL_PAIRS_UP_TO, _MOST_CONTRASTS = 3, 6
+Pairs = tuple[tuple[str, str], ...]  # for each within factor, a level and its baseline
+
+
+def contrasts_among(factors: Iterable[Sequence[str]]) -> list[Pairs]:
+    """Every pair of a factor's few levels, and of more, each against the first."""
+    each = (
+        [(b, a) for a, b in combinations(own, 2) if len(own) <= _ALL_PAIRS_UP_TO or a == own[0]]
+        for own in factors
+    )
+    return list(product(*each))[:_MOST_CONTRASTS]
+
+
+def cell_weights(pairs: Pairs) -> dict[str, int]:
+    """The sign of each cell in a contrast. A cell's name has a line for each factor's level."""
+    signs = product(*(((level, 1), (baseline, -1)) for level, baseline in pairs))
+    return {"\n".join(n for n, _ in cell): math.prod(s for _, s in cell) for cell in signs}
 
 
 @dataclass(frozen=True)
@@ -42,7 +62,7 @@ class HeadlineResult:
     score: GameScore | None = None  # where the part has `points`
     # Each factor's level and the one that is taken from it. With several factors, a key of
     # `condition_rt_ms` has a line for the level of each.
-    contrast: tuple[tuple[str, str], ...] = ()
+    contrast: Pairs = ()
     group: str | None = None  # where a task's groups are told apart; empty for those who have none
 
     @property

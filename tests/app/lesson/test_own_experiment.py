@@ -8,10 +8,17 @@ import docx
 import openpyxl
 import pytest
 
+from strooplab.analysis.presentation.sentences.items import described
 from strooplab.app.lesson.fair_test import preview
 from strooplab.app.lesson.own_experiment import OwnExperiment, OwnGroup, WordList, write_protocol
 from strooplab.errors import StrooplabError
+from strooplab.experiments.design.plan import make_plan
 from strooplab.experiments.design.study import load_study
+from strooplab.stimuli.language import languages
+from strooplab.text.messages import joined
+from strooplab.text.wording import Edge, worded
+from strooplab.web.published.deals import Deals
+from strooplab.web.published.site import PageSettings, study_json
 from support.classroom import Caller, analysed, item_answers, lesson_of, like_people
 
 FOOD, ROOM = ("cake", "rice", "soup", "plum"), ("desk", "lamp", "sofa", "door")
@@ -102,6 +109,35 @@ def test_the_reveal_and_the_workbook_show_the_lists_as_analyze_does(tmp_path):
         assert [bar["label"] for bar in result["conditions"]] == ["food", "room"]
         assert "longer with “food” than with “room”. 3 of 3 were" in result["sentences"][0]
         assert all("your time with “room” minus" in pupil.closing_text() for pupil in pupils[:2])
+
+
+def test_a_published_page_compares_the_lists_as_the_class_does(tmp_path):
+    lists = [WordList("room", ROOM[:1]), WordList("food", FOOD[:1]), WordList("pets", ("cat",))]
+    study = load_study(str(protocol(tmp_path, lists=lists)))
+    deals = Deals(study)
+    deals.add(make_plan(study, 1))
+    page = study_json(deals, PageSettings())
+    (texts,) = page["headline_texts"].values()
+    found = {
+        texts["measures"][name]["name"]: {
+            sign: {page["displays"][i]["stimulus"]["shown"] for i in displays}
+            for sign, displays in cells
+        }
+        for name, cells in texts["contrasts"].items()
+    }
+    assert found == {
+        "pets − food": {1: {"cat"}, -1: {"cake"}},
+        "room − food": {1: {"desk"}, -1: {"cake"}},
+        "room − pets": {1: {"desk"}, -1: {"cat"}},
+    }
+
+
+def test_the_method_names_the_lists_in_plain_words(tmp_path):
+    rows = load_study(str(protocol(tmp_path, lists=LISTS))).tasks[0].rows
+    said = joined(described(rows, ""))
+    assert str(said).startswith("The items of list “food” were cake, rice, soup and plum.")
+    assert "aus Liste „food“" in worded(said, Edge("terminal", "de"))
+    assert not any("=" in worded(said, Edge("terminal", code)) for code in languages())
 
 
 @pytest.mark.journeys

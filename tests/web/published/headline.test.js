@@ -21,3 +21,10 @@ for (const { name, trials, cards } of cases.sessions) {
 test("t is as in the tables", () => {
   assert.deepEqual(near([1, 2, 10, 120, 1e5].map(criticalT)), near([12.7062, 4.3027, 2.2281, 1.9799, 1.96]));
 });
+
+test("a protocol's own contrast takes the place of the mean RT, with Welch's interval", () => {
+  const usual = { variant: "own", phase: "test", condition: "neutral", correct: true, flags: [] };
+  const trials = [[500, 520, 540], [600, 640], [680, 10], [900]].flatMap((rts, display) => rts.map((rt_ms) => ({ ...usual, display, rt_ms })));
+  const [card, ...others] = headlinesOf(trials, cases.rules, { own: { contrasts: { lists: [[1, [1, 2]], [-1, [0]]] } } });
+  assert.deepEqual(near([card.measure, card.ms, card.ci95_ms, others]), near(["lists", 120, [36.892, 203.108], []]));
+});

@@ -13,11 +13,9 @@ from strooplab.analysis.results.headlines import headlines, person_headlines
 from strooplab.analysis.results.summary import Summary
 from strooplab.rules.base import CONDITIONS
 from strooplab.stimuli.headline_difference import HeadlineDifference
-from strooplab.stimuli.headline_result import BASELINES, HeadlineResult
+from strooplab.stimuli.headline_result import BASELINES, MOST_LEVELS, HeadlineResult
 from strooplab.stimuli.task_titles import labels_of
 from strooplab.store.row import GROUP, ORDER
-
-_MOST_LEVELS = 6  # a column with more describes single items
 
 
 @dataclass(frozen=True)
@@ -113,7 +111,7 @@ def _design_of(summary: Summary, variants: list[str]) -> AnalysisDesign | None:
         keep["condition"] = (BASELINES[effects[0]], "incongruent")
     elif len(conditions) < 2:
         varying = factors.by_kind(trials)[1]
-        within = [n for n in varying if factors.levels_of(trials[n]).nunique() <= _MOST_LEVELS]
+        within = [n for n in varying if factors.levels_of(trials[n]).nunique() <= MOST_LEVELS]
     if not (within or between):
         return None
     return AnalysisDesign(within=tuple(within[:1]), between=between, keep=keep, planned=True)

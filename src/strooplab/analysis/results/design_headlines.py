@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -22,11 +22,17 @@ from strooplab.analysis.results.summary import Summary
 from strooplab.data.readers.core.labels import level_key
 from strooplab.rules.base import CONDITIONS
 from strooplab.stimuli.headline_difference import HeadlineDifference
-from strooplab.stimuli.headline_result import BASELINES, CONTRAST, MEAN_RT, HeadlineResult
+from strooplab.stimuli.headline_result import (
+    BASELINES,
+    CONTRAST,
+    MEAN_RT,
+    HeadlineResult,
+    Pairs,
+    cell_weights,
+    contrasts_among,
+)
 from strooplab.store.row import ORDER
 
-_ALL_PAIRS_UP_TO, _MOST_CONTRASTS = 3, 6
-Pairs = tuple[tuple[str, str], ...]  # for each within factor, a level and its baseline
 Group = tuple[str, ...]  # a level of each between factor
 
 
@@ -100,21 +106,12 @@ class DesignHeadlines:
 
     @cached_property
     def _contrasts(self) -> list[Pairs]:
-        """Every pair of a few levels, and of more, each against the first."""
         if self._effect:
             return [(("incongruent", BASELINES[self._effect]),)]
-        each = (
-            [(b, a) for a, b in combinations(own, 2) if len(own) <= _ALL_PAIRS_UP_TO or a == own[0]]
-            for own in map(self.result.levels.__getitem__, self._within)
-        )
-        return list(product(*each))[:_MOST_CONTRASTS]
+        return contrasts_among(map(self.result.levels.__getitem__, self._within))
 
     def _measure(self, pairs: Pairs) -> str:
         return self._effect or (CONTRAST if pairs else MEAN_RT)
-
-    def _weights(self, pairs: Pairs) -> dict[str, int]:
-        signs = product(*(((level, 1), (baseline, -1)) for level, baseline in pairs))
-        return {"\n".join(n for n, _ in cell): math.prod(s for _, s in cell) for cell in signs}
 
     @cached_property
     def _trials(self) -> pd.DataFrame:
@@ -199,7 +196,7 @@ class DesignHeadlines:
 
     def _of_group(self, pairs: Pairs, group: Group | None) -> HeadlineResult:
         strata = [names for names in self._strata(group) if names]
-        counted, weights = [name for own in strata for name in own], pd.Series(self._weights(pairs))
+        counted, weights = [name for own in strata for name in own], pd.Series(cell_weights(pairs))
         means = pd.DataFrame([self._times.loc[names].mean() for names in strata]).mean()
         ms, interval = float(means[weights.index] @ weights) if strata else None, None
         if len(counted) == 1:  # as in every headline, one person's interval is their own
@@ -220,7 +217,7 @@ class DesignHeadlines:
 
     def _of_people(self, pairs: Pairs) -> dict[str, HeadlineResult]:
         if pairs:
-            contrast = contrasts.Contrast(CONTRAST, "", self._weights(pairs))
+            contrast = contrasts.Contrast(CONTRAST, "", cell_weights(pairs))
             table = contrasts.person_effects(self._person_cells, [contrast])
         else:
             table = contrasts.group_cells(self._person_cells, ["participant"])
@@ -268,7 +265,7 @@ class DesignHeadlines:
         first, second = (
             sum(
                 sign * times[f"{cell}\n{level}" if inner else level]
-                for cell, sign in self._weights(inner).items()
+                for cell, sign in cell_weights(inner).items()
             )
             for level in pairs[-1]
         )

@@ -21,6 +21,7 @@ from strooplab.web.common.bundling import bundled
 from strooplab.web.common.files import STATIC
 from strooplab.web.common.scenes import Json
 from strooplab.web.published import short_codes
+from strooplab.web.published.compared import contrasts_of
 from strooplab.web.published.daily_site import APP, DiarySettings, installable
 from strooplab.web.published.deals import Deals
 from strooplab.web.published.font_subset import font_subset
@@ -174,7 +175,7 @@ def study_json(deals: Deals, settings: PageSettings) -> Json:
             task.variant.name: {
                 "title": context.language.title(task.variant.title),
                 "points": task.design.points.model_dump() if task.design.points else None,
-                **headline_texts(task.game.describe(), context.language),
+                **headline_texts(task.game.describe(), context.language, contrasts_of(deals, task)),
             }
             for task in study.tasks
         },

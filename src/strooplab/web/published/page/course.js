@@ -70,7 +70,7 @@ export class Course {
   trialsOf({ displays, task, phase }, start) {
     return this.verdicts(displays, start).map((correct, i) => {
       const { stimulus, condition } = this.study.displays[displays[i]];
-      return { ...this.records[start + i], variant: this.study.parts[task], phase, stimulus, condition, correct };
+      return { ...this.records[start + i], variant: this.study.parts[task], phase, display: displays[i], stimulus, condition, correct };
     });
   }
 

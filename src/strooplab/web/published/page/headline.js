@@ -9,27 +9,35 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 /**
  * A headline for each variant. A trial has `variant`, `phase`, `condition`, `correct`, `rt_ms` and
- * `flags`. `rules` are the analysis's own limits and lists of flags.
+ * `flags`. `rules` are the analysis's own limits and lists of flags. A variant that has `contrasts` in
+ * `tasks` gets a headline for each of those, by its trials' `display`.
  */
-export function headlinesOf(trials, rules) {
+export function headlinesOf(trials, rules, tasks = {}) {
   const scored = trials.filter(({ phase, flags }) => phase === "test" && !rules.faults.some((f) => flags.includes(f)));
   const variants = [...new Set(scored.map((trial) => trial.variant))];
   const plain = scored.every(({ condition }) => ["incongruent", ...Object.values(BASELINES)].includes(condition));
   const effects = Object.keys(BASELINES);
   if (variants.length === 1 && plain) effects.reverse();
-  return variants.map((variant) => {
+  return variants.flatMap((variant) => {
     const own = scored.filter((trial) => trial.variant === variant);
-    return { variant, ...headlineOf(own, effects, rules) };
+    const contrasts = Object.entries(tasks[variant]?.contrasts ?? {}).map(([measure, cells]) => {
+      const terms = cells.map(([sign, displays]) => [sign, own.filter(({ display }) => displays.includes(display))]);
+      return [measure, contrast(terms, rules)];
+    });
+    const figures = contrasts.length ? contrasts : [usualFigure(own, effects, rules)];
+    return figures.map(([measure, figure]) => ({ variant, ...headlineOf(own, measure, figure, rules) }));
   });
 }
 
-function headlineOf(trials, effects, rules) {
+function usualFigure(trials, effects, rules) {
   const of = (condition) => trials.filter((trial) => trial.condition === condition);
-  const overall = meanOf(trials, rules);
   const candidates = effects
     .filter((effect) => of("incongruent").length && of(BASELINES[effect]).length)
-    .map((effect) => [effect, difference(...["incongruent", BASELINES[effect]].map((c) => meanOf(of(c), rules)))]);
-  const [measure, figure] = candidates.find(([, { ms }]) => !isNaN(ms)) ?? candidates[0] ?? [MEAN_RT, overall];
+    .map((effect) => [effect, contrast([[1, of("incongruent")], [-1, of(BASELINES[effect])]], rules)]);
+  return candidates.find(([, { ms }]) => !isNaN(ms)) ?? candidates[0] ?? [MEAN_RT, meanOf(trials, rules)];
+}
+
+function headlineOf(trials, measure, figure, rules) {
   const known = (ms) => (isNaN(ms) ? null : ms);
   const se = Math.sqrt(figure.error);
   const margin = se > NO_SPREAD ? criticalT(figure.error ** 2 / figure.welch) * se : null;
@@ -38,7 +46,7 @@ function headlineOf(trials, effects, rules) {
     ms: known(figure.ms),
     ci95_ms: margin === null ? null : [figure.ms - margin, figure.ms + margin],
     accuracy: trials.filter((trial) => trial.correct).length / trials.length,
-    mean_rt_ms: known(overall.ms),
+    mean_rt_ms: known(meanOf(trials, rules).ms),
   };
 }
 
@@ -56,8 +64,11 @@ function meanOf(trials, rules) {
   return { ms, error, welch: error ** 2 / (rts.length - 1) };
 }
 
-function difference(a, b) {
-  return { ms: a.ms - b.ms, error: a.error + b.error, welch: a.welch + b.welch };
+/** As `meanOf`, for a sum of means. Each term is a sign and its trials. */
+function contrast(terms, rules) {
+  const means = terms.map(([, trials]) => meanOf(trials, rules));
+  const total = (name) => sum(means.map((mean) => mean[name]));
+  return { ms: sum(means.map(({ ms }, i) => terms[i][0] * ms)), error: total("error"), welch: total("welch") };
 }
 
 /** The t that has 95% of its distribution between itself and its negative, for df of 1 or more. */

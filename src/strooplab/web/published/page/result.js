@@ -57,7 +57,7 @@ export async function outcomeOf(study, session, course, bests = {}) {
   });
   const short = study.short_words && shortCodeOf(study, session, blocks, columns);
   const whole = trials.filter(({ cut }) => !cut);
-  const cards = headlinesOf(whole, study.headline_rules).map((card) => {
+  const cards = headlinesOf(whole, study.headline_rules, study.headline_texts).map((card) => {
     const { title, points, ...texts } = study.headline_texts[card.variant];
     if (!points) return { ...card, title, words: wordsOf(card, texts) };
     const score = scoreOf(whole, card.variant, points);
