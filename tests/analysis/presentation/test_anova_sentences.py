@@ -117,7 +117,7 @@ def test_the_methods_tell_of_a_studys_own_design(tmp_path):
     written = " ".join(methods_of(summarise(read(simulate_in(tmp_path, text, items, 2)))))
     for part in (
         "Participants were assigned to the groups a and b at random",
-        "performed the Stroop (load = high) task",
+        "performed the Stroop (load “high”) task",
         "The other item was red.",
         "The SOAs from the word to its colour were −200 and 0 ms",
         "There was no legend",
