@@ -49,8 +49,11 @@ def test_a_file_that_holds_its_trials_twice(read_file, twice):
     assert "counted once" in warning
 
 
-def test_a_table_twice_with_neither_header_nor_numbers_between(read_file):
-    assert len(read_file(2 * many(40)).trials) == 40
+@pytest.mark.parametrize("copies", [2, 3])
+def test_a_table_again_with_neither_header_nor_numbers_between(read_file, copies):
+    rows = copies * many(40)
+    for order in (rows, Random(0).sample(rows, len(rows))):
+        assert sorted(read_file(order).trials["rt_ms"]) == sorted(row["RT"] for row in many(40))
 
 
 def test_times_that_agree_by_chance_are_no_repeats(read_file):

@@ -122,6 +122,11 @@ def _within(marks: _Marks, rows: Rows, native: bool) -> Mask | None:
         same_blocks = (marks.places[later] == marks.places[earlier]).all()
         if same_blocks and _close(marks, later, earlier).all() and marks.variety(later) >= _SOME:
             return np.arange(len(rows)) >= int(period)
+    # Once such a table is sorted, it shows only in that every trial is there equally often.
+    trials = np.nan_to_num(marks.times[rows]) + 1j * marks.conditions[rows]
+    _, kinds, counts = np.unique(trials, return_inverse=True, return_counts=True)
+    if len(counts) >= _MANY and (copies := np.gcd.reduce(counts)) > 1:
+        return np.asarray(pd.Series(kinds).groupby(kinds).cumcount() % copies > 0)
     return None
 
 
