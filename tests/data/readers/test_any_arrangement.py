@@ -99,7 +99,27 @@ def test_order_does_not_even_need_a_message(read_file, shape, change):
 
 def test_shuffled_trials_keep_their_numbers(read_file):
     rows = shuffled(study(0, "named"), Random(0))
-    assert read_file(rows).trials["trial"].tolist() == [row["trial"] for row in rows]
+    trials = read_file(rows).trials
+    assert dict(trials[["rt_ms", "trial"]].values) == {row["RT"]: row["trial"] for row in rows}
+
+
+@pytest.mark.parametrize("counter", ["trial", "trial_index", "onset"])
+def test_unnamed_practice_is_noticed_in_any_order(read_file, counter):
+    rows = many(60, part=lambda n: "ab"[n >= 8], **{counter: lambda n: n})
+    assert read_file(shuffled(rows, Random(0))).warnings == read_file(rows).warnings != ()
+
+
+def test_fixation_rows_are_no_errors_in_any_order(read_file):
+    rows = many(20, screen="word")
+    rows += [row | {"screen": "fixation", "acc": 0, "RT": 500} for row in rows]
+    assert len(read_file(shuffled(rows, Random(0))).trials) == 20
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_of_two_spellings_of_a_column_the_fuller_is_taken(read_file, seed):
+    rows = study(0, "named")
+    rows = [row | {"Subject": row["subject"] if n > 30 else ""} for n, row in enumerate(rows)]
+    assert effects(read_file(reordered(rows, Random(seed)))) == true_effects(rows)
 
 
 def test_one_persons_shuffled_rows_are_one_person(read_file):

@@ -41,6 +41,9 @@ def read_other_tool(state: FileState, wanted: Collection[str] | None) -> FileTri
         one_line = sum(name[0].isdigit() for name in table.names) > 3
         raise failure("reading.table.one_line" if one_line else "reading.table.no_rows")
     identity = find_identity(state)
+    if (order := places.session_order(state, identity.values())) is not None:
+        state.table, state.rows = table.take(order), state.rows[order]
+        identity = {role: column.take(order) for role, column in identity.items()}
     state.apply_filters(identity, are_trials=False)
     columns: Columns = {"rt_ms": np.zeros(len(table))}
     if state.rows.any():
@@ -98,7 +101,8 @@ def _trials(state: FileState, identity: dict[str, Column]) -> Columns:
         said = message("reading.table.trials_but", found=has, why=error.why)
         raise Refusal(said, *error.remedies) from None
     correct, rt_ms, found = _answers(state, responses, found)
-    screening.refuse_passed_over_stroop(state, candidates & ~state.rows, stimuli)
+    candidates = candidates & ~state.rows & ~found.cells.where(labels.says_no_trial)
+    screening.refuse_passed_over_stroop(state, candidates, stimuli)
     screening.check_pooling(state, found)
     leave_out_nameless(state, identity["participant"])
     columns: Columns = {"condition": found.condition, "correct": correct, "rt_ms": rt_ms}
@@ -133,6 +137,9 @@ def _answers(
     screening.leave_out_screens(state, found.condition, answered & scored, correct == 1)
     if state.dialect is not dialects.JSPSYCH and (state.dialect.logs_screens or first.time.stem):
         state.leave_out(~recorded, "reading.rows.unrecorded")
+    elif (block := state.column_for("block", *names.BLOCK)) and not recorded.all():
+        blockless = state.table[block].missing()  # a miss would have its block
+        state.leave_out(~recorded & blockless & ~blockless.all(), "reading.rows.unrecorded")
     found = conditions.with_other_names(state, found)
     conditions.leave_out_unknown(state, found)
     for response in responses:

@@ -182,3 +182,18 @@ def test_another_task_of_a_data_set_is_blamed_and_not_its_codes(tmp_path):
     with pytest.raises(Refusal, match=r"--keep task=stroop\.$"):
         read([tmp_path])
     assert len(read([tmp_path], ReadOptions(keep={"task": "stroop"})).trials) == 20
+
+
+def test_named_parts_are_reported_also_after_one_is_dropped(read_file):
+    rows = [r for n, part in enumerate(["t", "ink", "name"]) for r in many(24, n, trial_type=part)]
+    (warning,) = read_file(rows, drop={"trial_type": "t"}).warnings
+    assert "'ink' (24) and 'name' (24) in 'trial_type' are pooled" in warning
+
+
+def test_two_samples_that_are_numbered_alike_are_not_offered_as_two_people(tmp_path):
+    for name in ("e1", "e2"):
+        rows = [row for who in range(3) for row in many(20, f"{name}{who}", subject=who)]
+        save(tmp_path / f"{name}.csv", table(rows))
+    with pytest.raises(Refusal, match="read each file alone") as raised:
+        read([tmp_path])
+    assert ("",) not in [remedy.values for remedy in raised.value.remedies]

@@ -45,6 +45,9 @@ SAVED = {
     ),
     "one JSON string": json.dumps(TEXT.replace("\n", "\r\n")),
     "R's row names": HEAD + "\n" + "".join(f"{n},{row}\n" for n, row in enumerate(BODY.split(), 1)),
+    "R's row names in joined files": "".join(
+        ("" if n % 4 else f"{HEAD}\n") + f"{n % 4},{row}\n" for n, row in enumerate(BODY.split())
+    ),
 }
 
 
@@ -60,6 +63,7 @@ def test_saved_forms(read_file, form):
     [
         ("", "empty"),
         (HEAD, "no rows"),
+        ("<!DOCTYPE html>\n<p>a, b", "no table"),
         (bytes(range(256)) * 4, "not text"),
         (b"PK\x03\x04 and nothing more", "workbook"),
         ('[{"rt": 1}, {"rt"', "no valid JSON"),

@@ -3,7 +3,7 @@
 import pytest
 
 from strooplab.errors import StrooplabError
-from support.trial_files import ANSWER, PRACTICE, TRIALS, answer, plain, table
+from support.trial_files import ANSWER, PRACTICE, TRIALS, answer, many, plain, table
 
 
 def coded(congruent, incongruent):
@@ -214,3 +214,25 @@ def test_word_and_ink_in_codes_that_the_user_explains(read_file):
         read_file(rows, columns=columns)
     levels = {trial.ink: f"{trial.ink}*" for trial in TRIALS}
     assert answer(read_file(rows, columns=columns, levels=levels)) == ANSWER
+
+
+def test_a_row_with_no_time_no_score_and_no_block_is_no_miss(read_file):
+    rows = many(20, block=1)
+    rows += [rows[0] | {"RT": "", "acc": "", "block": block} for block in (1, "")]
+    assert read_file(rows).trials["correct"].tolist() == [1] * 20 + [0]
+
+
+def test_hits_and_errors_under_any_name(read_file):
+    rows = plain(acc=None, response_type=lambda trial: "hit" if trial.correct else "incorrect")
+    assert answer(read_file(rows)) == ANSWER
+
+
+def test_an_events_duration_is_not_offered_where_responses_have_rows_of_their_own(read_file):
+    rows = many(20, RT=None, duration=lambda n: 0.5 + n % 7 / 9, trial_type="word")
+    with pytest.raises(StrooplabError, match="an event log"):
+        read_file([*rows, rows[0] | {"trial_type": "RESPONSE"}], "sub-1_events.tsv")
+
+
+def test_instructions_that_mention_the_task_are_not_the_task(read_file):
+    screens = many(5, 1, condition="instructions", acc=0, shown="stroop1.txt")
+    assert len(read_file(screens + many(20, shown="red")).trials) == 20

@@ -69,7 +69,8 @@ def test_psychopy(read_file, rows):
     assert set(reading.trials["participant"]) == {"007"}
     assert "PsychoPy" in reading.notes[0]
     assert "in seconds" in reading.notes[0]
-    assert not reading.warnings
+    pooled = any("resp_2.rt" in row for row in rows)
+    assert ["are pooled" in each for each in reading.warnings] == [True] * pooled
 
 
 def test_psychopy_components_of_unequal_length_need_a_choice(read_file):

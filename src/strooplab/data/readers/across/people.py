@@ -59,10 +59,10 @@ def separate_namesakes(
     codes = quoted(dict.fromkeys(group[0].participant for group in shared))
     where = {"codes": codes, "files": listed((each.file for each in shared[0]), 4)}
     pooled = message("reading.across.namesakes_pooled", **where)
-    apart = (
+    apart = [
         column_remedy("participant", [""], "reading.advice.each_a_person"),
         Remedy("name_pattern", (), ("{session}",), "reading.advice.each_a_session"),
-    )
+    ]
     if any(chunks[label].native for label in labels):
         by_name = Remedy("name_pattern", (), ("{participant}",), apart[0].advice)
         return [Caution(pooled, (by_name, apart[1]), labels[0])]
@@ -75,11 +75,14 @@ def separate_namesakes(
     # A session that was started again leaves two files, mostly with the code in their names.
     pairs = all(len(group) == 2 for group in shared)
     if pairs and (len(shared) == 1 or all(_has_code(each, files) for each in chain(*shared))):
-        return [Caution(pooled, apart, labels[0])]
-    first = chunks[labels[0]]
+        return [Caution(pooled, tuple(apart), labels[0])]
+    first, hints = chunks[labels[0]], []
+    if len(set(labels)) < len(labels):  # a file has several people
+        apart, hints = apart[1:], [message("reading.advice.each_alone")]
     column = ["participant"] if first.ours else first.origins["participant"].roles
     pool = column_remedy("participant", column, "reading.advice.pool")
-    raise Ambiguous(message("reading.across.namesakes", **where), *apart, pool, example=labels[0])
+    said = message("reading.across.namesakes", *hints, **where)
+    raise Ambiguous(said, *apart, pool, example=labels[0])
 
 
 def _has_code(trial_group: TrialGroup, files: Mapping[str, FoundFile]) -> bool:

@@ -53,7 +53,8 @@ class _Pool:
 def find_clues(state: FileState) -> dict[str, Column]:
     """The columns that have no role, and either a few values or long stretches of one."""
     table, rows, clues = state.table, state.rows, {}
-    used = {*state.looked_at, *(name for name, role in state.roles.items() if role != "block")}
+    used = {name for name, role in state.roles.items() if role != "block"}
+    used |= set(filter(None, map(table.find, (*state.options.keep, *state.options.factors))))
     for name in (name for name in table.own_names if name not in used and may_split(name)):
         column = table[name].take(rows)
         changes = column.stretches() - 1
@@ -81,7 +82,7 @@ def check_splits(trials: pd.DataFrame, chunks: Sequence[FileTrials], kept: Mask)
     cautions: dict[str, Caution] = {}
     for name, column in clues.items():
         _refuse_tasks(pool, name, column)
-    for name, column in clues.items():
+    for name, column in sorted(clues.items(), key=lambda clue: not names.is_part(clue[0])):
         # Two columns may mark the same parts, as a block's name and its number do.
         if not _REPETITION.search(name) and not any(_alike(column, clues[n]) for n in cautions):
             checks = (_short_first_part, _unequal_parts, _named_parts)
@@ -185,7 +186,11 @@ def _kinds(values: Mapping[str, int]) -> set[str]:
 def _named_parts(pool: _Pool, name: str, column: Column) -> Caution | None:
     values, key = column.counts(), names.key(name)
     stroop = any("stroop" in text.lower() for text in values)
-    named = (key in _PARTS or names_tasks(name) or stroop) and len(_kinds(values)) > 1
+    blocked = names.is_stage(name) and min(values.values(), default=0) >= _FEWEST
+    blocked = blocked and 0 < (_changes(column) & ~pool.starts).mean() <= 1 / 8
+    # In a file that is sorted by the condition, the column may only be another spelling of that.
+    blocked = blocked and pool.trials["condition"][column.among(column[0])].nunique() > 1
+    named = (key in _PARTS or names_tasks(name) or stroop or blocked) and len(_kinds(values)) > 1
     if len(values) < 2 or not (named or key in _MAIN_PART):
         return None
     parts = listed(

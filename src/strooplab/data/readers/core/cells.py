@@ -86,7 +86,7 @@ class Column:
             return f"{self.exact[row]:g}"
         return self.values[int(self.codes[row])]
 
-    def take(self, rows: Mask | slice) -> "Column":
+    def take(self, rows: Mask | Codes) -> "Column":
         return Column(self.codes[rows], self.values)
 
     @cached_property
@@ -230,6 +230,10 @@ class CellTable:
         if not (found := self.find(name)):
             self.added.add(name)
         self.cells[found or name] = column
+
+    def take(self, order: Codes) -> "CellTable":
+        cells = {name: self[name].take(order) for name in self.names}
+        return replace(self, cells=cells, lines=self.lines[order])
 
     def copy(self) -> "CellTable":
         return replace(self, cells={**self.cells}, added={*self.added})

@@ -63,16 +63,19 @@ INQUISIT = Dialect(
 )
 LABJS = Dialect("lab.js", "sender ended_on", rt="duration", timeout=("ended_on", "timeout"))
 PSYTOOLKIT = Dialect("PsyToolkit", timeout=("status", "3"))
+_RESPONSE_ROWS = ("response", "Response", "RESPONSE")
 _ALL = (LABJS, JSPSYCH, OPENSESAME, EPRIME, INQUISIT, PSYCHOPY, PSYTOOLKIT, Dialect("Expyriment"))
 
 
 def recognise(table: CellTable, file_name: str, options: ReadOptions) -> Dialect:
     names = [name.lower().replace(" ", "_") for name in table.names]
-    if any(name.endswith(".rt_raw") for name in names):
+    if any(name.endswith((".rt_raw", ".time_raw")) for name in names):
         raise failure("reading.table.summary")
     timed = "rt" in options.columns or any(map(time_in, table.names))
     if {"event_type", "code", "ttime"} <= set(names) and not timed:
         raise failure("reading.table.presentation")
+    if "trial_type" in table.cells and not timed and table["trial_type"].has_any(_RESPONSE_ROWS):
+        raise failure("reading.table.event_log")
     if file_name.endswith(("_events.tsv", "_beh.tsv")) or names[:2] == ["onset", "duration"]:
         return BIDS
     ends = "".join(f"{name}\n" for name in names)

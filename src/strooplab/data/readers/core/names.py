@@ -57,7 +57,7 @@ TRIAL = words("trial trialnum trialnumber trialnr trialno trialn trl durchgang e
 OTHER_TASKS = re.compile(r"flanker|simon(?!e)|nback|gonogo|stopsignal|^ant$")
 RESPONSE = words("""
     response resp keys key keypress keypressed pressedkey responsekey respkey answer givenanswer
-    userresponse participantresponse buttonpressed antwort reponse respuesta
+    userresponse participantresponse buttonpressed clickedname antwort reponse respuesta
 """)
 EXPECTED = words("""
     correctresponse corrans correctans correctanswer correctkey corrresp correctresp corrkey cresp
@@ -74,7 +74,7 @@ _ABOUT_TASKS = re.compile(r"order|version|list|group|number|num$|^is|switch|tran
 # The item, the answer, and what follows from a person's speed go with the times by themselves.
 _OF_THE_ANSWER_OR_ITEM = re.compile(
     r"resp|answer|key|press|button|corr|slow|fast|late|time|outlier|feedback|point|score|reward"
-    r"|duration|frame|bin$|quant|started|stopped|onset|offset|exclu|valid|error|miss"
+    r"|duration|frame|bin$|quant|started|stopped|onset|offset|exclu|valid|error|miss|input|mouse"
     r"|word|text|colou?r|ink|stimulus$|item|image|thisindex|thistrialn"
 )
 _CONDITION = re.compile(
@@ -91,8 +91,9 @@ _STAGE = frozenset(
 # These words mark a column that describes other trials, or sums up many, and not its own row.
 _DERIVED = frozenset(
     words("""
-    avg average mean median total sum sd std log ln z min max limit deadline timeout window cutoff
-    prev previous last next lag pre prior cumulative running count percent pct prop proportion rate
+    avg average mean mn median total sum sd std log ln z min max limit deadline timeout window
+    cutoff prev previous last next lag pre prior cumulative running count percent pct prop rate
+    proportion
     """)
 )
 _OTHER_PROPERTIES = words(".keys .corr .started .stopped .duration .acc resp onsettime")
@@ -169,7 +170,7 @@ def is_derived(name: str) -> bool:
 
 
 def is_mean_time(name: str) -> bool:
-    averaged = not {"avg", "average", "mean", "median"}.isdisjoint(tokens(name))
+    averaged = not {"avg", "average", "mean", "mn", "median"}.isdisjoint(tokens(name))
     return averaged and bool(_RT.search(" ".join(tokens(name))))
 
 

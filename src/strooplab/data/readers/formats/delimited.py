@@ -150,5 +150,6 @@ def _separator(text: str, options: ReadOptions) -> str:
     regular = len({*map(len, rows)}) == 1 and len(rows[0]) > 2 and not options.header
     if regular or (own := fit(rows)) >= (True, 2, 0):
         return best
-    spaced = fit(_first_rows(text, " ", 60))
-    return " " if spaced > own and 2 * spaced[2] >= own[2] else best
+    spaced = fit(rows := _first_rows(text, " ", 60))
+    after_marks = any(row[0].endswith(best) for row in rows[:1])
+    return " " if spaced > own and 2 * spaced[2] >= own[2] and not after_marks else best

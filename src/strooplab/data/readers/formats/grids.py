@@ -115,8 +115,8 @@ def arrange(
     before, header = find_header(rows, options)
     kept = [*trials_above(rows, before, header), *range(before, len(rows))]
     filled = [(lines[n], rows[n]) for n in kept if "".join(rows[n]).strip()]
-    if _has_row_names([row for _, row in filled], len(header)):
-        filled = [(line, row[1:]) for line, row in filled]
+    if _has_row_names([row for _, row in filled], header):
+        filled = [(line, row[-len(header) :]) for line, row in filled]
     known = {name for name in header if not _NUMBER.fullmatch(name)}
     own, records, too_long = header, {}, {}
     for index, (line, row) in enumerate(filled):
@@ -161,11 +161,13 @@ def _is_another_header(row: Cells, known: set[str]) -> bool:
     return alike and not any(map(_NUMBER.fullmatch, cells - known))
 
 
-def _has_row_names(rows: Sequence[Cells], width: int) -> bool:
-    """R's write.table numbers the rows in a first column that has no name."""
-    if len(rows) < 3 or any(len(row) != width + 1 or not row[0].isdecimal() for row in rows):
+def _has_row_names(rows: Sequence[Cells], header: Cells) -> bool:
+    """R's write.table numbers the rows in a first column that has no name, anew in each file."""
+    body = [row for row in rows if row != header]
+    if len(body) < 3 or any(len(r) != len(header) + 1 or not r[0].isdecimal() for r in body):
         return False
-    return any(row[-1] for row in rows) and len({row[0] for row in rows}) == len(rows)
+    most = max(Counter(row[0] for row in body).values())
+    return any(row[-1] for row in body) and most <= 1 + len(rows) - len(body)
 
 
 def _rejoin_brackets(row: Cells) -> Cells:

@@ -23,6 +23,7 @@ _CLOSED = {
 # By how it begins, a text that holds no table of trials.
 _NO_TABLES = {
     r"\s*\Z": "reading.file.empty",
+    r"(?i)\s*<(!doctype html|html)": "reading.table.none",
     r"version https://git-lfs|/annex/objects/": "reading.file.pointer",
     r"(#.*\n)*# \d+\. PennElementType": "reading.file.pcibex",
 }

@@ -133,14 +133,7 @@ def _in_stimulus_names(state: FileState) -> Conditions | None:
 
 def _no_condition(state: FileState, likely: list[str]) -> StrooplabError:
     table = state.table
-    # Condition codes recur, whereas a summary's column such as `congruent_rt` differs in each row.
-    most = max(3, state.rows.sum() / 2)
-    varied = [name for name in likely if 1 < len(state.counts(name)) <= most]
-    varied = [
-        name
-        for name in varied
-        if not names.OTHER_TASKS.search(" ".join(state.counts(name)).lower())
-    ]
+    varied = [name for name in likely if _may_be_codes(state, name, 40)]
     if likely and not any(map(state.counts, likely)):  # a session that was stopped early
         return failure("reading.table.no_trial")
     if varied and any(names.time_in(name) or names.bare_time_in(name) for name in table.names):
@@ -161,11 +154,17 @@ def _another_column(state: FileState, besides: str, advice: str) -> Remedy:
         for name in table.own_names
         if name not in (besides, *taken) and _may_be_condition(name)
         if not _BOOKKEEPING.search(names.key(name))
-        if len(table[name].values) <= 24
-        if 1 < len(values := state.counts(name)) <= max(3, state.rows.sum() / 2)
-        if not all(map(colour_in, values))
+        if len(table[name].values) <= 24 and _may_be_codes(state, name, 24)
+        if not all(map(colour_in, state.counts(name)))
     ]
     return column_remedy("condition", state.varying(found), advice)
+
+
+def _may_be_codes(state: FileState, name: str, most: int) -> bool:
+    """Conditions' codes recur, unlike a summary's figures, and do not name another task."""
+    values = state.counts(name)
+    most = min(16 if all(map(str.isdecimal, values)) else most, max(3, state.rows.sum() // 2))
+    return 1 < len(values) <= most and not names.OTHER_TASKS.search(" ".join(values).lower())
 
 
 def _may_be_condition(name: str) -> bool:

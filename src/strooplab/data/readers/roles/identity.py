@@ -1,6 +1,7 @@
 """Whose trials a file holds, and of which session and task: from its name or its columns."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -78,17 +79,24 @@ def _participant_column(state: FileState) -> str | None:
     if (given := state.given("participant")) is not None:
         return next(iter(given), None)
     table = state.table
-    # Browsers write null or undefined if the link had no code.
-    sure, maybe = (
-        [n for n in map(table.find, keys) if n and {*table[n].counts()} - {"null", "undefined"}]
-        for keys in (names.PARTICIPANT, names.MAYBE_PARTICIPANT)
-    )
+    sure, maybe = _with_codes(table, names.PARTICIPANT), _with_codes(table, names.MAYBE_PARTICIPANT)
     if sure and len(table[sure[0]].counts()) == 1:
         # Run online, a study may give everyone the number 0, beside the server's own code.
         served = (name for name in sure + maybe if _SERVED.search(names.key(name)))
         return next((name for name in served if len(table[name].counts()) > 1), sure[0])
     likely = sure or [name for name in maybe if _groups_rows(state, name)]
     return likely[0] if likely else _code_of_people(state)
+
+
+def _with_codes(table: CellTable, keys: Sequence[str]) -> list[str]:
+    """The columns of these names, and of two spellings of one name the fuller first."""
+    # Browsers write null or undefined if the link had no code.
+    found = [
+        n
+        for n in table.names
+        if names.key(n) in keys and {*table[n].counts()} - {"null", "undefined"}
+    ]
+    return sorted(found, key=lambda n: (keys.index(names.key(n)), -table[n].filled().sum()))
 
 
 def _code_of_people(state: FileState) -> str | None:
@@ -129,7 +137,7 @@ def _by_file_name(state: FileState) -> Column:
             said = message("reading.origin.restarts", name=Quoted(index))
             state.origins["participant"] = Origin(said)
             return Column(runs, [f"{person}-{run + 1}" for run in range(runs[-1] + 1)])
-    if state.dialect is dialects.PLAIN or RESULT in table.cells:
+    if state.dialect in (dialects.PLAIN, dialects.BIDS) or RESULT in table.cells:
         free = (name for name in table.own_names if _may_name_people(table, name))
         state.warn(
             "reading.roles.no_participant",

@@ -9,6 +9,7 @@ import pandas as pd
 from strooplab.data.readers.core import names
 from strooplab.data.readers.core.cells import Codes, Column, Mask, Numbers, combined
 from strooplab.data.readers.core.file_state import FROM_NAME, FileState
+from strooplab.data.readers.core.file_trials import as_numbers
 from strooplab.data.readers.core.problems import column_remedy, doubt
 from strooplab.text.messages import Quoted
 
@@ -17,7 +18,24 @@ _OTHER_COUNTS = names.words("""
     trialindex trialid trialidx trialcount trialcounter subjecttrialnumber tasknumber countlogger
     senderid
 """)
+_CLOCKS = names.words("trialindex eventindex countlogger timeelapsed onset")
 _OCCASIONS = re.compile(r"sess|day|date|time|visit|wave|week|id$|name$|code$")
+
+
+def session_order(state: FileState, identity: Iterable[Column]) -> Codes | None:
+    """The rows as they happened, if they are in another order and each has a place of its own."""
+    table, trial = state.table, state.column_for("trial", *names.TRIAL)
+    clock, block = table.find(*_CLOCKS), state.column_for("block", *names.BLOCK)
+    if not (name := clock or trial):
+        return None
+    place = as_numbers(table[name]) + (1e6 * as_numbers(table[block]) if block and not clock else 0)
+    who = pd.factorize(combined(identity))[0]
+
+    def rises(rows: Codes | slice) -> bool:
+        step = np.diff(who[rows])
+        return bool(((step > 0) | ((step == 0) & (np.diff(place[rows]) > 0))).all())
+
+    return None if rises(slice(None)) or not rises(order := np.lexsort((place, who))) else order
 
 
 def find_counter(state: FileState) -> str | None:

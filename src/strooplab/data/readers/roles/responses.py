@@ -30,7 +30,7 @@ from strooplab.data.readers.roles.scores import (
 )
 from strooplab.data.readers.roles.word_and_ink import WordAndInk
 from strooplab.errors import StrooplabError
-from strooplab.text.messages import Option, listed, message
+from strooplab.text.messages import Option, Quoted, listed, message
 
 _PLANNED = re.compile(r"onset|offset|isi|iti\b|soa|delay|jitter|fix|started|stopped|std", re.I)
 
@@ -151,10 +151,14 @@ def _choose(
     rows = [times[each.time.name] > 0 if shared else each.recorded[trials] for each in found]
     sizes = {each.time.name: int(own.sum()) for each, own in zip(found, rows, strict=True)}
     overlap = (np.sum(rows, axis=0) > 1).any()
-    # Columns with equally many rows are blocks, and one that other people have was renamed.
+    # A column that other people have was renamed, and those with equally many rows may be blocks.
     # Otherwise the shorter one may be practice or another task.
     owners = [code for own in rows for code in np.unique(people.codes[trials][own])]
-    if not overlap and (len(set(sizes.values())) == 1 or len(set(owners)) == len(owners)):
+    if not overlap and len(set(owners)) == len(owners):
+        return found
+    if not overlap and len(set(sizes.values())) == 1:
+        alone = column_remedy("rt", sizes, "reading.advice.one_alone")
+        state.warn("reading.roles.pooled_times", alone, names=listed(map(Quoted, sizes)))
         return found
     sized = listed(message("reading.roles.sized", name=n, count=size) for n, size in sizes.items())
     pooled = Remedy("columns", ("rt",), tuple(sizes), "reading.advice.or_pool", whole=True)

@@ -260,7 +260,7 @@ def _in_label(state: FileState, trials: Mask) -> Correctness | None:
     few = [n for n in table.names if len(table[n].values) <= 8 and not names.is_derived(n)]
     for name in (*labelled, *few):
         convert = score if name in labelled else labels.score_of
-        if any("correct" in names.tokens(text) for text in table[name].values):
+        if any({"correct", "incorrect"} & {*names.tokens(text)} for text in table[name].values):
             correct = table[name].numbers(convert)
             if not np.isnan(correct[trials]).any():
                 return Correctness(correct, table[name], origin_in("correct", name))

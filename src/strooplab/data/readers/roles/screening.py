@@ -8,10 +8,10 @@ from strooplab.data.readers.core import dialects, labels, names
 from strooplab.data.readers.core.cells import Column, Mask
 from strooplab.data.readers.core.file_state import FileState
 from strooplab.data.readers.core.options import matcher
-from strooplab.data.readers.core.problems import Ambiguous, Remedy, column_remedy, doubt, quoted
+from strooplab.data.readers.core.problems import Remedy, column_remedy, doubt, quoted
 from strooplab.data.readers.roles.conditions import Conditions
 from strooplab.data.readers.roles.word_and_ink import WordAndInk, visible_text
-from strooplab.text.messages import Quoted, message
+from strooplab.text.messages import Quoted
 
 _FEWEST = 4  # rows that can be a task
 _LOOP = re.compile(r"(.+)\.(thisN|thisTrialN|thisRepN)", re.I)
@@ -84,13 +84,13 @@ def leave_out_screens(state: FileState, condition: Column, answered: Mask, corre
         aborted = table[name].where(lambda text: text.lower() in ("ctrl+'q'", "ctrl+'b'"))
         state.leave_out(aborted, "reading.rows.aborted")
     for name in filter(names.is_stage, table.names):
-        if len(table[name].values) > 500:
+        if len(table[name].values) > 500 or name in state.hints:
             continue
         rows = table[name].where(labels.says_no_trial)
-        # Inquisit times and scores every screen. Elsewhere, `feedback` with answers is a block.
+        # Inquisit scores every screen. Elsewhere, `feedback` with right answers is a block.
         if names.key(name) == "trialcode":
             rows &= ~table[name].where(lambda text: names.key(text).endswith(("trial", "test")))
-        elif (blocks := rows & answered & state.rows).any():
+        elif (blocks := rows & right & state.rows).any():
             rows &= ~table[name].among(*table[name].counts(blocks))
         rows |= _between_trials(table[name], state.rows, condition, right)
         state.leave_out(rows, "reading.rows.screens_by", name=name)
@@ -164,15 +164,15 @@ def refuse_passed_over_stroop(state: FileState, rows: Mask, stimuli: WordAndInk 
         )
         if sum(lost.values()) >= _FEWEST and not kept:
             values = tuple(sorted(lost)) if len(lost) <= 12 else ("*",)
-            said = message("reading.roles.passed_over", count=sum(lost.values()), name=Quoted(name))
-            raise Ambiguous(
-                said, Remedy("keep", (name,), values, "reading.advice.read_those", True)
-            )
+            keep = Remedy("keep", (name,), values, "reading.advice.read_those", True)
+            drop = Remedy("drop", (name,), values, "reading.advice.drop", True)
+            count = sum(lost.values())
+            raise doubt("reading.roles.passed_over", keep, drop, count=count, name=Quoted(name))
     if stimuli and not stimuli.condition.counts(state.rows):
         count = sum(stimuli.condition.counts(rows).values())
         if count >= _FEWEST:
-            said = message("reading.roles.passed_over", count=count, name=stimuli.origin.text)
-            raise Ambiguous(said, column_remedy("condition", [""], "reading.advice.by_ink"))
+            by_ink = column_remedy("condition", [""], "reading.advice.by_ink")
+            raise doubt("reading.roles.passed_over", by_ink, count=count, name=stimuli.origin.text)
 
 
 def _is_stroop(text: str, named: bool) -> bool:
