@@ -8,13 +8,13 @@ from pathlib import Path
 from strooplab.web.common.files import STATIC
 
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";\n', re.MULTILINE)
-_EXPORT = re.compile(r"^export ((?:async function|function|class|const|\{) ([\w$]+))", re.MULTILINE)
+_EXPORT = re.compile(r"^export ((?:async function|function|class|const) ([\w$]+))", re.MULTILINE)
 
 
 def bundled(entry: Path, apart: Sequence[str] = ()) -> str:
     """The module and all that it imports as one script.
 
-    Each module keeps a scope of its own. Only named imports and exports of one name are known,
+    Each module keeps a scope of its own. Only named imports and exported declarations are known,
     and any other form is a syntax error in the script. The shared modules named in `apart` are
     imported from /web/, as they stand.
     """

@@ -1,7 +1,7 @@
 // Pupils hand in by showing their phone: the server reads each frame of the webcam, or a photograph.
 
 import { $, add, write } from "./elements.js";
-import { sleep } from "./link.js";
+import { sleep } from "../web/clocks.js";
 
 const [BETWEEN_MS, AFTER_FAULT_MS] = [60, 1000];
 const SAME_SHOWING_MS = 2500; // a phone stays in view for many frames

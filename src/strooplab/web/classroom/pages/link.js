@@ -7,8 +7,6 @@ const PATIENCE_MS = 8000;
 const FINAL = [400, 401, 409, 413, 422];
 const REASONS = { 404: "gone", 410: "withdrawn", 423: "closed", 507: "unsaved" };
 
-export { sleep };
-
 export class Refusal extends Error {
   constructor(status, text) {
     super(text);

@@ -4,7 +4,7 @@ import { showFaults } from "../web/painter.js";
 import { openCamera } from "./camera.js";
 import { $, add, copy, onClick, write } from "./elements.js";
 import { articles, besideOthers } from "./findings.js";
-import { sleep } from "./link.js";
+import { sleep } from "../web/clocks.js";
 
 const POLL_MS = 200;
 const HELP_AFTER_MS = 45_000;

@@ -4,7 +4,8 @@ import { Memory, newToken } from "../web/memory.js";
 import { fontsReady, showFaults } from "../web/painter.js";
 import { Stage } from "../web/stage.js";
 import { pageView } from "../web/view.js";
-import { Link, sleep } from "./link.js";
+import { sleep } from "../web/clocks.js";
+import { Link } from "./link.js";
 import { Outbox } from "./outbox.js";
 import { Session } from "./session.js";
 

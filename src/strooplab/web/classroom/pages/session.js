@@ -5,7 +5,7 @@ import { Memory } from "../web/memory.js";
 import { Player } from "../web/player.js";
 import { openBook } from "../web/scene.js";
 import { runStep } from "../web/steps.js";
-import { sleep } from "./link.js";
+import { sleep } from "../web/clocks.js";
 
 const CORRECTION_WITHIN_MS = 1500;
 const [RESULT_EVERY_MS, NEWS_EVERY_MS] = [700, 1500];
