@@ -273,8 +273,8 @@ class Summary:
     @cached_property
     def colour_checks(self) -> dict[str, str]:
         """Of the participants who count, and took one."""
-        counting = set(self.person_overall["participant"])
         found = colour_checks(self.reading.records.values())
+        counting = set(self.person_overall["participant"]) if found else set()
         return {code: outcome for code, outcome in found.items() if code in counting}
 
     @cached_property
