@@ -5,7 +5,10 @@ from random import Random
 
 import pytest
 
+from strooplab.analysis.results.class_headlines import class_headlines
 from strooplab.analysis.results.headlines import headlines_of_files
+from strooplab.analysis.results.summary import summarise
+from strooplab.data.readers import read
 from strooplab.experiments.design.display_contexts import base_context, task_context
 from strooplab.experiments.design.study import load_study
 from strooplab.experiments.session.recording import resume
@@ -93,9 +96,11 @@ def test_each_kind_of_study(devices, tmp_path, target, monkeypatch):
 
         (own,) = collected(tmp_path / str(number), outcome["code"]).sessions
         language = base_context(deals.study.protocol).language
-        words = {
-            name: HeadlineWords(c, language) for name, c in headlines_of_files([own.path]).items()
-        }
+        due = headlines_of_files([own.path])
+        if target == "emotional":  # it has no usual effect, and shows what a class would
+            (people,) = class_headlines(summarise(read(own.path))).pupils.values()
+            due = {"stroop": people[WHO.participant]}
+        words = {name: HeadlineWords(each, language) for name, each in due.items()}
         assert {headline["variant"]: headline["words"] for headline in outcome["cards"]} == {
             name: {k: getattr(w, k) for k in ("name", "meaning", "figure", "interval", "details")}
             for name, w in words.items()
