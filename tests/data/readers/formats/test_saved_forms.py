@@ -156,8 +156,8 @@ def test_a_damaged_file_gives_trials_or_a_message(read_file, place, cut, inserte
         assert 0 < len(trials) <= len(TRIALS)
 
 
-@pytest.mark.parametrize("code", ["ben", "12"])
-def test_a_code_that_was_filled_down_over_a_pasted_header(read_file, code):
-    first, second = (table(many(20, who, subject=who)) for who in ("ann", code))
-    trials = read_file(first + second.replace("subject", code, 1)).trials
-    assert trials["participant"].value_counts().to_dict() == {"ann": 20, code: 20}
+@pytest.mark.parametrize("note", ["ben", "12", "Group B"])
+def test_a_note_over_one_name_of_a_pasted_header_renames_nothing(read_file, note):
+    first, second = (table(many(20, who, subject=who)) for who in ("ann", "ben"))
+    trials = read_file(first + second.replace("subject", note, 1)).trials
+    assert trials["participant"].value_counts().to_dict() == {"ann": 20, "ben": 20}

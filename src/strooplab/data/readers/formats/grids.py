@@ -119,13 +119,9 @@ def arrange(
         filled = [(line, row[-len(header) :]) for line, row in filled]
     known = {name for name in header if not _NUMBER.fullmatch(name)}
     own, records, too_long = header, {}, {}
-    for index, (line, row) in enumerate(filled):
+    for line, row in filled:
         if not known.isdisjoint(row) and _is_another_header(row, known):
-            # A value that was filled down a column, such as a person's code, renames nothing.
-            below = filled[min(index + 1, len(filled) - 1)][1]
-            cells = enumerate(zip(own, row, below, strict=False))
-            stray = {n: old for n, (old, new, same) in cells if new == same and new not in known}
-            own = _distinct([stray.get(n, name) for n, name in enumerate(row)])
+            own = header if _is_written_over(row, header) else _distinct(row)
             records[line] = {name: name for name in header}  # to be counted as a repeated header
             continue
         row = _rejoin_brackets(row) if len(row) != len(own) else row
@@ -159,6 +155,14 @@ def _is_another_header(row: Cells, known: set[str]) -> bool:
     timed = any(map(names_times, cells))
     alike = len(cells & known) >= max(2, len(cells) / 2) and (timed or len(cells & known) > 2)
     return alike and not any(map(_NUMBER.fullmatch, cells - known))
+
+
+def _is_written_over(row: Cells, header: Cells) -> bool:
+    """Whether this is the header with a note, such as a person's code, in place of one name."""
+    odd = [(old, new) for old, new in zip(header, _distinct(row), strict=False) if old != new]
+    measures = (names_times, names.score_in, names.is_condition)
+    alike = len(odd) == 1 and len(row) == len(header)
+    return alike and not any(test(name) for test in measures for name in odd[0])
 
 
 def _has_row_names(rows: Sequence[Cells], header: Cells) -> bool:
