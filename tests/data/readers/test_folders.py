@@ -179,3 +179,7 @@ def test_linked_folders_are_searched_once(tmp_path):
 def test_jatos_results_need_no_ending(tmp_path):
     save(tmp_path / "jatos_results_20200901171738", json.dumps(plain()))
     assert answer(read([tmp_path])) == ANSWER
+
+
+def test_a_name_of_the_greatest_length(read_file):
+    assert answer(read_file(plain(), "a" * 251 + ".csv")) == ANSWER

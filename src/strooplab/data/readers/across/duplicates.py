@@ -5,6 +5,7 @@ participant and session. So copies are found by their times. Each group is compa
 those that share a run of times with it, which keeps the work in proportion to the trials.
 """
 
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping
@@ -38,7 +39,8 @@ _COPY = re.compile(r"\b(copy|copie|kopie|copia|kopia|backup|conflicted)\b|\(\d+\
 def copy_rank(file: FoundFile) -> CopyRank:
     """Signs that a file is a copy: it has no JSON file, is named like one, or is packed."""
     named_so = bool(_COPY.search(file.plain_path.stem.replace("_", " ")))
-    return not file.home.with_suffix(".json").exists(), named_so, file.home != file.path
+    # Path.exists would raise where the longer ending makes the name too long.
+    return not os.access(file.home.with_suffix(".json"), os.F_OK), named_so, file.home != file.path
 
 
 @dataclass(frozen=True)
