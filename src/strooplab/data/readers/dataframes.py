@@ -14,7 +14,7 @@ from strooplab.data.readers.core.file_trials import (
     as_ordinals,
     categorical,
 )
-from strooplab.data.readers.core.problems import quoted
+from strooplab.data.readers.core.problems import missing_columns, quoted
 from strooplab.data.readers.own_files import names_its_conditions
 from strooplab.errors import failure
 from strooplab.store.row import COLUMNS
@@ -30,8 +30,7 @@ def normalise(frame: pd.DataFrame, *, any_conditions: bool = False) -> pd.DataFr
     if not isinstance(frame, pd.DataFrame):
         raise failure("reading.frame.other_type", kind=type(frame).__name__)
     if missing := [name for name in NEEDED if name not in frame]:
-        needed = message("reading.frame.needed", names=listed(NEEDED))
-        raise failure("reading.table.missing", needed, names=quoted(missing), count=len(missing))
+        raise missing_columns(missing, message("reading.frame.needed", names=listed(NEEDED)))
     if frame.columns.has_duplicates:
         twice = frame.columns[frame.columns.duplicated()]
         raise failure("reading.frame.twice", name=quoted(map(str, twice)))

@@ -31,7 +31,9 @@ class FileSet:
     failed: dict[str, StrooplabError] = field(default_factory=dict)  # by file
     passed_over: dict[str, Text] = field(default_factory=dict)  # why each holds no trials
     mendable: list[Caution] = field(default_factory=list)  # the first warning of each kind
-    _tried: dict[str, tuple[tuple[Remedy, ...], Text]] = field(default_factory=dict)
+    # By kind of warning: the remedies that work, and what stood in the way if none does.
+    _tried: dict[str, tuple[Remedy, ...]] = field(default_factory=dict)
+    _obstacles: dict[str, Text] = field(default_factory=dict)
 
     def read(self, columns: Collection[str] | None, progress: Progress | None) -> None:
         has_first_choice = False
@@ -104,15 +106,13 @@ class FileSet:
     ) -> Caution:
         """With the remedies that work. Trying takes time, so it is done once for each kind."""
         kind = caution.kind
-        if (
-            caution.remedies
-            and kind not in self._tried
-            and (must or len(self._tried) < _MOST_TRIED)
-        ):
+        may_try = must or len(self._tried) < _MOST_TRIED
+        if caution.remedies and kind not in self._tried and may_try:
             tester = OptionTester(self.by_label[caution.example], self.options, neighbour)
-            found = tester.working(caution.remedies, caution.text)
-            self._tried[kind] = found, "" if found else tester.obstacle
-        return replace(caution, remedies=self._tried.get(kind, [()])[0])
+            self._tried[kind] = tester.working(caution.remedies, caution.text)
+            if not self._tried[kind]:
+                self._obstacles[kind] = tester.obstacle
+        return replace(caution, remedies=self._tried.get(kind, ()))
 
     def _failure(self, label: str, neighbour: FoundFile | None) -> Caution:
         """Why a file is left out. Raises if it must not be."""
@@ -120,7 +120,7 @@ class FileSet:
         own = error if isinstance(error, Refusal) else Refusal(error.message)
         is_doubt = isinstance(own, Ambiguous)
         found = self.tried(Caution(own.why, own.remedies, label), neighbour, is_doubt or named)
-        why = joined([own.why, self._tried.get(found.kind, ((), ""))[1]])
+        why = joined([own.why, self._obstacles.get(found.kind, "")])
         # A question that no option can answer without spoiling the other files is not asked.
         if (is_doubt and found.remedies) or named or self.options.strict:
             raise type(own)(why, *found.remedies, file=label, first_rows=own.first_rows)

@@ -18,6 +18,7 @@ from strooplab.data.readers.core.file_trials import (
     is_wanted,
 )
 from strooplab.data.readers.core.options import ReadOptions
+from strooplab.data.readers.core.problems import missing_columns
 from strooplab.data.readers.core.times import read_times, unit_name
 from strooplab.data.readers.formats.delimited import layout_of
 from strooplab.data.readers.roles.conditions import Conditions, by_levels, leave_out_unknown
@@ -37,7 +38,7 @@ from strooplab.store.row import (
     is_own_column,
     spare_name,
 )
-from strooplab.text.messages import Quoted, joined, listed, message
+from strooplab.text.messages import joined, listed, message
 
 # What `export --to bids` calls the columns that BIDS names, or that are in seconds there.
 BIDS_NAMES = {
@@ -83,9 +84,7 @@ def read_own(state: FileState, wanted: Collection[str] | None) -> FileTrials:
             table.cells.setdefault(role, column)
     cells = {name: table[found] for name in COLUMNS if (found := table.find(spelt[name]))}
     if missing := [name for name in NEEDED if name not in cells]:
-        raise failure(
-            "reading.table.missing", names=listed(map(Quoted, missing)), count=len(missing)
-        )
+        raise missing_columns(missing)
     cells |= {name: table[written] for name, written in own.items()}
     if bids:
         cells = {name: _from_bids(name, column) for name, column in cells.items()}

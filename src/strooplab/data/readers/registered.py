@@ -49,7 +49,10 @@ class Stored:
         folders = dict.fromkeys(home.parent for home in homes.values())
         if (register := read_register(folders)).damaged:
             raise failure("store.damaged", file=register.damaged[0])
-        records, damaged = _records(files)
+        records, broken = _records(files)
+        damaged = []
+        if broken:
+            damaged.append(message("reading.file.damaged_records", names=listed(broken, 4)))
         found: dict[SessionKey, StoredSession] = {
             (file,): as_found(homes[file], own) for file, own in records.items() if file in used
         }
@@ -136,7 +139,8 @@ class Stored:
         return notes, warnings + self.damaged
 
 
-def _records(files: Iterable[FoundFile]) -> tuple[dict[str, SessionRecord], list[Message]]:
+def _records(files: Iterable[FoundFile]) -> tuple[dict[str, SessionRecord], list[str]]:
+    """By file, and the names of the JSON files that cannot be read."""
     records, broken = {}, []
     for file in files:
         try:
@@ -148,9 +152,7 @@ def _records(files: Iterable[FoundFile]) -> tuple[dict[str, SessionRecord], list
             continue
         if isinstance(content, dict) and "format" in content:
             records[file.label] = SessionRecord.of(content)
-    return records, [
-        message("reading.file.damaged_records", names=listed(broken, 4))
-    ] if broken else []
+    return records, broken
 
 
 def _corrected(trials: pd.DataFrame, sessions: Sessions) -> Mask:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from strooplab.errors import StrooplabError
+from strooplab.errors import StrooplabError, failure
 from strooplab.text.messages import (
     Joined,
     Listed,
@@ -123,6 +123,11 @@ def refusal(key: str, /, *remedies: Remedy, **values: object) -> Refusal:
 
 def doubt(key: str, /, *remedies: Remedy, **values: object) -> Ambiguous:
     return Ambiguous(message(key, **values), *remedies)
+
+
+def missing_columns(names: Sequence[str], *remedies: Message) -> StrooplabError:
+    shown = listed(map(Quoted, names))
+    return failure("reading.table.missing", *remedies, names=shown, count=len(names))
 
 
 def quoted(texts: Iterable[str], most: int = 7) -> Listed:

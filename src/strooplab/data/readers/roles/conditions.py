@@ -217,14 +217,13 @@ def _decode(state: FileState, name: str, stimuli: WordAndInk | None, chosen: boo
             meaning = _by_words(values, likely) or _by_flag(name, values)
             if not meaning and chosen and stimuli:
                 meaning = _by_stimuli(state, cells, stimuli)
-    pairs = [f"{text} = {level}" for text, level in sorted(meaning.items()) if level]
-    spelt = any(level and text.lower() != level for text, level in meaning.items())
-    coded = _origin("coded", name, codes=listed(pairs, 5, "comma"))
-    origin = coded if spelt else origin_in("condition", name)
-    nothing = Column.constant("", len(state.table))  # which spares reading a column of many values
-    return Conditions(
-        cells.recode(lambda t: meaning.get(t, "")) if meaning else nothing, cells, origin
-    )
+    origin = origin_in("condition", name)
+    if not meaning:  # which spares reading a column of many values
+        return Conditions(Column.constant("", len(state.table)), cells, origin)
+    if any(level and text.lower() != level for text, level in meaning.items()):
+        pairs = [f"{text} = {level}" for text, level in sorted(meaning.items()) if level]
+        origin = _origin("coded", name, codes=listed(pairs, 5, "comma"))
+    return Conditions(cells.recode(lambda text: meaning.get(text, "")), cells, origin)
 
 
 def _by_words(values: list[str], likely: bool) -> dict[str, str]:

@@ -21,6 +21,7 @@ from strooplab.text.messages import Option, Quoted, message
 
 _ENTITIES = {"sub": "participant", "ses": "session", "task": "task", "run": "run"}
 _SERVED = re.compile("prolific|worker|jatos")
+_TWO_NUMBERS = re.compile(r"([A-Za-z]+[_-]?)\d+([_-]?[a-fA-F]*[g-zG-Z][A-Za-z]*[_-]?)\d+$")
 _OUR_GAMES = ("stroop", "confusion", "meschugge", "simple-rt")
 
 
@@ -149,11 +150,7 @@ def _by_file_name(state: FileState) -> Column:
 
 def _two_numbers(path: Path) -> list[Remedy]:
     """A name such as P7Stroop2 may hold a person and a session, unlike the hex code ee7e2."""
-    if not (
-        found := re.search(
-            r"([A-Za-z]+[_-]?)\d+([_-]?[a-fA-F]*[g-zG-Z][A-Za-z]*[_-]?)\d+$", path.stem
-        )
-    ):
+    if not (found := _TWO_NUMBERS.search(path.stem)):
         return []
     pattern = f"{'*' if found.start() else ''}{found[1]}{{participant}}{found[2]}{{session}}"
     return [Remedy("name_pattern", (), (pattern,), "reading.advice.name_pattern")]

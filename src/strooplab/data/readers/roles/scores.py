@@ -220,11 +220,9 @@ def score_by_ink(state: FileState, stimuli: WordAndInk | None, trials: Mask) -> 
     by_initial = {i[0]: i for i in stimuli.colour.counts(trials) if initials.count(i[0]) == 1}
 
     def meant(text: str) -> str:
-        return (
-            colour_in(keys(text))
-            if keys
-            else colour_in(text) or by_initial.get(_key_name(text), "")
-        )
+        if keys:
+            return colour_in(keys(text))
+        return colour_in(text) or by_initial.get(_key_name(text), "")
 
     said = state.table[given].recode(meant)
     answered = trials & ~state.table[given].where(labels.says_no_answer)

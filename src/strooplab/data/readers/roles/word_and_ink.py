@@ -74,9 +74,11 @@ def find_word_and_ink(state: FileState) -> WordAndInk | None:
 def by_inks(state: FileState) -> Callable[[str], str] | None:
     """Puts a colour's name for each code that the user has given it, if they gave any."""
     tests = {ink: matcher(own) for ink, own in state.options.levels.items() if ink in INKS}
-    return (
-        (lambda text: next((i for i, test in tests.items() if test(text)), text)) if tests else None
-    )
+
+    def decode(text: str) -> str:
+        return next((ink for ink, test in tests.items() if test(text)), text)
+
+    return decode if tests else None
 
 
 def _as_named(state: FileState, *names: str) -> WordAndInk | None:
